@@ -1,0 +1,57 @@
+"""The Daily's calendar. Only UTC matters."""
+
+from collections.abc import Collection
+from datetime import UTC, date, datetime, time, timedelta
+
+from games.rules.errors import NoSuchDaily
+
+FIRST_DAY = date(2026, 1, 1)
+DAY = timedelta(days=1)
+GRACE = timedelta(hours=1)  # lets a game begun just before midnight be finished
+
+
+def day_of(moment: datetime) -> date:
+    return moment.astimezone(UTC).date()
+
+
+def seed_of(day: date) -> str:
+    return day.isoformat()
+
+
+def opens_at(day: date) -> datetime:
+    return datetime.combine(day, time.min, UTC)
+
+
+def closes_at(day: date) -> datetime:
+    return opens_at(day + DAY) + GRACE
+
+
+def is_closed(day: date, now: datetime) -> bool:
+    return now >= closes_at(day)
+
+
+def time_to_next(now: datetime) -> timedelta:
+    return opens_at(day_of(now) + DAY) - now
+
+
+def exists(day: date, now: datetime) -> bool:
+    return FIRST_DAY <= day <= day_of(now)
+
+
+def check_exists(day: date, now: datetime) -> None:
+    if not exists(day, now):
+        raise NoSuchDaily(first=FIRST_DAY)
+
+
+def in_time(day: date, started_at: datetime, ended_at: datetime) -> bool:
+    """Whether a finished game counts for its day's boards and for the streak."""
+    return day_of(started_at) == day and ended_at <= closes_at(day)
+
+
+def streak(days_played: Collection[date], today: date) -> int:
+    """Days in a row up to now. Today, while still unplayed, breaks nothing."""
+    day = today if today in days_played else today - DAY
+    length = 0
+    while day in days_played:
+        length, day = length + 1, day - DAY
+    return length

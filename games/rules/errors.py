@@ -1,0 +1,70 @@
+"""Every way the rules say no, each with the sentence that the player reads."""
+
+
+class Refusal(Exception):
+    sentence: str
+
+    def __init__(self, **details: object) -> None:
+        super().__init__(self.sentence.format(**details))
+
+
+class StaleStep(Refusal):
+    sentence = "The game had already moved on, so that was not played. This is the board now."
+
+
+class GameOver(Refusal):
+    sentence = "This game has ended. Start a new one to keep playing."
+
+
+class TimeUp(GameOver):
+    sentence = "Time is up. Only points banked before zero count."
+
+
+class Paused(Refusal):
+    sentence = "The game is paused. Resume it first."
+
+
+class NotInThisMode(Refusal):
+    sentence = "You cannot {action} in {mode}."
+
+
+class UnknownMode(Refusal):
+    sentence = "There is no such mode. Choose one of: {modes}."
+
+
+class NotRolledYet(Refusal):
+    sentence = "Roll the dice before you {action}."
+
+
+class NoRollsLeft(Refusal):
+    sentence = "You have used all three rolls of this turn."
+
+
+class HoldTooLate(Refusal):
+    sentence = "There is no roll left to hold dice for."
+
+
+class AllHeld(Refusal):
+    sentence = "All five dice are held. Release one to roll again."
+
+
+class UnknownDie(Refusal):
+    sentence = "There is no such die. They are numbered 0 to 4."
+
+
+class UnknownCategory(Refusal):
+    sentence = "There is no such category on the {card} card."
+
+
+class CategoryUsed(Refusal):
+    sentence = "{category} is already filled. Pick an open category."
+
+
+class NoSuchDaily(Refusal):
+    sentence = "There is no Daily for that date. They run from {first} to today, in UTC."
+
+
+class Unconfirmed(Refusal):
+    """The commit is legal, but this mode asks before making it."""
+
+    sentence = "Score {points} in {category}?"

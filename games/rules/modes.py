@@ -1,0 +1,68 @@
+"""The five ways to play, as values in a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from games.rules.cards import CLASSIC, RUSH_PATTERNS, TRADITIONAL, Card, Category
+from games.rules.errors import UnknownMode
+
+
+@dataclass(frozen=True, eq=False)
+class Mode:
+    key: str
+    name: str
+    card: Card
+    seats: int = 1
+    confirms_every_commit: bool = False
+    miss_preview: str = "0"
+    time_limit: timedelta | None = None
+    dated: bool = False
+    allows_hints: bool = False
+
+    @property
+    def timed(self) -> bool:
+        return self.time_limit is not None
+
+    @property
+    def categories(self) -> tuple[Category, ...]:
+        return RUSH_PATTERNS if self.timed else self.card.categories
+
+    @property
+    def rounds(self) -> int | None:
+        return None if self.timed else len(self.card.categories)
+
+    def seat_names(self, given: Sequence[str]) -> list[str]:
+        """With a stand-in for each that is blank. A solo seat goes unnamed."""
+        if self.seats == 1:
+            return []
+        names = [*given, *[""] * self.seats][: self.seats]
+        return [name or f"Player {seat}" for seat, name in enumerate(names, start=1)]
+
+    def needs_confirmation(self, points: int) -> bool:
+        return self.confirms_every_commit or points == 0
+
+
+MODES = {
+    mode.key: mode
+    for mode in (
+        Mode("traditional", "Traditional", TRADITIONAL, allows_hints=True),
+        Mode("two_player", "Two players", TRADITIONAL, seats=2),
+        Mode(
+            "classic",
+            "Classic",
+            CLASSIC,
+            confirms_every_commit=True,
+            miss_preview="—",
+            allows_hints=True,
+        ),
+        Mode("rush", "60-second Rush", CLASSIC, time_limit=timedelta(seconds=60)),
+        Mode("daily", "Daily", CLASSIC, confirms_every_commit=True, miss_preview="—", dated=True),
+    )
+}
+
+
+def mode_named(key: str) -> Mode:
+    if key not in MODES:
+        raise UnknownMode(modes=", ".join(MODES))
+    return MODES[key]

@@ -1,0 +1,177 @@
+"""How a game changes: a state and an action give a new state and its log entry, or a refusal."""
+
+from collections.abc import Callable, Iterable
+from datetime import datetime
+from enum import StrEnum
+from functools import reduce
+from typing import NamedTuple
+
+from games.rules import errors
+from games.rules.cards import bank_pattern
+from games.rules.dice import DICE, Dice, Hold, dice_after
+from games.rules.state import Roll, State, Status, Turn
+
+
+class Kind(StrEnum):
+    ROLL = "roll"
+    HOLD = "hold"
+    SCORE = "score"
+    BANK = "bank"
+    HINT = "hint"
+    PAUSE = "pause"
+    RESUME = "resume"
+    ABANDON = "abandon"
+
+
+class Action(NamedTuple):
+    """What a player asks for."""
+
+    kind: Kind
+    step: int | None = None  # the step that the player was looking at, where it matters
+    held: Hold = ()
+    category: str = ""
+    confirmed: bool = False
+
+
+class Entry(NamedTuple):
+    """What happened: one line of the log."""
+
+    kind: str
+    at: datetime
+    held: Hold = ()
+    dice: Dice = ()
+    category: str = ""
+    points: int | None = None
+
+
+def play(state: State, action: Action, now: datetime) -> tuple[State, Entry | None]:
+    """There is no entry for a hold, nor for a pause, resume or hint that is already in force."""
+    if action.step is not None and action.step != state.step:
+        raise errors.StaleStep
+    if state.out_of_time(now):
+        raise errors.TimeUp
+    if state.logged_status is not Status.PLAYING:
+        raise errors.GameOver
+    if state.paused and action.kind not in (Kind.PAUSE, Kind.RESUME, Kind.ABANDON):
+        raise errors.Paused
+    if action.kind is Kind.HOLD:
+        return state._replace(held=_checked_hold(state, action.held)), None
+    entry = _DECIDE[action.kind](state, action, now)
+    return (_advance(state, entry) if entry else state), entry
+
+
+def replay(start: State, log: Iterable[Entry]) -> State:
+    """The state that a log leads to. Entries are believed: `audit` is what doubts them."""
+    return reduce(_advance, log, start)
+
+
+def _checked_hold(state: State, held: Hold) -> Hold:
+    if any(die not in DICE for die in held):
+        raise errors.UnknownDie
+    _require_dice(state, "hold any")
+    if not state.rolls_left:
+        raise errors.HoldTooLate
+    return tuple(sorted(set(held)))
+
+
+def _require_dice(state: State, action: str) -> None:
+    if not state.rolls:
+        raise errors.NotRolledYet(action=action)
+
+
+def _require_mode(state: State, allowed: bool, action: str) -> None:
+    if not allowed:
+        raise errors.NotInThisMode(action=action, mode=state.mode.name)
+
+
+def _roll(state: State, action: Action, now: datetime) -> Entry:
+    if not state.rolls_left:
+        raise errors.NoRollsLeft
+    held = _checked_hold(state, action.held) if action.held else ()
+    if len(held) == len(DICE):
+        raise errors.AllHeld
+    holds = [*(roll.held for roll in state.rolls), held]
+    return Entry(Kind.ROLL, now, held, dice_after(state.seed, len(state.turns), holds[1:]))
+
+
+def _score(state: State, action: Action, now: datetime) -> Entry:
+    _require_mode(state, not state.mode.timed, "pick a category")
+    category = state.mode.card.category(action.category)
+    _require_dice(state, "score")
+    if category in state.filled(state.seat):
+        raise errors.CategoryUsed(category=category.name)
+    points = category.score(state.dice)
+    if state.mode.needs_confirmation(points) and not action.confirmed:
+        raise errors.Unconfirmed(points=points, category=category.name)
+    return Entry(Kind.SCORE, now, (), state.dice, category.key, points)
+
+
+def _bank(state: State, action: Action, now: datetime) -> Entry:
+    _require_mode(state, state.mode.timed, "bank")
+    _require_dice(state, "bank")
+    pattern = bank_pattern(state.dice)
+    return Entry(Kind.BANK, now, (), state.dice, pattern.key, pattern.score(state.dice))
+
+
+def _hint(state: State, action: Action, now: datetime) -> Entry | None:
+    _require_mode(state, state.mode.allows_hints, "take a hint")
+    _require_dice(state, "ask for a hint")
+    return None if state.hinted_step == state.step else Entry(Kind.HINT, now)
+
+
+def _pause(state: State, action: Action, now: datetime) -> Entry | None:
+    _require_mode(state, state.mode.timed, "pause")
+    return None if state.paused else Entry(Kind.PAUSE, now)
+
+
+def _resume(state: State, action: Action, now: datetime) -> Entry | None:
+    _require_mode(state, state.mode.timed, "resume a clock")
+    return Entry(Kind.RESUME, now) if state.paused else None
+
+
+def _abandon(state: State, action: Action, now: datetime) -> Entry:
+    return Entry(Kind.ABANDON, now)
+
+
+_DECIDE: dict[Kind, Callable[[State, Action, datetime], Entry | None]] = {
+    Kind.ROLL: _roll,
+    Kind.SCORE: _score,
+    Kind.BANK: _bank,
+    Kind.HINT: _hint,
+    Kind.PAUSE: _pause,
+    Kind.RESUME: _resume,
+    Kind.ABANDON: _abandon,
+}
+
+
+def _advance(state: State, entry: Entry) -> State:
+    clock = state.clock
+    match entry.kind:
+        case Kind.ROLL:
+            rolls = (*state.rolls, Roll(entry.held, entry.dice))
+            return state._replace(rolls=rolls, held=entry.held, step=state.step + 1)
+        case Kind.SCORE | Kind.BANK:
+            return _committed(state, entry)
+        case Kind.HINT:
+            return state._replace(hinted_step=state.step)
+        case Kind.PAUSE:
+            return state._replace(clock=clock.stopped(entry.at) if clock else None)
+        case Kind.RESUME:
+            return state._replace(clock=clock.started(entry.at) if clock else None)
+        case Kind.ABANDON:
+            return state._replace(
+                clock=clock.stopped(entry.at) if clock else None,
+                held=(),
+                logged_status=Status.ABANDONED,
+                logged_end=entry.at,
+            )
+    raise ValueError(f"{entry.kind!r} is not a kind of log entry.")
+
+
+def _committed(state: State, entry: Entry) -> State:
+    mode = state.mode
+    turn = Turn(state.seat, state.rolls, mode.card.category(entry.category), entry.points or 0)
+    state = state._replace(turns=(*state.turns, turn), rolls=(), held=(), step=state.step + 1)
+    if len(state.turns) // mode.seats == mode.rounds:
+        return state._replace(logged_status=Status.FINISHED, logged_end=entry.at)
+    return state

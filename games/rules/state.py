@@ -1,0 +1,112 @@
+"""A game at one moment, and what can be read from it."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
+
+from games.rules.cards import YACHT, Category
+from games.rules.clock import Clock
+from games.rules.dice import ROLLS_PER_TURN, Dice, Hold
+from games.rules.modes import Mode
+
+
+class Status(StrEnum):
+    PLAYING = "playing"
+    FINISHED = "finished"
+    ABANDONED = "abandoned"
+
+
+class Roll(NamedTuple):
+    held: Hold
+    dice: Dice
+
+
+class Turn(NamedTuple):
+    seat: int
+    rolls: tuple[Roll, ...]
+    category: Category
+    points: int
+
+    @property
+    def is_yacht(self) -> bool:
+        return self.category is YACHT and self.points > 0
+
+
+class State(NamedTuple):
+    mode: Mode
+    seed: str
+    clock: Clock | None
+    turns: tuple[Turn, ...] = ()  # committed
+    rolls: tuple[Roll, ...] = ()  # of the turn in hand
+    held: Hold = ()
+    step: int = 0  # rolls and commits so far
+    logged_status: Status = Status.PLAYING  # blind to the clock: see status()
+    logged_end: datetime | None = None
+    hinted_step: int | None = None  # where the latest hint was given
+
+    @property
+    def deadline(self) -> datetime | None:
+        return self.clock.deadline if self.clock else None
+
+    def out_of_time(self, now: datetime) -> bool:
+        return self.deadline is not None and now >= self.deadline
+
+    def status(self, now: datetime) -> Status:
+        return Status.FINISHED if self.out_of_time(now) else self.logged_status
+
+    def ended_at(self, now: datetime) -> datetime | None:
+        return self.deadline if self.out_of_time(now) else self.logged_end
+
+    def seconds_left(self, now: datetime) -> float | None:
+        return self.clock.left(now).total_seconds() if self.clock else None
+
+    @property
+    def paused(self) -> bool:
+        return self.mode.timed and self.deadline is None and self.logged_status is Status.PLAYING
+
+    @property
+    def coached(self) -> bool:
+        return self.hinted_step is not None
+
+    @property
+    def seat(self) -> int:
+        return len(self.turns) % self.mode.seats
+
+    @property
+    def round(self) -> int:
+        number = len(self.turns) // self.mode.seats + 1
+        return min(number, self.mode.rounds or number)
+
+    @property
+    def dice(self) -> Dice:
+        """Empty until the turn's first roll."""
+        return self.rolls[-1].dice if self.rolls else ()
+
+    @property
+    def rolls_left(self) -> int:
+        return ROLLS_PER_TURN - len(self.rolls)
+
+    @property
+    def can_hold(self) -> bool:
+        return bool(self.rolls and self.rolls_left)
+
+    def turns_of(self, seat: int) -> tuple[Turn, ...]:
+        return self.turns[seat :: self.mode.seats]
+
+    def filled(self, seat: int) -> dict[Category, int]:
+        return {turn.category: turn.points for turn in self.turns_of(seat)}
+
+    @property
+    def totals(self) -> list[int]:
+        seats = range(self.mode.seats)
+        return [sum(turn.points for turn in self.turns_of(seat)) for seat in seats]
+
+    @property
+    def leader(self) -> int | None:
+        """The seat with the highest total, or None when that is shared."""
+        totals = self.totals
+        return totals.index(max(totals)) if totals.count(max(totals)) == 1 else None
+
+
+def new_game(mode: Mode, seed: str, now: datetime) -> State:
+    return State(mode, seed, Clock(mode.time_limit).started(now) if mode.time_limit else None)

@@ -1,0 +1,60 @@
+"""What one game adds to its owner's statistics. Only the first seat counts."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from games.rules.dice import FACES
+from games.rules.modes import Mode
+from games.rules.state import State
+
+
+class Streaks(NamedTuple):
+    """Enough about one game's non-zero commits to carry a streak across games."""
+
+    opening: int
+    longest: int
+    closing: int
+    unbroken: bool
+
+
+def yachts(state: State) -> int:
+    return sum(turn.is_yacht for turn in state.turns_of(0))
+
+
+def points_by_category(state: State) -> dict[str, int]:
+    points: dict[str, int] = {}
+    for turn in state.turns_of(0):
+        points[turn.category.key] = points.get(turn.category.key, 0) + turn.points
+    return points
+
+
+def faces_rolled(state: State) -> list[int]:
+    """How often each face came up. A held die is not counted again."""
+    rolls = [roll for turn in state.turns_of(0) for roll in turn.rolls]
+    if state.seat == 0:
+        rolls += state.rolls
+    faces = [face for held, dice in rolls for die, face in enumerate(dice) if die not in held]
+    return [faces.count(face) for face in FACES]
+
+
+def streaks(state: State) -> Streaks:
+    runs = [0]
+    for turn in state.turns_of(0):
+        if turn.points:
+            runs[-1] += 1
+        else:
+            runs.append(0)
+    return Streaks(runs[0], max(runs), runs[-1], unbroken=len(runs) == 1)
+
+
+def best_streak(mode: Mode, games: Iterable[tuple[Streaks, bool]]) -> int:
+    """Takes games in the order started, each with whether it was finished.
+
+    A streak runs on from a finished game, except in Rush, where every bank scores.
+    """
+    best = carried = 0
+    for game, finished in games:
+        best = max(best, carried + game.opening, game.longest)
+        closing = game.closing + (carried if game.unbroken else 0)
+        carried = closing if finished and not mode.timed else 0
+    return best
