@@ -1,0 +1,20 @@
+from games.models.boards import DailyBoard, Removal, Standing
+from games.models.game import Game, GameQuerySet
+from games.models.identity import Identity
+from games.models.move import Move
+from games.models.player import Player, User
+from games.models.review import Mistake, Review
+
+__all__ = [
+    "DailyBoard",
+    "Game",
+    "GameQuerySet",
+    "Identity",
+    "Mistake",
+    "Move",
+    "Player",
+    "Removal",
+    "Review",
+    "Standing",
+    "User",
+]

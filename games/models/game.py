@@ -1,0 +1,117 @@
+from datetime import datetime
+from typing import Self
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+
+from games import rules
+from games.models.identity import Identity
+from games.models.player import Player
+from games.rules import MODES, Mode, State, Status, daily
+
+NAME_LENGTH = 20
+
+
+class GameQuerySet(models.QuerySet["Game"]):
+    def of(self, who: Identity) -> Self:
+        return self.filter(**who.lookup("player__"))
+
+    def with_status(self, status: str, now: datetime) -> Self:
+        return self.filter(has_status(status, now))
+
+    def finished(self, now: datetime) -> Self:
+        return self.with_status(Status.FINISHED, now)
+
+
+def has_status(status: str, now: datetime) -> Q:
+    """Nothing is written when a Rush runs out, so every read of the status minds the deadline."""
+    if status == Status.FINISHED:
+        return Q(logged_status=status) | Q(deadline__lte=now)
+    return Q(logged_status=status) & (Q(deadline=None) | Q(deadline__gt=now))
+
+
+class Game(models.Model):
+    uuid = models.UUIDField("id", default=uuid4, unique=True, editable=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="games", db_index=False)
+    mode = models.CharField(max_length=12, choices=[(key, m.name) for key, m in MODES.items()])
+    date = models.DateField(null=True, blank=True, help_text="A Daily's UTC date.")
+    seed = models.CharField(max_length=64, editable=False)
+    names = models.JSONField(default=list, blank=True, help_text="Of the seats, for two players.")
+    started_at = models.DateTimeField()
+    is_replay = models.BooleanField(
+        "replay", default=False, help_text="Not the player's first attempt at this Daily."
+    )
+    joined_late = models.BooleanField(
+        default=False, help_text="Came from a guest after its day had closed, so it cannot rank."
+    )
+    held = models.CharField(max_length=5, blank=True, help_text="The selection, between rolls.")
+
+    # Copied from the log so that lists need not replay it: see services.figures.
+    log_length = models.PositiveIntegerField(default=0)
+    logged_status = models.CharField(max_length=9, default=Status.PLAYING.value)
+    last_move_at = models.DateTimeField()
+    logged_end = models.DateTimeField(null=True, blank=True)
+    deadline = models.DateTimeField(null=True, blank=True, help_text="Of a running Rush clock.")
+    coached = models.BooleanField(default=False)
+    score = models.PositiveIntegerField(default=0)
+    rival_score = models.PositiveIntegerField(null=True, blank=True)
+    yachts = models.PositiveIntegerField(default=0)
+    streaks = models.JSONField()
+    points = models.JSONField(help_text="By category.")
+    faces = models.JSONField(help_text="How often each was rolled.")
+
+    objects = GameQuerySet.as_manager()
+
+    class Meta:
+        permissions = [("audit_game", "Can audit game")]
+        indexes = [
+            models.Index(fields=["player", "started_at"], name="game_history"),
+            models.Index(fields=["player", "mode", "score"], name="game_best"),
+            models.Index(fields=["player", "logged_status", "last_move_at"], name="game_waiting"),
+            models.Index(
+                fields=["date", "logged_status", "score", "player"],
+                condition=Q(date__isnull=False),
+                name="game_by_day",
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(name="game_mode_exists", condition=Q(mode__in=list(MODES))),
+            models.CheckConstraint(
+                name="game_status_exists",
+                condition=Q(logged_status__in=[status.value for status in Status]),
+            ),
+            models.CheckConstraint(
+                name="only_a_daily_has_a_date",
+                condition=Q(mode="daily", date__isnull=False) | ~Q(mode="daily") & Q(date=None),
+            ),
+            models.UniqueConstraint(
+                name="one_first_attempt_a_day",
+                fields=["player", "date"],
+                condition=Q(date__isnull=False, is_replay=False),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.mode_rules.name} game {str(self.uuid)[:8]}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("game", args=[self.uuid])
+
+    @property
+    def mode_rules(self) -> Mode:
+        return MODES[self.mode]
+
+    def status(self, now: datetime) -> Status:
+        ran_out = self.deadline is not None and self.deadline <= now
+        return Status.FINISHED if ran_out else Status(self.logged_status)
+
+    @property
+    def finished_in_time(self) -> bool:
+        if self.logged_status != Status.FINISHED or not self.date or not self.logged_end:
+            return False
+        return daily.in_time(self.date, self.started_at, self.logged_end)
+
+    def opening_state(self) -> State:
+        return rules.new_game(self.mode_rules, self.seed, self.started_at)

@@ -1,0 +1,111 @@
+"""Every attempt at a Daily, ranked or not, as the admin sees them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from datetime import date, timedelta
+from statistics import median
+from typing import Any, NamedTuple
+
+from django.db.models import Count, F, Q
+
+from games.models import Game, GameQuerySet, Removal, Standing
+from games.queries.daily import Ranking
+from games.rules import Status
+
+SORTS: dict[str, Any] = {
+    "score": F("score"),
+    "player": F("player__user__folded_username"),
+    "attempt": F("is_replay"),
+    "started": F("started_at"),
+    "duration": F("logged_end") - F("started_at"),
+    "luck": F("review__luck"),
+    "cost": F("review__cost"),
+}
+
+
+class DaySummary(NamedTuple):
+    players: int = 0
+    attempts: int = 0
+    finished: int = 0
+    median: float | None = None  # this and top: of the first attempts on the public board
+    top: int | None = None
+    removed: int = 0
+
+
+class Attempt(NamedTuple):
+    game: Game
+    first_rank: int | None
+    best_rank: int | None
+    unranked_because: str
+    duration: timedelta | None
+    gap: int | None  # to perfect
+
+
+def summaries(days: Sequence[date]) -> dict[date, DaySummary]:
+    firsts: dict[date, Counter[int]] = defaultdict(Counter)
+    ranked = Standing.objects.filter(date__in=days, shown=True, first_score__gte=0)
+    for day, score, count in ranked.values_list("date", "first_score").annotate(count=Count("*")):
+        firsts[day][score] = count
+    removals = Removal.objects.in_force().filter(game__date__in=days)
+    removed = Counter(removals.values_list("game__date", flat=True))
+    counts = (
+        Game.objects.filter(date__in=days)
+        .values_list("date")
+        .annotate(
+            players=Count("player_id", distinct=True),
+            attempts=Count("*"),
+            finished=Count("pk", filter=Q(logged_status=Status.FINISHED)),
+        )
+    )
+    found = dict.fromkeys(days, DaySummary())
+    for day, players, attempts, finished in counts:
+        scores = list(firsts[day].elements())
+        middle, top = (median(scores), max(scores)) if scores else (None, None)
+        found[day] = DaySummary(players, attempts, finished, middle, top, removed[day])
+    return found
+
+
+def sorted_attempts(day: date, sort: str, descending: bool) -> GameQuerySet:
+    key = SORTS[sort]
+    order = key.desc(nulls_last=True) if descending else key.asc(nulls_last=True)
+    return Game.objects.filter(date=day).order_by(order, "pk")
+
+
+def with_owners(games: GameQuerySet) -> GameQuerySet:
+    return games.select_related("player__user", "review")
+
+
+def attempts(games: Sequence[Game], rankings: Sequence[Ranking], perfect: int) -> list[Attempt]:
+    first, best = rankings
+    owners = {game.player_id for game in games}
+    rows = Standing.objects.filter(date=first.day, player_id__in=owners)
+    best_scores = dict(rows.values_list("player_id", "best_score"))
+    removals = Removal.objects.in_force().filter(player_id__in=owners)
+    removed: set[tuple[int, int | None]] = set(removals.values_list("player_id", "game_id"))
+    found = []
+    for game in games:
+        because = _unranked_because(game, removed)
+        is_best = not because and best_scores.get(game.player_id) == game.score
+        found.append(
+            Attempt(
+                game,
+                first.rank_of(game.score) if not because and not game.is_replay else None,
+                best.rank_of(game.score) if is_best else None,
+                because,
+                game.logged_end - game.started_at if game.logged_end else None,
+                perfect - game.score if game.logged_status == Status.FINISHED else None,
+            )
+        )
+    return found
+
+
+def _unranked_because(game: Game, removed: set[tuple[int, int | None]]) -> str:
+    reasons = {
+        "removed": (game.player_id, game.pk) in removed,
+        game.logged_status: game.logged_status != Status.FINISHED,
+        "late": game.joined_late or not game.finished_in_time,
+        "guest": game.player.user_id is None,
+        "hidden": (game.player_id, None) in removed,
+        "opted out": not game.player.listed,
+    }
+    return next((reason for reason, applies in reasons.items() if applies), "")

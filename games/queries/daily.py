@@ -1,0 +1,90 @@
+"""The Daily boards, read from standings so that a page never has to rank every game."""
+
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import NamedTuple
+
+from django.db.models import Count, QuerySet
+
+from games.models import DailyBoard, Game, Identity, Removal, Standing
+from games.rules import Status, daily
+from games.solver.marks import Marks, marks
+
+PAGE_SIZE = 50
+
+
+class Place(NamedTuple):
+    rank: int
+    name: str
+    score: int
+    tries: int
+    player_id: int
+
+
+def marks_of(day: date) -> Marks:
+    """Stored when the day's first game starts. Before that, looking writes nothing."""
+    stored = DailyBoard.objects.filter(date=day).values_list("par", "perfect").first()
+    return Marks(*stored) if stored else marks(day)
+
+
+@dataclass
+class Ranking:
+    day: date
+    column: str
+
+    @classmethod
+    def both(cls, day: date) -> tuple["Ranking", "Ranking"]:
+        return cls(day, "first_score"), cls(day, "best_score")
+
+    @property
+    def standings(self) -> QuerySet[Standing]:
+        return Standing.objects.filter(date=self.day, shown=True, **{f"{self.column}__gte": 0})
+
+    @cached_property
+    def scores(self) -> Counter[int]:
+        """How many players have each. There are only a few hundred, however large the field."""
+        return Counter(dict(self.standings.values_list(self.column).annotate(count=Count("*"))))
+
+    @property
+    def size(self) -> int:
+        return self.scores.total()
+
+    def rank_of(self, score: int) -> int:
+        return 1 + sum(count for other, count in self.scores.items() if other > score)
+
+    def page(self, number: int) -> list[Place]:
+        rows = self.standings.order_by(f"-{self.column}", "player_id").values_list(
+            "player__user__username", self.column, "tries", "player_id"
+        )
+        first = (number - 1) * PAGE_SIZE
+        return [Place(self.rank_of(row[1]), *row) for row in rows[first : first + PAGE_SIZE]]
+
+
+def own_standing(who: Identity, day: date) -> Standing | None:
+    return Standing.objects.filter(date=day, **who.lookup("player__")).first()
+
+
+def own_removals(who: Identity) -> QuerySet[Removal]:
+    return Removal.objects.in_force().filter(**who.lookup("player__"))
+
+
+class DayResult(NamedTuple):
+    first: int | None
+    best: int
+    in_time: bool  # some game of the day counts for the streak
+
+
+def own_results(who: Identity) -> dict[date, DayResult]:
+    finished = Game.objects.of(who).filter(mode="daily", logged_status=Status.FINISHED)
+    results: dict[date, DayResult] = {}
+    columns = ("date", "score", "is_replay", "started_at", "logged_end")
+    for day, score, is_replay, started_at, ended_at in finished.values_list(*columns):
+        so_far = results.get(day, DayResult(None, 0, False))
+        results[day] = DayResult(
+            so_far.first if is_replay else score,
+            max(so_far.best, score),
+            so_far.in_time or daily.in_time(day, started_at, ended_at),
+        )
+    return results

@@ -1,0 +1,64 @@
+"""What a closed day's first attempts did with each turn, which all opened on the same roll."""
+
+from collections import Counter, defaultdict
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Count, Sum
+
+from games.models import Game, Move
+from games.models.move import from_digits
+from games.queries.daily import Ranking
+from games.rules import Dice, Kind, daily
+from games.rules.dice import dice_after
+
+_A_WEEK = 7 * 24 * 3600
+
+
+class FieldTurn(NamedTuple):
+    keeps: list[tuple[Dice | None, float]]  # commonest first, by share; None is "scored at once"
+    categories: list[tuple[str, float]]
+    average: float
+
+
+def field_turns(first_attempts: Ranking) -> list[FieldTurn]:
+    """Reads every move of the day, so it is kept until a removal or opt-out changes the board."""
+    if not first_attempts.size:
+        return []
+    board = sha256(repr(sorted(first_attempts.scores.items())).encode()).hexdigest()
+    key = f"field:{first_attempts.day}:{board}"
+    turns = cache.get_or_set(key, lambda: [*map(tuple, _counted(first_attempts))], _A_WEEK)
+    return [FieldTurn(*turn) for turn in turns or []]
+
+
+def _counted(ranking: Ranking) -> list[FieldTurn]:
+    entrants = ranking.standings.values("player_id")
+    games = Game.objects.filter(date=ranking.day, is_replay=False, player_id__in=entrants)
+    moves, seed = Move.objects.filter(game__in=games), daily.seed_of(ranking.day)
+
+    keeps: dict[int, Counter[Dice | None]] = defaultdict(Counter)
+    rerolls = moves.filter(kind=Kind.ROLL, roll=2).values_list("turn", "held")
+    for turn, held, count in rerolls.annotate(count=Count("*")):
+        opening = dice_after(seed, turn, [])
+        keeps[turn][tuple(sorted(opening[die] for die in from_digits(held)))] += count
+
+    categories: dict[int, Counter[str]] = defaultdict(Counter)
+    points: Counter[int] = Counter()
+    commits = moves.filter(kind=Kind.SCORE).values_list("turn", "category")
+    for turn, category, count, total in commits.annotate(count=Count("*"), total=Sum("points")):
+        categories[turn][category] = count
+        points[turn] += total
+
+    turns = []
+    for turn in sorted(categories):
+        size = categories[turn].total()
+        keeps[turn][None] = size - keeps[turn].total()
+        turns.append(
+            FieldTurn(
+                [(keep, count / size) for keep, count in (+keeps[turn]).most_common(2)],
+                [(key, count / size) for key, count in categories[turn].most_common(2)],
+                points[turn] / size,
+            )
+        )
+    return turns

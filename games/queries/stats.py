@@ -1,0 +1,119 @@
+"""A player's figures. They read what services.figures copied from the log."""
+
+from datetime import date, datetime
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from django.db.models import BooleanField, ExpressionWrapper, Q
+
+from games.models import GameQuerySet
+from games.models.game import has_status
+from games.queries.games import best_game
+from games.rules import MODES, Mode, Status, daily, tally
+
+WINDOW = 1_000  # games in the pictures
+
+
+class Group(NamedTuple):
+    """Games whose figures may be mixed: one mode's, with Daily replays apart."""
+
+    key: str
+    name: str
+    mode: Mode
+    is_replay: bool = False
+
+    def within(self, games: GameQuerySet) -> GameQuerySet:
+        return games.filter(mode=self.mode.key, is_replay=self.is_replay)
+
+
+GROUPS = {mode.key: Group(mode.key, mode.name, mode) for mode in MODES.values()} | {
+    "daily_replays": Group("daily_replays", "Daily replays", MODES["daily"], is_replay=True)
+}
+
+
+class Choices(NamedTuple):
+    luck: float
+    cost: float
+    choices: int
+    best_choices: int
+    hold_cost: float
+    category_costs: dict[str, float]
+
+
+class Recent(NamedTuple):
+    """The last WINDOW games, oldest first."""
+
+    days: list[date]
+    faces: list[list[int]]
+    scores: list[int]  # from here on, finished games only
+    points: list[dict[str, int]]
+    choices: list[Choices]  # of those played unaided, on unknown dice
+
+
+def _is(condition: Q) -> ExpressionWrapper[Any]:
+    return ExpressionWrapper(condition, BooleanField())
+
+
+def _mean(scores: list[int]) -> float | None:
+    return fmean(scores) if scores else None
+
+
+def figures(games: GameQuerySet, group: Group, now: datetime) -> dict[str, Any]:
+    games = group.within(games)
+    rows = list(
+        games.order_by("started_at", "pk").values_list(
+            _is(has_status(Status.FINISHED, now)),
+            "logged_status",
+            "score",
+            "rival_score",
+            "yachts",
+            "streaks",
+        )
+    )
+    results = [(score, rival) for finished, _, score, rival, _, _ in rows if finished]
+    scores = [score for score, _ in results]
+    best = best_game(games, now)
+    found = {
+        "played": len(scores),
+        "abandoned": sum(status == Status.ABANDONED for _, status, *_ in rows),
+        "average": _mean(scores),
+        "average_last_10": _mean(scores[-10:]),
+        "average_last_100": _mean(scores[-100:]),
+        "best": best.score if best else None,
+        "best_game": str(best.uuid) if best else None,
+        "yachts": sum(yachts for *_, yachts, _ in rows),
+        "best_streak": tally.best_streak(
+            group.mode, ((tally.Streaks(*row[-1]), bool(row[0])) for row in rows)
+        ),
+    }
+    if group.mode.seats > 1:
+        found["wins"] = sum(score > rival for score, rival in results)
+        found["losses"] = sum(score < rival for score, rival in results)
+        found["draws"] = sum(score == rival for score, rival in results)
+    return found
+
+
+def recent(games: GameQuerySet, group: Group, now: datetime) -> Recent:
+    rows = (
+        group.within(games)
+        .order_by("-started_at", "-pk")
+        .values_list(
+            _is(has_status(Status.FINISHED, now)),
+            "started_at",
+            "faces",
+            "score",
+            "points",
+            "coached",
+            *(f"review__{name}" for name in Choices._fields),
+        )
+    )
+    found = Recent([], [], [], [], [])
+    for finished, started_at, faces, score, points, coached, *review in list(rows[:WINDOW])[::-1]:
+        found.days.append(daily.day_of(started_at))
+        found.faces.append(faces)
+        if finished:
+            found.scores.append(score)
+            found.points.append(points)
+        if review[0] is not None and not coached and not group.is_replay:
+            found.choices.append(Choices(*review))
+    return found

@@ -1,0 +1,96 @@
+"""Made-up players, whose games are played through the rules like anyone's."""
+
+from collections.abc import Iterator
+from datetime import datetime, timedelta
+from itertools import count, islice
+from random import Random
+
+from django.db import transaction
+
+from games import rules, time
+from games.models import Game, Move, Player, User
+from games.rules import MODES, Action, Entry, Kind, Mode, State, Status, daily
+from games.services import players, reviews, standings
+from games.services.figures import assign, figures, move_for
+from games.services.play import unplayed_game
+from games.solver import Position
+from games.solver.review import has_review
+
+_MODE_WEIGHTS = {"traditional": 2, "two_player": 1, "classic": 3, "rush": 1, "daily": 5}
+_LONGEST_GAME = timedelta(minutes=15)
+
+
+def has_real_players() -> bool:
+    return Player.objects.filter(is_demo=False).exists()
+
+
+def remove() -> int:
+    return players.delete_players(Player.objects.filter(is_demo=True))
+
+
+def fill(player_count: int, games_each: int, days: int, random: Random) -> Iterator[Game]:
+    taken = set(User.objects.filter(player__is_demo=True).values_list("username", flat=True))
+    # Sign-up allows no space, so no real player can have or want one of these names.
+    names = (name for number in count(1) if (name := f"Demo {number:03}") not in taken)
+    for name in islice(names, player_count):
+        with transaction.atomic():
+            user = User.objects.create_user(name, is_active=False)
+            player = Player.objects.create(user=user, is_demo=True)
+        yield from play_games(player, games_each, days, random)
+
+
+def play_games(
+    player: Player, games: int, days: int, random: Random, mode: Mode | None = None
+) -> Iterator[Game]:
+    """Spread over the past days, with a little more skill in each."""
+    latest = time.now().replace(microsecond=0) - _LONGEST_GAME
+    span = min(days * 24 * 3600, (latest - daily.opens_at(daily.FIRST_DAY)).total_seconds())
+    ages = [random.randint(0, int(span)) for _ in range(games)]
+    talent = random.uniform(0.5, 0.75)
+    for number, age in enumerate(sorted(ages, reverse=True)):
+        key = random.choices(list(_MODE_WEIGHTS), list(_MODE_WEIGHTS.values()))[0]
+        started_at, skill = latest - timedelta(seconds=age), talent + 0.2 * number / games
+        yield _play_game(player, mode or MODES[key], started_at, skill, random)
+
+
+def _play_game(player: Player, mode: Mode, now: datetime, skill: float, random: Random) -> Game:
+    day = daily.day_of(now) if mode.dated else None
+    game = unplayed_game(player, mode, day, [str(player), "Demo rival"], now)
+    gives_up_at = random.randint(2, 20) if random.random() < 0.04 else None
+    state = game.opening_state()
+    log: list[Entry] = []
+    moves = []
+    while True:
+        now += timedelta(milliseconds=random.randint(700, 2500) * (1 if mode.timed else 3))
+        if state.status(now) is not Status.PLAYING:
+            break
+        gives_up = state.step == gives_up_at
+        action = Action(Kind.ABANDON) if gives_up else _choose(state, skill, random)
+        after, entry = rules.play(state, action, now)
+        assert entry is not None
+        moves.append(move_for(game, len(log), state, entry))
+        log.append(entry)
+        state = after
+
+    assign(game, figures(game, state, log))
+    if day:
+        standings.ensure_board(day)
+    with transaction.atomic():
+        game.is_replay = day is not None and player.games.filter(date=day).exists()
+        game.save()
+        Move.objects.bulk_create(moves)
+        if day:
+            standings.refresh(player.pk, day)
+        if has_review(state):
+            reviews.store(game, state)
+    return game
+
+
+def _choose(state: State, skill: float, random: Random) -> Action:
+    if not state.rolls:
+        return Action(Kind.ROLL)
+    if state.mode.timed:
+        return Action(Kind.ROLL if state.can_hold and random.random() < 0.3 else Kind.BANK)
+    position = Position.of(state)
+    option = position.best if random.random() < skill else random.choice(position.top_options(4))
+    return option.action

@@ -1,0 +1,50 @@
+"""What is copied out of the rules' state into rows. All of it can be rebuilt from the log."""
+
+from typing import Any
+
+from games.models import Game, Move
+from games.models.move import to_digits
+from games.rules import Entry, Kind, State, tally
+
+
+def figures(game: Game, state: State, log: list[Entry]) -> dict[str, Any]:
+    score, *rivals = state.totals
+    return {
+        "log_length": len(log),
+        "logged_status": state.logged_status.value,
+        "last_move_at": log[-1].at if log else game.started_at,
+        "logged_end": state.logged_end,
+        "deadline": state.deadline,
+        "coached": state.coached,
+        "score": score,
+        "rival_score": rivals[0] if rivals else None,
+        "yachts": tally.yachts(state),
+        "streaks": list(tally.streaks(state)),
+        "points": tally.points_by_category(state),
+        "faces": tally.faces_rolled(state),
+    }
+
+
+def differing(row: object, values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if getattr(row, name) != value}
+
+
+def assign(row: object, values: dict[str, Any]) -> None:
+    for name, value in values.items():
+        setattr(row, name, value)
+
+
+def move_for(game: Game, sequence: int, before: State, entry: Entry) -> Move:
+    return Move(
+        game=game,
+        sequence=sequence,
+        kind=str(entry.kind),
+        at=entry.at,
+        turn=len(before.turns),
+        seat=before.seat,
+        roll=len(before.rolls) + (entry.kind == Kind.ROLL),
+        held=to_digits(entry.held),
+        dice=to_digits(entry.dice),
+        category=entry.category,
+        points=entry.points,
+    )

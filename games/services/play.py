@@ -1,0 +1,128 @@
+"""The rules service: every action on a game passes through here."""
+
+import logging
+import secrets
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from django.db import DatabaseError, transaction
+
+from games import rules, time
+from games.models import Game, Identity, Move, Player
+from games.models.move import to_digits
+from games.queries.games import waiting_game
+from games.queries.log import log_of, replayed
+from games.rules import Action, Kind, Mode, State, Status, daily
+from games.services import limits, reviews, standings
+from games.services.figures import assign, differing, figures, move_for
+from games.solver.review import has_review
+
+logger = logging.getLogger(__name__)
+
+
+def act(game: Game, action: Action) -> State:
+    """Plays the action and brings `game` up to date, or raises a Refusal and writes nothing.
+
+    The rules are asked outside any lock. The write then claims the game only if its log is still
+    the length that was read; whoever loses a race starts again, and meets the winner's move.
+    """
+    while True:
+        log = log_of(game)
+        before = replayed(game, log)
+        state, entry = rules.play(before, action, time.now())
+        changes: dict[str, object] = {"held": to_digits(state.held)}
+        if entry:
+            changes |= differing(game, figures(game, state, [*log, entry]))
+            if _append(game, changes, move_for(game, len(log), before, entry)):
+                break
+        elif action.kind is not Kind.HOLD or _claim(game, changes):
+            break
+        game.refresh_from_db()
+    if has_review(state):
+        _store_review(game, state)
+    return state
+
+
+def start(
+    who: Identity,
+    mode: Mode,
+    *,
+    day: date | None = None,
+    names: Sequence[str] = (),
+    roll: bool = False,
+    replacing: Game | None = None,
+    client: str | None = None,
+) -> Game:
+    """The game that is waiting in this mode, or else a new one.
+
+    `replacing` is abandoned first, if still open. `client` is charged for a new game.
+    """
+    now = time.now()
+    day = (day or daily.day_of(now)) if mode.dated else None
+    if day:
+        daily.check_exists(day, now)
+        standings.ensure_board(day)
+    with transaction.atomic():
+        # Locking the player makes two tabs take turns, so that they start one game.
+        player, _ = Player.objects.select_for_update().get_or_create(**who.lookup())
+        games = Game.objects.filter(player=player)
+        replaced = replacing is not None and _abandon_if_open(replacing)
+        if not replaced and (waiting := waiting_game(games, mode, day, now)):
+            return waiting
+        if client:
+            limits.count_new_game(client, now)
+        game = unplayed_game(player, mode, day, names, now)
+        game.is_replay = day is not None and games.filter(date=day).exists()
+        game.save()
+        if day:
+            standings.refresh(player.pk, day)
+        if roll:
+            act(game, Action(Kind.ROLL))
+    return game
+
+
+def unplayed_game(
+    player: Player, mode: Mode, day: date | None, names: Sequence[str], now: datetime
+) -> Game:
+    """Not yet saved."""
+    seed = daily.seed_of(day) if day else secrets.token_hex(32)
+    game = Game(player=player, mode=mode.key, date=day, seed=seed, started_at=now)
+    game.names = mode.seat_names(names)
+    assign(game, figures(game, game.opening_state(), []))
+    return game
+
+
+def _abandon_if_open(game: Game) -> bool:
+    try:
+        act(game, Action(Kind.ABANDON))
+    except rules.errors.GameOver:
+        return False
+    return True
+
+
+def _claim(game: Game, changes: dict[str, object]) -> bool:
+    claimed = Game.objects.filter(pk=game.pk, log_length=game.log_length).update(**changes)
+    if claimed:
+        assign(game, changes)
+    return bool(claimed)
+
+
+@transaction.atomic
+def _append(game: Game, changes: dict[str, object], move: Move) -> bool:
+    finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
+    # Player before game, the order in which every other service locks them.
+    owner = standings.lock_owner(game) if finishes_daily else None
+    if not _claim(game, changes):
+        return False
+    move.save(force_insert=True)
+    if owner and game.date:
+        standings.refresh(owner, game.date)
+    return True
+
+
+def _store_review(game: Game, state: State) -> None:
+    try:
+        reviews.store(game, state)
+    except DatabaseError:
+        # The move itself is on disk, and must be answered as made.
+        logger.exception("No review was stored for %s: run `yacht audit --repair`.", game.uuid)

@@ -1,0 +1,53 @@
+"""An admin's say over the boards. No game is ever touched."""
+
+from django.db import transaction
+
+from games import time
+from games.models import Game, Player, Removal, User
+from games.services import standings
+
+
+@transaction.atomic
+def remove_result(game: Game, by: User, reason: str) -> bool:
+    """False if there is nothing to do: it is no Daily, or is off the board already."""
+    if game.date is None:
+        return False
+    return _remove(standings.lock_owner(game), game, by, reason)
+
+
+@transaction.atomic
+def hide_player(player: Player, by: User, reason: str) -> bool:
+    """False if there is nothing to do: a guest is never listed, or they are hidden already."""
+    if player.user_id is None:
+        return False
+    Player.objects.select_for_update().get(pk=player.pk)
+    return _remove(player.pk, None, by, reason)
+
+
+@transaction.atomic
+def undo(removal: Removal, by: User, reason: str) -> bool:
+    Player.objects.select_for_update().get(pk=removal.player_id)
+    undone = (
+        Removal.objects.in_force()
+        .filter(pk=removal.pk)
+        .update(undone_by=by.username, undone_at=time.now(), undo_reason=reason)
+    )
+    _refresh(removal.player_id, removal.game)
+    return bool(undone)
+
+
+def _remove(player_id: int, game: Game | None, by: User, reason: str) -> bool:
+    _, created = Removal.objects.in_force().get_or_create(
+        player_id=player_id,
+        game=game,
+        defaults={"reason": reason, "made_by": by.username, "made_at": time.now()},
+    )
+    _refresh(player_id, game)
+    return created
+
+
+def _refresh(player_id: int, game: Game | None) -> None:
+    if game and game.date:
+        standings.refresh(player_id, game.date)
+    else:
+        standings.refresh_visibility(player_id)

@@ -1,0 +1,71 @@
+"""Stores what the solver makes of a finished game, and the player's tries at its mistakes."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+
+from games import rules, time
+from games.models import Game, Mistake, Review
+from games.queries.practice import Puzzle
+from games.rules import Action, State
+from games.solver import Option
+from games.solver.review import SeatReview, review_seat
+
+MISTAKES_PER_GAME = 3
+WORTH_PRACTISING = 1.0  # points
+
+
+def summary(review: SeatReview) -> dict[str, Any]:
+    by_category: dict[str, float] = {}
+    for decision in review.decisions:
+        if decision.cost:
+            key = decision.committed_to.key
+            by_category[key] = by_category.get(key, 0.0) + decision.cost
+    choices = review.choices
+    return {
+        "luck": review.luck,
+        "cost": review.cost,
+        "choices": len(choices),
+        "best_choices": sum(not each.cost for each in choices),
+        "hold_cost": sum(each.cost for each in choices if not each.chosen.category),
+        "category_costs": by_category,
+    }
+
+
+def mistakes(game: Game, review: SeatReview) -> list[Mistake]:
+    if game.is_replay or game.coached:  # known dice, or not the player's own choices
+        return []
+    return [
+        Mistake(game=game, decision=review.decisions.index(decision), cost=decision.cost)
+        for decision in review.costliest(MISTAKES_PER_GAME)
+        if decision.cost >= WORTH_PRACTISING
+    ]
+
+
+def store(game: Game, state: State) -> None:
+    """Safe to repeat: progress in practice is kept."""
+    review = review_seat(state, 0)
+    values = summary(review)
+    with transaction.atomic():
+        Review.objects.bulk_create(
+            [Review(game=game, **values)],
+            update_conflicts=True,
+            unique_fields=["game"],
+            update_fields=list(values),
+        )
+        Mistake.objects.bulk_create(mistakes(game, review), ignore_conflicts=True)
+
+
+def practise(puzzle: Puzzle, action: Action) -> Option:
+    """Counts a try, which the rules must allow, and retires the mistake if it was the best."""
+    position, now = puzzle.decision.position, time.now()
+    after, _ = rules.play(puzzle.state, action._replace(confirmed=True), now)
+    if after.rolls:
+        tried = position.reroll(after.held)
+    else:
+        tried = position.commit(after.turns[-1].category)
+    Mistake.objects.filter(pk=puzzle.mistake.pk, solved_at=None).update(
+        tries=F("tries") + 1, solved_at=None if position.cost(tried) else now
+    )
+    return tried
