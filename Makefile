@@ -1,0 +1,37 @@
+PYTHON ?= python3
+BIND ?= 127.0.0.1:8000
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
+
+.PHONY: run dev test lint bench
+
+run: .venv/.site
+	@exec $(BIN)/yacht serve --bind $(BIND)
+
+dev: export YACHT_DEBUG := 1
+dev: export YACHT_DATA_DIR ?= $(CURDIR)/.dev-data
+dev: .venv/.site
+	$(BIN)/yacht migrate --verbosity 0
+	$(BIN)/yacht runserver $(BIND)
+
+test: .venv/.tools
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/.tools
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+
+bench: .venv/.tools
+	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+.venv/.site: pyproject.toml constraints.txt
+	@echo "Installing into .venv ..."
+	@$(PYTHON) -m venv .venv
+	@$(PIP) --editable .
+	@touch $@
+
+.venv/.tools: .venv/.site
+	@$(PIP) --editable '.[dev,postgres]'
+	@touch $@

@@ -1,0 +1,34 @@
+"""The folder where a site keeps its database, secret key and prepared static files."""
+
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from tempfile import NamedTemporaryFile, TemporaryFile
+
+from django.core.exceptions import ImproperlyConfigured
+
+DATABASE_FILE = "yacht.sqlite3"
+KEY_FILE = "secret_key"
+
+
+def prepare(folder: Path) -> Path:
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise ImproperlyConfigured(
+            f"Cannot write to the data folder {folder} ({error.strerror}): "
+            "set YACHT_DATA_DIR to a folder that you can write to."
+        ) from None
+    return folder
+
+
+def lasting_secret_key(folder: Path) -> str:
+    path = folder / KEY_FILE
+    if not path.exists():
+        # Linked into place whole, so that two first starts cannot end up with different keys.
+        with NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            path.hardlink_to(draft.name)
+    return path.read_text().strip()

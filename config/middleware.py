@@ -1,0 +1,94 @@
+"""What every request passes through before it reaches the game."""
+
+import logging
+from collections.abc import Callable
+
+from django.conf import settings
+from django.core.exceptions import DisallowedHost
+from django.db import Error as DatabaseError
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+
+from games.models import Player
+from games.views.errors import problem
+
+logger = logging.getLogger(__name__)
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+CONTENT_SECURITY_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+
+
+def health_check(get_response: Handler) -> Handler:
+    """Comes first, since probes send any Host and follow no redirect to HTTPS."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if request.path != "/healthz":
+            return get_response(request)
+        try:
+            Player.objects.exists()
+        except DatabaseError as error:
+            logger.error("The health check could not read the database: %s", error)
+            return _plain("The database is not answering.", status=503)
+        return _plain("ok", status=200)
+
+    return middleware
+
+
+def explain_misconfiguration(get_response: Handler) -> Handler:
+    """Logs the setting that fixes a wrong host, or an endless redirect behind a proxy."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        try:
+            request.get_host()
+        except DisallowedHost:
+            logger.warning(
+                "Refused a request for the host %r. If that is this site's address, "
+                "set YACHT_URL to it, with its http:// or https://.",
+                request.headers.get("Host"),
+            )
+            return _plain("This site does not answer to that address: see YACHT_URL.", status=400)
+        if settings.SECURE_SSL_REDIRECT and not request.is_secure():
+            logger.warning(
+                "YACHT_URL is https, but a request did not look it and was redirected. Behind a "
+                "proxy, set YACHT_PROXIES=1 and have the proxy send X-Forwarded-Proto."
+            )
+        return get_response(request)
+
+    return middleware
+
+
+def protective_headers(get_response: Handler) -> Handler:
+    """Static files are answered before this. Every other page may be somebody's own."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.setdefault("Cache-Control", "private, no-store")
+        # Django's debug pages need their inline styles.
+        if not (settings.DEBUG and response.status_code >= 400):
+            response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY
+        return response
+
+    return middleware
+
+
+def refuse_absurd_requests(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        length = request.META.get("CONTENT_LENGTH", "")
+        if length.isdecimal() and int(length) > limit:
+            return problem(request, 413, f"That request is over this site's {limit:,} byte limit.")
+        # PostgreSQL cannot even search for a NUL. Forms refuse it in a body.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return problem(request, 400, "That address holds a NUL character, which is not text.")
+        return get_response(request)
+
+    return middleware
+
+
+def _plain(sentence: str, status: int) -> HttpResponse:
+    headers = {"Cache-Control": "no-store"}
+    return HttpResponse(f"{sentence}\n", "text/plain", status=status, headers=headers)

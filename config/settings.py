@@ -1,0 +1,188 @@
+"""The one settings file. docs/hosting.md lists the environment variables; none is required."""
+
+from pathlib import Path
+from typing import Any
+
+import django_stubs_ext
+import platformdirs
+
+from config import data_folder, environment
+
+django_stubs_ext.monkeypatch()
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+DATA_DIR = data_folder.prepare(
+    Path(environment.text("YACHT_DATA_DIR") or platformdirs.user_data_dir("yacht-dice"))
+    .expanduser()
+    .resolve()
+)
+SECRET_KEY = environment.text("YACHT_SECRET_KEY") or data_folder.lasting_secret_key(DATA_DIR)
+DEBUG = environment.flag("YACHT_DEBUG")
+
+# The public address
+
+_url = environment.public_url("YACHT_URL")
+PUBLIC_URL = _url.geturl() if _url else ""
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if _url and _url.hostname:
+    ALLOWED_HOSTS.append(f"[{_url.hostname}]" if ":" in _url.hostname else _url.hostname)
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+CSRF_FAILURE_VIEW = "games.views.errors.csrf_failure"
+
+_https = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_SSL_HOST = _url.netloc if _url else None
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
+# Binding a whole domain to HTTPS is its owner's decision, not a dice game's.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+ALLAUTH_TRUSTED_PROXY_COUNT = environment.number("YACHT_PROXIES", 0)
+if ALLAUTH_TRUSTED_PROXY_COUNT:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+
+# Capacity and limits
+
+WORKERS = environment.number("YACHT_WORKERS", 2)
+DATA_UPLOAD_MAX_MEMORY_SIZE = environment.number("YACHT_MAX_REQUEST_BYTES", 65_536)
+GAMES_PER_HOUR = environment.number("YACHT_GAMES_PER_HOUR", 5_000)
+SIGNUPS_PER_HOUR = environment.number("YACHT_SIGNUPS_PER_HOUR", 300)
+
+# Storage
+
+_database = environment.database("DATABASE_URL") or {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / data_folder.DATABASE_FILE,
+}
+_options: dict[str, Any]
+if _database["ENGINE"].endswith("sqlite3"):
+    # WAL, IMMEDIATE and a timeout together rule out "database is locked".
+    # FULL puts a move on disk before it is answered.
+    _options = {
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+    }
+else:
+    _options = {"connect_timeout": 5}
+DATABASES = {
+    "default": {
+        "CONN_MAX_AGE": None,
+        "CONN_HEALTH_CHECKS": True,
+        **_database,
+        "OPTIONS": _options | _database.get("OPTIONS", {}),
+    }
+}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+# In the database, so that every worker and instance counts against the same limits.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "LOCATION": "yacht_cache",
+        "OPTIONS": {"MAX_ENTRIES": 20_000},
+    }
+}
+
+STATIC_URL = "/static/"
+STATIC_ROOT = DATA_DIR / "static"
+STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"}}
+
+# The application
+
+INSTALLED_APPS = [
+    "games",  # first, so that its templates win over allauth's and the admin's
+    "allauth",
+    "allauth.account",
+    "django_htmx",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "config.middleware.health_check",
+    "config.middleware.explain_misconfiguration",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.middleware.protective_headers",
+    "django_htmx.middleware.HtmxMiddleware",
+    "config.middleware.refuse_absurd_requests",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "allauth.account.middleware.AccountMiddleware",
+    "games.visitors.remember_guests",
+]
+ROOT_URLCONF = "config.urls"
+WSGI_APPLICATION = "config.wsgi.application"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # A wheel carries these as games/templates instead.
+        "DIRS": [BASE_DIR / "templates"] if (BASE_DIR / "pyproject.toml").exists() else [],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+TIME_ZONE = "UTC"
+USE_I18N = False
+
+# Accounts
+
+AUTH_USER_MODEL = "games.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("MinimumLength", "CommonPassword")
+]
+SESSION_COOKIE_AGE = 365 * 24 * 3600
+LOGIN_URL = "account_login"
+LOGIN_REDIRECT_URL = "home"
+ACCOUNT_ADAPTER = "games.account_adapter.AccountAdapter"
+ACCOUNT_FORMS = {
+    "login": "games.forms.accounts.LoginForm",
+    "signup": "games.forms.accounts.SignupForm",
+}
+ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
+# An address serves only for password resets, and a family may share one.
+ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_UNIQUE_EMAIL = False
+ACCOUNT_SESSION_REMEMBER = True
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = "Yacht Dice: "
+ACCOUNT_RATE_LIMITS = {
+    "signup": f"{SIGNUPS_PER_HOUR}/h/ip",
+    "login": "300/m/ip",
+    "login_failed": "100/5m/ip,5/5m/key",
+}
+
+_email = environment.email("EMAIL_URL")
+globals().update(_email)
+CAN_SEND_EMAIL = bool(_email)
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = environment.text("YACHT_FROM_EMAIL") or (
+    f"yacht@{_url.hostname if _url else 'localhost'}"
+)
+
+# Django's own default keeps errors off the console unless debug is on.
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},  # a refused move is no news
+    },
+}

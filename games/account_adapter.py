@@ -1,0 +1,47 @@
+"""Where this site's accounts differ from allauth's defaults."""
+
+import logging
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from django.contrib import messages
+from django.http import HttpRequest
+from django.template.defaultfilters import pluralize
+
+from games import visitors
+from games.models import User
+from games.models.player import fold
+from games.services import players
+
+logger = logging.getLogger(__name__)
+
+USERNAME_LENGTH = 30
+
+
+class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_too_long": f"A username can have at most {USERNAME_LENGTH} characters.",
+    }
+
+    def clean_username(self, username: str, shallow: bool = False) -> str:
+        username = super().clean_username(User.normalize_username(username), shallow=True)
+        if len(username) > USERNAME_LENGTH:
+            raise self.validation_error("username_too_long")
+        if not shallow and User.objects.filter(folded_username=fold(username)).exists():
+            raise self.validation_error("username_taken")
+        return username
+
+    def login(self, request: HttpRequest, user: User) -> None:
+        super().login(request, user)
+        guest = visitors.guest_with_cookie(visitors.cookie_of(request))
+        if moved := players.adopt_guest(user, guest.guest_key):
+            games = f"{moved} game{pluralize(moved)}"
+            messages.success(request, f"Your account now holds the {games} you played as a guest.")
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError as error:
+            logger.error("Could not send an email (%s): check EMAIL_URL.", error)
+            sentence = "The email could not be sent. This site's admin can reset your password."
+            messages.error(self.request, sentence)

@@ -1,0 +1,91 @@
+"""What this site's admin pages share."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
+
+from games.models import User
+from games.models.boards import REASON_LENGTH
+
+M = TypeVar("M", bound=Model)
+
+
+class ReasonForm(forms.Form):
+    reason = forms.CharField(max_length=REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
+
+
+class ReadOnlyAdmin(admin.ModelAdmin[M]):
+    allowed_lookups: tuple[str, ...] = ()
+    list_per_page = 50
+    show_full_result_count = False
+
+    class Media:
+        css = {"all": ["games/admin.css"]}
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # By default any column can be filtered on, and ?seed__startswith= would spell one out.
+        return lookup in self.allowed_lookups
+
+    def page_context(self, request: HttpRequest, subject: M) -> dict[str, Any]:
+        """What an object's own page shows, besides its fields."""
+        return {}
+
+    def render_change_form(
+        self, request: HttpRequest, context: dict[str, Any], *args: Any, **kwargs: Any
+    ) -> HttpResponse:
+        subject = context["original"]
+        context |= {"title": str(subject), "subtitle": None, **self.page_context(request, subject)}
+        return super().render_change_form(request, context, *args, **kwargs)
+
+    def object_route(self, name: str, view: Callable[..., Any]) -> URLPattern:
+        route_name = f"games_{self.opts.model_name}_{name}"
+        return path(f"<int:pk>/{name}/", self.admin_site.admin_view(view), name=route_name)
+
+    def permitted_object(self, request: HttpRequest, pk: int, *permissions: str) -> M:
+        if not (self.has_view_permission(request) and request.user.has_perms(permissions)):
+            raise PermissionDenied
+        found = self.get_object(request, str(pk))
+        if found is None:
+            raise Http404
+        return found
+
+    def with_reason(
+        self,
+        request: HttpRequest,
+        subject: M,
+        service: Callable[[M, User, str], bool],
+        *,
+        title: str,
+        explanation: str,
+    ) -> HttpResponse:
+        """Asks why, then calls the service and goes back to the subject's page."""
+        form = ReasonForm(request.POST if request.method == "POST" else None)
+        if not form.is_valid():
+            context = {"title": title, "explanation": explanation, "form": form}
+            context |= {"opts": self.opts, "subject": subject, "media": self.media}
+            context |= self.admin_site.each_context(request)
+            return TemplateResponse(request, "admin/games/reason.html", context)
+        assert isinstance(request.user, User)
+        if service(subject, request.user, form.cleaned_data["reason"]):
+            self.log_change(request, subject, f"{title}: {form.cleaned_data['reason']}")
+            self.message_user(request, "Done. The boards show it now.", messages.SUCCESS)
+        else:
+            self.message_user(request, "That changed nothing.", messages.WARNING)
+        return redirect(f"admin:games_{self.opts.model_name}_change", subject.pk)

@@ -1,0 +1,120 @@
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.admin.views.main import ChangeList
+from django.core.paginator import Paginator
+from django.http import HttpRequest, StreamingHttpResponse
+from django.template.defaultfilters import floatformat
+from django.urls import URLPattern
+
+from games.admin.base import ReadOnlyAdmin
+from games.models import DailyBoard, Game
+from games.presenters import charts, exports
+from games.queries import attempts
+from games.queries.daily import Ranking
+from games.queries.log import in_batches
+from games.rules import MODES, daily, face
+from games.rules.dice import DICE, ROLLS_PER_TURN
+from games.views.history import download
+
+_HEADINGS = (
+    ("Player", "player"),
+    ("Attempt", "attempt"),
+    ("Score", "score"),
+    ("Rank, first", "score"),
+    ("Rank, best", "score"),
+    ("Gap to perfect", "score"),
+    ("Luck", "luck"),
+    ("Cost", "cost"),
+    ("Started", "started"),
+    ("Duration", "duration"),
+)
+_CSV_COLUMNS = (
+    *("game", "player", "attempt", "status", "score", "first_rank", "best_rank"),
+    *("unranked_because", "gap_to_perfect", "luck", "cost", "started_at_utc", "seconds"),
+)
+
+
+def _summary_column(name: str) -> Callable[[DailyBoard], Any]:
+    @admin.display(description=name)
+    def column(board: DailyBoard) -> Any:
+        value = getattr(board.summary, name)  # type: ignore[attr-defined]
+        return value if value is None else floatformat(value, "g")
+
+    column.__name__ = name
+    return column
+
+
+@admin.register(DailyBoard)
+class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
+    list_display = [
+        "date",
+        *map(_summary_column, ("players", "attempts", "finished", "median", "top")),
+        "par",
+        "perfect",
+        _summary_column("removed"),
+    ]
+    list_per_page = 31
+    date_hierarchy = "date"
+    allowed_lookups = ("date__year", "date__month", "date__day")
+    change_list_template = "admin/games/days.html"
+    change_form_template = "admin/games/day.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.object_route("csv", self.csv_view), *super().get_urls()]
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        changelist = super().get_changelist_instance(request)
+        summaries = attempts.summaries([board.date for board in changelist.result_list])
+        for board in changelist.result_list:
+            board.summary = summaries[board.date]
+        return changelist
+
+    def page_context(self, request: HttpRequest, board: DailyBoard) -> dict[str, Any]:
+        sort = request.GET.get("sort", "")
+        if sort.removeprefix("-") not in attempts.SORTS:
+            sort = "-score"
+        games = attempts.sorted_attempts(board.date, sort.removeprefix("-"), sort.startswith("-"))
+        ids = Paginator(games.values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
+        first, best = Ranking.both(board.date)
+        on_page = list(attempts.with_owners(games.filter(pk__in=list(ids))))
+        seed, turns = daily.seed_of(board.date), range(MODES["daily"].rounds or 0)
+        return {
+            "summary": attempts.summaries([board.date])[board.date],
+            "streams": [
+                [[face(seed, die, turn, n) for n in range(ROLLS_PER_TURN)] for turn in turns]
+                for die in DICE
+            ],
+            "histogram": charts.histogram(first.scores) if first.size else None,
+            "headings": [
+                (name, key if sort == f"-{key}" else f"-{key}") for name, key in _HEADINGS
+            ],
+            "sort": sort,
+            "page": ids,
+            "attempts": attempts.attempts(on_page, (first, best), board.perfect),
+        }
+
+    def csv_view(self, request: HttpRequest, pk: int) -> StreamingHttpResponse:
+        board = self.permitted_object(request, pk)
+        return download(_csv(board), f"yacht-daily-{board.date}.csv")
+
+
+def _csv(board: DailyBoard) -> Iterator[str]:
+    yield exports.csv_heading(_CSV_COLUMNS)
+    rankings = Ranking.both(board.date)
+    for batch in in_batches(attempts.with_owners(Game.objects.filter(date=board.date))):
+        yield exports.csv_rows(map(_csv_row, attempts.attempts(batch, rankings, board.perfect)))
+
+
+def _csv_row(attempt: attempts.Attempt) -> list[Any]:
+    game = attempt.game
+    review = getattr(game, "review", None)
+    return [
+        *(game.uuid, str(game.player), "replay" if game.is_replay else "first"),
+        *(game.logged_status, game.score, attempt.first_rank, attempt.best_rank),
+        *(attempt.unranked_because, attempt.gap),
+        *((round(review.luck, 2), round(review.cost, 2)) if review else (None, None)),
+        game.started_at,
+        round(attempt.duration.total_seconds()) if attempt.duration is not None else None,
+    ]

@@ -1,0 +1,96 @@
+from typing import Any, cast
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
+
+from games import time
+from games.admin.base import ReadOnlyAdmin
+from games.models import Game, GameQuerySet
+from games.models.game import has_status
+from games.presenters import story
+from games.queries.log import state_of
+from games.rules import Status, fingerprint
+from games.services import removals
+from games.services.audit import audit_games
+
+AUDIT_LIMIT = 1_000  # games in one request
+FAULTS_SHOWN = 20
+
+
+class StatusFilter(admin.SimpleListFilter):
+    title = parameter_name = "status"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [(status.value, status.capitalize()) for status in Status]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Game]) -> QuerySet[Game]:
+        status = self.value()
+        return queryset.filter(has_status(status, time.now())) if status else queryset
+
+
+@admin.register(Game)
+class GameAdmin(ReadOnlyAdmin[Game]):
+    list_display = ["__str__", "player", "date", "status", "score", "is_replay", "started_at"]
+    list_select_related = ["player__user"]
+    list_filter = ["mode", StatusFilter, "is_replay", "coached", "started_at"]
+    allowed_lookups = (
+        *("mode__exact", "status", "is_replay__exact", "coached__exact"),
+        *("started_at__gte", "started_at__lt", "date", "player"),
+    )
+    search_fields = ["player__user__folded_username", "^uuid"]
+    search_help_text = "By username, or the start of a game's id."
+    ordering = ["-pk"]
+    actions = ["audit"]
+    fields = ["uuid"]
+    change_form_template = "admin/games/game.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.object_route("remove", self.remove_view), *super().get_urls()]
+
+    def status(self, game: Game) -> str:
+        return game.status(time.now()).value
+
+    def page_context(self, request: HttpRequest, game: Game) -> dict[str, Any]:
+        state, status = state_of(game), game.status(time.now())
+        cards = [state.filled(seat) for seat in range(state.mode.seats)]
+        history = list(game.removals.order_by("made_at"))
+        return {
+            "status": status.value,
+            "fingerprint": fingerprint(game.seed),
+            "seed": None if status is Status.PLAYING else game.seed,
+            "scorecard": [
+                (each.name, [card.get(each) for card in cards]) for each in state.mode.categories
+            ],
+            "totals": state.totals,
+            "lines": story.lines(state, game.names),
+            "removals": history,
+            "can_remove": game.date and all(removal.undone_at for removal in history),
+        }
+
+    def remove_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        game = self.permitted_object(request, pk, "games.add_removal")
+        return self.with_reason(
+            request,
+            game,
+            removals.remove_result,
+            title=f"Take {game.player}'s {game.score} off the board",
+            explanation="The game itself stays as it is. The player will see your reason.",
+        )
+
+    def has_audit_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("games.audit_game")
+
+    @admin.action(description="Audit selected games", permissions=["audit"])
+    def audit(self, request: HttpRequest, queryset: QuerySet[Game]) -> None:
+        count = queryset.count()
+        if count > AUDIT_LIMIT:
+            sentence = f"Select at most {AUDIT_LIMIT:,} games here. `yacht audit` takes them all."
+            self.message_user(request, sentence, messages.ERROR)
+            return
+        faults = [fault for found in audit_games(cast(GameQuerySet, queryset)) for fault in found]
+        for fault in faults[:FAULTS_SHOWN]:
+            self.message_user(request, str(fault), messages.ERROR)
+        level = messages.WARNING if faults else messages.SUCCESS
+        self.message_user(request, f"Games audited: {count:,}. Faults: {len(faults)}.", level)

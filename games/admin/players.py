@@ -1,0 +1,70 @@
+from typing import Any
+
+from allauth.account.admin import EmailAddress  # from there, so that it is registered first
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.db.models import Exists, OuterRef, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern
+
+from games.admin.base import ReadOnlyAdmin
+from games.models import Game, Player, Removal, User
+from games.services import players, removals
+
+admin.site.unregister(EmailAddress)  # a user has one address, on their own page
+
+
+@admin.register(Player)
+class PlayerAdmin(ReadOnlyAdmin[Player]):
+    list_display = ["__str__", "listed", "hidden", "is_demo"]
+    list_select_related = ["user"]
+    list_filter = [("user", admin.EmptyFieldListFilter), "listed", "is_demo"]
+    allowed_lookups = ("user__isempty", "listed__exact", "is_demo__exact")
+    search_fields = ["user__folded_username"]
+    search_help_text = "By username."
+    ordering = ["-pk"]
+    fields = ["listed"]
+    change_form_template = "admin/games/player.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        return [self.object_route("hide", self.hide_view), *super().get_urls()]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        hidings = Removal.objects.in_force().filter(player=OuterRef("pk"), game=None)
+        return super().get_queryset(request).annotate(is_hidden=Exists(hidings))
+
+    @admin.display(description="hidden by an admin", ordering="is_hidden")
+    def hidden(self, player: Any) -> str:
+        return "Hidden" if player.is_hidden else ""
+
+    def page_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
+        history = player.removals.select_related("game").order_by("made_at")
+        return {"games": player.games.count(), "removals": history}
+
+    def hide_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        player = self.permitted_object(request, pk, "games.add_removal")
+        return self.with_reason(
+            request,
+            player,
+            removals.hide_player,
+            title=f"Hide {player} from every board",
+            explanation="They can still play, and their games stay. They will see your reason.",
+        )
+
+
+@admin.register(User)
+class UserAdmin(DjangoUserAdmin[User]):
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        """Nobody may delete a game by itself, yet games go with their account."""
+        games = Game.objects.filter(player__user__in=objs).count()
+        return [str(user) for user in objs], {"users": len(objs), "games": games}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: User) -> None:
+        players.delete_account(obj)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if "email" in form.changed_data:
+            players.set_email(obj, obj.email)

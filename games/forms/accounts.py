@@ -1,0 +1,48 @@
+from typing import Any
+
+from allauth.account import forms as allauth_forms
+from allauth.account.adapter import get_adapter
+from django import forms
+from django.conf import settings
+from django.http import HttpRequest
+
+from games.models.player import fold
+
+
+class LoginForm(allauth_forms.LoginForm):
+    def clean_login(self) -> str:
+        # Folded here too, so that every spelling of a name shares one count of failures.
+        return fold(self.cleaned_data["login"])
+
+
+class SignupForm(allauth_forms.SignupForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].help_text = "Shown on the Daily boards, unless you opt out."
+        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
+        if settings.CAN_SEND_EMAIL:
+            self.fields["email"].help_text = "Used only to reset a forgotten password."
+        else:
+            self.fields["email"].help_text = "This site sends no email: its admin resets passwords."
+
+
+class PasswordCheck(forms.Form):
+    password = forms.CharField(
+        strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+    )
+
+    def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
+        super().__init__(request.POST if request.method == "POST" else None, **kwargs)
+        self.request = request
+
+    def clean_password(self) -> None:
+        """Through allauth, so that a wrong guess counts as a failed sign-in."""
+        name, password = fold(self.request.user.get_username()), self.cleaned_data["password"]
+        adapter = get_adapter(self.request)
+        if not adapter.authenticate(self.request, username=name, password=password):
+            raise forms.ValidationError("That is not your password.")
+
+
+class EmailForm(PasswordCheck):
+    email = forms.EmailField(required=False, max_length=254, help_text="Leave empty to remove it.")
+    field_order = ["email", "password"]

@@ -1,0 +1,50 @@
+from typing import Any
+
+from django import forms
+
+from games.queries.history import ORDERS
+from games.rules import MODES, Status
+
+_STATUS_NAMES = {Status.PLAYING: "Open", Status.FINISHED: "Finished", Status.ABANDONED: "Abandoned"}
+
+
+class KeywordField(forms.ChoiceField):
+    """An optional choice, in any letter case, whose error lists the choices."""
+
+    def __init__(self, choices: list[tuple[str, str]]) -> None:
+        allowed = ", ".join(key for key, _ in choices if key)
+        messages = {"invalid_choice": f"Choose one of: {allowed}."}
+        super().__init__(choices=choices, required=False, error_messages=messages)
+
+    def to_python(self, value: Any) -> str:
+        return str(value or "").strip().lower()
+
+
+def _date_field() -> forms.DateField:
+    return forms.DateField(
+        required=False,
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}),
+        error_messages={"invalid": "Write a date like 2026-12-25."},
+    )
+
+
+class PageForm(forms.Form):
+    page = forms.IntegerField(required=False, min_value=1, max_value=1_000_000)
+
+    def clean_page(self) -> int:
+        return int(self.cleaned_data["page"] or 1)
+
+
+class HistoryFilter(PageForm):
+    mode = KeywordField([("", "All modes"), *((key, mode.name) for key, mode in MODES.items())])
+    status = KeywordField([("", "Any status"), *_STATUS_NAMES.items()])
+    since = _date_field()
+    until = _date_field()
+    sort = KeywordField([(key, f"{key.capitalize()} first") for key in ORDERS])
+
+    def clean_until(self) -> Any:
+        since, until = self.cleaned_data.get("since"), self.cleaned_data["until"]
+        if since and until and until < since:
+            raise forms.ValidationError("That is before the Since date.")
+        return until

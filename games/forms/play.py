@@ -1,0 +1,92 @@
+"""Turns what a browser posts into what the rules take."""
+
+from datetime import date
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from games import rules
+from games.models.game import NAME_LENGTH
+from games.rules import Action, Kind, Refusal
+
+
+class Malformed(Refusal):
+    sentence = "{problem}"
+
+
+def _whole_number(problem: str, **limits: Any) -> forms.IntegerField:
+    messages = dict.fromkeys(("required", "invalid", "min_value", "max_value"), problem)
+    return forms.IntegerField(error_messages=messages, **limits)
+
+
+_STEP = _whole_number(
+    "The move needs a step: the number of actions so far.", min_value=0, max_value=10**9
+)
+_DIE = _whole_number(rules.errors.UnknownDie.sentence)
+_DATE = forms.DateField(
+    required=False,
+    input_formats=["%Y-%m-%d"],
+    error_messages={"invalid": "That is not a date. Write one like 2026-12-25."},
+)
+_NAME = forms.CharField(
+    required=False,
+    max_length=NAME_LENGTH,
+    error_messages={
+        "max_length": f"A name can have at most {NAME_LENGTH} characters.",
+        "null_characters_not_allowed": "A name cannot hold a NUL character.",
+    },
+)
+_GAME_ID = forms.UUIDField(error_messages={"invalid": "The game to replace is not a game id."})
+
+
+def _clean(field: forms.Field, value: str | None) -> Any:
+    try:
+        return field.clean(value)
+    except forms.ValidationError as error:
+        raise Malformed(problem=error.messages[0]) from None
+
+
+def keyword(data: QueryDict, name: str) -> str:
+    return data.get(name, "").strip().lower()
+
+
+def is_set(data: QueryDict, name: str) -> bool:
+    return keyword(data, name) in ("1", "true", "on", "yes")
+
+
+def parse_action(kind: Kind, data: QueryDict) -> Action:
+    if kind in (Kind.PAUSE, Kind.RESUME):
+        return Action(kind)
+    holds = data.getlist("hold") if kind in (Kind.ROLL, Kind.HOLD) else []
+    return Action(
+        kind,
+        step=_clean(_STEP, data.get("step")),
+        held=tuple(_clean(_DIE, die) for die in holds),
+        category=keyword(data, "category"),
+        confirmed=is_set(data, "confirm"),
+    )
+
+
+def parse_mode(data: QueryDict) -> rules.Mode:
+    return rules.mode_named("daily" if is_set(data, "daily") else keyword(data, "mode"))
+
+
+def parse_day(mode: rules.Mode, data: QueryDict) -> date | None:
+    day: date | None = _clean(_DATE, keyword(data, "date"))
+    if day and not mode.dated:
+        raise Malformed(problem="Only the Daily has a date.")
+    return day
+
+
+def parse_names(mode: rules.Mode, data: QueryDict) -> list[str]:
+    if mode.seats == 1:
+        return []
+    typed = [_clean(_NAME, " ".join(name.split())) for name in data.getlist("name")]
+    if len(typed) > mode.seats:
+        raise Malformed(problem=f"{mode.name} takes {mode.seats} names.")
+    return typed
+
+
+def parse_replace(data: QueryDict) -> str | None:
+    return str(_clean(_GAME_ID, keyword(data, "replace"))) if keyword(data, "replace") else None

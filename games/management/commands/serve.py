@@ -1,0 +1,75 @@
+import gc
+import socket
+from argparse import ArgumentParser
+from ipaddress import ip_address
+from typing import Any
+
+import ifaddr
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+from django.core.servers.basehttp import get_internal_wsgi_application
+from django.db import OperationalError
+
+from config import preparation
+from config.server import Server
+
+
+class Command(BaseCommand):
+    help = "Prepares the database and static files, then serves the site."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument(
+            "--bind",
+            default="127.0.0.1:8000",
+            metavar="HOST:PORT",
+            help="Where to listen (default: %(default)s). 0.0.0.0:8000 lets your network in.",
+        )
+
+    def handle(self, *args: Any, bind: str, **options: Any) -> None:
+        listener = _listen(bind)
+        try:
+            preparation.migrate()
+        except OperationalError as error:
+            cause = str(error).splitlines()[0]
+            raise CommandError(
+                f"Cannot open the database ({cause}): check DATABASE_URL and YACHT_DATA_DIR."
+            ) from None
+        preparation.collect_static_files()
+
+        address, port = listener.getsockname()[:2]
+        hosts = _hosts_reaching(address)
+        settings.ALLOWED_HOSTS += [*hosts, bind.strip().rpartition(":")[0]]
+        urls = [settings.PUBLIC_URL] if settings.PUBLIC_URL else []
+        urls += [f"http://{host}:{port}/" for host in hosts]
+
+        def announce() -> None:
+            self.stdout.write(f"Yacht Dice is at {' and '.join(urls)}")
+            self.stdout.write(f"Its data is in {settings.DATA_DIR}. Ctrl+C stops it.")
+            self.stdout.flush()
+
+        application = get_internal_wsgi_application()
+        gc.freeze()  # workers then share what is loaded, and never pause to sweep it
+        Server(application, listener, announce).run()
+
+
+def _listen(bind: str) -> socket.socket:
+    host, _, port = bind.strip().rpartition(":")
+    if not host or not port.isdecimal() or int(port) > 65535:
+        raise CommandError(f"--bind takes HOST:PORT, such as 127.0.0.1:8000, not {bind!r}.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host.strip("[]"), int(port)), family=family)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0].lower()
+        raise CommandError(
+            f"Cannot listen on {bind} ({cause}): choose another address with --bind HOST:PORT."
+        ) from None
+
+
+def _hosts_reaching(address: str) -> list[str]:
+    if not ip_address(address).is_unspecified:
+        return [f"[{address}]" if ":" in address else address]
+    own = [each for adapter in ifaddr.get_adapters() for each in adapter.ips]
+    if ":" in address:
+        return [f"[{each.ip[0]}]" for each in own if each.is_IPv6]
+    return [str(each.ip) for each in own if each.is_IPv4]

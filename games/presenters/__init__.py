@@ -1,0 +1,1 @@
+"""What templates show, worked out from the rules' state. Presenters never write."""

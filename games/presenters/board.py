@@ -1,0 +1,119 @@
+"""The board: everything on the table while a game is ready, in play or over."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import Any
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from games.models import Game, Identity
+from games.presenters import pieces, words
+from games.rules import State, Status, daily
+from games.solver import Position
+
+HINT_OPTIONS = 3
+
+
+@dataclass
+class Board:
+    state: State
+    now: datetime
+    who: Identity
+    game: Game | None = None  # None until the first move starts one
+    day: date | None = None
+    names: Sequence[str] = ()  # empty for a solo game
+    token: str = ""  # stands in for cookies
+
+    @cached_property
+    def path(self) -> str:
+        return self.game.get_absolute_url() if self.game else ""
+
+    @property
+    def query(self) -> str:
+        return f"?{urlencode({'token': self.token})}" if self.token else ""
+
+    @property
+    def url(self) -> str:
+        return self.path + self.query
+
+    @cached_property
+    def status(self) -> Status:
+        return self.state.status(self.now)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status is not Status.PLAYING
+
+    @property
+    def is_first_attempt(self) -> bool:
+        """Whether this Daily is the one that can rank among the first attempts."""
+        game = self.game
+        return bool(game and not game.is_replay and game.date == daily.day_of(game.started_at))
+
+    @property
+    def has_progress(self) -> bool:
+        return not self.has_ended and (self.state.step > 0 or self.is_first_attempt)
+
+    def context(self, refusal: str = "", pending: str = "", asking: str = "") -> dict[str, Any]:
+        state, mode = self.state, self.state.mode
+        in_play = self.game is not None and not self.has_ended
+        playable = in_play and not state.paused
+        names = mode.seat_names(self.names)
+        can_hint = playable and mode.allows_hints and bool(state.rolls)
+        context: dict[str, Any] = {
+            "board": self,
+            "game": self.game,
+            "mode": mode,
+            "path": self.path,
+            "query": self.query,
+            "start_url": reverse("start") + self.query,
+            "hint_url": f"{self.url}{'&' if self.token else '?'}ask=hint",
+            "status": self.status.value if self.game else "ready",
+            "step": str(state.step),
+            "round": f"{state.round}/{mode.rounds}" if mode.rounds else str(state.round),
+            "rolls": str(len(state.rolls)),
+            "rolls_left": state.rolls_left,
+            "to_play": names[state.seat] if names else "",
+            "names": names,
+            "column_names": words.column_names(names),
+            "totals": list(zip(names or ["Total"], map(str, state.totals), strict=True)),
+            "dice": pieces.dice(state, playable),
+            "prompt": words.prompt(state, names) if self.game else words.invitation(state),
+            "announcement": words.announcement(state),
+            "refusal": refusal,
+            "celebrate": self._just_scored_a_yacht(),
+            "can_hint": can_hint,
+            "asking": asking if (can_hint if asking == "hint" else in_play) else "",
+        }
+        if mode.timed:
+            return context | self._rush(playable)
+        rows = pieces.rows(state, names, playable, pending)
+        return context | {
+            "rows": rows,
+            "pending": next((row for row in rows if row.pending and row.enabled), None),
+            "hints": self._hints() if can_hint and state.hinted_step == state.step else [],
+        }
+
+    def _just_scored_a_yacht(self) -> bool:
+        turns = self.state.turns
+        return bool(turns and not self.state.rolls and turns[-1].is_yacht)
+
+    def _rush(self, playable: bool) -> dict[str, Any]:
+        patterns = pieces.patterns(self.state, playable)
+        return {
+            "patterns": patterns,
+            "bankable": next((each for each in patterns if each.points), None),
+            "banks": self.state.turns[::-1],
+            "seconds_left": self.state.seconds_left(self.now),
+            "paused": self.state.paused,
+        }
+
+    def _hints(self) -> list[tuple[str, float]]:
+        position, banked = Position.of(self.state), self.state.totals[0]
+        return [
+            (words.describe(position, option), banked + option.value)
+            for option in position.top_options(HINT_OPTIONS)
+        ]

@@ -1,0 +1,168 @@
+"""Geometry for the SVG charts, in percent, so that text keeps its size on any screen."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from itertools import accumulate
+from math import ceil, floor
+from typing import NamedTuple
+
+from games.rules.daily import DAY
+
+CALENDAR_WEEKS = 26
+_STEPS: list[int] = [base * 10**power for power in range(7) for base in (1, 2, 5)]
+
+
+class Label(NamedTuple):
+    at: str
+    text: str
+
+
+class Mark(NamedTuple):
+    x: str
+    y: str
+    text: str
+
+
+class Box(NamedTuple):
+    x: str
+    y: str
+    width: str
+    height: str
+    title: str
+    kind: str = ""
+
+
+@dataclass
+class Chart:
+    """Everything that charts/chart.html can draw."""
+
+    y_labels: list[Label] = field(default_factory=list)
+    x_labels: list[Label] = field(default_factory=list)
+    boxes: list[Box] = field(default_factory=list)
+    dots: str = ""
+    line: str = ""
+    reference: Label | None = None
+    marks: list[Mark] = field(default_factory=list)
+
+
+class Scale(NamedTuple):
+    """A vertical axis that starts and ends on round numbers."""
+
+    low: int
+    high: int
+    step: int
+
+    @classmethod
+    def around(cls, values: Sequence[float]) -> "Scale":
+        step = round_step(max(values) - min(values), parts=4)
+        low = floor(min(values) / step) * step
+        return cls(low, max(ceil(max(values) / step) * step, low + step), step)
+
+    def y(self, value: float) -> float:
+        return 100 * (self.high - value) / (self.high - self.low)
+
+    def labels(self) -> list[Label]:
+        ticks = range(self.low, self.high + 1, self.step)
+        return [Label(percent(self.y(tick)), f"{tick:,}") for tick in ticks]
+
+
+def percent(value: float) -> str:
+    return f"{value:.2f}%"
+
+
+def round_step(span: float, parts: int) -> int:
+    return next((step for step in _STEPS if span <= step * parts), _STEPS[-1])
+
+
+def path(points: Sequence[tuple[float, float]]) -> str:
+    return "M" + "L".join(f"{x:.1f} {y:.1f}" for x, y in points)
+
+
+def moving_average(values: Sequence[float], window: int) -> list[float]:
+    sums = [0.0, *accumulate(values)]
+    ends = range(1, len(sums))
+    return [(sums[end] - sums[max(0, end - window)]) / min(end, window) for end in ends]
+
+
+def over_time(values: Sequence[float], window: int, reference: tuple[float, str] | None) -> Chart:
+    """A dot for each game, and their moving average."""
+    scale = Scale.around([*values, reference[0]] if reference else values)
+    xs = [100 * (index + 0.5) / len(values) for index in range(len(values))]
+    step = round_step(len(values), parts=5)
+    return Chart(
+        scale.labels(),
+        [Label(percent(xs[n - 1]), f"{n:,}") for n in range(step, len(values) + 1, step)],
+        dots="".join(f"M{x:.1f} {scale.y(y):.1f}h0" for x, y in zip(xs, values, strict=True)),
+        line=path(list(zip(xs, map(scale.y, moving_average(values, window)), strict=True))),
+        reference=Label(percent(scale.y(reference[0])), reference[1]) if reference else None,
+    )
+
+
+def bars(
+    counts: Sequence[tuple[str, int]],
+    reference: tuple[float, str] | None = None,
+    highlight: int | None = None,
+) -> Chart:
+    scale = Scale.around([0, *(count for _, count in counts)])
+    slot = 100 / len(counts)
+    width = min(slot * 0.8, 16)
+    boxes = [
+        Box(
+            percent((index + 0.5) * slot - width / 2),
+            percent(scale.y(count)),
+            percent(width),
+            percent(100 - scale.y(count)),
+            f"{name}: {count:,}",
+            "own" if index == highlight else "",
+        )
+        for index, (name, count) in enumerate(counts)
+    ]
+    names = [Label(percent((n + 0.5) * slot), name) for n, (name, _) in enumerate(counts)]
+    line = Label(percent(scale.y(reference[0])), reference[1]) if reference else None
+    return Chart(scale.labels(), names, boxes, reference=line)
+
+
+class Histogram(NamedTuple):
+    chart: Chart
+    rows: list[tuple[str, int]]
+
+
+def histogram(scores: Mapping[int, int], own: int | None = None) -> Histogram:
+    """Takes how many there are of each score. The bar holding `own` stands out."""
+    width = max(10, round_step(max(scores) - min(scores), parts=14))
+    bins: Counter[int] = Counter()
+    for score, count in scores.items():
+        bins[score // width] += count
+    numbers = range(min(bins), max(bins) + 1)
+    rows = [(f"{n * width} to {(n + 1) * width - 1}", bins[n]) for n in numbers]
+    chart = bars(rows, highlight=None if own is None else own // width - numbers.start)
+    edges = range(0, len(numbers) + 1, ceil(len(numbers) / 5))
+    chart.x_labels = [
+        Label(percent(100 * edge / len(numbers)), str((numbers.start + edge) * width))
+        for edge in edges
+    ]
+    return Histogram(chart, rows)
+
+
+def calendar_start(today: date) -> date:
+    return today - timedelta(days=today.weekday(), weeks=CALENDAR_WEEKS - 1)
+
+
+def calendar(games: Mapping[date, int], today: date) -> Chart:
+    """A column for each week, shaded by games played."""
+    start, busiest = calendar_start(today), max(games.values(), default=1)
+    chart = Chart([Label(percent(100 * (row + 0.5) / 7), day) for row, day in _WEEKDAYS])
+    for offset in range((today - start).days + 1):
+        day, (week, row) = start + offset * DAY, divmod(offset, 7)
+        count, x = games.get(day, 0), 100 * week / CALENDAR_WEEKS
+        size = (percent(85 / CALENDAR_WEEKS), percent(85 / 7))
+        title, shade = f"{day:%d %b}: {count}", f"shade-{ceil(4 * count / busiest)}"
+        chart.boxes.append(Box(percent(x), percent(100 * row / 7), *size, title, shade))
+        if day.day == 1:
+            chart.x_labels.append(Label(percent(x + 2), f"{day:%b}"))
+    return chart
+
+
+_WEEKDAYS = ((0, "Mon"), (2, "Wed"), (4, "Fri"))

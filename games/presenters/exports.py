@@ -1,0 +1,104 @@
+"""Games as JSON and CSV. Exports are generated a batch of games at a time."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from io import StringIO
+from typing import Any
+
+from games.models import Game, GameQuerySet
+from games.presenters import story
+from games.queries import stats
+from games.queries.log import with_states
+from games.rules import Roll, State, Status, fingerprint
+
+FORMAT = 1
+
+_TURN_COLUMNS = (
+    *("game", "mode", "card", "date", "status", "coached", "started_at_utc"),
+    *("round", "player", "roll_1", "held_1", "roll_2", "held_2", "roll_3"),
+    *("category", "points", "running_total"),
+)
+
+
+def _instant(moment: datetime | None) -> str | None:
+    if moment is None:
+        return None
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _turn(seat: int, rolls: Sequence[Roll], category: str | None, points: int | None) -> Any:
+    listed = [{"held": list(roll.held), "dice": list(roll.dice)} for roll in rolls]
+    return {"seat": seat, "category": category, "points": points, "rolls": listed}
+
+
+def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any]:
+    status = state.status(now)
+    turns = [_turn(turn.seat, turn.rolls, turn.category.key, turn.points) for turn in state.turns]
+    if state.rolls:
+        turns.append(_turn(state.seat, state.rolls, None, None))
+    return {
+        "format": FORMAT,
+        "id": str(game.uuid),
+        "mode": game.mode,
+        "date": game.date.isoformat() if game.date else None,
+        "status": status.value,
+        "step": state.step,
+        "started_at": _instant(game.started_at),
+        "ended_at": _instant(state.ended_at(now)),
+        "coached": state.coached,
+        "replay": game.is_replay,
+        "seed_sha256": fingerprint(game.seed),
+        "seed": None if status is Status.PLAYING else game.seed,
+        "seats": game.names or [owner],
+        "totals": state.totals,
+        "held": list(state.held) if status is Status.PLAYING else [],
+        "seconds_left": state.seconds_left(now),
+        "turns": turns,
+    }
+
+
+def history_json(games: GameQuerySet, owner: str, now: datetime) -> Iterator[str]:
+    figures = {key: stats.figures(games, group, now) for key, group in stats.GROUPS.items()}
+    yield f'{{"format": {FORMAT}, "stats": {json.dumps(figures)}, "games": ['
+    for number, (game, state) in enumerate(with_states(games)):
+        yield f"{',' if number else ''}\n{json.dumps(record(game, state, owner, now))}"
+    yield "\n]}\n"
+
+
+def history_csv(games: GameQuerySet, owner: str, now: datetime) -> Iterator[str]:
+    yield csv_heading(_TURN_COLUMNS)
+    for game, state in with_states(games):
+        yield csv_rows(_turn_rows(game, state, owner, now))
+
+
+def _turn_rows(game: Game, state: State, owner: str, now: datetime) -> Iterator[list[Any]]:
+    about = [game.uuid, game.mode, state.mode.card.name, game.date, state.status(now)]
+    about += ["yes" if state.coached else "no", game.started_at]
+    for line in story.lines(state, game.names or [owner]):
+        throws = []
+        for dice, kept in line.throws:
+            # Spaces, since a spreadsheet would take 1-2-3 for a date and 1,2 for a number.
+            throws += [" ".join(map(str, dice)), " ".join(str(dice[die]) for die in kept)]
+        commit = [line.turn.category.key, line.turn.points] if line.turn else ["", ""]
+        yield [*about, line.round, line.name, *[*throws, *[""] * 4][:5], *commit, line.total]
+
+
+def csv_heading(columns: Sequence[str]) -> str:
+    """The mark in front is how Excel knows that the file is UTF-8."""
+    return "\N{ZERO WIDTH NO-BREAK SPACE}" + csv_rows([columns])
+
+
+def csv_rows(rows: Iterable[Sequence[object]]) -> str:
+    text = StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return f"{value.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return f"'{value}"  # text, not a formula
+    return value

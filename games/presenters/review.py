@@ -1,0 +1,123 @@
+"""A review, for the page and as JSON."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from games.presenters import charts, reasons, words
+from games.rules import Hold
+from games.solver import Option
+from games.solver.review import Decision, SeatReview
+
+COSTLIEST = 3
+ALTERNATIVES = 4
+_GRADES = ((8, "Blunder"), (3, "Mistake"), (1, "Slip"), (0, "Close"))  # by the cost exceeded
+
+
+class Shown(NamedTuple):
+    words: str
+    hold: Hold
+    final: float  # the score that it leads to, on average
+    cost: float
+    is_chosen: bool
+
+
+def grade(decision: Decision) -> str:
+    if decision.position.is_forced:
+        return "Forced"
+    return next((name for above, name in _GRADES if decision.cost > above), "Best")
+
+
+def _shown(decision: Decision, option: Option) -> Shown:
+    position = decision.position
+    name = words.describe(position, option)
+    is_chosen = name == words.describe(position, decision.chosen)
+    final = decision.expected_final(option)
+    return Shown(name, option.hold, final, position.cost(option), is_chosen)
+
+
+def judged(decision: Decision, *, explain: bool = False) -> dict[str, Any]:
+    position = decision.position
+    options = [_shown(decision, option) for option in position.top_options(ALTERNATIVES)]
+    chosen = _shown(decision, decision.chosen)
+    return {
+        "decision": decision,
+        "dice": position.dice,
+        "grade": grade(decision),
+        "chosen": chosen,
+        "best": options[0],
+        "options": options if any(each.is_chosen for each in options) else [*options, chosen],
+        "why": reasons.why(position, decision.chosen) if explain and decision.cost else "",
+    }
+
+
+def in_whole_points(score: int, luck: float, cost: float) -> dict[str, int]:
+    """Luck takes up the rounding, so that the sum a player reads adds up."""
+    average = round(score - luck + cost)
+    return {"average": average, "cost": round(cost), "luck": score - average + round(cost)}
+
+
+def seat_page(review: SeatReview, name: str) -> dict[str, Any]:
+    costliest, choices = review.costliest(COSTLIEST), review.choices
+    return {
+        "name": name,
+        "score": review.score,
+        **in_whole_points(review.score, review.luck, review.cost),
+        "choices": len(choices),
+        "best_choices": sum(not each.cost for each in choices),
+        "chart": _chart(review, costliest),
+        "costliest": [judged(each, explain=True) for each in costliest],
+        "decisions": [judged(each) for each in review.decisions],
+    }
+
+
+def _chart(review: SeatReview, costliest: Sequence[Decision]) -> charts.Chart:
+    """The expected final score: a roll moves it either way, and a choice only ever down."""
+    rounds = review.decisions[-1].round
+
+    def x_of(decision: Decision) -> float:
+        return 100 * (decision.round - 1 + decision.roll / 3) / rounds
+
+    points = [(0.0, review.expected)]
+    for each in review.decisions:
+        points += [(x_of(each), each.expected_final(o)) for o in (each.position.best, each.chosen)]
+    scale = charts.Scale.around([value for _, value in points])
+    at = charts.percent
+    return charts.Chart(
+        scale.labels(),
+        [charts.Label(at(100 * (n + 0.5) / rounds), str(n + 1)) for n in range(rounds)],
+        line=charts.path([(x, scale.y(value)) for x, value in points]),
+        reference=charts.Label(at(scale.y(review.expected)), ""),
+        marks=[
+            charts.Mark(at(x_of(each)), at(scale.y(each.expected_final(each.chosen))), str(number))
+            for number, each in enumerate(costliest, start=1)
+        ],
+    )
+
+
+def seat_json(review: SeatReview) -> dict[str, Any]:
+    return {
+        "expected": review.expected,
+        "luck": review.luck,
+        "cost": review.cost,
+        "score": review.score,
+        "decisions": [
+            {
+                "round": each.round,
+                "roll": each.roll,
+                "dice": list(each.position.dice),
+                "chosen": _option_json(each.chosen),
+                "best": _option_json(each.position.best),
+                "luck": each.luck,
+                "cost": each.cost,
+                "grade": grade(each).lower(),
+                "expected_final": each.expected_final(each.chosen),
+            }
+            for each in review.decisions
+        ],
+    }
+
+
+def _option_json(option: Option) -> dict[str, Any]:
+    if option.category:
+        return {"score": option.category.key, "value": option.value}
+    return {"hold": list(option.hold), "value": option.value}

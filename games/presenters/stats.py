@@ -1,0 +1,108 @@
+"""The stats page's pictures, each with the same figures as text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import date
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from games.presenters import charts
+from games.queries.stats import Choices, Recent
+from games.rules import Mode
+from games.rules.dice import FACES
+from games.solver import optimal_average
+
+
+class Trend(NamedTuple):
+    chart: charts.Chart
+    window: int
+    games: int
+    rows: list[tuple[str, str]]
+
+
+class CategoryLine(NamedTuple):
+    name: str
+    amount: float
+    bar: str
+    zero_rate: float = 0
+
+
+def pictures(recent: Recent, mode: Mode, today: date) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if recent.days:
+        found["days"] = _days(recent.days, today)
+    if any(map(any, recent.faces)):
+        found["faces"] = _faces(recent.faces)
+    if recent.scores:
+        best_play = None if mode.timed else (optimal_average(mode.card), "Best play’s average")
+        found["scores"] = _trend(recent.scores, best_play)
+        found["histogram"] = charts.histogram(Counter(recent.scores))
+        found["categories"] = _categories(recent.points, mode)
+    if recent.choices:
+        found["choices"] = _choices(recent.choices, mode)
+    return found
+
+
+def _trend(values: Sequence[float], reference: tuple[float, str] | None) -> Trend:
+    window = 10 if len(values) <= 200 else 50
+    size = charts.round_step(len(values), parts=20)
+    rows = []
+    for first in range(0, len(values), size):
+        run = values[first : first + size]
+        name = f"{first + 1} to {first + len(run)}" if len(run) > 1 else str(first + 1)
+        rows.append((name, f"{fmean(run):.1f}"))
+    return Trend(charts.over_time(values, window, reference), window, len(values), rows)
+
+
+def _days(days: list[date], today: date) -> dict[str, Any]:
+    start = charts.calendar_start(today)
+    games = Counter(day for day in days if day >= start)
+    return {
+        "chart": charts.calendar(games, today),
+        "weeks": charts.CALENDAR_WEEKS,
+        "rows": [(day.isoformat(), count) for day, count in sorted(games.items(), reverse=True)],
+    }
+
+
+def _faces(games: list[list[int]]) -> dict[str, Any]:
+    counts = [sum(column) for column in zip(*games, strict=True)]
+    rolled = sum(counts)
+    expected = rolled / len(FACES)
+    rows = list(zip(map(str, FACES), counts, strict=True))
+    return {
+        "chart": charts.bars(rows, (expected, "")),
+        "rows": rows,
+        "rolled": rolled,
+        "expected": expected,
+        "spread": 2 * (rolled * 5 / 36) ** 0.5,  # two standard deviations
+    }
+
+
+def _with_bars(amounts: dict[str, float]) -> list[CategoryLine]:
+    most = max(amounts.values(), default=0) or 1
+    return [CategoryLine(name, n, charts.percent(100 * n / most)) for name, n in amounts.items()]
+
+
+def _categories(games: list[dict[str, int]], mode: Mode) -> list[CategoryLine]:
+    points = {each.name: [game.get(each.key, 0) for game in games] for each in mode.categories}
+    lines = _with_bars({name: fmean(scored) for name, scored in points.items()})
+    return [line._replace(zero_rate=points[line.name].count(0) / len(games)) for line in lines]
+
+
+def _choices(games: list[Choices], mode: Mode) -> dict[str, Any]:
+    cost, on_holds = fmean(game.cost for game in games), fmean(game.hold_cost for game in games)
+    by_category = {
+        each.name: sum(game.category_costs.get(each.key, 0) for game in games) / len(games)
+        for each in mode.categories
+    }
+    costly = sorted(by_category.items(), key=lambda item: -item[1])
+    return {
+        "games": len(games),
+        "cost": cost,
+        "luck": fmean(game.luck for game in games),
+        "share_best": sum(g.best_choices for g in games) / sum(g.choices for g in games),
+        "cost_trend": _trend([game.cost for game in games], (0, "")),
+        "luck_trend": _trend([game.luck for game in games], (0, "")),
+        "by_kind": _with_bars({"Holding dice": on_holds, "Scoring": max(0.0, cost - on_holds)}),
+        "by_category": _with_bars({name: amount for name, amount in costly if amount}),
+    }

@@ -1,0 +1,62 @@
+"""What the board says: the next thing to do, and what just happened."""
+
+from collections.abc import Iterable, Sequence
+
+from games.rules import State
+from games.solver import Option, Position
+
+
+def listed(faces: Iterable[int]) -> str:
+    return ", ".join(map(str, faces))
+
+
+def column_names(names: Sequence[str]) -> list[str]:
+    """Short enough to head a column of scores, and never the same for both seats."""
+    short = [name if len(name) <= 4 else name[:3] for name in names]
+    if len(set(short)) == len(short):
+        return short
+    return [f"{name[0]}{seat}" for seat, name in enumerate(names, start=1)]
+
+
+def last_commit(state: State, names: Sequence[str]) -> str:
+    turn = state.turns[-1]
+    if state.mode.timed:
+        return f"Banked {turn.points} for {turn.category.name}."
+    who = f"{names[turn.seat]} scored" if names else "Scored"
+    return f"{who} {turn.points} in {turn.category.name}."
+
+
+def prompt(state: State, names: Sequence[str]) -> str:
+    if state.paused:
+        return "Paused. Resume to restart the clock."
+    if not state.rolls:
+        next_up = f"{names[state.seat]}, roll the dice." if names else "Roll the dice."
+        return f"{last_commit(state, names)} {next_up}" if state.turns else next_up
+    commit = "bank" if state.mode.timed else "pick a category"
+    if state.can_hold:
+        return f"Hold the dice you like and roll again, or {commit}."
+    return f"No rolls left: {commit}."
+
+
+def invitation(state: State) -> str:
+    if state.mode.timed:
+        return "Bank all you can in 60 seconds. Play starts the clock."
+    if state.mode.seats > 1:
+        return "Name the players, then roll to begin."
+    if state.mode.dated:
+        return "Everyone gets the same dice. Roll to begin."
+    return "Roll the dice to begin."
+
+
+def announcement(state: State) -> str:
+    """What a screen reader needs besides the prompt, since it cannot see the tray change."""
+    if not state.rolls:
+        return f"Total {' to '.join(map(str, state.totals))}." if state.turns else ""
+    held = f" Holding {listed(state.dice[die] for die in state.held)}." if state.held else ""
+    return f"Roll {len(state.rolls)} of 3: {listed(state.dice)}.{held}"
+
+
+def describe(position: Position, option: Option) -> str:
+    if option.category:
+        return f"Score {option.category.score(position.dice)} in {option.category.name}"
+    return f"Hold {listed(position.kept(option))}" if option.hold else "Reroll all five"

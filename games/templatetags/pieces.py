@@ -1,0 +1,27 @@
+"""Draws dice and scorecard rows, each distinct one only once.
+
+They are most of every move's reply, and the same few thousand recur in every game.
+"""
+
+from collections.abc import Hashable, Iterable
+from functools import lru_cache
+
+from django import template
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@lru_cache(maxsize=4096)
+def _drawn(template_name: str, piece: Hashable) -> str:
+    return render_to_string(template_name, {"piece": piece})
+
+
+@register.simple_tag
+def draw(template_name: str, pieces: Iterable[Hashable]) -> SafeString:
+    """The template sees only `piece`, so nothing of one request can reach another's page."""
+    if settings.DEBUG:
+        _drawn.cache_clear()  # an edited template shows at once
+    return SafeString("".join([_drawn(template_name, piece) for piece in pieces]))

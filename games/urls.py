@@ -1,0 +1,37 @@
+from django.urls import include, path
+
+from games.rules import Kind
+from games.views import accounts, daily, history, pages, play, practice, review, stats
+
+_MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
+
+game_patterns = [
+    *(path(f"{kind}/", play.move, {"kind": kind}, name=kind.value) for kind in _MOVES),
+    path("", play.game, name="game"),
+    path("record.json", history.record, name="record"),
+    path("review/", review.page, name="review"),
+    path("review.json", review.as_json, name="review_json"),
+]
+
+urlpatterns = [
+    path("games/<uuid:uuid>/", include(game_patterns)),
+    path("games/", play.start, name="start"),
+    path("", play.home, name="home"),
+    path("history/", history.page, name="history"),
+    path("history/export.csv", history.export_csv, name="export_csv"),
+    path("history/export.json", history.export_json, name="export_json"),
+    path("stats/", stats.page, name="stats"),
+    path("practice/", practice.next_puzzle, name="practice"),
+    path("practice/<int:number>/", practice.puzzle, name="puzzle"),
+    path("daily/", daily.board, name="daily"),
+    path("daily/<str:day>/", daily.board, name="daily_board"),
+    path("daily/<str:day>/board.json", daily.board_json, name="daily_json"),
+    path("rules/", pages.rules, name="rules"),
+    path("favicon.ico", pages.favicon),
+    path("accounts/", accounts.overview, name="account"),
+    path("accounts/listing/", accounts.listing, name="account_listing"),
+    path("accounts/delete/", accounts.delete, name="account_delete"),
+    # These two take the place of allauth's, which cannot work without a mail server.
+    path("accounts/email/", accounts.email),
+    path("accounts/password/reset/", accounts.reset_password),
+]

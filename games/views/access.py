@@ -1,0 +1,27 @@
+"""The one ownership check."""
+
+from uuid import UUID
+
+from django.http import HttpRequest
+
+from games.models import Game, GameQuerySet
+from games.views.errors import NotFound
+from games.visitors import identify
+
+NO_SUCH_GAME = "There is no such game among yours. If it belongs to your account, sign in."
+
+
+def own_games(request: HttpRequest) -> GameQuerySet:
+    return Game.objects.of(identify(request))
+
+
+def own_game(request: HttpRequest, uuid: UUID | str) -> Game:
+    """Somebody else's game looks exactly like one that does not exist."""
+    try:
+        return Game.objects.get(uuid=uuid, **identify(request).lookup("player__"))
+    except Game.DoesNotExist:
+        raise NotFound(NO_SUCH_GAME) from None
+
+
+def owner_name(request: HttpRequest) -> str:
+    return request.user.get_username() if identify(request).user_id else "Guest"

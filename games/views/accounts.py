@@ -1,0 +1,70 @@
+"""The account pages that allauth does not have."""
+
+from typing import cast
+
+from allauth.account import views as allauth_views
+from django.conf import settings
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from games.forms.accounts import EmailForm, PasswordCheck
+from games.forms.play import is_set
+from games.models import Game, Identity, Player, User
+from games.queries.daily import own_removals
+from games.services import players
+
+
+def _user(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+@require_safe
+@login_required
+def overview(request: HttpRequest) -> HttpResponse:
+    who = Identity(_user(request).pk)
+    context = {
+        "listed": not Player.objects.filter(listed=False, **who.lookup()).exists(),
+        "removals": own_removals(who).select_related("game"),
+        "can_send_email": settings.CAN_SEND_EMAIL,
+    }
+    return render(request, "account/overview.html", context)
+
+
+@require_POST
+@login_required
+def listing(request: HttpRequest) -> HttpResponse:
+    listed = is_set(request.POST, "listed")
+    players.set_listed(_user(request), listed)
+    messages.success(request, f"You are {'on' if listed else 'off'} the Daily boards.")
+    return redirect("account")
+
+
+@login_required
+def email(request: HttpRequest) -> HttpResponse:
+    form = EmailForm(request, initial={"email": _user(request).email})
+    if not form.is_valid():
+        return render(request, "account/email.html", {"form": form})
+    players.set_email(_user(request), form.cleaned_data["email"])
+    messages.success(request, "Your email address is saved.")
+    return redirect("account")
+
+
+@login_required
+def delete(request: HttpRequest) -> HttpResponse:
+    form, user = PasswordCheck(request), _user(request)
+    if not form.is_valid():
+        games = Game.objects.of(Identity(user.pk)).count()
+        return render(request, "account/delete.html", {"form": form, "games": games})
+    players.delete_account(User.objects.get(pk=user.pk))
+    auth.logout(request)
+    messages.success(request, "Your account and all its games are deleted.")
+    return redirect("home")
+
+
+def reset_password(request: HttpRequest) -> HttpResponse:
+    if settings.CAN_SEND_EMAIL:
+        return cast(HttpResponse, allauth_views.password_reset(request))
+    return render(request, "account/no_mail.html")

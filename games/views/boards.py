@@ -1,0 +1,56 @@
+"""Renders a board: the whole page, or the part that htmx swaps."""
+
+from datetime import date
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from games import rules, time
+from games.models import Game
+from games.presenters.board import Board
+from games.presenters.endings import ending
+from games.presenters.records import records
+from games.queries.games import latest_names
+from games.queries.log import state_of
+from games.rules import Mode, State
+from games.views.access import own_games
+from games.views.errors import is_htmx
+from games.visitors import identify, token_of
+
+
+def board_of(request: HttpRequest, game: Game, state: State | None = None) -> Board:
+    who, token = identify(request), token_of(request)
+    return Board(state or state_of(game), time.now(), who, game, game.date, game.names, token)
+
+
+def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
+    names: list[str] = []
+    if mode.seats > 1:
+        known = request.POST.getlist("name") or latest_names(own_games(request), mode)
+        names = [*(known or [request.user.get_username()]), ""][: mode.seats]
+    now = time.now()
+    return Board(rules.new_game(mode, "", now), now, identify(request), day=day, names=names)
+
+
+def show(
+    request: HttpRequest,
+    board: Board,
+    refusal: str = "",
+    status: int = 200,
+    *,
+    pending: str = "",
+    asking: str = "",
+    after_move: bool = False,
+) -> HttpResponse:
+    context = board.context(refusal, pending, asking)
+    # Only a game's end changes the records, so a move leaves the page's copy in place.
+    if board.has_ended or not after_move:
+        context["records"] = records(board)
+    if board.has_ended:
+        context["ending"] = ending(board, request.build_absolute_uri)
+    if board.token:
+        # Rendering a CSRF token would set its cookie. This is Django's word for "none".
+        context["csrf_token"] = "NOTPROVIDED"
+    partial = is_htmx(request) and "HX-History-Restore-Request" not in request.headers
+    template = "play/board.html" if partial else "play/page.html"
+    return render(request, template, context, status=status)

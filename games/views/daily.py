@@ -1,0 +1,92 @@
+from datetime import date
+from math import ceil
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games import time
+from games.forms.history import PageForm
+from games.presenters import charts
+from games.presenters import daily as present
+from games.presenters.endings import against_marks
+from games.queries import daily as boards
+from games.rules import Refusal, daily
+from games.views.errors import NotFound, problem
+from games.visitors import identify
+
+_BAD_PAGE = "Page: give a whole number from 1 to 1,000,000."
+
+
+def _day(text: str | None) -> date:
+    try:
+        day = date.fromisoformat(text) if text else time.today()
+        daily.check_exists(day, time.now())
+    except ValueError:
+        raise NotFound("There is no such date. Write one like 2026-12-25.") from None
+    except Refusal as refusal:
+        raise NotFound(str(refusal)) from None
+    return day
+
+
+@require_safe
+def board(request: HttpRequest, day: str | None = None) -> HttpResponse:
+    when, now, who, form = _day(day), time.now(), identify(request), PageForm(request.GET)
+    if not form.is_valid():
+        return problem(request, 400, _BAD_PAGE)
+    first, best = boards.Ranking.both(when)
+    page = Paginator(range(best.size), boards.PAGE_SIZE).get_page(form.cleaned_data["page"])
+    own, results, marks = (
+        boards.own_standing(who, when),
+        boards.own_results(who),
+        boards.marks_of(when),
+    )
+    context: dict[str, Any] = {
+        "day": when,
+        "is_today": when == daily.day_of(now),
+        "is_closed": daily.is_closed(when, now),
+        "closes_at": daily.closes_at(when),
+        "next_in": daily.time_to_next(now),
+        "marks": marks,
+        "page": page,
+        "first": present.table(first, page.number, own),
+        "best": present.table(best, page.number, own),
+        "removals": boards.own_removals(who).filter(Q(game=None) | Q(game__date=when)),
+        "month": present.month(when, results, now),
+        "result": results.get(when),
+    }
+    if when in results and (score := results[when].first) is not None:
+        context["verdict"] = against_marks(score, marks)
+    if first.size:
+        context["histogram"] = charts.histogram(first.scores, own.first_score if own else None)
+    if context["is_closed"]:
+        context["turns"] = present.turns(first)
+    return render(request, "daily/page.html", context)
+
+
+@require_safe
+def board_json(request: HttpRequest, day: str) -> HttpResponse:
+    when, form = _day(day), PageForm(request.GET)
+    if not form.is_valid():
+        return problem(request, 400, _BAD_PAGE)
+    page, (first, best) = form.cleaned_data["page"], boards.Ranking.both(when)
+    return JsonResponse(
+        {
+            "date": when,
+            **boards.marks_of(when)._asdict(),
+            "closed": daily.is_closed(when, time.now()),
+            "page": page,
+            "pages": max(1, ceil(best.size / boards.PAGE_SIZE)),
+            "first_attempts": [
+                {"rank": place.rank, "name": place.name, "score": place.score}
+                for place in first.page(page)
+            ],
+            "best_attempts": [
+                {"rank": place.rank, "name": place.name, "score": place.score, "tries": place.tries}
+                for place in best.page(page)
+            ],
+        }
+    )

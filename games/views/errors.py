@@ -1,0 +1,79 @@
+"""Whatever goes wrong, the visitor gets a sentence: as a page, or as text for htmx to show."""
+
+import logging
+import sys
+
+from django.db import InterfaceError, OperationalError
+from django.http import Http404, HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+
+logger = logging.getLogger(__name__)
+
+_TITLES = {
+    400: "That request made no sense",
+    403: "Not allowed",
+    404: "Nothing here",
+    413: "Too much at once",
+    429: "Slow down a little",
+    500: "Something broke",
+    503: "Back in a moment",
+}
+
+
+class NotFound(Http404):
+    """A 404 whose message is meant for the visitor."""
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def problem(request: HttpRequest, status: int, sentence: str) -> HttpResponse:
+    if is_htmx(request):
+        return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
+    context = {"status": status, "title": _TITLES[status], "sentence": sentence}
+    # Naming the visitor takes the database, which the other errors may be about.
+    asker = request if status in (403, 404) else None
+    return HttpResponse(render_to_string("problem.html", context, asker), status=status)
+
+
+def _as_whole_page(response: HttpResponse) -> HttpResponse:
+    """A reload brings a fresh token, or a page that offers to sign in again."""
+    response["HX-Refresh"] = "true"
+    return response
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 400, "It had too many fields, or could not be read.")
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return problem(request, 403, "Your account does not have permission for that.")
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if reason.startswith(("Origin", "Referer")):
+        logger.warning(
+            "Refused a form sent from %r. If that is this site's address, set YACHT_URL to it "
+            "(and YACHT_PROXIES=1 behind a proxy).",
+            request.headers.get("Origin"),
+        )
+        return problem(request, 403, "That form did not come from this site's address (YACHT_URL).")
+    sentence = (
+        "That page had expired, or this browser blocks the cookie that it needs. "
+        "Go back and reload it: your games are safe."
+    )
+    return _as_whole_page(problem(request, 403, sentence))
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    known = isinstance(exception, NotFound)
+    sentence = str(exception) if known else "There is no page at that address."
+    return _as_whole_page(problem(request, 404, sentence))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        sentence = "The site cannot use its database just now. Your game is safe: try again soon."
+        return problem(request, 503, sentence)
+    return problem(request, 500, "The fault is ours, and it is logged. Your game is safe.")

@@ -1,0 +1,124 @@
+"""Starting a game, looking at it, and moving in it."""
+
+from datetime import date
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.views.decorators.http import require_POST, require_safe
+
+from games import time, visitors
+from games.forms import play as parse
+from games.models import Game
+from games.presenters.board import Board
+from games.queries.games import mode_played_last, waiting_game
+from games.queries.log import state_of
+from games.rules import Kind, Mode, Refusal, StaleStep, daily
+from games.rules.errors import Unconfirmed
+from games.services import play
+from games.services.limits import TooManyGames
+from games.views.access import NO_SUCH_GAME, own_game, own_games
+from games.views.boards import board_of, empty_board, show
+from games.views.errors import NotFound, is_htmx, problem
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    try:
+        if parse.keyword(request.GET, "mode") or parse.is_set(request.GET, "daily"):
+            mode = parse.parse_mode(request.GET)
+        else:
+            mode = mode_played_last(own_games(request))
+        board = _ready_board(request, mode, parse.parse_day(mode, request.GET))
+    except Refusal as refusal:
+        raise NotFound(str(refusal)) from None
+    response = show(request, board)
+    if not (request.user.is_authenticated or visitors.cookie_of(request) or board.token):
+        # Given out before the first move, so that a double click cannot make two guests.
+        visitors.set_guest_cookie(response, visitors.new_secret())
+    return response
+
+
+@require_safe
+def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    board = board_of(request, own_game(request, uuid))
+    return show(request, board, asking="hint" if request.GET.get("ask") == "hint" else "")
+
+
+@require_POST
+@visitors.csrf_unless_cookieless
+def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
+    game = own_game(request, uuid)
+    try:
+        action = parse.parse_action(kind, request.POST)
+        state = play.act(game, action)
+    except Game.DoesNotExist:
+        raise NotFound(NO_SUCH_GAME) from None
+    except Unconfirmed:
+        return show(request, board_of(request, game), pending=action.category)
+    except Refusal as refusal:
+        status = 409 if isinstance(refusal, StaleStep) else 422
+        return show(request, board_of(request, own_game(request, uuid)), str(refusal), status)
+    if kind is Kind.HOLD:
+        return HttpResponse(status=204)
+    board = board_of(request, game, state)
+    if is_htmx(request):
+        return show(request, board, after_move=True)
+    return HttpResponseRedirect(board.url)
+
+
+@require_POST
+@visitors.csrf_unless_cookieless
+def start(request: HttpRequest) -> HttpResponse:
+    mode = None
+    try:
+        mode = parse.parse_mode(request.POST)
+        return _start(request, mode)
+    except TooManyGames as error:
+        return problem(request, 429, str(error))
+    except Refusal as refusal:
+        board = _ready_board(request, mode or mode_played_last(own_games(request)), None)
+        return show(request, board, str(refusal), 422)
+
+
+def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
+    day, names = parse.parse_day(mode, request.POST), parse.parse_names(mode, request.POST)
+    replacing = None
+    if uuid := parse.parse_replace(request.POST):
+        replacing = own_game(request, uuid)
+        if replacing.mode != mode.key:
+            raise parse.Malformed(problem=f"The game to replace is not a {mode.name} game.")
+        old = board_of(request, replacing)
+        if old.has_progress and not parse.is_set(request.POST, "confirm"):
+            return show(request, old, asking="new_game")
+
+    who, token, cookie = visitors.identify(request), "", ""
+    if visitors.is_cookieless(request) or visitors.token_of(request):
+        token = visitors.new_secret()
+        who = visitors.guest_with_token(token)
+    elif not who.user_id:
+        cookie = visitors.cookie_of(request) or visitors.new_secret()
+        who = visitors.guest_with_cookie(cookie)
+    game = play.start(
+        who,
+        mode,
+        day=day,
+        names=names,
+        roll=parse.is_set(request.POST, "roll"),
+        replacing=replacing,
+        client=visitors.client_address(request),
+    )
+
+    board = Board(state_of(game), time.now(), who, game, game.date, game.names, token)
+    response = show(request, board) if is_htmx(request) else HttpResponseRedirect(board.url)
+    if cookie:
+        visitors.set_guest_cookie(response, cookie)
+    return response
+
+
+def _ready_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
+    now = time.now()
+    if mode.dated:
+        day = day or daily.day_of(now)
+        daily.check_exists(day, now)
+    waiting = waiting_game(own_games(request), mode, day, now)
+    return board_of(request, waiting) if waiting else empty_board(request, mode, day)

@@ -1,0 +1,27 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games import time
+from games.forms.play import keyword
+from games.presenters.stats import pictures
+from games.queries import stats
+from games.queries.games import best_game, mode_played_last
+from games.views.access import own_games
+from games.views.errors import problem
+
+
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    games, now = own_games(request), time.now()
+    group = stats.GROUPS.get(keyword(request.GET, "mode") or mode_played_last(games).key)
+    if group is None:
+        return problem(request, 400, f"Mode: choose one of {', '.join(stats.GROUPS)}.")
+    context = {
+        "group": group,
+        "bests": [(each, best_game(each.within(games), now)) for each in stats.GROUPS.values()],
+        "figures": stats.figures(games, group, now),
+        "window": stats.WINDOW,
+        **pictures(stats.recent(games, group, now), group.mode, time.today()),
+    }
+    return render(request, "stats/page.html", context)

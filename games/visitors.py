@@ -1,0 +1,107 @@
+"""Who a request is from: an account, a guest with a cookie, or a guest with one game's token."""
+
+import secrets
+from collections.abc import Callable
+from functools import wraps
+from hashlib import sha256
+from typing import Any
+
+from allauth.account.adapter import get_adapter
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
+
+from games.models import Identity
+from games.services import players
+
+GUEST_COOKIE = "yacht_guest"
+TOKEN = "token"
+
+View = Callable[..., HttpResponse]
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(32)
+
+
+def _guest(kind: str, secret: str) -> Identity:
+    """The kind is hashed in, so that a cookie cannot pass for a token nor a token for a cookie."""
+    digest = sha256(f"{kind}:{secret}".encode(errors="replace")).hexdigest()
+    return Identity(guest_key=digest if secret else "")
+
+
+def guest_with_cookie(secret: str) -> Identity:
+    return _guest("cookie", secret)
+
+
+def guest_with_token(token: str) -> Identity:
+    return _guest("token", token)
+
+
+def cookie_of(request: HttpRequest) -> str:
+    return request.COOKIES.get(GUEST_COOKIE, "")
+
+
+def token_of(request: HttpRequest) -> str:
+    return request.GET.get(TOKEN, "")
+
+
+def identify(request: HttpRequest) -> Identity:
+    """With a token, cookies count for nothing: that is what lets it go without a CSRF check."""
+    if token := token_of(request):
+        return guest_with_token(token)
+    if request.user.is_authenticated:
+        return Identity(user_id=request.user.pk)
+    return guest_with_cookie(cookie_of(request))
+
+
+def client_address(request: HttpRequest) -> str:
+    """allauth's reading, so that every limit trusts the same proxies."""
+    return str(get_adapter(request).get_client_ip(request))
+
+
+def is_cookieless(request: HttpRequest) -> bool:
+    """Whether this is a post from our own page that no cookie authorises."""
+    ours = (GUEST_COOKIE, settings.SESSION_COOKIE_NAME, settings.CSRF_COOKIE_NAME)
+    if not token_of(request) and any(name in request.COOKIES for name in ours):
+        return False
+    origins = (f"{request.scheme}://{request.get_host()}", *settings.CSRF_TRUSTED_ORIGINS)
+    return request.headers.get("Origin") in origins
+
+
+def csrf_unless_cookieless(view: View) -> View:
+    protected = csrf_protect(view)
+
+    @csrf_exempt
+    @wraps(view)
+    def guarded(request: HttpRequest, /, **kwargs: Any) -> HttpResponse:
+        return (view if is_cookieless(request) else protected)(request, **kwargs)
+
+    return guarded
+
+
+def set_guest_cookie(response: HttpResponseBase, secret: str) -> None:
+    response.set_cookie(
+        GUEST_COOKIE,
+        secret,
+        max_age=players.GUEST_LIFETIME,
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+
+
+def remember_guests(get_response: Handler) -> Handler:
+    """Middleware: any page that a guest looks at starts their year again."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        secret = cookie_of(request)
+        is_visit = request.method == "GET" and response.status_code == 200 and not token_of(request)
+        if secret and is_visit and players.note_visit(guest_with_cookie(secret).guest_key):
+            set_guest_cookie(response, secret)
+        return response
+
+    return middleware
