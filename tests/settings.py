@@ -5,7 +5,8 @@ import os
 import shutil
 import tempfile
 
-from tests.isolation import without_site_settings
+from tests import postgres
+from tests.isolation import ON_POSTGRES, without_site_settings
 
 _scratch = tempfile.mkdtemp(prefix="yacht-test-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
@@ -13,13 +14,14 @@ atexit.register(shutil.rmtree, _scratch, ignore_errors=True)
 _environment = without_site_settings(os.environ)
 os.environ.clear()
 os.environ.update(_environment, YACHT_DATA_DIR=_scratch)
-os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
+if ON_POSTGRES:
+    os.environ["DATABASE_URL"] = postgres.shared().new_database()
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASES, STATIC_ROOT  # noqa: E402
 
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+if not ON_POSTGRES:
     # A file, since threads and the browser tests' server each need their own connection.
     DATABASES["default"]["TEST"] = {"NAME": f"{_scratch}/test.sqlite3"}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"

@@ -21,7 +21,8 @@ _LONGEST_GAME = timedelta(minutes=15)
 
 
 def has_real_players() -> bool:
-    return Player.objects.filter(is_demo=False).exists()
+    accounts = User.objects.filter(player=None, is_staff=False)
+    return Player.objects.filter(is_demo=False).exists() or accounts.exists()
 
 
 def remove() -> int:

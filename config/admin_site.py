@@ -1,0 +1,31 @@
+import re
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.utils.decorators import method_decorator
+
+_ROW_ID = re.compile("[0-9]{1,18}")
+
+
+# Signing in goes through allauth, and so shares its limit on failed attempts.
+@method_decorator(secure_admin_login, name="login")
+class AdminSite(admin.AdminSite):
+    site_header = site_title = "Yacht Dice admin"
+    index_title = "Boards, games and players"
+
+    def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
+        @wraps(view)
+        def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+            # Django hands an action's selection to the database unread.
+            if not all(map(_ROW_ID.fullmatch, request.POST.getlist(ACTION_CHECKBOX_NAME))):
+                raise BadRequest("The selection is not a list of ids.")
+            response: HttpResponse = view(request, *args, **kwargs)
+            return response
+
+        return super().admin_view(checked, cacheable)

@@ -1,0 +1,95 @@
+"""What a player does on the page."""
+
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.visitor import PASSWORD
+
+PHONE = {"width": 360, "height": 640}
+DESKTOP = {"width": 1280, "height": 800}
+expect.set_options(timeout=15_000)
+
+
+class Table:
+    def __init__(self, page):
+        self.page, self.errors = page, []
+        page.on("console", self._note)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+
+    def _note(self, message):
+        # A hold's background save may lose the race with the roll that carries the same hold.
+        late_save = "409" in message.text and "/hold/" in message.location["url"]
+        if message.type == "error" and not late_save:
+            self.errors.append(f"{message.text} at {message.location['url']}")
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def go(self, path):
+        self.page.goto(path)
+        return self
+
+    @property
+    def step(self):
+        return int(self["#board"].get_attribute("data-step"))
+
+    def expect_step(self, step):
+        self[f"#board[data-step='{step}']"].wait_for()
+
+    def press(self, selector):
+        step = self.step
+        self[selector].click()
+        self.expect_step(step + 1)
+
+    def commit(self):
+        step, row = self.step, self["button.row:enabled"].first
+        asks = row.get_attribute("data-question")
+        row.click()
+        if asks:
+            self["#confirm"].click()
+        self.expect_step(step + 1)
+
+    def play_turns(self, count):
+        for _ in range(count):
+            self.press("#roll")
+            self.commit()
+
+    def faces(self):
+        return self[".slot .die"].evaluate_all("dice => dice.map(die => +die.dataset.face)")
+
+    def held(self):
+        return self["[name=hold]:checked"].evaluate_all("dice => dice.map(die => +die.value)")
+
+    def slow_down(self, milliseconds):
+        network = self.page.context.new_cdp_session(self.page)
+        network.send("Network.enable")
+        conditions = {"offline": False, "downloadThroughput": -1, "uploadThroughput": -1}
+        network.send("Network.emulateNetworkConditions", {"latency": milliseconds, **conditions})
+
+    def set_hidden(self, hidden):
+        self.page.evaluate(
+            """hidden => {
+                Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+                document.dispatchEvent(new Event("visibilitychange"));
+            }""",
+            hidden,
+        )
+
+    def enter(self, name, *, new=False):
+        self.go("/accounts/signup/" if new else "/accounts/login/")
+        self.page.get_by_label("Username").fill(name)
+        self.page.get_by_label("Password").fill(PASSWORD)
+        self["button.primary"].click()
+        self["#board"].wait_for()
+        return self
+
+    def check_accessible(self):
+        """In both themes, and with nothing to scroll sideways at 320 px."""
+        for scheme in ("dark", "light"):
+            self.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
+            results = Axe().run(self.page)
+            assert results.violations_count == 0, results.generate_report()
+        size = self.page.viewport_size
+        self.page.set_viewport_size({"width": 320, "height": 640})
+        assert self.page.evaluate("document.documentElement.scrollWidth") == 320
+        self.page.set_viewport_size(size)

@@ -1,0 +1,165 @@
+import json
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from games.models import Game
+from games.rules import MODES
+from tests.browser.table import DESKTOP, PHONE, Table
+from tests.factories import YACHT_SEED, seeded
+
+TURNS = {"traditional": 12, "two_player": 24, "classic": 13, "daily": 13}
+
+# Anything on the board that can be pressed but is too small, and any label that is cut short.
+CRAMPED = """() => [
+    ...[...document.querySelectorAll("a, button, input, summary")].filter(each => {
+        const {width, height} = each.getBoundingClientRect();
+        return each.checkVisibility() && Math.min(width, height) < 43.9;
+    }),
+    ...[...document.querySelectorAll(".label > *")].filter(
+        each => each.scrollWidth > each.clientWidth),
+].map(each => each.outerHTML)"""
+
+
+def check_fits_a_phone(table):
+    table.page.emulate_media(reduced_motion="reduce")
+    size = "[document.documentElement.scrollWidth, document.documentElement.scrollHeight]"
+    assert table.page.evaluate(size) == [360, 640]
+    assert table.page.evaluate(CRAMPED) == []
+
+
+@pytest.fixture
+def short_rush(monkeypatch):
+    monkeypatch.setitem(MODES, "rush", replace(MODES["rush"], time_limit=timedelta(seconds=6)))
+
+
+@pytest.mark.parametrize("mode", TURNS)
+def test_a_guest_plays_a_card_to_its_end(phone, mode):
+    hosts = set()
+    phone.page.on("request", lambda request: hosts.add(request.url.split("/")[2]))
+    phone.go(f"/?mode={mode}").play_turns(TURNS[mode])
+    expect(phone["#headline"]).to_contain_text(str(Game.objects.get().score))
+    expect(phone["#headline"]).to_be_focused()
+    expect(phone["#best"]).to_have_text(str(Game.objects.get().score))
+    expect(phone["#play-again"]).to_be_in_viewport()
+    expect(phone["#result"]).to_contain_text("Sign up")
+    phone.check_accessible()
+    assert len(hosts) == 1
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_the_whole_board_fits_a_phone_and_is_accessible(phone, mode):
+    check_fits_a_phone(phone.go(f"/?mode={mode}"))
+    phone.check_accessible()
+    for name in phone["[name=name]"].all():
+        name.fill("Wilhelmina Woolworth")
+    phone.press("#roll")
+    card = phone["#scorecard"].bounding_box()
+    phone["#die-1"].tap()
+    check_fits_a_phone(phone)
+    if mode != "rush":
+        phone["button.row[data-question]"].first.tap()
+        check_fits_a_phone(phone)
+    assert phone["#scorecard"].bounding_box() == card
+    phone.check_accessible()
+    phone.page.set_viewport_size(DESKTOP)
+    phone.check_accessible()
+
+
+def test_two_players_take_turns_under_their_names(desktop):
+    desktop.go("/?mode=two_player")
+    desktop.page.get_by_label("Name of player 1").press_sequentially("Rob 1")
+    desktop.page.get_by_label("Name of player 2").fill("<i>Bo")
+    desktop.play_turns(1)
+    expect(desktop[".whose"]).to_have_text("<i>Bo’s turn")
+    expect(desktop["#prompt"]).to_contain_text("Rob 1 scored")
+
+
+def test_rush_counts_down_and_ends_by_itself(phone, short_rush):
+    phone.go("/?mode=rush").press("#roll")
+    promised = phone["#bank"].inner_text().split()[1]
+    phone.page.keyboard.press("b")
+    expect(phone["#banks li"]).to_contain_text(promised)
+    expect(phone["#clock b"]).to_have_text("2")
+    expect(phone["#headline"]).to_have_text(f"Time! You scored {promised}")
+    phone.check_accessible()
+    phone["#play-again"].click()
+    expect(phone["#clock b"]).to_have_text("6")
+
+
+def test_rush_pauses_while_the_tab_is_hidden(phone):
+    phone.go("/?mode=rush").press("#roll")
+    with phone.page.expect_response("**/pause/"):
+        phone.set_hidden(True)
+    assert Game.objects.get().deadline is None
+    with phone.page.expect_response("**/resume/"):
+        phone.set_hidden(False)
+    assert Game.objects.get().deadline
+
+
+def test_a_visible_page_that_finds_its_rush_paused_resumes_it(phone):
+    phone.go("/?mode=rush").press("#roll")
+    path = phone.page.url
+    with phone.page.expect_response("**/pause/"):
+        phone.set_hidden(True)
+    with phone.page.expect_response("**/resume/"):
+        phone.go(path)
+    expect(phone["#bank"]).to_be_visible()
+    phone.press("#bank")
+
+
+def test_a_yacht_is_celebrated(phone):
+    with seeded(YACHT_SEED):
+        phone.go("/?mode=traditional").press("#roll")
+    phone.press("#row-yacht")
+    expect(phone[".fresh .cheer"]).to_have_text("Yacht!")
+
+
+def test_a_whole_game_without_javascript(open_table):
+    table = open_table(java_script_enabled=False).go("/?mode=classic")
+    table.press("#roll")
+    kept = table[".slot .die"].nth(2).get_attribute("data-face")
+    table["#die-2"].check()
+    table["#die-2"].press("Enter")
+    table["#row-ones"].click()
+    table["#cancel"].click()
+    table["#die-2"].check()
+    table.press("#roll")
+    assert table.step == 2
+    expect(table[".slot .die"].nth(2)).to_have_attribute("data-face", kept)
+    table.commit()
+    table.play_turns(12)
+    expect(table["#headline"]).to_have_text(f"You scored {Game.objects.get().score}")
+
+
+def test_rush_without_javascript(open_table):
+    table = open_table(java_script_enabled=False).go("/?mode=rush")
+    for button in ("#roll", "#roll", "#bank"):
+        table.press(button)
+    expect(table["#banks li"]).to_contain_text(str(Game.objects.get().score))
+
+
+def test_a_whole_game_with_cookies_and_storage_blocked(
+    live_server, browser_type, browser_type_launch_args, tmp_path
+):
+    (tmp_path / "Default").mkdir()
+    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (tmp_path / "Default/Preferences").write_text(json.dumps(blocked))
+    with browser_type.launch_persistent_context(
+        tmp_path, base_url=live_server.url, viewport=PHONE, **browser_type_launch_args
+    ) as context:
+        table = Table(context.new_page()).go("/?daily=1")
+        table.press("#roll")
+        expect(table["#records"]).to_contain_text("will not be remembered")
+        check_fits_a_phone(table)
+        with table.page.expect_response("**/hold/*"):
+            table["#die-4"].click()
+        table.page.reload()
+        assert table.held() == [4]
+        table.commit()
+        table.play_turns(12)
+        table["#review"].click()
+        expect(table[".lead"]).to_contain_text(f"You scored {Game.objects.get().score}")
+        assert (context.cookies(), table.errors) == ([], [])

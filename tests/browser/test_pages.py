@@ -1,0 +1,122 @@
+from datetime import timedelta
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from games import time
+from games.models import Game, Mistake, Player
+from games.queries.practice import puzzle_for
+from games.rules import MODES
+from games.services import demo
+from tests.browser.table import DESKTOP
+from tests.browser.test_modes import check_fits_a_phone
+from tests.factories import finished
+from tests.strategies import at_random
+
+
+def test_a_guests_game_follows_them_to_an_account_and_a_second_browser(phone, desktop):
+    phone.go("/?mode=traditional").play_turns(12)
+    phone.enter("Cy", new=True)
+    score = str(Game.objects.get().score)
+    desktop.enter(" CY ")
+    desktop.page.get_by_role("link", name="History").click()
+    expect(desktop[".games .score"]).to_have_text(score)
+    desktop.page.get_by_role("link", name="Stats").click()
+    expect(desktop["#played"]).to_have_text("1")
+    desktop[".figures"].get_by_role("link", name=score).click()
+    expect(desktop[".turns li"]).to_have_count(12)
+    desktop.page.emulate_media(media="print")
+    expect(desktop["#play-again"]).to_be_hidden()
+    expect(desktop["#seed"]).to_be_visible()
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        *("/rules/", "/history/", "/stats/", "/practice/", "/daily/"),
+        *("/accounts/login/", "/accounts/signup/", "/accounts/password/reset/"),
+    ],
+)
+def test_a_newcomers_pages_are_accessible(phone, page):
+    phone.go(page).check_accessible()
+
+
+def test_pages_full_of_games_are_accessible(phone, ann):
+    random, player = Random(0), Player.objects.create(user=ann)
+    list(demo.play_games(player, 26, 3, random))
+    list(demo.play_games(player, 10, 3, random, MODES["daily"]))
+    phone.enter("Ann")
+    closed = f"/daily/{time.today() - timedelta(days=2)}/"
+    account = [f"/accounts/{page}" for page in ("", "email/", "delete/", "password/change/")]
+    for page in ["/history/", "/stats/?mode=daily", "/stats/?mode=rush", closed, *account]:
+        phone.go(page).check_accessible()
+    for page in ("/history/?since=soon", "/nowhere"):
+        phone.go(page).check_accessible()
+        assert "status of 40" in phone.errors.pop()
+
+
+def test_the_review_leads_with_plain_words_and_opens_its_alternatives(phone, ann):
+    game = finished(ann, choose=at_random(Random(1)))
+    phone.enter("Ann").go(game.get_absolute_url())["#review"].click()
+    expect(phone[".lead"]).to_contain_text(f"You scored {game.score}")
+    expect(phone[".equation"]).to_be_in_viewport()
+    expect(phone[".chart .mark"]).to_have_count(3)
+    phone[".decision summary"].first.click()
+    expect(phone[".decision tr.own"].first).to_be_visible()
+    phone.check_accessible()
+
+
+def test_a_mistake_is_tried_again_on_the_tray_and_card(phone, ann):
+    finished(ann, choose=at_random(Random(1)))
+    phone.enter("Ann").go("/practice/")
+    check_fits_a_phone(phone)
+    for mistake in Mistake.objects.order_by("-cost"):
+        phone.check_accessible()
+        best = puzzle_for(mistake).decision.position.best
+        for die in best.hold:
+            phone[f"#die-{die}"].tap()
+        phone[f"#row-{best.category.key}" if best.category else "#roll"].tap()
+        expect(phone["h1"]).to_have_text("That is the best play")
+        phone.check_accessible()
+        phone["#next"].click()
+    expect(phone["h1"]).to_have_text("All solved")
+
+
+def test_a_hint_warns_and_then_shows_the_best_options(phone):
+    phone.go("/?mode=classic").press("#roll")
+    phone["#hint"].click()
+    expect(phone["#asked"]).to_contain_text("marks this game as coached")
+    check_fits_a_phone(phone)
+    assert not Game.objects.get().coached
+    phone["#agree"].click()
+    expect(phone[".hints li"]).to_have_count(3)
+    check_fits_a_phone(phone)
+    phone.check_accessible()
+    phone.page.reload()
+    expect(phone[".counters"]).to_contain_text("Coached")
+
+
+def test_a_reviewer_removes_a_daily_result_and_the_public_board_changes(open_table, reviewer):
+    for name in ("Cy", "Di"):
+        player = open_table(permissions=["clipboard-read", "clipboard-write"])
+        player.enter(name, new=True).go("/?daily=1").play_turns(13)
+    player.page.get_by_role("button", name="Copy result").click()
+    expect(player["[data-copy]"]).to_have_text("Copied")
+    assert "short of perfect" in player.page.evaluate("navigator.clipboard.readText()")
+    player.page.get_by_role("link", name="See the board").click()
+    expect(player["#first-attempts tbody bdi"]).to_have_text(["Cy", "Di"])
+
+    admin = open_table(DESKTOP).enter("Rae").go("/admin/games/dailyboard/")
+    admin["#result_list tbody a"].click()
+    admin["#attempts"].get_by_role("link", name="Di").click()
+    expect(admin["#rolls tbody tr"]).to_have_count(13)
+    admin.page.get_by_role("link", name="Take off the board").click()
+    admin.page.get_by_label("Reason").fill("Played on a friend's dice")
+    admin.page.get_by_role("button", name="Confirm").click()
+    expect(admin[".messagelist"]).to_contain_text("Done")
+
+    player.page.reload()
+    expect(player["#first-attempts tbody bdi"]).to_have_text(["Cy"])
+    expect(player[".warning"]).to_contain_text("Played on a friend's dice")
+    player.check_accessible()

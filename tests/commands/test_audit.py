@@ -1,0 +1,74 @@
+import pytest
+from django.core.management import CommandError, call_command
+
+from games.models import Game, Mistake, Move, Review, Standing
+from tests.factories import everything_stored, finished
+from tests.strategies import best
+
+pytestmark = pytest.mark.usefixtures("clock")
+
+
+@pytest.fixture(autouse=True)
+def game(clock, ann):
+    return finished(ann, "daily", best)
+
+
+def last_move():
+    return Move.objects.filter(pk=Move.objects.latest("sequence").pk)
+
+
+def test_a_sound_site_passes_with_a_progress_bar(capsys):
+    call_command("audit")
+    printed = capsys.readouterr()
+    assert "Games audited: 1. Faults: 0." in printed.out
+    assert "1/1" in printed.err
+
+
+@pytest.mark.parametrize(
+    ("damage", "sentence"),
+    [
+        (lambda: Move.objects.filter(sequence=0).update(dice="31665"), "dice 31665, but the rules"),
+        (lambda: last_move().update(points=49), "has points 49"),
+        (lambda: Move.objects.filter(sequence=1).delete(), "move 1 is missing"),
+        (lambda: last_move().delete(), "the log ends after"),
+        (lambda: Move.objects.filter(sequence=0).update(held="0"), "move 0 (roll) is illegal"),
+        (lambda: Move.objects.filter(sequence=0).update(dice="abc"), "move 0 (roll) is illegal"),
+        (lambda: Game.objects.update(seed="2026-12-24"), "seed is not its date"),
+    ],
+)
+def test_a_damaged_log_is_reported_and_never_repaired(game, capsys, damage, sentence):
+    damage()
+    stored = everything_stored()
+    with pytest.raises(CommandError, match="Repaired: 0"):
+        call_command("audit", "--repair")
+    assert sentence in capsys.readouterr().out
+    assert everything_stored() == stored
+
+
+@pytest.mark.parametrize(
+    ("damage", "sentence"),
+    [
+        (lambda: Game.objects.update(score=300), "score is stored as 300, but the log gives 198"),
+        (lambda: Game.objects.update(faces=[0] * 6), "faces is stored as"),
+        (lambda: Game.objects.update(logged_status="playing"), "logged_status is stored as"),
+        (lambda: Review.objects.update(luck=1), "review's luck"),
+        (lambda: Review.objects.all().delete(), "review is missing"),
+        (lambda: Standing.objects.update(first_score=299), "standing on 2026-12-25"),
+    ],
+)
+def test_a_wrong_figure_is_reported_and_repair_rebuilds_it(capsys, damage, sentence):
+    sound = everything_stored()
+    damage()
+    with pytest.raises(CommandError):
+        call_command("audit")
+    assert sentence in capsys.readouterr().out
+    call_command("audit", "--repair")
+    assert everything_stored() == sound
+
+
+def test_repair_keeps_progress_in_practice(ann):
+    finished(ann)
+    Mistake.objects.update(tries=2)
+    Review.objects.all().delete()
+    call_command("audit", "--repair")
+    assert list(Mistake.objects.values_list("tries", flat=True)) == [2, 2, 2]

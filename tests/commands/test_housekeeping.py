@@ -1,0 +1,57 @@
+from datetime import timedelta
+from io import StringIO
+
+import pytest
+from django.contrib.auth import authenticate
+from django.contrib.sessions.models import Session
+from django.core.management import CommandError, call_command
+
+from games import time, visitors
+from games.models import Game, Player, User
+from tests.factories import PASSWORD, finished, start
+
+SMALL = ("--players=3", "--games=8", "--days=4")
+
+
+def test_demo_games_are_legal_and_leave_without_a_trace(clock, ann):
+    own = finished(ann)
+    for _ in range(2):
+        call_command("demo", *SMALL, "--noinput")
+    call_command("audit")
+    assert Game.objects.count() == 49
+    assert not Game.objects.filter(last_move_at__gt=time.now()).exists()
+    names = User.objects.filter(player__is_demo=True).values_list("username", flat=True)
+    assert sorted(names) == [f"Demo 00{number}" for number in range(1, 7)]
+    call_command("demo", "--remove")
+    assert (list(User.objects.all()), list(Game.objects.all())) == ([ann], [own])
+
+
+def test_nobody_can_sign_in_as_a_demo_player(db):
+    call_command("demo", "--players=1", "--games=1")
+    user = User.objects.get()
+    assert not user.has_usable_password()
+    user.set_password(PASSWORD)
+    user.save()
+    assert authenticate(username=user.username, password=PASSWORD) is None
+
+
+def test_demo_asks_first_where_there_are_real_players(ann, monkeypatch):
+    monkeypatch.setattr("sys.stdin", StringIO("\n Yes \n"))
+    with pytest.raises(CommandError, match="Nothing was added"):
+        call_command("demo", *SMALL)
+    assert not Player.objects.exists()
+    call_command("demo", *SMALL)
+    assert Player.objects.count() == 3
+
+
+def test_cleanup_clears_old_sessions_and_guests_past_their_year(
+    clock, ann, as_ann, guest, as_guest
+):
+    kept = {start(ann), start(guest)}
+    finished(visitors.guest_with_cookie("gone"))
+    clock.shift(timedelta(days=1))
+    as_guest.get("/rules/")
+    clock.shift(timedelta(days=365))
+    call_command("cleanup")
+    assert set(Game.objects.all()) == kept
+    assert not Session.objects.exists()

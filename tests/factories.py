@@ -1,0 +1,59 @@
+"""Games are only ever made by playing them through the service."""
+
+from unittest.mock import patch
+
+import factory
+from django.apps import apps
+
+from games.models import Identity, User
+from games.queries.log import state_of
+from games.rules import MODES, Action, Kind, Status
+from games.services import play
+from tests.strategies import in_order
+from tests.visitor import PASSWORD
+
+# The opening roll of this seed is five alike.
+YACHT_SEED = "yacht-522"
+
+
+class UserFactory(factory.django.DjangoModelFactory):
+    class Meta:
+        model = User
+
+    username = factory.Sequence("player{}".format)
+    password = factory.django.Password(PASSWORD)
+
+
+def identity(owner):
+    return owner if isinstance(owner, Identity) else Identity(owner.pk)
+
+
+def seeded(seed):
+    """While this is in force, new games draw this seed."""
+    return patch("games.services.play.secrets.token_hex", return_value=seed)
+
+
+def start(owner, mode="classic", *, seed="2026-12-25", **options):
+    with seeded(seed):
+        return play.start(identity(owner), MODES[mode], **options)
+
+
+def play_on(game, choose=in_order, *, turns=None):
+    state = state_of(game)
+    while state.logged_status is Status.PLAYING and len(state.turns) != turns:
+        state = play.act(game, choose(state))
+    return game
+
+
+def finished(owner, mode="classic", choose=in_order, **options):
+    return play_on(start(owner, mode, **options), choose)
+
+
+def abandon(game):
+    play.act(game, Action(Kind.ABANDON))
+    return game
+
+
+def everything_stored():
+    models = [*apps.get_app_config("games").get_models(), apps.get_model("sessions.Session")]
+    return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}

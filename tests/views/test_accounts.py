@@ -1,0 +1,121 @@
+import re
+from unittest.mock import patch
+
+import pytest
+from django.test import Client
+
+from games.models import Game, User
+from games.rules import Action, Kind
+from games.services import play
+from tests.factories import PASSWORD, UserFactory, everything_stored, finished, start
+from tests.pages import exported, text, url
+
+NEW_PASSWORD = "a large straight"
+
+
+def sign_up(client, name, **fields):
+    return client.post("/accounts/signup/", {"username": name, "password1": PASSWORD} | fields)
+
+
+def sign_in(client, name, password=PASSWORD):
+    return client.post("/accounts/login/", {"login": name, "password": password})
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"), [("Ann", " aNN "), ("Zoë", "ZOË"), ("Zoë", "zoe\u0308")]
+)
+def test_case_and_stray_spaces_in_a_username_do_not_matter(db, name, typed):
+    assert sign_up(Client(), f" {name} ").status_code == 302
+    assert User.objects.get().username == name
+    assert sign_in(Client(), typed).status_code == 302
+    assert "already exists" in text(sign_up(Client(), typed))
+
+
+@pytest.mark.parametrize("join", [sign_up, sign_in])
+def test_guest_games_move_to_the_account(clock, guest, as_guest, join):
+    own = []
+    if join is sign_in:
+        user = UserFactory(username="Cy")
+        own = [finished(user), start(user, roll=True)]
+    done, waiting = finished(guest), start(guest)
+    clock.shift(1)
+    play.act(waiting, Action(Kind.ROLL))
+    play.act(waiting, Action(Kind.HOLD, held=(1, 3)))
+    join(as_guest, "Cy")
+
+    elsewhere = Client()
+    sign_in(elsewhere, "Cy")
+    records = exported(elsewhere)["games"]
+    assert [each["id"] for each in records] == [str(g.uuid) for g in (*own, done, waiting)]
+    assert records[-1]["held"] == [1, 3]
+    assert url(waiting) in elsewhere.get("/").text
+
+    as_guest.post("/accounts/logout/")
+    assert exported(as_guest)["games"] == []
+    assert as_guest.get(url(done)).status_code == 404
+
+
+def test_failed_sign_ins_are_limited_however_the_name_is_spelt(ann):
+    for name in ("Ann", "ANN", " ann", "\uff41nn", "aNn"):
+        assert "not correct" in text(sign_in(Client(), name, "wrong"))
+    assert "Too many failed" in text(sign_in(Client(), "Ann"))
+
+
+def test_the_admins_login_goes_through_the_same_limit(admin_user, client):
+    response = client.post("/admin/login/", {"username": "admin", "password": "password"})
+    assert response.url.startswith("/accounts/login/")
+    assert "_auth_user_id" not in client.session
+
+
+def test_sign_ups_are_limited(db, settings):
+    settings.ACCOUNT_RATE_LIMITS = {"signup": "1/h/ip"}
+    first, second = sign_up(Client(), "one"), sign_up(Client(), "two")
+    assert (first.status_code, second.status_code) == (302, 429)
+    assert "too many sign-ups" in text(second)
+
+
+def test_a_password_can_be_changed(as_ann):
+    fields = {"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
+    as_ann.post("/accounts/password/change/", fields)
+    assert sign_in(Client(), "Ann", NEW_PASSWORD).status_code == 302
+
+
+def test_with_no_mail_server_the_page_points_to_the_admin(db, client, mailoutbox):
+    assert sign_up(client, "Cy", email="cy@example.org").status_code == 302
+    reset = Client().post("/accounts/password/reset/", {"email": "cy@example.org"})
+    assert "admin can reset your password" in text(reset)
+    assert mailoutbox == []
+
+
+def test_a_reset_goes_to_the_current_address_only(db, client, settings, mailoutbox):
+    settings.CAN_SEND_EMAIL = True
+    sign_up(client, "Cy", email="old@example.org")
+    refused = client.post("/accounts/email/", {"email": "x@example.org", "password": "wrong"})
+    assert "not your password" in text(refused)
+    client.post("/accounts/email/", {"email": " New@example.org ", "password": PASSWORD})
+
+    forgetful = Client()
+    for address in ("old@example.org", "x@example.org", "NEW@example.org"):
+        forgetful.post("/accounts/password/reset/", {"email": address})
+    [mail] = mailoutbox
+    assert mail.to == ["new@example.org"]
+    form_url = forgetful.get(re.search(r"http://\S+", mail.body)[0]).url
+    forgetful.post(form_url, {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD})
+    assert sign_in(Client(), "Cy", NEW_PASSWORD).status_code == 302
+
+
+def test_a_broken_mail_server_is_a_sentence_and_a_log_line(db, client, settings, caplog):
+    settings.CAN_SEND_EMAIL = True
+    with patch("django.core.mail.EmailMessage.send", side_effect=ConnectionRefusedError):
+        assert sign_up(Client(), "Cy", email="cy@example.org").status_code == 302
+        reset = client.post("/accounts/password/reset/", {"email": "cy@example.org"}, follow=True)
+    assert "could not be sent" in text(reset)
+    assert "EMAIL_URL" in caplog.text
+
+
+def test_deleting_an_account_takes_the_password_and_then_everything(ann, as_ann):
+    finished(ann, "daily")
+    assert "not your password" in text(as_ann.post("/accounts/delete/", {"password": "wrong"}))
+    assert Game.objects.exists()
+    as_ann.post("/accounts/delete/", {"password": PASSWORD})
+    assert [name for name, rows in everything_stored().items() if rows] == ["DailyBoard"]

@@ -1,0 +1,125 @@
+import ast
+import html
+import re
+import subprocess
+import sys
+from datetime import timedelta
+from random import Random
+
+import pytest
+
+from games.models import Player
+from games.rules import MODES, fingerprint
+from games.services import demo
+from tests.factories import abandon, finished, play_on, start
+from tests.pages import count_queries, csv_rows, exported, streamed, text, url
+from tests.strategies import at_random, best
+
+
+def listed(response):
+    return [game for game, *_ in response.context["rows"]]
+
+
+def test_history_filters_and_sorts(clock, ann, as_ann):
+    games = []
+    for make in (
+        lambda: finished(ann, choose=best),
+        lambda: abandon(start(ann)),
+        lambda: play_on(start(ann, "rush"), turns=2),
+        lambda: play_on(start(ann, "traditional"), turns=1),
+    ):
+        games.append(make())
+        clock.shift(timedelta(days=1))
+    high, dropped, ran_out, waiting = games
+    for query, expected in {
+        "": games[::-1],
+        "sort=oldest": games,
+        "sort=highest": [high, ran_out, waiting, dropped],
+        "mode=+Classic+&sort=lowest": [dropped, high],
+        "status=finished": [ran_out, high],
+        "status=playing": [waiting],
+        "status=abandoned": [dropped],
+        "since=2026-12-26&until=2026-12-27": [ran_out, dropped],
+        "since=0001-01-01&until=9999-12-31": games[::-1],
+    }.items():
+        assert listed(as_ann.get(f"/history/?{query}")) == expected, query
+    assert "Resume" in text(as_ann.get("/history/?status=playing"))
+
+
+def test_paging_keeps_the_filter(clock, ann, as_ann):
+    for _ in range(26):
+        abandon(start(ann))
+    assert "?mode=classic&amp;page=2" in as_ann.get("/history/?mode=classic").text
+    assert len(listed(as_ann.get("/history/?mode=classic&page=2"))) == 1
+
+
+@pytest.mark.parametrize(
+    ("query", "field"),
+    [
+        ("/history/?mode=poker", "Mode"),
+        ("/history/?status=won", "Status"),
+        ("/history/?since=yesterday", "Since"),
+        ("/history/?since=2026-02-02&until=2026-02-01", "Until"),
+        ("/history/?sort=up", "Sort"),
+        ("/history/?page=0", "Page"),
+        ("/stats/?mode=poker", "Mode"),
+        ("/daily/?page=last", "Page"),
+    ],
+)
+def test_a_bad_filter_names_its_field(as_ann, query, field):
+    response = as_ann.get(query)
+    assert response.status_code == 400
+    assert f"{field}: " in text(response)
+
+
+def test_the_sceptics_lines_give_the_dice_that_were_played(ann, as_ann):
+    game = finished(ann, "two_player", at_random(Random(3)), seed="ab" * 32)
+    page = as_ann.get(url(game)).text
+    code = html.unescape(re.search(r'<code id="proof">(.*?)</code>', page, re.DOTALL)[1])
+    printed, *turns = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
+    assert printed == fingerprint(game.seed)
+    record = as_ann.get(url(game, "record.json")).json()
+    for line, turn in zip(turns, record["turns"], strict=True):
+        streams = list(map(iter, ast.literal_eval(line)))
+        for roll in turn["rolls"]:
+            for die in set(range(5)) - set(roll["held"]):
+                assert roll["dice"][die] == next(streams[die])
+
+
+def test_the_csv_has_a_row_per_turn_and_no_formula(clock, ann, as_ann):
+    game = finished(ann, "two_player", best, names=['=1+1,"x"', "@Zoë"])
+    start(ann, roll=True)
+    assert streamed(as_ann.get("/history/export.csv")).startswith("\ufeffgame,")
+    rows = csv_rows(as_ann.get("/history/export.csv"))
+    assert len(rows) == 25
+    assert [row["player"] for row in rows[:2]] == ['\'=1+1,"x"', "'@Zoë"]
+    assert (rows[0]["roll_1"], rows[0]["started_at_utc"]) == ("3 1 6 6 2", "2026-12-25 12:00:00")
+    assert sum(int(row["points"]) for row in rows[:24:2]) == game.score
+    assert rows[22]["running_total"] == str(game.score)
+    assert (rows[-1]["status"], rows[-1]["category"]) == ("playing", "")
+
+
+def test_the_json_export_holds_every_record_and_figure(ann, as_ann, monkeypatch):
+    monkeypatch.setattr("games.queries.log.BATCH", 2)
+    games = [finished(ann, mode) for mode in ("classic", "traditional", "daily")]
+    export = exported(as_ann)
+    assert export["games"] == [as_ann.get(url(game, "record.json")).json() for game in games]
+    assert list(export["stats"]) == [*MODES, "daily_replays"]
+    assert export["stats"]["classic"]["best"] == games[0].score
+    assert (export["format"], export["stats"]["rush"]["average"]) == (1, None)
+
+
+def test_every_page_agrees_on_the_best(ann, as_ann):
+    top = max((finished(ann, seed=seed) for seed in "abc"), key=lambda game: game.score)
+    assert f"Best {top.score}" in text(as_ann.get("/?mode=classic"))
+    assert f'<a href="{url(top)}">{top.score}</a>' in as_ann.get("/stats/").text
+    assert listed(as_ann.get("/history/?sort=highest"))[0] == top
+
+
+@pytest.mark.parametrize("page", ["/history/", *(f"/stats/?mode={mode}" for mode in MODES)])
+def test_queries_do_not_grow_with_games(ann, as_ann, page):
+    player, random, counts = Player.objects.create(user=ann), Random(0), []
+    for games in (2, 10):
+        list(demo.play_games(player, games, 5, random, MODES.get(page.partition("=")[2])))
+        counts.append(count_queries(lambda: as_ann.get(page)))
+    assert counts[0] == counts[1]
