@@ -1,5 +1,6 @@
 """Reads settings from the environment, and names the variable when its value makes no sense."""
 
+import re
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
@@ -28,11 +29,12 @@ def number(name: str, default: int) -> int:
 def public_url(name: str) -> SplitResult | None:
     if not text(name):
         return None
-    url = urlsplit(text(name).lower().rstrip("/"))
-    if url.scheme not in ("http", "https") or not url.hostname or url.path or url.query:
+    address = text(name).lower().rstrip("/")
+    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", address):
         raise ImproperlyConfigured(
             f"{name} must be an address with no path, such as https://yacht.example.org."
         )
+    url = urlsplit(address)
     # Browsers leave the default port out of Origin.
     default_port = ":443" if url.scheme == "https" else ":80"
     return url._replace(netloc=url.netloc.removesuffix(default_port))

@@ -7,6 +7,7 @@ from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 
 from games import visitors
 from games.models import User
@@ -31,12 +32,15 @@ class AccountAdapter(DefaultAccountAdapter):
             raise self.validation_error("username_taken")
         return username
 
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
     def login(self, request: HttpRequest, user: User) -> None:
         super().login(request, user)
         guest = visitors.guest_with_cookie(visitors.cookie_of(request))
         if moved := players.adopt_guest(user, guest.guest_key):
             games = f"{moved} game{pluralize(moved)}"
-            messages.success(request, f"Your account now holds the {games} you played as a guest.")
+            messages.success(request, f"Your {games} as a guest came with you.")
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:

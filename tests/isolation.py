@@ -13,8 +13,8 @@ def without_site_settings(environment):
     return {
         name: value
         for name, value in environment.items()
-        if not name.startswith(("YACHT_", "PG"))
-        and name not in ("DATABASE_URL", "EMAIL_URL", "DJANGO_SETTINGS_MODULE")
+        if not name.startswith(("YACHT_", "DJANGO_", "PG"))
+        and name not in ("DATABASE_URL", "EMAIL_URL")
     }
 
 

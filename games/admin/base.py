@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model
+from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -20,6 +20,23 @@ M = TypeVar("M", bound=Model)
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(max_length=REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
+
+
+def null_filter(field: str, heading: str, if_null: str, if_set: str) -> type[admin.ListFilter]:
+    """Like Django's EmptyFieldListFilter, but in words that say what empty means."""
+
+    class NullFilter(admin.SimpleListFilter):
+        title = parameter_name = heading
+
+        def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+            return [(name, name.capitalize()) for name in (if_null, if_set)]
+
+        def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
+            if self.value() is None:
+                return queryset
+            return queryset.filter(**{f"{field}__isnull": self.value() == if_null})
+
+    return NullFilter
 
 
 class ReadOnlyAdmin(admin.ModelAdmin[M]):

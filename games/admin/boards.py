@@ -18,15 +18,14 @@ from games.rules import MODES, daily, face
 from games.rules.dice import DICE, ROLLS_PER_TURN
 from games.views.history import download
 
-_HEADINGS = (
+_HEADINGS = (  # with the order that a first click gives
     ("Player", "player"),
     ("Attempt", "attempt"),
-    ("Score", "score"),
-    ("Rank, first", "score"),
-    ("Rank, best", "score"),
-    ("Gap to perfect", "score"),
-    ("Luck", "luck"),
-    ("Cost", "cost"),
+    ("Score", "-score"),
+    ("Rank", "-score"),
+    ("Gap to perfect", "-score"),
+    ("Luck", "-luck"),
+    ("Cost", "-cost"),
     ("Started", "started"),
     ("Duration", "duration"),
 )
@@ -34,6 +33,10 @@ _CSV_COLUMNS = (
     *("game", "player", "attempt", "status", "score", "first_rank", "best_rank"),
     *("unranked_because", "gap_to_perfect", "luck", "cost", "started_at_utc", "seconds"),
 )
+
+
+def _reverse(sort: str) -> str:
+    return sort[1:] if sort.startswith("-") else f"-{sort}"
 
 
 def _summary_column(name: str) -> Callable[[DailyBoard], Any]:
@@ -76,6 +79,8 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
         if sort.removeprefix("-") not in attempts.SORTS:
             sort = "-score"
         games = attempts.sorted_attempts(board.date, sort.removeprefix("-"), sort.startswith("-"))
+        if only_first := request.GET.get("only") == "first":
+            games = games.filter(is_replay=False)
         ids = Paginator(games.values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
         first, best = Ranking.both(board.date)
         on_page = list(attempts.with_owners(games.filter(pk__in=list(ids))))
@@ -87,9 +92,8 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
                 for die in DICE
             ],
             "histogram": charts.histogram(first.scores) if first.size else None,
-            "headings": [
-                (name, key if sort == f"-{key}" else f"-{key}") for name, key in _HEADINGS
-            ],
+            "headings": [(name, _reverse(key) if key == sort else key) for name, key in _HEADINGS],
+            "only_first": only_first,
             "sort": sort,
             "page": ids,
             "attempts": attempts.attempts(on_page, (first, best), board.perfect),

@@ -7,7 +7,7 @@ from django.urls import URLPattern
 
 from games import time
 from games.admin.base import ReadOnlyAdmin
-from games.models import Game, GameQuerySet
+from games.models import DailyBoard, Game, GameQuerySet
 from games.models.game import has_status
 from games.presenters import story
 from games.queries.log import state_of
@@ -37,10 +37,12 @@ class GameAdmin(ReadOnlyAdmin[Game]):
     list_filter = ["mode", StatusFilter, "is_replay", "coached", "started_at"]
     allowed_lookups = (
         *("mode__exact", "status", "is_replay__exact", "coached__exact"),
-        *("started_at__gte", "started_at__lt", "date", "player"),
+        *("started_at__gte", "started_at__lt", "player"),
+        *("date__year", "date__month", "date__day"),
     )
     search_fields = ["player__user__folded_username", "^uuid"]
     search_help_text = "By username, or the start of a game's id."
+    date_hierarchy = "date"
     ordering = ["-pk"]
     actions = ["audit"]
     fields = ["uuid"]
@@ -65,6 +67,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             ],
             "totals": state.totals,
             "lines": story.lines(state, game.names),
+            "board": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
             "removals": history,
             "can_remove": game.date and all(removal.undone_at for removal in history),
         }

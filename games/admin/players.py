@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
-from games.admin.base import ReadOnlyAdmin
+from games.admin.base import ReadOnlyAdmin, null_filter
 from games.models import Game, Player, Removal, User
 from games.services import players, removals
 
@@ -18,8 +18,8 @@ admin.site.unregister(EmailAddress)  # a user has one address, on their own page
 class PlayerAdmin(ReadOnlyAdmin[Player]):
     list_display = ["__str__", "listed", "hidden", "is_demo"]
     list_select_related = ["user"]
-    list_filter = [("user", admin.EmptyFieldListFilter), "listed", "is_demo"]
-    allowed_lookups = ("user__isempty", "listed__exact", "is_demo__exact")
+    list_filter = [null_filter("user", "kind", "guests", "accounts"), "listed", "is_demo"]
+    allowed_lookups = ("kind", "listed__exact", "is_demo__exact")
     search_fields = ["user__folded_username"]
     search_help_text = "By username."
     ordering = ["-pk"]

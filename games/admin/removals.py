@@ -4,7 +4,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
-from games.admin.base import ReadOnlyAdmin
+from games.admin.base import ReadOnlyAdmin, null_filter
 from games.models import Removal
 from games.services import removals
 
@@ -13,8 +13,8 @@ from games.services import removals
 class RemovalAdmin(ReadOnlyAdmin[Removal]):
     list_display = ["__str__", "player", "reason", "made_by", "made_at", "undone_at"]
     list_select_related = ["player__user", "game"]
-    list_filter = [("undone_at", admin.EmptyFieldListFilter)]
-    allowed_lookups = ("undone_at__isempty",)
+    list_filter = [null_filter("undone_at", "state", "in force", "undone")]
+    allowed_lookups = ("state",)
     search_fields = ["player__user__folded_username", "made_by", "reason"]
     ordering = ["-made_at"]
     fields = ["reason"]

@@ -9,15 +9,17 @@ _STATUS_NAMES = {Status.PLAYING: "Open", Status.FINISHED: "Finished", Status.ABA
 
 
 class KeywordField(forms.ChoiceField):
-    """An optional choice, in any letter case, whose error lists the choices."""
+    """An optional choice, by key or label in any letter case, whose error lists the choices."""
 
     def __init__(self, choices: list[tuple[str, str]]) -> None:
         allowed = ", ".join(key for key, _ in choices if key)
         messages = {"invalid_choice": f"Choose one of: {allowed}."}
         super().__init__(choices=choices, required=False, error_messages=messages)
+        self.key_by_label = {label.lower(): key for key, label in choices}
 
     def to_python(self, value: Any) -> str:
-        return str(value or "").strip().lower()
+        typed = str(value or "").strip().lower()
+        return self.key_by_label.get(typed, typed)
 
 
 def _date_field() -> forms.DateField:

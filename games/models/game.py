@@ -107,11 +107,15 @@ class Game(models.Model):
         ran_out = self.deadline is not None and self.deadline <= now
         return Status.FINISHED if ran_out else Status(self.logged_status)
 
+    def is_in_time(self, now: datetime) -> bool:
+        """Whether this is a Daily that its day's boards take, or still could."""
+        if self.date is None or self.joined_late:
+            return False
+        return daily.in_time(self.date, self.started_at, self.logged_end or now)
+
     @property
     def finished_in_time(self) -> bool:
-        if self.logged_status != Status.FINISHED or not self.date or not self.logged_end:
-            return False
-        return daily.in_time(self.date, self.started_at, self.logged_end)
+        return self.logged_status == Status.FINISHED and self.is_in_time(self.last_move_at)
 
     def opening_state(self) -> State:
         return rules.new_game(self.mode_rules, self.seed, self.started_at)

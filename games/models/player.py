@@ -30,7 +30,8 @@ class User(AbstractUser):
 
     def clean(self) -> None:
         super().clean()
-        if User.objects.filter(folded_username=fold(self.username)).exclude(pk=self.pk).exists():
+        others = User.objects.exclude(pk=self.pk)
+        if self.username and others.filter(folded_username=fold(self.username)).exists():
             raise ValidationError("A user with that username already exists.")
 
 

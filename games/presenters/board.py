@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from games.models import Game, Identity
 from games.presenters import pieces, words
-from games.rules import State, Status, daily
+from games.rules import State, Status
 from games.solver import Position
 
 HINT_OPTIONS = 3
@@ -51,7 +51,7 @@ class Board:
     def is_first_attempt(self) -> bool:
         """Whether this Daily is the one that can rank among the first attempts."""
         game = self.game
-        return bool(game and not game.is_replay and game.date == daily.day_of(game.started_at))
+        return bool(game and not game.is_replay and game.is_in_time(self.now))
 
     @property
     def has_progress(self) -> bool:

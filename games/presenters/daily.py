@@ -5,13 +5,15 @@ from datetime import date, datetime
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
-from games.models import Standing
+from games.models import GameQuerySet, Standing
 from games.presenters import story
+from games.presenters.endings import against_marks
 from games.presenters.words import listed
 from games.queries.daily import DayResult, Place, Ranking
 from games.queries.field import field_turns
-from games.rules import CLASSIC, Dice, daily
-from games.solver.marks import perfect_game
+from games.queries.games import waiting_game
+from games.rules import CLASSIC, MODES, Dice, Status, daily
+from games.solver.marks import Marks, perfect_game
 
 
 class Square(NamedTuple):
@@ -28,6 +30,21 @@ def table(ranking: Ranking, page: int, own: Standing | None) -> dict[str, Any]:
         found["own"] = Place(ranking.rank_of(score), "You", score, own.tries, own.player_id)
         found["own_is_ranked"] = own.shown
         found["own_is_on_page"] = any(place.player_id == own.player_id for place in places)
+    return found
+
+
+def own_day(games: GameQuerySet, day: date, marks: Marks, now: datetime) -> dict[str, Any]:
+    """How the viewer's own day stands, and why, if their first attempt holds no rank."""
+    first = games.filter(date=day, is_replay=False).first()
+    found: dict[str, Any] = {"waiting": waiting_game(games, MODES["daily"], day, now)}
+    if first and first.logged_status == Status.ABANDONED:
+        found["verdict"] = "You abandoned your first attempt, so only your best can rank."
+    elif first and first.logged_status == Status.FINISHED:
+        found["verdict"] = f"Your first attempt scored {against_marks(first.score, marks)}."
+        if first.joined_late:
+            found["unranked"] = "it joined your account after the day had closed"
+        elif not first.finished_in_time:
+            found["unranked"] = "it was not begun on this day and finished before the day closed"
     return found
 
 

@@ -32,7 +32,7 @@ def ending(board: Board, absolute: Callable[[str], str]) -> dict[str, Any]:
         found["removal"] = Removal.objects.in_force().filter(game=game).first()
     if game.date and finished:
         verdict = against_marks(game.score, marks_of(game.date))
-        attempt = attempt_name(game).lower()
+        attempt = attempt_name(game.is_in_time(board.now), game.is_replay).lower()
         link = absolute(reverse("daily_board", args=[game.date]))
         found["headline"] = verdict
         found["share"] = f"Yacht Dice Daily {game.date}, {attempt}\n{verdict}\n{link}"

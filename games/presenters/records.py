@@ -21,9 +21,9 @@ def records(board: Board) -> dict[str, Any]:
         day_best = best_game(of_the_day, board.now)
         is_today = board.day == daily.day_of(board.now)
         if board.game:
-            attempt = attempt_name(board.game)
+            attempt = attempt_name(board.game.is_in_time(board.now), board.game.is_replay)
         else:
-            attempt = _attempt_name(is_today, is_replay=of_the_day.exists())
+            attempt = attempt_name(is_today, is_replay=of_the_day.exists())
         found |= {
             "is_today": is_today,
             "next_in": daily.time_to_next(board.now),
@@ -34,11 +34,7 @@ def records(board: Board) -> dict[str, Any]:
     return found
 
 
-def attempt_name(game: Game) -> str:
-    return _attempt_name(game.date == daily.day_of(game.started_at), game.is_replay)
-
-
-def _attempt_name(on_its_day: bool, is_replay: bool) -> str:
-    if not on_its_day:
+def attempt_name(in_time: bool, is_replay: bool) -> str:
+    if not in_time:
         return "Unranked"
     return "Replay" if is_replay else "First attempt"

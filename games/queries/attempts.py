@@ -103,7 +103,7 @@ def _unranked_because(game: Game, removed: set[tuple[int, int | None]]) -> str:
     reasons = {
         "removed": (game.player_id, game.pk) in removed,
         game.logged_status: game.logged_status != Status.FINISHED,
-        "late": game.joined_late or not game.finished_in_time,
+        "late": not game.finished_in_time,
         "guest": game.player.user_id is None,
         "hidden": (game.player_id, None) in removed,
         "opted out": not game.player.listed,

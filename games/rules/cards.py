@@ -81,7 +81,7 @@ TRADITIONAL = Card(
             "four_of_a_kind",
             "Four of a kind",
             "Four alike: add up those four",
-            "Sum of the 4",
+            "4 alike: those 4",
             _four_of_them,
         ),
         Category(

@@ -2,17 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
 from math import isclose
 from typing import Any, NamedTuple
 
 from django.db import transaction
 
 from games import rules
-from games.models import Game, GameQuerySet, Move, Player, Standing
+from games.models import Game, GameQuerySet, Move
 from games.queries.log import entry_of, in_batches
 from games.rules import Action, Entry, Kind, State, daily
-from games.services import reviews, standings
+from games.services import reviews
 from games.services.figures import differing, figures, move_for
 from games.solver.review import has_review, review_seat
 
@@ -42,26 +41,6 @@ def audit_games(games: GameQuerySet, *, repair: bool = False) -> Iterator[list[F
             # A game in play can look wrong between two reads, so a fault is confirmed under lock.
             suspect = _faults(game, logs[game.pk], repair=False)
             yield _confirmed_faults(game.pk, repair) if suspect else []
-
-
-def audit_standings(*, repair: bool = False) -> Iterator[Fault]:
-    played = Game.objects.filter(date__isnull=False).values_list("player_id", "date")
-    for player_id, day in played.union(Standing.objects.values_list("player_id", "date")):
-        if day and _standing_differs(player_id, day):
-            with transaction.atomic():
-                Player.objects.select_for_update().filter(pk=player_id).first()
-                confirmed = _standing_differs(player_id, day)
-                if repair:
-                    standings.refresh(player_id, day)
-            if confirmed:
-                sentence = f"the standing on {day} differs from their games."
-                yield Fault(f"Player {player_id}", sentence, repair)
-
-
-def _standing_differs(player_id: int, day: date) -> bool:
-    row = Standing.objects.filter(player_id=player_id, date=day).first()
-    expected = standings.standing_for(player_id, day)
-    return bool(differing(row, expected)) if row and expected else bool(row or expected)
 
 
 @transaction.atomic

@@ -6,9 +6,10 @@ from itertools import count, islice
 from random import Random
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from games import rules, time
-from games.models import Game, Move, Player, User
+from games.models import DailyBoard, Game, Move, Player, User
 from games.rules import MODES, Action, Entry, Kind, Mode, State, Status, daily
 from games.services import players, reviews, standings
 from games.services.figures import assign, figures, move_for
@@ -26,7 +27,9 @@ def has_real_players() -> bool:
 
 
 def remove() -> int:
-    return players.delete_players(Player.objects.filter(is_demo=True))
+    removed = players.delete_players(Player.objects.filter(is_demo=True))
+    DailyBoard.objects.exclude(Exists(Game.objects.filter(date=OuterRef("date")))).delete()
+    return removed
 
 
 def fill(player_count: int, games_each: int, days: int, random: Random) -> Iterator[Game]:

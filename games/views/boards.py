@@ -49,8 +49,7 @@ def show(
     if board.has_ended:
         context["ending"] = ending(board, request.build_absolute_uri)
     if board.token:
-        # Rendering a CSRF token would set its cookie. This is Django's word for "none".
-        context["csrf_token"] = "NOTPROVIDED"
+        context["csrf_token"] = ""  # rendering the real one would set its cookie
     partial = is_htmx(request) and "HX-History-Restore-Request" not in request.headers
     template = "play/board.html" if partial else "play/page.html"
     return render(request, template, context, status=status)

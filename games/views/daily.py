@@ -12,9 +12,9 @@ from games import time
 from games.forms.history import PageForm
 from games.presenters import charts
 from games.presenters import daily as present
-from games.presenters.endings import against_marks
 from games.queries import daily as boards
 from games.rules import Refusal, daily
+from games.views.access import own_games
 from games.views.errors import NotFound, problem
 from games.visitors import identify
 
@@ -57,9 +57,8 @@ def board(request: HttpRequest, day: str | None = None) -> HttpResponse:
         "removals": boards.own_removals(who).filter(Q(game=None) | Q(game__date=when)),
         "month": present.month(when, results, now),
         "result": results.get(when),
+        **present.own_day(own_games(request), when, marks, now),
     }
-    if when in results and (score := results[when].first) is not None:
-        context["verdict"] = against_marks(score, marks)
     if first.size:
         context["histogram"] = charts.histogram(first.scores, own.first_score if own else None)
     if context["is_closed"]:

@@ -3,6 +3,7 @@
 import logging
 import sys
 
+from django.contrib import messages
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -59,6 +60,10 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
             request.headers.get("Origin"),
         )
         return problem(request, 403, "That form did not come from this site's address (YACHT_URL).")
+    if is_htmx(request):
+        messages.info(
+            request, "The page had expired. Please make that move again.", fail_silently=True
+        )
     sentence = (
         "That page had expired, or this browser blocks the cookie that it needs. "
         "Go back and reload it: your games are safe."

@@ -4,7 +4,7 @@ from datetime import date
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_safe
 
 from games import time, visitors
 from games.forms import play as parse
@@ -26,9 +26,9 @@ def home(request: HttpRequest) -> HttpResponse:
     try:
         if parse.keyword(request.GET, "mode") or parse.is_set(request.GET, "daily"):
             mode = parse.parse_mode(request.GET)
+            board = _ready_board(request, mode, parse.parse_day(mode, request.GET))
         else:
-            mode = mode_played_last(own_games(request))
-        board = _ready_board(request, mode, parse.parse_day(mode, request.GET))
+            board = _ready_board(request)
     except Refusal as refusal:
         raise NotFound(str(refusal)) from None
     response = show(request, board)
@@ -44,10 +44,11 @@ def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return show(request, board, asking="hint" if request.GET.get("ask") == "hint" else "")
 
 
-@require_POST
 @visitors.csrf_unless_cookieless
 def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
     game = own_game(request, uuid)
+    if request.method != "POST":
+        return _not_posted(request, board_of(request, game))
     try:
         action = parse.parse_action(kind, request.POST)
         state = play.act(game, action)
@@ -66,9 +67,10 @@ def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
     return HttpResponseRedirect(board.url)
 
 
-@require_POST
 @visitors.csrf_unless_cookieless
 def start(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return _not_posted(request, _ready_board(request))
     mode = None
     try:
         mode = parse.parse_mode(request.POST)
@@ -76,8 +78,7 @@ def start(request: HttpRequest) -> HttpResponse:
     except TooManyGames as error:
         return problem(request, 429, str(error))
     except Refusal as refusal:
-        board = _ready_board(request, mode or mode_played_last(own_games(request)), None)
-        return show(request, board, str(refusal), 422)
+        return show(request, _ready_board(request, mode), str(refusal), 422)
 
 
 def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
@@ -115,8 +116,15 @@ def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
     return response
 
 
-def _ready_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
-    now = time.now()
+def _not_posted(request: HttpRequest, board: Board) -> HttpResponse:
+    """Plain forms leave their address in the browser's bar, from where it gets reopened."""
+    response = show(request, board, status=405)
+    response["Allow"] = "POST"
+    return response
+
+
+def _ready_board(request: HttpRequest, mode: Mode | None = None, day: date | None = None) -> Board:
+    mode, now = mode or mode_played_last(own_games(request)), time.now()
     if mode.dated:
         day = day or daily.day_of(now)
         daily.check_exists(day, now)

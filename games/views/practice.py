@@ -9,6 +9,7 @@ from games.presenters import pieces
 from games.presenters.review import judged
 from games.queries import practice
 from games.rules import Kind, Refusal
+from games.rules.dice import DICE
 from games.services.reviews import practise
 from games.views.errors import NotFound
 from games.visitors import identify
@@ -37,6 +38,8 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
             tried = practise(found, parse_action(kind, request.POST))
         except Refusal as refusal:
             context["refusal"] = str(refusal)
+            ticked = request.POST.getlist("hold")
+            state = state._replace(held=tuple(die for die in DICE if str(die) in ticked))
         else:
             again = decision._replace(chosen=tried, cost=decision.position.cost(tried))
             context |= {"tried": judged(again, explain=True), "before": judged(decision)}

@@ -86,6 +86,7 @@ def test_a_day_shows_its_streams_and_attempts(day, ann, bob, guest, as_reviewer)
     ]
     by_cost = as_reviewer.get(f"{day}change/?sort=-cost").context["attempts"]
     assert by_cost[0].game.player.user == bob
+    assert len(as_reviewer.get(f"{day}change/?only=first").context["attempts"]) == 3
     for sort in [*SORTS, "seed"]:
         assert len(as_reviewer.get(f"{day}change/?sort={sort}").context["attempts"]) == 4
 
@@ -156,9 +157,10 @@ def test_the_log_is_read_only_yet_an_account_can_be_deleted(attempt, ann, admin_
     assert not Move.objects.exists()
 
 
-def test_the_admin_cannot_make_two_names_that_differ_only_in_case(bob, admin_client):
+@pytest.mark.parametrize("name", ["ZOË", "BOB", "Bob"])
+def test_the_admin_cannot_make_two_names_that_differ_only_in_case(bob, admin_client, name):
     UserFactory(username="Zoë")
-    fields = {"username": "ZOË", "password1": "a long phrase", "password2": "a long phrase"}
+    fields = {"username": name, "password1": "a long phrase", "password2": "a long phrase"}
     assert "already exists" in text(admin_client.post("/admin/games/user/add/", fields))
 
 

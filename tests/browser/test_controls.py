@@ -73,9 +73,19 @@ def test_a_double_click_is_one_move(desktop, latency, gap):
 
 def test_a_roll_or_commit_is_one_request(phone):
     requests = []
-    phone.go("/?mode=classic").page.on("request", lambda request: requests.append(request.method))
+    phone.go("/?mode=classic").page.on("request", lambda request: requests.append(request))
     phone.play_turns(2)
-    assert requests == ["POST"] * 4
+    assert [each.method for each in requests if "/static/" not in each.url] == ["POST"] * 4
+
+
+def test_roll_pressed_before_a_bank_is_answered_is_kept(phone):
+    phone.go("/?mode=rush").press("#roll")
+    phone.slow_down(150)
+    for key in "bbrr":
+        phone.page.keyboard.press(key)
+    phone.expect_step(3)
+    phone.page.wait_for_timeout(500)
+    assert [move.kind for move in Move.objects.order_by("sequence")] == ["roll", "bank", "roll"]
 
 
 def test_holds_survive_an_immediate_reload_on_a_slow_line(phone):
@@ -110,13 +120,16 @@ def test_a_refusal_is_shown_on_the_board(phone):
     expect(phone["#announcer"]).to_contain_text("All five dice are held")
     expect(phone["[name=hold]:checked"]).to_have_count(5)
     assert "422" in phone.errors.pop()
+    phone["#row-chance"].click()
+    expect(phone["#question"]).to_be_visible()
+    expect(phone[".refused"]).to_have_count(0)
 
 
 def test_new_game_asks_in_place_and_can_be_cancelled(phone):
     phone.go("/?mode=traditional").press("#roll")
     phone["#new-game"].click()
     phone["#keep-playing"].click()
-    expect(phone["#roll"]).to_be_visible()
+    expect(phone["#new-game"]).to_be_focused()
     assert phone.step == 1
     phone["#new-game"].click()
     phone["#agree"].click()
@@ -129,7 +142,8 @@ def test_the_page_says_when_the_network_is_away_and_then_goes_on(phone):
     faces = phone.faces()
     phone.page.context.set_offline(True)
     phone["#die-2"].click()
-    phone["#roll"].click()
+    with phone.page.expect_event("requestfailed", lambda request: "/roll/" in request.url):
+        phone["#roll"].click()
     expect(phone["#prompt"]).to_contain_text("Cannot reach the server")
     assert (phone.faces(), phone.held()) == (faces, [2])
     phone.page.context.set_offline(False)

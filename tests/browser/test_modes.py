@@ -64,6 +64,9 @@ def test_the_whole_board_fits_a_phone_and_is_accessible(phone, mode):
         check_fits_a_phone(phone)
     assert phone["#scorecard"].bounding_box() == card
     phone.check_accessible()
+    for sideways_or_short in ({"width": 667, "height": 375}, {"width": 1366, "height": 657}):
+        phone.page.set_viewport_size(sideways_or_short)
+        expect(phone["#dice"]).to_be_in_viewport(ratio=1)
     phone.page.set_viewport_size(DESKTOP)
     phone.check_accessible()
 
@@ -84,6 +87,7 @@ def test_rush_counts_down_and_ends_by_itself(phone, short_rush):
     expect(phone["#banks li"]).to_contain_text(promised)
     expect(phone["#clock b"]).to_have_text("2")
     expect(phone["#headline"]).to_have_text(f"Time! You scored {promised}")
+    expect(phone["#play-again"]).to_be_visible()
     phone.check_accessible()
     phone["#play-again"].click()
     expect(phone["#clock b"]).to_have_text("6")

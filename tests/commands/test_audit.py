@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError, call_command
 
-from games.models import Game, Mistake, Move, Review, Standing
+from games.models import DailyBoard, Game, Mistake, Move, Review, Standing
 from tests.factories import everything_stored, finished
 from tests.strategies import best
 
@@ -54,6 +54,8 @@ def test_a_damaged_log_is_reported_and_never_repaired(game, capsys, damage, sent
         (lambda: Review.objects.update(luck=1), "review's luck"),
         (lambda: Review.objects.all().delete(), "review is missing"),
         (lambda: Standing.objects.update(first_score=299), "standing on 2026-12-25"),
+        (lambda: DailyBoard.objects.update(par=148), "marks should be {'par': 198}"),
+        (lambda: Game.objects.update(is_replay=True), "marked as the first attempt"),
     ],
 )
 def test_a_wrong_figure_is_reported_and_repair_rebuilds_it(capsys, damage, sentence):

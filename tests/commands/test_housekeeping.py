@@ -7,8 +7,9 @@ from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 
 from games import time, visitors
-from games.models import Game, Player, User
-from tests.factories import PASSWORD, finished, start
+from games.models import DailyBoard, Game, Player, User
+from tests.factories import finished, start
+from tests.visitor import PASSWORD
 
 SMALL = ("--players=3", "--games=8", "--days=4")
 
@@ -24,6 +25,7 @@ def test_demo_games_are_legal_and_leave_without_a_trace(clock, ann):
     assert sorted(names) == [f"Demo 00{number}" for number in range(1, 7)]
     call_command("demo", "--remove")
     assert (list(User.objects.all()), list(Game.objects.all())) == ([ann], [own])
+    assert not DailyBoard.objects.exists()
 
 
 def test_nobody_can_sign_in_as_a_demo_player(db):

@@ -7,8 +7,9 @@ from django.test import Client
 from games.models import Game, User
 from games.rules import Action, Kind
 from games.services import play
-from tests.factories import PASSWORD, UserFactory, everything_stored, finished, start
+from tests.factories import UserFactory, everything_stored, finished, start
 from tests.pages import exported, text, url
+from tests.visitor import PASSWORD
 
 NEW_PASSWORD = "a large straight"
 

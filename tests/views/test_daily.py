@@ -6,7 +6,7 @@ from django.test import Client
 
 from games.models import Game, Removal
 from games.services import players, removals
-from games.services.audit import audit_standings
+from games.services.audit_boards import audit_boards
 from tests.factories import UserFactory, abandon, finished, play_on, start
 from tests.pages import count_queries, text, url
 from tests.strategies import best
@@ -18,7 +18,7 @@ PAR, PLAIN = 198, 32  # what `best` and the default strategy score on 2026-12-25
 @pytest.fixture(autouse=True)
 def standings_stay_true(db):
     yield
-    assert list(audit_standings()) == []
+    assert list(audit_boards()) == []
 
 
 def boards(day="2026-12-25", page=1):
@@ -45,10 +45,11 @@ def test_first_and_best_attempts_rank_apart_and_ties_share(ann, bob, client):
     assert (board["date"], board["par"], board["perfect"]) == ("2026-12-25", 198, 299)
 
 
-def test_an_abandoned_first_attempt_leaves_none(ann):
+def test_an_abandoned_first_attempt_leaves_none(ann, as_ann):
     abandon(start(ann, "daily"))
     finished(ann, "daily", best)
     assert boards() == [[], [(1, "Ann", PAR, 2)]]
+    assert "You abandoned your first attempt" in text(as_ann.get("/daily/"))
 
 
 @pytest.fixture(params=["UTC", "Pacific/Kiritimati", "America/Los_Angeles"])
@@ -69,14 +70,16 @@ def test_a_game_finished_after_midnight_keeps_its_day(clock, ann, as_ann):
     assert (today.seed, today.is_replay) == ("2026-12-26", False)
 
 
-def test_the_day_closes_at_one(clock, ann, bob):
+def test_the_day_closes_at_one(clock, ann, bob, client_of):
     just_in_time, too_late = start(ann, "daily"), start(bob, "daily")
     clock.move_to(utc(26, 0, 30))
     finished(UserFactory(), "daily", day=date(2026, 12, 25))
     clock.move_to(utc(26, 0, 59, 59))
     play_on(just_in_time)
     clock.move_to(utc(26, 1, 0, 1))
+    assert "Unranked" in text(client_of(bob).get(url(too_late)))
     play_on(too_late)
+    assert "It is unranked" in text(client_of(bob).get("/daily/2026-12-25/"))
     assert boards() == [[(1, "Ann", PLAIN)], [(1, "Ann", PLAIN, 1)]]
 
 

@@ -38,6 +38,7 @@ def test_history_filters_and_sorts(clock, ann, as_ann):
         "mode=+Classic+&sort=lowest": [dropped, high],
         "status=finished": [ran_out, high],
         "status=playing": [waiting],
+        "status=Open": [waiting],
         "status=abandoned": [dropped],
         "since=2026-12-26&until=2026-12-27": [ran_out, dropped],
         "since=0001-01-01&until=9999-12-31": games[::-1],

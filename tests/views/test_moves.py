@@ -51,6 +51,14 @@ def test_a_bad_move_gets_a_sentence_and_the_board_and_writes_nothing(
     assert everything_stored() == stored
 
 
+def test_reopening_a_forms_address_shows_the_board_and_moves_nothing(ann, as_ann):
+    game = start(ann)
+    for address in (url(game, "roll/?step=0"), "/games/?mode=rush"):
+        response = as_ann.get(address)
+        assert (response.status_code, "Actions 0" in text(response)) == (405, True)
+    assert Game.objects.get().log_length == 0
+
+
 def test_a_repeated_move_is_made_once(ann, as_ann):
     game = start(ann)
     first, second = (as_ann.post(url(game, "roll/"), {"step": 0}, headers=HTMX) for _ in "12")

@@ -56,15 +56,23 @@ def test_open_abandoned_and_rush_games_have_no_review(clock, ann, as_ann):
 def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
     here = position(CLASSIC, ["large_straight"], (2, 3, 4, 5, 5), 1)
     assert why(here, here.reroll((0, 1, 2))) == (
-        "Holding 2, 3, 4, 5 leads to Large straight 33% of the time, for about 40 points. "
-        "Holding 2, 3, 4 leads to Large straight 11% of the time, for about 40 points."
+        "Holding 2, 3, 4, 5 ends in Large straight 33% of the time, for about 40. "
+        "Holding 2, 3, 4 ends in Large straight 11% of the time, for about 40. "
+        "The turn averages 13.3 points against 4.4."
+    )
+
+
+def test_no_reason_speaks_of_the_chance_of_making_chance():
+    here = position(CLASSIC, ["chance"], (6, 6, 5, 1, 1), 1)
+    assert why(here, here.reroll(())) == (
+        "Holding 5, 6, 6 beats rerolling all five. The turn averages 24.0 points against 17.5."
     )
 
 
 def test_the_reason_for_a_commit_gives_what_each_category_is_worth_later():
     here = position(CLASSIC, ["ones", "chance"], (1, 1, 2, 3, 5), 0)
     reason = why(here, here.commit(CLASSIC.category("chance")))
-    ones, chance = map(float, re.findall(r"gives up (\d+\.\d)", reason))
+    ones, chance = map(float, re.findall(r"loses (\d+\.\d)", reason))
     # With one category left, Chance averages 23.33 and Ones 2.11.
     assert chance - ones == pytest.approx((2 + 23.33) - (12 + 2.11), abs=0.1)
 

@@ -5,7 +5,8 @@ from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
 from games.models import Game
-from games.services.audit import audit_games, audit_standings
+from games.services.audit import audit_games
+from games.services.audit_boards import audit_boards
 
 
 class Command(BaseCommand):
@@ -25,7 +26,7 @@ class Command(BaseCommand):
             audit_games(games, repair=repair), total=count, unit="game", disable=not verbosity
         )
         faults = [fault for found in audits for fault in found]
-        faults += audit_standings(repair=repair)
+        faults += audit_boards(repair=repair)
         for fault in faults:
             self.stdout.write(str(fault))
         left = sum(not fault.repaired for fault in faults)

@@ -6,7 +6,6 @@ const gameUrl = (route = "") => board().dataset.path + route + board().dataset.q
 const AWAY = "Cannot reach the server. Your game is safe: check your connection and try again.";
 
 let before = { step: null, focus: "" };
-let trouble = null;
 
 function announce(...sentences) {
   document.getElementById("announcer").textContent = sentences.filter(Boolean).join(" ");
@@ -20,17 +19,12 @@ function textOf(selector) {
 function showTrouble(sentence) {
   const prompt = document.getElementById("prompt");
   announce(sentence);
-  if (!prompt) return;
-  if (trouble?.prompt !== prompt) {
-    trouble = { prompt, text: prompt.textContent, className: prompt.className };
-  }
-  Object.assign(prompt, { textContent: sentence, className: "prompt refused" });
+  if (prompt) Object.assign(prompt, { textContent: sentence, className: "prompt refused" });
 }
 
 function clearTrouble() {
-  if (!trouble) return;
-  Object.assign(trouble.prompt, { textContent: trouble.text, className: trouble.className });
-  trouble = null;
+  const prompt = board().querySelector(".refused[data-usual]");
+  if (prompt) Object.assign(prompt, { textContent: prompt.dataset.usual, className: "prompt" });
 }
 
 function refresh() {
@@ -42,14 +36,14 @@ async function catchUp() {
   const shown = board();
   if (shown.dataset.status !== "playing" || document.hidden) return;
   const ticked = () => [...shown.querySelectorAll("[name=hold]:checked")].map((die) => die.value);
-  const held = ticked().join();
+  const held = shown.dataset.unsaved ? null : ticked().join();
   const reply = await fetch(gameUrl("record.json")).catch(() => null);
   if (!reply?.ok) return;
   const record = await reply.json();
   if (board() !== shown) return;
   clearTrouble();
   const moved = String(record.step) !== shown.dataset.step || record.status !== "playing";
-  const reheld = record.held.join() !== held && held === ticked().join() && !shown.dataset.unsaved;
+  const reheld = held === ticked().join() && held !== record.held.join();
   if (moved || reheld) refresh();
 }
 
@@ -83,7 +77,8 @@ table.addEventListener("htmx:beforeSwap", ({ detail }) => {
     Object.assign(detail, { isError: false });
     showTrouble(isSentence ? responseText : AWAY);
   }
-  before = { step: board().dataset.step, focus: document.activeElement.id };
+  const { id, dataset } = document.activeElement;
+  before = { step: board().dataset.step, focus: dataset.returnsTo ?? id };
 });
 
 table.addEventListener("htmx:afterSettle", () => {
@@ -100,7 +95,7 @@ table.addEventListener("htmx:afterSettle", () => {
 table.addEventListener("htmx:sendError", () => showTrouble(AWAY));
 table.addEventListener("htmx:timeout", () => showTrouble(AWAY));
 table.addEventListener("board:away", () => showTrouble(AWAY));
-table.addEventListener("board:reached", clearTrouble);
+table.addEventListener("board:carry-on", clearTrouble);
 table.addEventListener("board:refresh", refresh);
 table.addEventListener("board:announce", (event) => announce(event.detail));
 

@@ -2,7 +2,9 @@
 
 const byId = (id) => document.getElementById(id);
 const DOUBLE_CLICK_MS = 400;
-let lastPress = -Infinity;
+const tell = (name, detail) => byId("table").dispatchEvent(new CustomEvent(name, { detail }));
+let last = { id: "", at: -Infinity };
+let next = "";
 
 function setPending(row) {
   const form = byId("confirmation");
@@ -10,6 +12,7 @@ function setPending(row) {
   previous?.classList.remove("pending");
   row?.classList.add("pending");
   byId("tray").classList.toggle("asking", Boolean(row));
+  tell("board:carry-on");
   form.hidden = byId("question").hidden = !row;
   form.elements.category.value = row?.value ?? "";
   byId("question").textContent = row?.dataset.question ?? "";
@@ -20,13 +23,17 @@ function onClick(event) {
   const control = event.target.closest("#table :is(button, a.button)");
   if (!control) return;
   // On a fast connection, a double click's second half would land on the next board.
-  const isRepeat = event.detail > 1 && event.timeStamp - lastPress < DOUBLE_CLICK_MS;
-  if (isRepeat || control.ariaDisabled === "true") {
+  const isRepeat = event.detail > 1 && event.timeStamp - last.at < DOUBLE_CLICK_MS;
+  const isEarly = byId("table").querySelector("form.htmx-request") !== null;
+  // Bank, then Roll before the reply is in: the second waits for it. A repeat is only dropped.
+  if (isEarly && control.id !== last.id && control.matches("#roll, #bank")) next = control.id;
+  if (isRepeat || isEarly || control.ariaDisabled === "true") {
     event.preventDefault();
     event.stopPropagation();
     return;
   }
-  lastPress = event.timeStamp;
+  last = { id: control.id, at: event.timeStamp };
+  next = "";
   if (control.id === "cancel" || (control.dataset.question && byId("confirmation"))) {
     event.preventDefault();
     setPending(control.id === "cancel" ? null : control);
@@ -54,8 +61,7 @@ function onKey(event) {
     const die = byId(`die-${key - 1}`);
     press(die);
     if (die && !die.disabled && die !== target) {
-      const detail = `${die.ariaLabel}: ${die.checked ? "held" : "released"}.`;
-      byId("table")?.dispatchEvent(new CustomEvent("board:announce", { detail }));
+      tell("board:announce", `${die.ariaLabel}: ${die.checked ? "held" : "released"}.`);
     }
   } else if (key === "r") {
     press(byId("roll"));
@@ -66,5 +72,10 @@ function onKey(event) {
   }
 }
 
+byId("table").addEventListener("board:swapped", () => {
+  // After htmx has let go of the request that brought this board.
+  if (next && !byId("table").querySelector(".refused")) setTimeout(press, 0, byId(next));
+  next = "";
+});
 document.addEventListener("click", onClick, { capture: true });
 document.addEventListener("keydown", onKey);

@@ -47,7 +47,7 @@ async function save() {
     const reply = await send().catch(() => null);
     if (at !== position() || moving) continue; // late: a move has overtaken it
     const reached = reply && reply.status < 500;
-    table.dispatchEvent(new Event(reached ? "board:reached" : "board:away"));
+    table.dispatchEvent(new Event(reached ? "board:carry-on" : "board:away"));
     if (reached && !queued) note(null);
     if (reached && !reply.ok) table.dispatchEvent(new Event("board:refresh"));
   }

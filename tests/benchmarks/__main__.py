@@ -1,0 +1,15 @@
+"""`make bench`, or `make bench ARGS="moves pages"`. See docs/performance.md."""
+
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tests.benchmarks import growth, moves, solver
+
+PARTS = {"moves": moves.run, "solver": solver.run, "pages": growth.pages, "stored": growth.stored}
+
+for name in sys.argv[1:] or PARTS:
+    if name not in PARTS:
+        sys.exit(f"There is no benchmark called {name!r}. Choose from: {', '.join(PARTS)}.")
+    with TemporaryDirectory(prefix="yacht-bench-") as folder:
+        PARTS[name](Path(folder))

@@ -1,0 +1,80 @@
+"""What the benchmarks run inside a site. Large sites are copies of a hundred played games."""
+
+import tracemalloc
+from copy import copy
+from datetime import date, timedelta
+from random import Random
+from uuid import uuid4
+
+import time_machine
+from django.db import connection, transaction
+
+from games import time
+from games.models import DailyBoard, Game, Move, Player, Review, Standing, User
+from games.presenters import exports
+from games.rules import MODES, daily
+from games.services import demo
+
+ORIGINALS = 100
+
+
+def history(username, size):
+    player, _ = Player.objects.get_or_create(user=User.objects.get(username=username))
+    originals = list(demo.play_games(player, ORIGINALS, 100, Random(0), MODES["classic"]))
+    _copy(originals, [player] * (size - ORIGINALS), days_apart=1)
+
+
+def day(text, entrants):
+    when = date.fromisoformat(text)
+    names = [f"{text}-{number}" for number in range(entrants)]
+    users = User.objects.bulk_create(User(username=name, folded_username=name) for name in names)
+    players = Player.objects.bulk_create(Player(user=user) for user in users)
+    with time_machine.travel(daily.opens_at(when) + timedelta(hours=12)):
+        originals = [
+            next(demo.play_games(player, 1, 0, Random(player.pk), MODES["daily"]))
+            for player in players[:ORIGINALS]
+        ]
+    Standing.objects.bulk_create(
+        Standing(date=when, player=game.player, shown=True, tries=1, **_scores(game))
+        for game in _copy(originals, players[ORIGINALS:], days_apart=0)
+    )
+    return DailyBoard.objects.get(date=when).pk
+
+
+def export_peak(username, kind):
+    """The most MB held at once while exporting."""
+    games = Game.objects.filter(player__user__username=username)
+    tracemalloc.start()
+    for _ in getattr(exports, f"history_{kind}")(games, username, time.now()):
+        pass
+    return tracemalloc.get_traced_memory()[1] / 1e6
+
+
+def _scores(game):
+    return dict.fromkeys(
+        ("first_score", "best_score"), game.score if game.finished_in_time else None
+    )
+
+
+@transaction.atomic
+def _copy(originals, owners, days_apart):
+    first, copies = originals[0].pk, []
+    for number, owner in enumerate(owners, start=ORIGINALS):
+        game = copy(originals[number % ORIGINALS])
+        game.pk, game.uuid, game.player = first + number, uuid4(), owner
+        game.started_at -= timedelta(days=days_apart * (number // ORIGINALS))
+        copies.append(game)
+    Game.objects.bulk_create(copies)
+    with connection.cursor() as cursor:
+        for model in (Move, Review):
+            names = [
+                field.column for field in model._meta.fields if field.name not in ("id", "game")
+            ]
+            cursor.execute(
+                f"INSERT INTO {model._meta.db_table} (game_id, {', '.join(names)}) "
+                f"SELECT game.id, {', '.join(f'original.{name}' for name in names)} "
+                f"FROM games_game game CROSS JOIN {model._meta.db_table} original "
+                "WHERE game.id >= %s AND original.game_id = %s + (game.id - %s) %% %s",
+                [first + ORIGINALS, first, first, ORIGINALS],
+            )
+    return copies
