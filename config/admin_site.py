@@ -25,7 +25,10 @@ class AdminSite(admin.AdminSite):
             # Django hands an action's selection to the database unread.
             if not all(map(_ROW_ID.fullmatch, request.POST.getlist(ACTION_CHECKBOX_NAME))):
                 raise BadRequest("The selection is not a list of ids.")
-            response: HttpResponse = view(request, *args, **kwargs)
+            try:
+                response: HttpResponse = view(request, *args, **kwargs)
+            except OverflowError as error:  # SQLite's answer to a filter on an enormous id
+                raise BadRequest(error) from error
             return response
 
         return super().admin_view(checked, cacheable)

@@ -1,7 +1,6 @@
 """gunicorn, as this site runs it."""
 
 import selectors
-import socket
 import time
 from collections.abc import Callable
 from functools import partial
@@ -12,14 +11,14 @@ from django.core.handlers.wsgi import WSGIHandler
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
-THREADS = 4
+THREADS = 4  # so that an export or a password hash does not hold up a worker's moves
 
 
 class PatientWorker(ThreadWorker):
     """Gives a connection a thread only once it has something to say.
 
     Browsers open spare connections and leave them silent. The stock worker parks a thread on each
-    for five seconds, and adding threads to make up for it ruins the slowest replies on SQLite.
+    for five seconds, so a few of them stall everyone.
     """
 
     def enqueue_req(self, conn: TConn) -> None:
@@ -33,12 +32,13 @@ class PatientWorker(ThreadWorker):
 
 
 class Server(BaseApplication):
-    def __init__(
-        self, application: WSGIHandler, listener: socket.socket, when_ready: Callable[[], None]
-    ) -> None:
+    def __init__(self, application: WSGIHandler, bind: str, when_ready: Callable[[], None]) -> None:
         self.application = application
         self.options: dict[str, Any] = {
-            "bind": f"fd://{listener.detach()}",
+            "bind": bind,
+            # A socket for each worker. On a shared one, the same worker wins nearly every
+            # connection and then keeps it, which leaves the other cores idle.
+            "reuse_port": True,
             "workers": settings.WORKERS,
             "worker_class": f"{__name__}.{PatientWorker.__name__}",
             "threads": THREADS,
@@ -46,7 +46,7 @@ class Server(BaseApplication):
             "loglevel": "warning",
             "control_socket_disable": True,  # two instances would fight over it
             "secure_scheme_headers": {},  # only YACHT_PROXIES makes forwarded headers count
-            "when_ready": lambda arbiter: when_ready(),
+            "post_worker_init": lambda worker: when_ready() if worker.age == 1 else None,
         }
         super().__init__()
 

@@ -8,6 +8,7 @@ _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
 game_patterns = [
     *(path(f"{kind}/", play.move, {"kind": kind}, name=kind.value) for kind in _MOVES),
     path("", play.game, name="game"),
+    path("hint/ask/", play.ask_before_hint),
     path("record.json", history.record, name="record"),
     path("review/", review.page, name="review"),
     path("review.json", review.as_json, name="review_json"),

@@ -2,6 +2,7 @@
 
 from datetime import date
 from typing import Any
+from uuid import UUID
 
 from django import forms
 from django.http import QueryDict
@@ -37,7 +38,9 @@ _NAME = forms.CharField(
         "null_characters_not_allowed": "A name cannot hold a NUL character.",
     },
 )
-_GAME_ID = forms.UUIDField(error_messages={"invalid": "The game to replace is not a game id."})
+_GAME_ID = forms.UUIDField(
+    required=False, error_messages={"invalid": "The game to replace is not a game id."}
+)
 
 
 def _clean(field: forms.Field, value: str | None) -> Any:
@@ -88,5 +91,6 @@ def parse_names(mode: rules.Mode, data: QueryDict) -> list[str]:
     return typed
 
 
-def parse_replace(data: QueryDict) -> str | None:
-    return str(_clean(_GAME_ID, keyword(data, "replace"))) if keyword(data, "replace") else None
+def parse_replace(data: QueryDict) -> UUID | None:
+    uuid: UUID | None = _clean(_GAME_ID, keyword(data, "replace"))
+    return uuid

@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from functools import cache
 from typing import Any
 
 from django.db import models
@@ -15,6 +16,7 @@ def to_digits(numbers: Iterable[int]) -> str:
     return "".join(map(str, numbers))
 
 
+@cache
 def from_digits(digits: str) -> tuple[int, ...]:
     return tuple(map(int, digits))
 

@@ -58,43 +58,55 @@ class Board:
         return not self.has_ended and (self.state.step > 0 or self.is_first_attempt)
 
     def context(self, refusal: str = "", pending: str = "", asking: str = "") -> dict[str, Any]:
+        """Names every variable, even the empty ones: a template is slow to find one missing."""
         state, mode = self.state, self.state.mode
         in_play = self.game is not None and not self.has_ended
         playable = in_play and not state.paused
         names = mode.seat_names(self.names)
-        can_hint = playable and mode.allows_hints and bool(state.rolls)
-        context: dict[str, Any] = {
+        rows = [] if mode.timed else pieces.rows(state, names, playable, pending)
+        buttons = pieces.buttons(state, playable)
+        return {
             "board": self,
             "game": self.game,
             "mode": mode,
             "path": self.path,
             "query": self.query,
-            "start_url": reverse("start") + self.query,
-            "hint_url": f"{self.url}{'&' if self.token else '?'}ask=hint",
+            "urls": self._urls(asking),
             "status": self.status.value if self.game else "ready",
             "step": str(state.step),
-            "round": f"{state.round}/{mode.rounds}" if mode.rounds else str(state.round),
-            "rolls": str(len(state.rolls)),
-            "rolls_left": state.rolls_left,
-            "to_play": names[state.seat] if names else "",
+            "seat": str(state.seat) if names and not self.has_ended else "",
             "names": names,
             "column_names": words.column_names(names),
+            "counters": [pieces.counters(state, names, self.has_ended)],
             "totals": list(zip(names or ["Total"], map(str, state.totals), strict=True)),
             "dice": pieces.dice(state, playable),
+            "buttons": [buttons],
+            "rows": rows,
+            "rush": self._rush(playable) if mode.timed else None,
             "prompt": words.prompt(state, names) if self.game else words.invitation(state),
             "announcement": words.announcement(state),
             "refusal": refusal,
-            "celebrate": self._just_scored_a_yacht(),
-            "can_hint": can_hint,
-            "asking": asking if (can_hint if asking == "hint" else in_play) else "",
-        }
-        if mode.timed:
-            return context | self._rush(playable)
-        rows = pieces.rows(state, names, playable, pending)
-        return context | {
-            "rows": rows,
             "pending": next((row for row in rows if row.pending and row.enabled), None),
-            "hints": self._hints() if can_hint and state.hinted_step == state.step else [],
+            "asking": asking if (buttons.can_hint if asking == "hint" else in_play) else "",
+            "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],
+            "cheer": "Yacht!" if self._just_scored_a_yacht() else "",
+            "records": None,
+            "ending": None,
+        }
+
+    def _urls(self, asking: str) -> dict[str, str]:
+        """`aside` is where the button beside Roll goes."""
+        state, path, query = self.state, self.path, self.query
+        if state.mode.timed:
+            aside = f"{path}{'resume' if state.paused else 'bank'}/"
+        else:
+            aside = f"{path}{'hint' if state.coached or asking == 'hint' else 'hint/ask'}/"
+        return {
+            "game": path + query,
+            "start": reverse("start") + query,
+            "roll": f"{path}roll/{query}",
+            "score": f"{path}score/{query}",
+            "aside": aside + query,
         }
 
     def _just_scored_a_yacht(self) -> bool:
@@ -102,10 +114,8 @@ class Board:
         return bool(turns and not self.state.rolls and turns[-1].is_yacht)
 
     def _rush(self, playable: bool) -> dict[str, Any]:
-        patterns = pieces.patterns(self.state, playable)
         return {
-            "patterns": patterns,
-            "bankable": next((each for each in patterns if each.points), None),
+            "patterns": pieces.patterns(self.state, playable),
             "banks": self.state.turns[::-1],
             "seconds_left": self.state.seconds_left(self.now),
             "paused": self.state.paused,

@@ -1,9 +1,9 @@
-"""The dice in the tray and the rows of the scorecard."""
+"""The parts of a board, as small values that hold nothing of any one request."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from games.rules import Category, State, bank_pattern
+from games.rules import Category, Mode, State, bank_pattern
 from games.rules.dice import DICE
 from games.rules.errors import Unconfirmed
 
@@ -36,7 +36,40 @@ class Pattern(NamedTuple):
     points: int | None  # set on the one that Bank would take
 
 
+class Counters(NamedTuple):
+    round: int
+    rounds: int | None
+    rolls: int
+    step: int
+    to_play: str  # empty in a solo game
+    coached: bool
+    has_ended: bool
+
+
+class Buttons(NamedTuple):
+    mode: Mode
+    paused: bool
+    has_rolled: bool
+    rolls_left: int
+    bankable: Pattern | None
+    can_hint: bool
+
+
 _EMPTY = Cell("empty", "", "")
+
+
+def counters(state: State, names: Sequence[str], has_ended: bool) -> Counters:
+    to_play = names[state.seat] if names else ""
+    rolls, rounds = len(state.rolls), state.mode.rounds
+    return Counters(state.round, rounds, rolls, state.step, to_play, state.coached, has_ended)
+
+
+def buttons(state: State, playable: bool) -> Buttons:
+    mode, has_rolled = state.mode, bool(state.rolls)
+    taken = [each for each in patterns(state, playable) if each.points] if mode.timed else []
+    can_hint = playable and has_rolled and mode.allows_hints
+    bankable = taken[0] if taken else None
+    return Buttons(mode, state.paused, has_rolled, state.rolls_left, bankable, can_hint)
 
 
 def dice(state: State, playable: bool) -> list[Die]:

@@ -1,11 +1,22 @@
-"""Which game is waiting, and which is best."""
+"""Finding one game: by its id, the one waiting, or the best."""
 
 from datetime import date, datetime
+from uuid import UUID
 
-from games.models import Game, GameQuerySet
+from games.models import Game, GameQuerySet, Identity
 from games.rules import MODES, Mode, Status
 
 DEFAULT_MODE = MODES["traditional"]
+
+
+def owned_game(who: Identity, uuid: UUID) -> Game | None:
+    """`Game.objects.of(who).filter(uuid=uuid)`, in SQL because every move begins with it."""
+    found = Game.objects.raw(
+        "SELECT game.* FROM games_game game JOIN games_player player ON player.id = game.player_id"
+        " WHERE game.uuid = %s AND (player.user_id = %s OR player.guest_key = %s)",
+        [uuid.hex, who.user_id, who.guest_key],
+    )
+    return next(iter(found), None)
 
 
 def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:

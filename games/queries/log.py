@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
+
+from django.db import connection
 
 from games import rules
 from games.models import Game, GameQuerySet, Move
@@ -10,11 +12,13 @@ from games.models.move import from_digits
 from games.rules import Entry, State
 
 _COLUMNS = ("kind", "at", "held", "dice", "category", "points")
+_LOG = f"SELECT {', '.join(_COLUMNS)} FROM games_move WHERE game_id = %s ORDER BY sequence"
 BATCH = 200
 
 
 def _entry(kind: str, at: datetime, held: str, dice: str, key: str, points: int | None) -> Entry:
-    return Entry(kind, at, from_digits(held), from_digits(dice), key, points)
+    # Times are stored in UTC, but SQLite hands them back with no zone.
+    return Entry(kind, at.replace(tzinfo=UTC), from_digits(held), from_digits(dice), key, points)
 
 
 def entry_of(move: Move) -> Entry:
@@ -22,8 +26,10 @@ def entry_of(move: Move) -> Entry:
 
 
 def log_of(game: Game) -> list[Entry]:
-    rows = Move.objects.filter(game_id=game.pk).order_by("sequence").values_list(*_COLUMNS)
-    return [_entry(*row) for row in rows]
+    """In SQL because every move reads it, and building the query costs the ORM more than that."""
+    with connection.cursor() as cursor:
+        cursor.execute(_LOG, [game.pk])
+        return [_entry(*row) for row in cursor.fetchall()]
 
 
 def replayed(game: Game, log: Sequence[Entry]) -> State:

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError
 
 from games import rules, time
 from games.models import Game, Identity, Move, Player
@@ -15,6 +15,7 @@ from games.queries.log import log_of, replayed
 from games.rules import Action, Kind, Mode, State, Status, daily
 from games.services import limits, reviews, standings
 from games.services.figures import assign, differing, figures, move_for
+from games.services.transactions import queued_transaction
 from games.solver.review import has_review
 
 logger = logging.getLogger(__name__)
@@ -30,12 +31,12 @@ def act(game: Game, action: Action) -> State:
         log = log_of(game)
         before = replayed(game, log)
         state, entry = rules.play(before, action, time.now())
+        if entry is None and action.kind is not Kind.HOLD:
+            return state  # already in force
         changes: dict[str, object] = {"held": to_digits(state.held)}
         if entry:
             changes |= differing(game, figures(game, state, [*log, entry]))
-            if _append(game, changes, move_for(game, len(log), before, entry)):
-                break
-        elif action.kind is not Kind.HOLD or _claim(game, changes):
+        if _write(game, changes, move_for(game, len(log), before, entry) if entry else None):
             break
         game.refresh_from_db()
     if has_review(state):
@@ -62,7 +63,7 @@ def start(
     if day:
         daily.check_exists(day, now)
         standings.ensure_board(day)
-    with transaction.atomic():
+    with queued_transaction():
         # Locking the player makes two tabs take turns, so that they start one game.
         player, _ = Player.objects.select_for_update().get_or_create(**who.lookup())
         games = Game.objects.filter(player=player)
@@ -100,23 +101,19 @@ def _abandon_if_open(game: Game) -> bool:
     return True
 
 
-def _claim(game: Game, changes: dict[str, object]) -> bool:
-    claimed = Game.objects.filter(pk=game.pk, log_length=game.log_length).update(**changes)
-    if claimed:
-        assign(game, changes)
-    return bool(claimed)
-
-
-@transaction.atomic
-def _append(game: Game, changes: dict[str, object], move: Move) -> bool:
+@queued_transaction()
+def _write(game: Game, changes: dict[str, object], move: Move | None) -> bool:
+    """False, with nothing written, if the log has grown since `game` was read."""
     finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
     # Player before game, the order in which every other service locks them.
     owner = standings.lock_owner(game) if finishes_daily else None
-    if not _claim(game, changes):
+    if not Game.objects.filter(pk=game.pk, log_length=game.log_length).update(**changes):
         return False
-    move.save(force_insert=True)
+    if move:
+        move.save(force_insert=True)
     if owner and game.date:
         standings.refresh(owner, game.date)
+    assign(game, changes)
     return True
 
 

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F
 
 from games import rules, time
 from games.models import Game, Mistake, Review
 from games.queries.practice import Puzzle
 from games.rules import Action, State
+from games.services.transactions import queued_transaction
 from games.solver import Option
 from games.solver.review import SeatReview, review_seat
 
@@ -47,7 +47,7 @@ def store(game: Game, state: State) -> None:
     """Safe to repeat: progress in practice is kept."""
     review = review_seat(state, 0)
     values = summary(review)
-    with transaction.atomic():
+    with queued_transaction():
         Review.objects.bulk_create(
             [Review(game=game, **values)],
             update_conflicts=True,

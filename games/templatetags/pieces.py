@@ -1,4 +1,4 @@
-"""Draws dice and scorecard rows, each distinct one only once.
+"""Draws dice, rows and the other pieces of a board, each distinct one only once.
 
 They are most of every move's reply, and the same few thousand recur in every game.
 """

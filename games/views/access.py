@@ -5,6 +5,7 @@ from uuid import UUID
 from django.http import HttpRequest
 
 from games.models import Game, GameQuerySet
+from games.queries.games import owned_game
 from games.views.errors import NotFound
 from games.visitors import identify
 
@@ -15,12 +16,12 @@ def own_games(request: HttpRequest) -> GameQuerySet:
     return Game.objects.of(identify(request))
 
 
-def own_game(request: HttpRequest, uuid: UUID | str) -> Game:
+def own_game(request: HttpRequest, uuid: UUID) -> Game:
     """Somebody else's game looks exactly like one that does not exist."""
-    try:
-        return Game.objects.get(uuid=uuid, **identify(request).lookup("player__"))
-    except Game.DoesNotExist:
-        raise NotFound(NO_SUCH_GAME) from None
+    game = owned_game(identify(request), uuid)
+    if game is None:
+        raise NotFound(NO_SUCH_GAME)
+    return game
 
 
 def owner_name(request: HttpRequest) -> str:

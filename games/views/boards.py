@@ -3,7 +3,10 @@
 from datetime import date
 
 from django.http import HttpRequest, HttpResponse
+from django.middleware.csrf import get_token
 from django.shortcuts import render
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from games import rules, time
 from games.models import Game
@@ -32,6 +35,18 @@ def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
     return Board(rules.new_game(mode, "", now), now, identify(request), day=day, names=names)
 
 
+def move_fields(request: HttpRequest, step: int, token: str = "") -> SafeString:
+    """What each of the board's forms carries. With a token there is no CSRF cookie to match."""
+    # The CSRF token that was just accepted is still good, and a new one would resend its cookie.
+    csrf = "" if token else request.POST.get("csrfmiddlewaretoken") or get_token(request)
+    return format_html(
+        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
+        '<input type="hidden" name="step" value="{}">',
+        csrf,
+        step,
+    )
+
+
 def show(
     request: HttpRequest,
     board: Board,
@@ -48,8 +63,9 @@ def show(
         context["records"] = records(board)
     if board.has_ended:
         context["ending"] = ending(board, request.build_absolute_uri)
-    if board.token:
-        context["csrf_token"] = ""  # rendering the real one would set its cookie
+        if context["ending"]["is_new_best"]:
+            context["cheer"] = "New best!"
+    context["move_fields"] = move_fields(request, board.state.step, board.token)
     partial = is_htmx(request) and "HX-History-Restore-Request" not in request.headers
     template = "play/board.html" if partial else "play/page.html"
     return render(request, template, context, status=status)

@@ -40,8 +40,13 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    board = board_of(request, own_game(request, uuid))
-    return show(request, board, asking="hint" if request.GET.get("ask") == "hint" else "")
+    return show(request, board_of(request, own_game(request, uuid)))
+
+
+@visitors.csrf_unless_cookieless
+def ask_before_hint(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    """Says what a hint would cost, and writes nothing."""
+    return show(request, board_of(request, own_game(request, uuid)), asking="hint")
 
 
 @visitors.csrf_unless_cookieless
@@ -90,7 +95,7 @@ def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
             raise parse.Malformed(problem=f"The game to replace is not a {mode.name} game.")
         old = board_of(request, replacing)
         if old.has_progress and not parse.is_set(request.POST, "confirm"):
-            return show(request, old, asking="new_game")
+            return show(request, old, asking="new-game")
 
     who, token, cookie = visitors.identify(request), "", ""
     if visitors.is_cookieless(request) or visitors.token_of(request):

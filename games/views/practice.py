@@ -11,6 +11,7 @@ from games.queries import practice
 from games.rules import Kind, Refusal
 from games.rules.dice import DICE
 from games.services.reviews import practise
+from games.views.boards import move_fields
 from games.views.errors import NotFound
 from games.visitors import identify
 
@@ -46,7 +47,8 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
             context["left"] = practice.unsolved(who).count()
             return render(request, "review/answer.html", context)
     context |= {
-        "step": state.step,
+        "move_fields": move_fields(request, state.step),
+        "urls": {"score": request.path},
         "dice": pieces.dice(state, playable=True),
         "rows": pieces.rows(state, (), playable=True),
         "totals": [("Total", decision.banked)],

@@ -30,7 +30,9 @@ def compare(name, folder, database):
     bare = Site(
         folder / "bare", DJANGO_SETTINGS_MODULE="tests.benchmarks.baseline.settings", **database()
     )
-    bare.run("migrate", "--run-syncdb")
+    bare.run("migrate")
+    bare.run("migrate", "--run-syncdb")  # the baseline's own tables, which refer to the users'
+
     with site, bare:
         visitors = [site.visitor().sign_up(f"player{number}") for number in range(CLIENTS)]
         players = [endless_moves(visitor, whole_game()) for visitor in visitors]

@@ -12,7 +12,7 @@ from tests.factories import everything_stored, finished, start
 from tests.pages import HTMX, exported, streamed, text, url
 
 ROUTES = [str(pattern.pattern) for pattern in game_patterns]
-READS = ["", "record.json", "review/", "review.json"]
+READS = ["", "record.json", "review/", "review.json", "hint/ask/"]
 OURS = {"Origin": "http://testserver"}
 
 

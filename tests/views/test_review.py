@@ -122,7 +122,7 @@ def test_replays_and_coached_games_add_no_practice(clock, ann):
 
 def test_a_hint_warns_first_and_then_marks_the_game_for_good(ann, as_ann):
     game = start(ann, roll=True)
-    assert "marks this game as coached" in text(as_ann.get(url(game) + "?ask=hint"))
+    assert "marks this game as coached" in text(as_ann.post(url(game, "hint/ask/")))
     assert not Game.objects.get().coached
 
     hinted = text(as_ann.post(url(game, "hint/"), {"step": 1}, headers=HTMX))

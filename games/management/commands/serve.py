@@ -26,7 +26,7 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, bind: str, **options: Any) -> None:
-        listener = _listen(bind)
+        reserved = _listen(bind)  # so that a port in use is reported before anything else
         try:
             preparation.migrate()
         except OperationalError as error:
@@ -36,9 +36,9 @@ class Command(BaseCommand):
             ) from None
         preparation.collect_static_files()
 
-        address, port = listener.getsockname()[:2]
-        hosts = _hosts_reaching(address)
-        settings.ALLOWED_HOSTS += [*hosts, bind.strip().rpartition(":")[0]]
+        address, port = reserved.getsockname()[:2]
+        hosts, host_as_typed = _hosts_reaching(address), bind.strip().rpartition(":")[0]
+        settings.ALLOWED_HOSTS += [*hosts, host_as_typed]
         urls = [settings.PUBLIC_URL] if settings.PUBLIC_URL else []
         urls += [f"http://{host}:{port}/" for host in hosts]
 
@@ -49,7 +49,8 @@ class Command(BaseCommand):
 
         application = get_internal_wsgi_application()
         gc.freeze()  # workers then share what is loaded, and never pause to sweep it
-        Server(application, listener, announce).run()
+        reserved.close()
+        Server(application, f"{host_as_typed}:{port}", announce).run()
 
 
 def _listen(bind: str) -> socket.socket:

@@ -19,7 +19,9 @@ function textOf(selector) {
 function showTrouble(sentence) {
   const prompt = document.getElementById("prompt");
   announce(sentence);
-  if (prompt) Object.assign(prompt, { textContent: sentence, className: "prompt refused" });
+  if (!prompt) return;
+  prompt.dataset.usual ??= prompt.textContent;
+  Object.assign(prompt, { textContent: sentence, className: "prompt refused" });
 }
 
 function clearTrouble() {
@@ -49,15 +51,16 @@ async function catchUp() {
 
 function restoreFocus() {
   const usable = (each) => each && !each.disabled && each.offsetParent !== null;
+  const asked = [...board().querySelectorAll("[data-focus]")].find(usable);
   const choices = [
-    board().querySelector("[data-focus]"),
+    asked,
     before.focus && document.getElementById(before.focus),
     document.getElementById("roll"),
     document.getElementById("resume"),
   ];
   // Only ever taken back from the body, so a player who is in a menu is left there.
   const lost = document.activeElement === document.body;
-  if (lost || (choices[0] && board().contains(document.activeElement))) {
+  if (lost || (asked && board().contains(document.activeElement))) {
     choices.find(usable)?.focus({ preventScroll: true });
   }
 }
