@@ -504,9 +504,7 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="game",
-            index=models.Index(
-                fields=["player", "logged_status", "last_move_at"], name="game_waiting"
-            ),
+            index=models.Index(fields=["player", "logged_status"], name="game_waiting"),
         ),
         migrations.AddIndex(
             model_name="game",

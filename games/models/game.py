@@ -69,7 +69,7 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["player", "started_at"], name="game_history"),
             models.Index(fields=["player", "mode", "score"], name="game_best"),
-            models.Index(fields=["player", "logged_status", "last_move_at"], name="game_waiting"),
+            models.Index(fields=["player", "logged_status"], name="game_waiting"),
             models.Index(
                 fields=["date", "logged_status", "score", "player"],
                 condition=Q(date__isnull=False),

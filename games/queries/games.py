@@ -3,6 +3,7 @@
 from datetime import date, datetime
 from uuid import UUID
 
+from games import sql
 from games.models import Game, GameQuerySet, Identity
 from games.rules import MODES, Mode, Status
 
@@ -10,13 +11,9 @@ DEFAULT_MODE = MODES["traditional"]
 
 
 def owned_game(who: Identity, uuid: UUID) -> Game | None:
-    """`Game.objects.of(who).filter(uuid=uuid)`, in SQL because every move begins with it."""
-    found = Game.objects.raw(
-        "SELECT game.* FROM games_game game JOIN games_player player ON player.id = game.player_id"
-        " WHERE game.uuid = %s AND (player.user_id = %s OR player.guest_key = %s)",
-        [uuid.hex, who.user_id, who.guest_key],
-    )
-    return next(iter(found), None)
+    [(column, value)] = who.lookup().items()
+    owner = f"SELECT id FROM games_player WHERE {column} = %s"
+    return sql.get(Game, f"WHERE uuid = %s AND player_id = ({owner})", [uuid.hex, value])
 
 
 def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:

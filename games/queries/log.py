@@ -26,7 +26,7 @@ def entry_of(move: Move) -> Entry:
 
 
 def log_of(game: Game) -> list[Entry]:
-    """In SQL because every move reads it, and building the query costs the ORM more than that."""
+    """In SQL, since every move reads it: see games.sql."""
     with connection.cursor() as cursor:
         cursor.execute(_LOG, [game.pk])
         return [_entry(*row) for row in cursor.fetchall()]

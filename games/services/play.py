@@ -7,7 +7,7 @@ from datetime import date, datetime
 
 from django.db import DatabaseError
 
-from games import rules, time
+from games import rules, sql, time
 from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
 from games.queries.games import waiting_game
@@ -107,10 +107,10 @@ def _write(game: Game, changes: dict[str, object], move: Move | None) -> bool:
     finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
     # Player before game, the order in which every other service locks them.
     owner = standings.lock_owner(game) if finishes_daily else None
-    if not Game.objects.filter(pk=game.pk, log_length=game.log_length).update(**changes):
+    if not sql.update(Game, changes, id=game.pk, log_length=game.log_length):
         return False
     if move:
-        move.save(force_insert=True)
+        sql.insert(move)
     if owner and game.date:
         standings.refresh(owner, game.date)
     assign(game, changes)

@@ -5,6 +5,7 @@ from datetime import date
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -66,6 +67,6 @@ def show(
         if context["ending"]["is_new_best"]:
             context["cheer"] = "New best!"
     context["move_fields"] = move_fields(request, board.state.step, board.token)
-    partial = is_htmx(request) and "HX-History-Restore-Request" not in request.headers
-    template = "play/board.html" if partial else "play/page.html"
-    return render(request, template, context, status=status)
+    if is_htmx(request) and "HX-History-Restore-Request" not in request.headers:
+        return HttpResponse(render_to_string("play/board.html", context), status=status)
+    return render(request, "play/page.html", context, status=status)

@@ -1,4 +1,4 @@
-"""The site's server and database settings, with only the middleware that the view needs."""
+"""The site's server and database settings, with Django's own sessions and no extras."""
 
 from config.settings import *  # noqa: F403
 
@@ -15,5 +15,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
 ]
+SESSION_ENGINE = "django.contrib.sessions.backends.db"
+AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
 ROOT_URLCONF = "tests.benchmarks.baseline.urls"

@@ -1,0 +1,25 @@
+"""Django's database sessions and sign-in, with the two reads of every request made cheaper."""
+
+from typing import Any
+
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from games import sql
+from games.models import User
+
+
+class SessionStore(db.SessionStore):
+    def load(self) -> dict[str, Any]:
+        session = sql.get(Session, "WHERE session_key = %s", [self.session_key])
+        if session and session.expire_date > timezone.now():
+            return self.decode(session.session_data)
+        return super().load()  # which knows what to do about a missing one
+
+
+class Backend(ModelBackend):
+    def get_user(self, user_id: int) -> User | None:
+        user = sql.get(User, "WHERE id = %s", [user_id])
+        return user if user and self.user_can_authenticate(user) else None

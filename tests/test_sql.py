@@ -1,0 +1,45 @@
+"""The shortcuts past the ORM must give exactly what it gives."""
+
+from datetime import timedelta
+
+import pytest
+from django.contrib.sessions.models import Session
+
+from games import sql
+from games.models import Game, Move, User
+from games.queries.log import entry_of, log_of
+from tests.factories import finished, start
+
+
+def values(row):
+    return {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
+
+
+@pytest.mark.parametrize("model", [Game, Move, User, Session])
+def test_a_row_reads_as_the_orm_reads_it(ann, as_ann, model):
+    finished(ann, "daily")
+    start(ann, "rush")
+    start(ann, "two_player", names=["Zoë", "100%"])
+    for row in model.objects.all():
+        assert values(sql.get(model, f"WHERE {model._meta.pk.column} = %s", [row.pk])) == values(
+            row
+        )
+    assert sql.get(model, "WHERE 1 = %s", [0]) is None
+
+
+def test_what_a_move_writes_reads_back_the_same(ann):
+    game = finished(ann, "daily")
+    assert values(Game.objects.get()) == values(game)
+    assert log_of(game) == [entry_of(move) for move in game.moves.order_by("sequence")]
+
+
+@pytest.mark.parametrize("cause", ["expired", "signed out", "deactivated", "new password"])
+def test_a_session_ends_whenever_djangos_would(clock, ann, as_ann, cause):
+    assert as_ann.get("/accounts/").status_code == 200
+    {
+        "expired": lambda: clock.shift(timedelta(days=366)),
+        "signed out": Session.objects.all().delete,
+        "deactivated": lambda: User.objects.update(is_active=False),
+        "new password": lambda: User.objects.update(password="another"),
+    }[cause]()
+    assert as_ann.get("/accounts/").status_code == 302
