@@ -66,7 +66,7 @@ def _faults(game: Game, moves: list[Move], repair: bool) -> list[Fault]:
     if has_review(state) and (sentence := _review_fault(game, state)):
         sentences.append(sentence)
         if repair:
-            reviews.store(game, state)
+            reviews.store(game, review_seat(state, 0))
     return [Fault(subject, sentence, repair) for sentence in sentences]
 
 

@@ -15,7 +15,7 @@ from games.services import players, reviews, standings
 from games.services.figures import assign, figures, move_for
 from games.services.play import unplayed_game
 from games.solver import Position
-from games.solver.review import has_review
+from games.solver.review import has_review, review_seat
 
 _MODE_WEIGHTS = {"traditional": 2, "two_player": 1, "classic": 3, "rush": 1, "daily": 5}
 _LONGEST_GAME = timedelta(minutes=15)
@@ -86,7 +86,7 @@ def _play_game(player: Player, mode: Mode, now: datetime, skill: float, random: 
         if day:
             standings.refresh(player.pk, day)
         if has_review(state):
-            reviews.store(game, state)
+            reviews.store(game, review_seat(state, 0))
     return game
 
 

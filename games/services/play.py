@@ -1,11 +1,8 @@
 """The rules service: every action on a game passes through here."""
 
-import logging
 import secrets
 from collections.abc import Sequence
 from datetime import date, datetime
-
-from django.db import DatabaseError
 
 from games import rules, sql, time
 from games.models import Game, Identity, Move, Player
@@ -16,9 +13,7 @@ from games.rules import Action, Kind, Mode, State, Status, daily
 from games.services import limits, reviews, standings
 from games.services.figures import assign, differing, figures, move_for
 from games.services.transactions import queued_transaction
-from games.solver.review import has_review
-
-logger = logging.getLogger(__name__)
+from games.solver.review import SeatReview, has_review, review_seat
 
 
 def act(game: Game, action: Action) -> State:
@@ -36,12 +31,12 @@ def act(game: Game, action: Action) -> State:
         changes: dict[str, object] = {"held": to_digits(state.held)}
         if entry:
             changes |= differing(game, figures(game, state, [*log, entry]))
-        if _write(game, changes, move_for(game, len(log), before, entry) if entry else None):
-            break
+        move = move_for(game, len(log), before, entry) if entry else None
+        # Worked out before the transaction and stored in it, so no crash can part it from the game.
+        review = review_seat(state, 0) if has_review(state) else None
+        if _write(game, changes, move, review):
+            return state
         game.refresh_from_db()
-    if has_review(state):
-        _store_review(game, state)
-    return state
 
 
 def start(
@@ -102,7 +97,9 @@ def _abandon_if_open(game: Game) -> bool:
 
 
 @queued_transaction()
-def _write(game: Game, changes: dict[str, object], move: Move | None) -> bool:
+def _write(
+    game: Game, changes: dict[str, object], move: Move | None, review: SeatReview | None
+) -> bool:
     """False, with nothing written, if the log has grown since `game` was read."""
     finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
     # Player before game, the order in which every other service locks them.
@@ -111,15 +108,9 @@ def _write(game: Game, changes: dict[str, object], move: Move | None) -> bool:
         return False
     if move:
         sql.insert(move)
+    if review:
+        reviews.store(game, review)
     if owner and game.date:
         standings.refresh(owner, game.date)
     assign(game, changes)
     return True
-
-
-def _store_review(game: Game, state: State) -> None:
-    try:
-        reviews.store(game, state)
-    except DatabaseError:
-        # The move itself is on disk, and must be answered as made.
-        logger.exception("No review was stored for %s: run `yacht audit --repair`.", game.uuid)

@@ -7,10 +7,9 @@ from django.db.models import F
 from games import rules, time
 from games.models import Game, Mistake, Review
 from games.queries.practice import Puzzle
-from games.rules import Action, State
-from games.services.transactions import queued_transaction
+from games.rules import Action
 from games.solver import Option
-from games.solver.review import SeatReview, review_seat
+from games.solver.review import SeatReview
 
 MISTAKES_PER_GAME = 3
 WORTH_PRACTISING = 1.0  # points
@@ -43,18 +42,16 @@ def mistakes(game: Game, review: SeatReview) -> list[Mistake]:
     ]
 
 
-def store(game: Game, state: State) -> None:
-    """Safe to repeat: progress in practice is kept."""
-    review = review_seat(state, 0)
+def store(game: Game, review: SeatReview) -> None:
+    """Call within a transaction. Safe to repeat: progress in practice is kept."""
     values = summary(review)
-    with queued_transaction():
-        Review.objects.bulk_create(
-            [Review(game=game, **values)],
-            update_conflicts=True,
-            unique_fields=["game"],
-            update_fields=list(values),
-        )
-        Mistake.objects.bulk_create(mistakes(game, review), ignore_conflicts=True)
+    Review.objects.bulk_create(
+        [Review(game=game, **values)],
+        update_conflicts=True,
+        unique_fields=["game"],
+        update_fields=list(values),
+    )
+    Mistake.objects.bulk_create(mistakes(game, review), ignore_conflicts=True)
 
 
 def practise(puzzle: Puzzle, action: Action) -> Option:

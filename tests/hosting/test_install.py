@@ -37,4 +37,4 @@ def test_installed_outside_the_checkout_it_runs_the_whole_site(tmp_path, source)
             assert {visitor.get(path).status for path in [page, *visitor.static_files(page)]} == {
                 200
             }
-        assert "yacht.css" in visitor.get("/accounts/password/change/").text
+        assert "/static/games/yacht." in visitor.get("/accounts/password/change/").text

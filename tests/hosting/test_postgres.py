@@ -54,6 +54,7 @@ def test_the_documented_move_from_sqlite_keeps_everything(tmp_path):
         old.run("demo", "--players=2", "--games=8", "--days=1")
         account, guest = old.visitor().sign_up("Zoë"), old.visitor()
         account.play("daily")
+        account.get("/")  # shows the sign-up's message, once
         waiting = guest.start()
         guest.move(waiting, "roll/", {"step": 0})
         before = [account.get(page).text for page in pages], guest.record(waiting)

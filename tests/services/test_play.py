@@ -89,12 +89,13 @@ def test_the_perfect_line_scores_exactly_perfect(clock, ann, day, marks):
     assert finished(ann, "daily", following(perfect_game(day)), day=day).score == marks["perfect"]
 
 
-def test_a_game_still_finishes_when_its_review_cannot_be_stored(ann, caplog):
-    with patch("games.services.reviews.store", side_effect=OperationalError):
+def test_a_games_last_move_and_its_review_are_stored_together_or_not_at_all(ann):
+    failing = patch("games.services.reviews.store", side_effect=OperationalError)
+    with failing, pytest.raises(OperationalError):
         finished(ann)
-    assert Game.objects.get().logged_status == Status.FINISHED
-    assert not Review.objects.exists()
-    assert "audit --repair" in caplog.text
+    game = Game.objects.get()
+    assert (game.logged_status, game.moves.count()) == (Status.PLAYING, 25)
+    assert play_on(game).review == Review.objects.get()
 
 
 def test_a_logged_move_cannot_be_saved_again(ann):
