@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -15,6 +15,11 @@ from games.rules import State, Status
 from games.solver import Position
 
 HINT_OPTIONS = 3
+
+
+@cache
+def _start_path() -> str:
+    return reverse("start")
 
 
 @dataclass
@@ -78,7 +83,7 @@ class Board:
             "names": names,
             "column_names": words.column_names(names),
             "counters": [pieces.counters(state, names, self.has_ended)],
-            "totals": list(zip(names or ["Total"], map(str, state.totals), strict=True)),
+            "totals": list(zip(names or ["Total"], state.totals, strict=True)),
             "dice": pieces.dice(state, playable),
             "buttons": [buttons],
             "rows": rows,
@@ -103,7 +108,7 @@ class Board:
             aside = f"{path}{'hint' if state.coached or asking == 'hint' else 'hint/ask'}/"
         return {
             "game": path + query,
-            "start": reverse("start") + query,
+            "start": _start_path() + query,
             "roll": f"{path}roll/{query}",
             "score": f"{path}score/{query}",
             "aside": aside + query,

@@ -12,10 +12,17 @@ def listed(faces: Iterable[int]) -> str:
 
 def column_names(names: Sequence[str]) -> list[str]:
     """Short enough to head a column of scores, and never the same for both seats."""
-    short = [name if len(name) <= 4 else name[:3] for name in names]
+    short = list(map(_shortened, names))
     if len(set(short)) == len(short):
         return short
     return [f"{name[0]}{seat}" for seat, name in enumerate(names, start=1)]
+
+
+def _shortened(name: str) -> str:
+    if len(name) <= 4:
+        return name
+    parts = name.split()
+    return ("".join(part[0] for part in parts) if len(parts) > 1 else name)[:3]
 
 
 def last_commit(state: State, names: Sequence[str]) -> str:

@@ -58,7 +58,7 @@ def expected_by_keep(by_hand: Values) -> Values:
     by_keep = np.empty((len(_KEEPS), *by_hand.shape[1:]))
     by_keep[_ROWS_OF_SIZE[-1]] = by_hand
     for size in reversed(range(len(DICE))):
-        by_keep[_ROWS_OF_SIZE[size]] = by_keep[_ONE_MORE[size]].mean(axis=0)
+        by_keep[_ROWS_OF_SIZE[size]] = _fold(np.add, by_keep, _ONE_MORE[size]) / len(FACES)
     return by_keep
 
 
@@ -67,6 +67,13 @@ def best_keep_by_hand(by_keep: Values) -> Values:
     best = by_keep.copy()
     for size in range(1, len(DICE)):
         rows = _ROWS_OF_SIZE[size]
-        best[rows] = np.maximum(best[rows], best[_ONE_FEWER[size]].max(axis=0))
-    by_hand: Values = best[_ONE_FEWER[-1]].max(axis=0)
-    return by_hand
+        best[rows] = np.maximum(best[rows], _fold(np.maximum, best, _ONE_FEWER[size]))
+    return _fold(np.maximum, best, _ONE_FEWER[-1])
+
+
+def _fold(combine: np.ufunc, values: Values, neighbours: NDArray[np.intp]) -> Values:
+    """`combine.reduce(values[neighbours])`, without holding them all in memory at once."""
+    result: Values = values[neighbours[0]]
+    for rows in neighbours[1:]:
+        combine(result, values[rows], out=result)
+    return result

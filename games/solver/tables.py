@@ -10,7 +10,7 @@ import numpy as np
 from games.rules import CLASSIC, TRADITIONAL, Card, Category
 from games.solver.hands import HANDS, KEEP_NOTHING, Values, best_keep_by_hand, expected_by_keep
 
-_BATCH = 128  # sets solved at once: few enough to stay in the processor's cache
+_BATCH = 256  # sets solved at once: few enough to stay in the processor's cache
 
 
 def all_open(card: Card) -> int:

@@ -80,11 +80,11 @@ def test_a_roll_or_commit_is_one_request(phone):
 
 def test_roll_pressed_before_a_bank_is_answered_is_kept(phone):
     phone.go("/?mode=rush").press("#roll")
-    phone.slow_down(150)
+    phone.slow_down(600)
     for key in "bbrr":
         phone.page.keyboard.press(key)
     phone.expect_step(3)
-    phone.page.wait_for_timeout(500)
+    phone.page.wait_for_timeout(1000)
     assert [move.kind for move in Move.objects.order_by("sequence")] == ["roll", "bank", "roll"]
 
 

@@ -63,7 +63,9 @@ def test_every_answered_move_survives_twenty_kills(site):
         site.start()
         for game, (visitor, step) in answered.items():
             visitor.connection.close()
-            assert visitor.record(game)["step"] in (step, step + 1)
+            stored = visitor.record(game)["step"]
+            assert stored in (step, step + 1)  # one more, if it was killed before it could answer
+            answered[game] = (visitor, stored)
     assert "Faults: 0" in site.run("audit").stdout
 
 

@@ -90,6 +90,19 @@ def test_names_are_tidied_and_stay_text(as_ann):
     assert "&lt;b&gt;Zoë" in page
 
 
+@pytest.mark.parametrize(
+    ("names", "columns"),
+    [
+        (["Wilhelmina", ""], ["Wil", "P2"]),
+        (["Anna", "Annabel"], ["Anna", "Ann"]),
+        (["Jo", "Jo"], ["J1", "J2"]),
+    ],
+)
+def test_two_seats_never_share_a_column_heading(as_ann, names, columns):
+    page = as_ann.post("/games/", {"mode": "two_player", "name": names}, follow=True)
+    assert page.context["column_names"] == columns
+
+
 def test_the_board_shows_the_best_and_the_dailys_first_and_best(clock, ann, as_ann):
     first = finished(ann, "daily")
     finished(ann, "daily", best)
