@@ -9,7 +9,9 @@ run: .venv/.site
 	@exec $(BIN)/yacht serve --bind $(BIND)
 
 dev: export YACHT_DEBUG := 1
-dev: export YACHT_DATA_DIR ?= $(CURDIR)/.dev-data
+dev: export YACHT_DATA_DIR := $(CURDIR)/.dev-data
+dev: export DATABASE_URL :=
+dev: export YACHT_URL :=
 dev: .venv/.site
 	$(BIN)/yacht migrate --verbosity 0
 	$(BIN)/yacht runserver $(BIND)

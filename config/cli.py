@@ -2,6 +2,7 @@
 
 import os
 import sys
+from importlib.metadata import version
 
 import django
 from django.core.exceptions import ImproperlyConfigured
@@ -12,6 +13,9 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     # Nothing here multiplies matrices, so NumPy's thread pool would only take memory.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if sys.argv[1:] == ["--version"]:
+        print(f"Yacht Dice {version('yacht-dice')}, on Django {django.get_version()}")
+        return
     try:
         django.setup()
     except ImproperlyConfigured as error:

@@ -31,4 +31,6 @@ def lasting_secret_key(folder: Path) -> str:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
             path.hardlink_to(draft.name)
-    return path.read_text().strip()
+    if key := path.read_text().strip():
+        return key
+    raise ImproperlyConfigured(f"{path} is empty: restore it, or delete it to get a new key.")

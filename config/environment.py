@@ -1,6 +1,9 @@
 """Reads settings from the environment, and names the variable when its value makes no sense."""
 
 import re
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.util import find_spec
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 
@@ -41,17 +44,31 @@ def public_url(name: str) -> SplitResult | None:
 
 
 def database(name: str) -> dict[str, Any]:
-    if not text(name):
-        return {}
-    if not text(name).startswith(("postgres://", "postgresql://", "sqlite://")):
-        raise ImproperlyConfigured(f"{name} must look like postgres://user:password@host/name.")
-    return dict(_env.db_url_config(text(name)))
+    example = "postgres://user:password@host/name"
+    config = _parsed(
+        name, ("postgres://", "postgresql://", "sqlite://"), _env.db_url_config, example
+    )
+    if "postgres" in config.get("ENGINE", "") and not find_spec("psycopg"):
+        raise ImproperlyConfigured(
+            f'{name} names PostgreSQL, which needs an extra: in a clone, pip install ".[postgres]".'
+        )
+    return config
 
 
 def email(name: str) -> dict[str, Any]:
-    if not text(name):
+    example = "smtp+tls://user:password@host:587"
+    return _parsed(name, ("smtp", "consolemail", "filemail"), _env.email_url_config, example)
+
+
+def _parsed(
+    name: str, schemes: tuple[str, ...], parse: Callable[[str], Any], example: str
+) -> dict[str, Any]:
+    url = text(name)
+    if not url:
         return {}
-    config = dict(_env.email_url_config(text(name))) if "://" in text(name) else {}
-    if not config.get("EMAIL_BACKEND"):
-        raise ImproperlyConfigured(f"{name} must look like smtp+tls://user:password@host:587.")
-    return config
+    with suppress(ValueError, ImproperlyConfigured):
+        if url.startswith(schemes) and "://" in url:
+            return dict(parse(url))
+    raise ImproperlyConfigured(
+        f"{name} must look like {example}, with any symbol in the password percent-encoded."
+    )

@@ -5,6 +5,7 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from django.contrib import messages
+from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
@@ -31,6 +32,14 @@ class AccountAdapter(DefaultAccountAdapter):
         if not shallow and User.objects.filter(folded_username=fold(username)).exists():
             raise self.validation_error("username_taken")
         return username
+
+    def get_client_ip(self, request: HttpRequest) -> str:
+        try:
+            return str(super().get_client_ip(request))
+        except ImproperlyConfigured:
+            raise ImproperlyConfigured(
+                "X-Forwarded-For names fewer proxies than YACHT_PROXIES does: lower that setting."
+            ) from None
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

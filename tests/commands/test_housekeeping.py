@@ -46,6 +46,12 @@ def test_demo_asks_first_where_there_are_real_players(ann, monkeypatch):
     assert Player.objects.count() == 3
 
 
+def test_the_first_admin_can_sign_in_however_the_name_is_typed(db, monkeypatch):
+    monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", PASSWORD)
+    call_command("createsuperuser", "--noinput", "--username=Zoë", "--email=zoe@example.org")
+    assert authenticate(username="ZOË", password=PASSWORD).is_superuser
+
+
 def test_cleanup_clears_old_sessions_and_guests_past_their_year(
     clock, ann, as_ann, guest, as_guest
 ):

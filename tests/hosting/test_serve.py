@@ -99,7 +99,10 @@ def test_a_port_in_use_gets_one_sentence(site):
         ("YACHT_PROXIES", "yes"),
         ("DATABASE_URL", "mysql://localhost/yacht"),
         ("DATABASE_URL", "sqlite:////dev/null/yacht.sqlite3"),
+        ("DATABASE_URL", "postgres://yacht:pa/ss@localhost/yacht"),
         ("EMAIL_URL", "mail.example.org"),
+        ("EMAIL_URL", "smtp://localhost:abc"),
+        ("EMAIL_URL", "smtpx://localhost"),
     ],
 )
 def test_a_bad_setting_is_named_in_one_sentence(tmp_path, name, value):
@@ -108,6 +111,28 @@ def test_a_bad_setting_is_named_in_one_sentence(tmp_path, name, value):
     assert result.returncode == 1
     [sentence] = result.stderr.splitlines()
     assert name in sentence
+
+
+@pytest.mark.parametrize("command", ["audit", "backup", "cleanup", "createsuperuser", "demo"])
+def test_a_command_that_finds_no_site_says_so(tmp_path, command):
+    site = Site(tmp_path)
+    site.run("showmigrations")  # leaves an empty database file behind
+    [sentence] = site.run(command, check=False).stderr.splitlines()
+    assert "There is no site in" in sentence
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [("secret_key", "", "is empty"), ("yacht.sqlite3", "junk" * 999, "not a database")],
+    ids=["key", "database"],
+)
+def test_a_damaged_data_folder_gets_one_sentence(tmp_path, name, content, cause):
+    site = Site(tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data" / name).write_text(content)
+    result = site.run("serve", "--bind", f"127.0.0.1:{site.port}", check=False)
+    [sentence] = result.stderr.splitlines()
+    assert cause in sentence
 
 
 def test_listening_everywhere_admits_the_machines_own_addresses(monkeypatch):

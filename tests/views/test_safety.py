@@ -104,3 +104,10 @@ def test_a_wrong_host_or_origin_logs_the_setting_that_fixes_it(db, caplog):
     assert "'dice.test'. If that is this site's address, set YACHT_URL" in caplog.text
     assert client.post("/games/", headers={"Origin": "https://dice.test"}).status_code == 403
     assert "'https://dice.test'. If that is this site's address, set YACHT_URL" in caplog.text
+
+
+def test_counting_too_many_proxies_logs_the_setting_that_fixes_it(as_ann, settings, caplog):
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = 2
+    as_ann.raise_request_exception = False
+    as_ann.post("/games/", {"mode": "classic"}, headers={"X-Forwarded-For": "127.0.0.9"})
+    assert "fewer proxies than YACHT_PROXIES" in caplog.text

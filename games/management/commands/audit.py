@@ -1,15 +1,16 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from tqdm import tqdm
 
+from games.management.base import SiteCommand
 from games.models import Game
 from games.services.audit import audit_games
 from games.services.audit_boards import audit_boards
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Replays every game through the rules and its seed, and reports what differs."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -6,14 +6,15 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from django.db import connection
 
 from config.data_folder import DATABASE_FILE, KEY_FILE
 from games import time
+from games.management.base import SiteCommand
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Copies a live SQLite site, secret key included, into a new data folder."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
@@ -27,8 +28,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, folder: Path | None, **options: Any) -> None:
         if connection.vendor != "sqlite":
             raise CommandError("This site is on PostgreSQL: back it up with pg_dump.")
-        if not Path(connection.settings_dict["NAME"]).exists():
-            raise CommandError(f"There is no site in {settings.DATA_DIR}: check YACHT_DATA_DIR.")
         folder = folder or Path(f"yacht-backup-{time.now():%Y%m%d-%H%M%S}")
         if folder.is_file() or any(folder.glob("*")):
             raise CommandError(f"{folder} already holds something: name a new folder.")

@@ -1,12 +1,12 @@
 from typing import Any
 
 from django.core.management import call_command
-from django.core.management.base import BaseCommand
 
+from games.management.base import SiteCommand
 from games.services.players import delete_expired_guests
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Clears expired sessions, and guests who have not visited for a year."
 
     def handle(self, *args: Any, **options: Any) -> None:

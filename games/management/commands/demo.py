@@ -3,13 +3,14 @@ from argparse import ArgumentParser
 from random import Random
 from typing import Any
 
-from django.core.management.base import BaseCommand, CommandError
+from django.core.management.base import CommandError
 from tqdm import tqdm
 
+from games.management.base import SiteCommand
 from games.services import demo
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Fills the site with demo players and their games, or takes them away again."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

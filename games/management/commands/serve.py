@@ -8,10 +8,11 @@ import ifaddr
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.core.servers.basehttp import get_internal_wsgi_application
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from config import preparation
 from config.server import Server
+from games.management.base import database_trouble
 
 
 class Command(BaseCommand):
@@ -29,11 +30,8 @@ class Command(BaseCommand):
         reserved = _listen(bind)  # so that a port in use is reported before anything else
         try:
             preparation.migrate()
-        except OperationalError as error:
-            cause = str(error).splitlines()[0]
-            raise CommandError(
-                f"Cannot open the database ({cause}): check DATABASE_URL and YACHT_DATA_DIR."
-            ) from None
+        except DatabaseError as error:
+            raise database_trouble(error) from None
         preparation.collect_static_files()
 
         address, port = reserved.getsockname()[:2]
@@ -63,7 +61,8 @@ def _listen(bind: str) -> socket.socket:
     except OSError as error:
         cause = str(error.strerror).partition(" (")[0].lower()
         raise CommandError(
-            f"Cannot listen on {bind} ({cause}): choose another address with --bind HOST:PORT."
+            f"Cannot listen on {bind} ({cause}): choose another with --bind HOST:PORT, "
+            "or BIND=HOST:PORT under make."
         ) from None
 
 
