@@ -1,7 +1,7 @@
 """Single-row reads and writes for the statements that every move makes.
 
 For these, the ORM spends several times longer building the query than the database does running
-it. Fields still convert their own values. Everything else in the project uses the ORM.
+it. Fields still convert their own values. The only other SQL on that path is `log_of`.
 """
 
 from collections.abc import Sequence

@@ -107,7 +107,7 @@ class Board:
         else:
             aside = f"{path}{'hint' if state.coached or asking == 'hint' else 'hint/ask'}/"
         return {
-            "game": path + query,
+            "game": self.url,
             "start": _start_path() + query,
             "roll": f"{path}roll/{query}",
             "score": f"{path}score/{query}",

@@ -24,7 +24,6 @@ def ending(board: Board, absolute: Callable[[str], str]) -> dict[str, Any]:
         "headline": _headline(board),
         "is_new_best": finished and _is_new_best(board, game),
         "has_review": has_review(state),
-        "ended_at": state.ended_at(board.now),
         "lines": list(story.lines(state, board.names)),
         "is_guest": not board.who.user_id,
     }
@@ -57,7 +56,7 @@ def _headline(board: Board) -> str:
 
 
 def _is_new_best(board: Board, game: Game) -> bool:
-    """It takes an earlier score to beat."""
+    """It takes another score to beat, so a mode's only game is not one."""
     if game.coached or game.is_replay:
         return False
     like_it = Game.objects.of(board.who).filter(mode=game.mode, is_replay=False)
