@@ -17,7 +17,7 @@ dev: .venv/.site
 	$(BIN)/yacht runserver $(BIND)
 
 test: .venv/.tools
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

@@ -11,6 +11,8 @@ from games import visitors
 from tests.factories import UserFactory
 from tests.strategies import NOON
 
+pytest_plugins = ["tests.selection"]
+
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,0 +1,40 @@
+"""Which tests a run takes. It goes by what each one uses, so a new test needs no marking."""
+
+from tests import postgres
+from tests.isolation import ON_POSTGRES
+from tests.site import Site
+
+SERVER_FIXTURES = {"browser_type", "live_server", "site"}
+DATABASE_FIXTURES = {"django_db_setup", "live_server", "site"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="Leave out browsers and real servers.")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_wanted(test):
+        if config.getoption("fast") and needs_a_server(test):
+            return False
+        return touches_the_database(test) or not ON_POSTGRES
+
+    config.hook.pytest_deselected(items=[test for test in items if not is_wanted(test)])
+    items[:] = filter(is_wanted, items)
+
+
+def needs_a_server(test):
+    return bool(SERVER_FIXTURES.intersection(test.fixturenames)) or _imports(test, Site)
+
+
+def touches_the_database(test):
+    """A test that starts a site of its own is on SQLite, unless its module looks for PostgreSQL."""
+    return bool(
+        DATABASE_FIXTURES.intersection(test.fixturenames)
+        or test.get_closest_marker("django_db")
+        or _imports(test, postgres)
+        or "ON_POSTGRES" in vars(test.module)
+    )
+
+
+def _imports(test, thing):
+    return any(value is thing for value in vars(test.module).values())
