@@ -1,7 +1,7 @@
 """Single-row reads and writes for the statements that every move makes.
 
 For these, the ORM spends several times longer building the query than the database does running
-it. Fields still convert their own values. The only other SQL on that path is `log_of`.
+it. Fields still convert their own values. A system check refuses a model that this cannot handle.
 """
 
 from collections.abc import Sequence
@@ -16,15 +16,22 @@ M = TypeVar("M", bound=Model)
 
 def get(model: type[M], clauses: str, values: Sequence[Any]) -> M | None:
     """The first row of `SELECT ... FROM <the model's table> <clauses>`."""
-    connection, (select, converters) = connections[DEFAULT_DB_ALIAS], _reading(model)
+    return get_with(model, "NULL", clauses, values)[0]
+
+
+def get_with(
+    model: type[M], extra: str, clauses: str, values: Sequence[Any]
+) -> tuple[M | None, Any]:
+    """As `get`, with the value of one more expression from the same statement."""
+    connection, (columns, converters) = connections[DEFAULT_DB_ALIAS], _reading(model)
     with connection.cursor() as cursor:
-        cursor.execute(f"{select} {clauses}", values)
-        row = list(cursor.fetchone() or ())
+        cursor.execute(f"SELECT {columns}, {extra} FROM {model._meta.db_table} {clauses}", values)
+        *row, value = cursor.fetchone() or [None]
     if not row:
-        return None
+        return None, None
     for index, column, convert in converters:
         row[index] = convert(row[index], column, connection)
-    return model.from_db(DEFAULT_DB_ALIAS, (), row)
+    return model.from_db(DEFAULT_DB_ALIAS, (), row), value
 
 
 def insert(row: Model) -> None:
@@ -69,4 +76,4 @@ def _reading(model: type[Model]) -> tuple[str, list[tuple[int, Any, Any]]]:
         for convert in connection.ops.get_db_converters(column)
         + column.get_db_converters(connection)
     ]
-    return f"SELECT {names} FROM {table}", converters
+    return names, converters

@@ -7,8 +7,9 @@ from django.contrib.sessions.models import Session
 
 from games import sql
 from games.models import Game, Move, User
+from games.queries.games import owned_snapshot
 from games.queries.log import entry_of, log_of
-from tests.factories import finished, start
+from tests.factories import finished, identity, start
 
 
 def values(row):
@@ -31,6 +32,14 @@ def test_what_a_move_writes_reads_back_the_same(ann):
     game = finished(ann, "daily")
     assert values(Game.objects.get()) == values(game)
     assert log_of(game) == [entry_of(move) for move in game.moves.order_by("sequence")]
+
+
+@pytest.mark.parametrize("milliseconds", [0, 50, 123])
+def test_the_log_that_comes_with_a_game_is_the_one_that_the_orm_reads(clock, ann, milliseconds):
+    clock.shift(timedelta(milliseconds=milliseconds))
+    for game in (finished(ann, "two_player"), start(ann, "rush", roll=True), start(ann)):
+        snapshot = owned_snapshot(identity(ann), game.uuid)
+        assert (values(snapshot.game), snapshot.log) == (values(game), log_of(game))
 
 
 @pytest.mark.parametrize("cause", ["expired", "signed out", "deactivated", "new password"])

@@ -31,6 +31,13 @@ class Board:
     day: date | None = None
     names: Sequence[str] = ()  # empty for a solo game
     token: str = ""  # stands in for cookies
+    damage: str = ""  # why the stored game cannot go on
+
+    @classmethod
+    def of(
+        cls, game: Game, state: State, now: datetime, who: Identity, token: str, damage: str = ""
+    ) -> "Board":
+        return cls(state, now, who, game, game.date, game.names, token, damage)
 
     @cached_property
     def path(self) -> str:
@@ -90,7 +97,7 @@ class Board:
             "rush": self._rush(playable) if mode.timed else None,
             "prompt": words.prompt(state, names) if self.game else words.invitation(state),
             "announcement": words.announcement(state),
-            "refusal": refusal,
+            "refusal": refusal or self.damage,
             "pending": next((row for row in rows if row.pending and row.enabled), None),
             "asking": asking if (buttons.can_hint if asking == "hint" else in_play) else "",
             "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],

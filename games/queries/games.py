@@ -1,19 +1,37 @@
 """Finding one game: by its id, the one waiting, or the best."""
 
 from datetime import date, datetime
+from typing import NamedTuple
 from uuid import UUID
 
-from games import sql
+from games import sql, time
 from games.models import Game, GameQuerySet, Identity
-from games.rules import MODES, Mode, Status
+from games.queries.log import packed_log_column, unpacked
+from games.rules import MODES, Entry, Mode, Status
 
 DEFAULT_MODE = MODES["traditional"]
 
 
+class Snapshot(NamedTuple):
+    """A game and its log, read together."""
+
+    game: Game
+    log: list[Entry]
+    # Taken before the read. A later time could show a Rush as over that was paused in between.
+    now: datetime
+
+
+def owned_snapshot(who: Identity, uuid: UUID) -> Snapshot | None:
+    """One statement, since every move begins with it."""
+    [(column, value)], now = who.lookup().items(), time.now()
+    clauses = f"WHERE uuid = %s AND player_id = (SELECT id FROM games_player WHERE {column} = %s)"
+    game, packed = sql.get_with(Game, packed_log_column(), clauses, [uuid.hex, value])
+    return Snapshot(game, unpacked(packed), now) if game else None
+
+
 def owned_game(who: Identity, uuid: UUID) -> Game | None:
-    [(column, value)] = who.lookup().items()
-    owner = f"SELECT id FROM games_player WHERE {column} = %s"
-    return sql.get(Game, f"WHERE uuid = %s AND player_id = ({owner})", [uuid.hex, value])
+    snapshot = owned_snapshot(who, uuid)
+    return snapshot.game if snapshot else None
 
 
 def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:

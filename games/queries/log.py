@@ -1,19 +1,29 @@
 """Reading the roll log, and replaying it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
 
 from django.db import connection
 
 from games import rules
 from games.models import Game, GameQuerySet, Move
 from games.models.move import from_digits
-from games.rules import Entry, State
+from games.rules import Entry, Refusal, State
 
 _COLUMNS = ("kind", "at", "held", "dice", "category", "points")
-_LOG = f"SELECT {', '.join(_COLUMNS)} FROM games_move WHERE game_id = %s ORDER BY sequence"
+_LINE = " || ',' || ".join(["sequence", *_COLUMNS[:-1], "COALESCE(points, -1)"])
 BATCH = 200
+
+
+class DamagedLog(Refusal):
+    sentence = (
+        "Part of this game's stored log is missing or unreadable, so it cannot go on. "
+        "Start a new game, and tell this site's admin."
+    )
 
 
 def _entry(kind: str, at: datetime, held: str, dice: str, key: str, points: int | None) -> Entry:
@@ -25,17 +35,62 @@ def entry_of(move: Move) -> Entry:
     return _entry(move.kind, move.at, move.held, move.dice, move.category, move.points)
 
 
+def _readable(rows: Iterable[Sequence[Any]]) -> list[Entry]:
+    """An unreadable row is left out, so `replayed` finds the log short."""
+    log = []
+    for row in rows:
+        with suppress(ValueError):
+            log.append(_entry(*row))
+    return log
+
+
 def log_of(game: Game) -> list[Entry]:
-    """In SQL, since every move reads it: see games.sql."""
-    with connection.cursor() as cursor:
-        cursor.execute(_LOG, [game.pk])
-        return [_entry(*row) for row in cursor.fetchall()]
+    return _readable(Move.objects.filter(game=game).order_by("sequence").values_list(*_COLUMNS))
+
+
+def packed_log_column() -> str:
+    """SQL for a game's whole log as one text, so that it comes with the game's own row."""
+    join = "group_concat" if connection.vendor == "sqlite" else "string_agg"
+    return f"(SELECT {join}({_LINE}, ';') FROM games_move WHERE game_id = games_game.id)"
+
+
+def unpacked(packed: str | None) -> list[Entry]:
+    lines = filter(None, map(_unpacked_line, packed.split(";"))) if packed else ()
+    return [entry for _, entry in sorted(lines)]
+
+
+@lru_cache(maxsize=4096)  # each move of a game reads the same lines again
+def _unpacked_line(line: str) -> tuple[int, Entry] | None:
+    try:
+        sequence, kind, at, held, dice, key, points = line.split(",")
+        scored = None if points == "-1" else int(points)
+        return int(sequence), _entry(kind, datetime.fromisoformat(at), held, dice, key, scored)
+    except ValueError:
+        return None
 
 
 def replayed(game: Game, log: Sequence[Entry]) -> State:
-    state = rules.replay(game.opening_state(), log)
+    """Raises DamagedLog. The log must have been read with the game or after it."""
+    if len(log) < game.log_length:
+        raise DamagedLog
+    try:
+        state = rules.replay(game.opening_state(), log)
+    except (Refusal, ValueError):
+        raise DamagedLog from None
     # A move may have landed between reading the game and its log, outdating the selection.
     return state._replace(held=from_digits(game.held)) if len(log) == game.log_length else state
+
+
+def salvaged(game: Game, log: Sequence[Entry]) -> tuple[State, DamagedLog | None]:
+    """For showing a game: the state, which for a damaged log is that of its usable entries."""
+    try:
+        return replayed(game, log), None
+    except DamagedLog as damage:
+        state = game.opening_state()
+        for entry in log:
+            with suppress(Refusal, ValueError):
+                state = rules.replay(state, [entry])
+        return state, damage
 
 
 def state_of(game: Game) -> State:
@@ -51,10 +106,11 @@ def in_batches(games: GameQuerySet) -> Iterator[list[Game]]:
 
 
 def with_states(games: GameQuerySet) -> Iterator[tuple[Game, State]]:
+    """One damaged game does not keep the others from being read."""
     for batch in in_batches(games):
-        logs: dict[int, list[Entry]] = defaultdict(list)
+        rows: dict[int, list[Sequence[Any]]] = defaultdict(list)
         moves = Move.objects.filter(game__in=batch).order_by("game_id", "sequence")
         for row in moves.values_list("game_id", *_COLUMNS):
-            logs[row[0]].append(_entry(*row[1:]))
+            rows[row[0]].append(row[1:])
         for game in batch:
-            yield game, replayed(game, logs[game.pk])
+            yield game, salvaged(game, _readable(rows[game.pk]))[0]

@@ -8,22 +8,23 @@ from games import rules, sql, time
 from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
 from games.queries.games import waiting_game
-from games.queries.log import log_of, replayed
-from games.rules import Action, Kind, Mode, State, Status, daily
+from games.queries.log import DamagedLog, log_of, replayed
+from games.rules import Action, Entry, Kind, Mode, State, Status, daily
 from games.services import limits, reviews, standings
 from games.services.figures import assign, differing, figures, move_for
 from games.services.transactions import queued_transaction
 from games.solver.review import SeatReview, has_review, review_seat
 
 
-def act(game: Game, action: Action) -> State:
+def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
     """Plays the action and brings `game` up to date, or raises a Refusal and writes nothing.
 
     The rules are asked outside any lock. The write then claims the game only if its log is still
     the length that was read; whoever loses a race starts again, and meets the winner's move.
+    Pass `log` only if it was read together with `game`.
     """
+    log = log_of(game) if log is None else log
     while True:
-        log = log_of(game)
         before = replayed(game, log)
         state, entry = rules.play(before, action, time.now())
         if entry is None and action.kind is not Kind.HOLD:
@@ -37,6 +38,7 @@ def act(game: Game, action: Action) -> State:
         if _write(game, changes, move, review):
             return state
         game.refresh_from_db()
+        log = log_of(game)
 
 
 def start(
@@ -93,7 +95,20 @@ def _abandon_if_open(game: Game) -> bool:
         act(game, Action(Kind.ABANDON))
     except rules.errors.GameOver:
         return False
+    except DamagedLog:
+        return _abandon_damaged(game)
     return True
+
+
+def _abandon_damaged(game: Game) -> bool:
+    """Frees the mode for a new game. The log keeps its gap, so the audit goes on reporting it."""
+    now = time.now()
+    if game.status(now) is not Status.PLAYING:
+        return False
+    move = move_for(game, game.log_length, game.opening_state(), Entry(Kind.ABANDON, now))
+    changes = {"log_length": game.log_length + 1, "logged_status": Status.ABANDONED.value}
+    times = {"last_move_at": now, "logged_end": now, "deadline": None}
+    return _write(game, {**changes, **times}, move, None)
 
 
 @queued_transaction()

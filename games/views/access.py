@@ -5,7 +5,7 @@ from uuid import UUID
 from django.http import HttpRequest
 
 from games.models import Game, GameQuerySet
-from games.queries.games import owned_game
+from games.queries.games import Snapshot, owned_snapshot
 from games.views.errors import NotFound
 from games.visitors import identify
 
@@ -16,12 +16,16 @@ def own_games(request: HttpRequest) -> GameQuerySet:
     return Game.objects.of(identify(request))
 
 
-def own_game(request: HttpRequest, uuid: UUID) -> Game:
+def own_snapshot(request: HttpRequest, uuid: UUID) -> Snapshot:
     """Somebody else's game looks exactly like one that does not exist."""
-    game = owned_game(identify(request), uuid)
-    if game is None:
+    snapshot = owned_snapshot(identify(request), uuid)
+    if snapshot is None:
         raise NotFound(NO_SUCH_GAME)
-    return game
+    return snapshot
+
+
+def own_game(request: HttpRequest, uuid: UUID) -> Game:
+    return own_snapshot(request, uuid).game
 
 
 def owner_name(request: HttpRequest) -> str:

@@ -1,6 +1,7 @@
 """Renders a board: the whole page, or the part that htmx swaps."""
 
 from datetime import date
+from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
@@ -14,17 +15,29 @@ from games.models import Game
 from games.presenters.board import Board
 from games.presenters.endings import ending
 from games.presenters.records import records
-from games.queries.games import latest_names
-from games.queries.log import state_of
+from games.queries.games import Snapshot, latest_names
+from games.queries.log import log_of, salvaged
 from games.rules import Mode, State
-from games.views.access import own_games
+from games.views.access import own_games, own_snapshot
 from games.views.errors import is_htmx
 from games.visitors import identify, token_of
 
 
 def board_of(request: HttpRequest, game: Game, state: State | None = None) -> Board:
+    now = time.now()
+    if state is None:
+        return board_from(request, Snapshot(game, log_of(game), now))
+    return Board.of(game, state, now, identify(request), token_of(request))
+
+
+def board_from(request: HttpRequest, snapshot: Snapshot) -> Board:
+    state, damage = salvaged(snapshot.game, snapshot.log)
     who, token = identify(request), token_of(request)
-    return Board(state or state_of(game), time.now(), who, game, game.date, game.names, token)
+    return Board.of(snapshot.game, state, snapshot.now, who, token, str(damage or ""))
+
+
+def own_board(request: HttpRequest, uuid: UUID) -> Board:
+    return board_from(request, own_snapshot(request, uuid))
 
 
 def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:

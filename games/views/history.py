@@ -13,8 +13,8 @@ from games.models import Game
 from games.presenters import exports
 from games.presenters.review import in_whole_points
 from games.queries import history
-from games.queries.log import state_of
-from games.views.access import own_game, own_games, owner_name
+from games.queries.log import salvaged
+from games.views.access import own_games, own_snapshot, owner_name
 
 PAGE_SIZE = 25
 
@@ -46,8 +46,8 @@ def _verdict(game: Game) -> dict[str, int] | None:
 
 @require_safe
 def record(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    game = own_game(request, uuid)
-    return JsonResponse(exports.record(game, state_of(game), owner_name(request), time.now()))
+    game, log, now = own_snapshot(request, uuid)
+    return JsonResponse(exports.record(game, salvaged(game, log)[0], owner_name(request), now))
 
 
 @require_safe

@@ -10,14 +10,14 @@ from games import time, visitors
 from games.forms import play as parse
 from games.models import Game
 from games.presenters.board import Board
-from games.queries.games import mode_played_last, waiting_game
-from games.queries.log import state_of
+from games.queries.games import Snapshot, mode_played_last, waiting_game
+from games.queries.log import log_of, salvaged
 from games.rules import Kind, Mode, Refusal, StaleStep, daily
 from games.rules.errors import Unconfirmed
 from games.services import play
 from games.services.limits import TooManyGames
-from games.views.access import NO_SUCH_GAME, own_game, own_games
-from games.views.boards import board_of, empty_board, show
+from games.views.access import NO_SUCH_GAME, own_games, own_snapshot
+from games.views.boards import board_from, board_of, empty_board, own_board, show
 from games.views.errors import NotFound, is_htmx, problem
 
 
@@ -40,30 +40,30 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    return show(request, board_of(request, own_game(request, uuid)))
+    return show(request, own_board(request, uuid))
 
 
 @visitors.csrf_unless_cookieless
 def ask_before_hint(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """Says what a hint would cost, and writes nothing."""
-    return show(request, board_of(request, own_game(request, uuid)), asking="hint")
+    return show(request, own_board(request, uuid), asking="hint")
 
 
 @visitors.csrf_unless_cookieless
 def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
-    game = own_game(request, uuid)
+    game, log, _ = snapshot = own_snapshot(request, uuid)
     if request.method != "POST":
-        return _not_posted(request, board_of(request, game))
+        return _not_posted(request, board_from(request, snapshot))
     try:
         action = parse.parse_action(kind, request.POST)
-        state = play.act(game, action)
+        state = play.act(game, action, log=log)
     except Game.DoesNotExist:
         raise NotFound(NO_SUCH_GAME) from None
     except Unconfirmed:
-        return show(request, board_of(request, game), pending=action.category)
+        return show(request, own_board(request, uuid), pending=action.category)
     except Refusal as refusal:
         status = 409 if isinstance(refusal, StaleStep) else 422
-        return show(request, board_of(request, own_game(request, uuid)), str(refusal), status)
+        return show(request, own_board(request, uuid), str(refusal), status)
     if kind is Kind.HOLD:
         return HttpResponse(status=204)
     board = board_of(request, game, state)
@@ -90,10 +90,11 @@ def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
     day, names = parse.parse_day(mode, request.POST), parse.parse_names(mode, request.POST)
     replacing = None
     if uuid := parse.parse_replace(request.POST):
-        replacing = own_game(request, uuid)
+        old = own_board(request, uuid)
+        assert old.game is not None
+        replacing = old.game
         if replacing.mode != mode.key:
             raise parse.Malformed(problem=f"The game to replace is not a {mode.name} game.")
-        old = board_of(request, replacing)
         if old.has_progress and not parse.is_set(request.POST, "confirm"):
             return show(request, old, asking="new-game")
 
@@ -114,7 +115,9 @@ def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
         client=visitors.client_address(request),
     )
 
-    board = Board(state_of(game), time.now(), who, game, game.date, game.names, token)
+    now = time.now()
+    state, damage = salvaged(game, log_of(game))
+    board = Board.of(game, state, now, who, token, str(damage or ""))
     response = show(request, board) if is_htmx(request) else HttpResponseRedirect(board.url)
     if cookie:
         visitors.set_guest_cookie(response, cookie)
@@ -134,4 +137,6 @@ def _ready_board(request: HttpRequest, mode: Mode | None = None, day: date | Non
         day = day or daily.day_of(now)
         daily.check_exists(day, now)
     waiting = waiting_game(own_games(request), mode, day, now)
-    return board_of(request, waiting) if waiting else empty_board(request, mode, day)
+    if waiting is None:
+        return empty_board(request, mode, day)
+    return board_from(request, Snapshot(waiting, log_of(waiting), now))

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_safe
 
 from games.models import Game
 from games.presenters.review import seat_json, seat_page
-from games.queries.log import state_of
+from games.queries.log import DamagedLog, state_of
 from games.solver.review import SeatReview, has_review, review_seat
 from games.views.access import own_game
 from games.views.errors import NotFound
@@ -14,7 +14,10 @@ from games.visitors import token_of
 
 
 def _reviews(game: Game) -> list[SeatReview]:
-    state = state_of(game)
+    try:
+        state = state_of(game)
+    except DamagedLog as damage:
+        raise NotFound(str(damage)) from None
     if state.mode.timed:
         raise NotFound("Rush has no review: there, time matters more than the odds.")
     if not has_review(state):

@@ -188,4 +188,4 @@ def test_a_move_makes_few_queries_and_no_more_late_than_early(ann, as_ann):
     early = a_turn(0, "ones")
     play_on(Game.objects.get(), turns=11)
     assert a_turn(22, "yacht") == early
-    assert max(early) <= 7
+    assert max(early) <= 5
