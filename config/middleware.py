@@ -9,6 +9,7 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 
+from config import bodies
 from games.models import Player
 from games.views.errors import problem
 
@@ -84,6 +85,8 @@ def refuse_absurd_requests(get_response: Handler) -> Handler:
         # PostgreSQL cannot even search for a NUL. Forms refuse it in a body.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return problem(request, 400, "That address holds a NUL character, which is not text.")
+        if fault := bodies.fault_in(request):
+            return problem(request, 400, fault)
         return get_response(request)
 
     return middleware

@@ -1,8 +1,11 @@
 """gunicorn, as this site runs it."""
 
 import selectors
+import socket
 import time
 from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -12,23 +15,65 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
 THREADS = 4  # so that an export or a password hash does not hold up a worker's moves
+STALL_SECONDS = 30  # how long a client may stop sending its body, or taking its reply
 
 
 class PatientWorker(ThreadWorker):
-    """Gives a connection a thread only once it has something to say.
-
-    Browsers open spare connections and leave them silent. The stock worker parks a thread on each
-    for five seconds, so a few of them stall everyone.
-    """
+    """Waits for quiet clients in the poller, where they hold up nobody."""
 
     def enqueue_req(self, conn: TConn) -> None:
+        """Gives a connection a thread only once it has something to say.
+
+        Browsers open spare connections and leave them silent. The stock worker parks a thread on
+        each for five seconds, so a few of them stall everyone.
+        """
         if conn.initialized or conn.data_ready:
             super().enqueue_req(conn)
+        else:
+            self._watch(conn, self.on_pending_socket_readable)
+
+    def handle_request(self, req: Any, conn: TConn) -> bool:
+        """Drops a stalled download, which would keep its thread and its slot for ever."""
+        conn.sock.settimeout(STALL_SECONDS)
+        try:
+            return bool(super().handle_request(req, conn))
+        except TimeoutError:
+            return False
+
+    def finish_request(self, conn: TConn, fs: Future[object]) -> None:
+        """After a connection's last reply, lets the client close first.
+
+        Closing with its data unread could lose it the reply. The stock worker waits too, but
+        blocks its event loop for up to two seconds for each client.
+        """
+        if fs.cancelled() or fs.exception() or fs.result():
+            super().finish_request(conn, fs)
             return
+        try:
+            conn.sock.shutdown(socket.SHUT_WR)
+        except OSError:
+            self._close(conn)
+        else:
+            conn.sock.setblocking(False)
+            self._watch(conn, self._discard_input)
+
+    def _watch(self, conn: TConn, on_data: Callable[[TConn, socket.socket], None]) -> None:
+        """gunicorn closes a pending connection when its time is up."""
         conn.timeout = time.monotonic() + self.cfg.keepalive
         self.pending_conns.append(conn)
-        on_data = partial(self.on_pending_socket_readable, conn)
-        self.poller.register(conn.sock, selectors.EVENT_READ, on_data)
+        self.poller.register(conn.sock, selectors.EVENT_READ, partial(on_data, conn))
+
+    def _discard_input(self, conn: TConn, client: socket.socket) -> None:
+        with suppress(OSError):
+            if client.recv(65_536):
+                return
+        self.poller.unregister(client)
+        self.pending_conns.remove(conn)
+        self._close(conn)
+
+    def _close(self, conn: TConn) -> None:
+        self.nr_conns -= 1
+        conn.close()
 
 
 class Server(BaseApplication):

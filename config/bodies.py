@@ -1,0 +1,88 @@
+"""A request's body is taken only if it is whole and in UTF-8."""
+
+from io import BytesIO
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
+from django.http import HttpRequest, UnreadablePostError
+from django.utils.http import parse_header_parameters
+from gunicorn.http.errors import ParseException
+
+CUT_SHORT = "That request was cut short, so nothing was done. Please send it again."
+NOT_UTF8 = "That request is not in UTF-8, the only encoding that this site takes."
+
+
+def fault_in(request: HttpRequest) -> str | None:
+    """Why the body cannot be taken. Django would use what arrived, in any encoding it knows."""
+    if not _allows_utf8(request.META.get("CONTENT_TYPE", "")):
+        return NOT_UTF8
+    length = request.META.get("CONTENT_LENGTH", "")
+    if not length.isdecimal() or not int(length):
+        return None
+    try:
+        body = request.body
+    except UnreadablePostError:
+        return CUT_SHORT
+    if len(body) < int(length):
+        return CUT_SHORT
+    if request.content_type == "multipart/form-data":
+        return _fault_in_parts(body, (request.content_params or {}).get("boundary", ""))
+    if request.content_type == "application/x-www-form-urlencoded":
+        return None if _is_utf8(unquote_to_bytes(body)) else NOT_UTF8
+    return None
+
+
+def _fault_in_parts(body: bytes, boundary: str) -> str | None:
+    parts = body.split(f"--{boundary}".encode(errors="replace"))
+    if not parts[-1].startswith(b"--"):
+        return CUT_SHORT
+    if not _is_utf8(body):
+        return NOT_UTF8
+    headers = (line for part in parts for line in part.partition(b"\r\n\r\n")[0].split(b"\r\n"))
+    return None if all(_allows_utf8(line.decode()) for line in headers) else NOT_UTF8
+
+
+def _allows_utf8(header: str) -> bool:
+    try:
+        _, parameters = parse_header_parameters(header)
+    except (TypeError, ValueError):  # a parameter in an encoding of its own, and unreadable
+        return False
+    return parameters.get("charset", "utf-8").lower() in ("utf-8", "utf8")
+
+
+def _is_utf8(data: bytes) -> bool:
+    try:
+        data.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
+
+
+class Request(WSGIRequest):
+    """Can be built from whatever was sent, so that middleware gets to refuse it in a sentence."""
+
+    def __init__(self, environ: dict[str, Any]) -> None:
+        if "HTTP_TRANSFER_ENCODING" in environ and environ.get("wsgi.input_terminated"):
+            environ |= _joined_chunks(environ["wsgi.input"])
+        declared = environ.get("CONTENT_TYPE", "")
+        if _allows_utf8(declared):
+            super().__init__(environ)
+        else:
+            # Django decodes the query string with the charset at once, and "hex" makes it raise.
+            super().__init__(environ | {"CONTENT_TYPE": ""})
+            self.META["CONTENT_TYPE"] = declared
+
+
+def _joined_chunks(stream: Any) -> dict[str, Any]:
+    """A chunked body as one with a length. Django takes a body with no length for an empty one."""
+    try:
+        body = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
+    except (OSError, ParseException):
+        return {"wsgi.input": BytesIO(), "CONTENT_LENGTH": "1"}  # which reads as cut short
+    return {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
+
+
+class Application(WSGIHandler):
+    request_class = Request
