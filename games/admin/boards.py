@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, StreamingHttpResponse
 from django.template.defaultfilters import floatformat
 from django.urls import URLPattern
+from django.utils.decorators import method_decorator
 
 from games.admin.base import ReadOnlyAdmin
 from games.models import DailyBoard, Game
@@ -17,6 +18,7 @@ from games.queries.log import in_batches
 from games.rules import MODES, daily, face
 from games.rules.dice import DICE, ROLLS_PER_TURN
 from games.views.history import download
+from games.views.long_requests import long_request
 
 _HEADINGS = (  # with the order that a first click gives
     ("Player", "player"),
@@ -99,6 +101,7 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
             "attempts": attempts.attempts(on_page, (first, best), board.perfect),
         }
 
+    @method_decorator(long_request)
     def csv_view(self, request: HttpRequest, pk: int) -> StreamingHttpResponse:
         board = self.permitted_object(request, pk)
         return download(_csv(board), f"yacht-daily-{board.date}.csv")

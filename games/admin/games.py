@@ -4,6 +4,7 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
+from django.utils.decorators import method_decorator
 
 from games import time
 from games.admin.base import ReadOnlyAdmin
@@ -14,6 +15,7 @@ from games.queries.log import state_of
 from games.rules import Status, fingerprint
 from games.services import removals
 from games.services.audit import audit_games
+from games.views.long_requests import long_request
 
 AUDIT_LIMIT = 1_000  # games in one request
 FAULTS_SHOWN = 20
@@ -86,6 +88,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
         return request.user.has_perm("games.audit_game")
 
     @admin.action(description="Audit selected games", permissions=["audit"])
+    @method_decorator(long_request)
     def audit(self, request: HttpRequest, queryset: QuerySet[Game]) -> None:
         count = queryset.count()
         if count > AUDIT_LIMIT:

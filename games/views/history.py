@@ -15,6 +15,7 @@ from games.presenters.review import in_whole_points
 from games.queries import history
 from games.queries.log import salvaged
 from games.views.access import own_games, own_snapshot, owner_name
+from games.views.long_requests import long_request
 
 PAGE_SIZE = 25
 
@@ -51,12 +52,14 @@ def record(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 @require_safe
+@long_request
 def export_csv(request: HttpRequest) -> StreamingHttpResponse:
     text = exports.history_csv(own_games(request), owner_name(request), time.now())
     return download(text, "yacht-history.csv")
 
 
 @require_safe
+@long_request
 def export_json(request: HttpRequest) -> StreamingHttpResponse:
     text = exports.history_json(own_games(request), owner_name(request), time.now())
     return download(text, "yacht-history.json", "application/json")

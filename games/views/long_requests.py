@@ -1,0 +1,57 @@
+"""Keeps exports and other long requests from taking every thread of a worker."""
+
+from collections.abc import Callable
+from functools import wraps
+from threading import Lock, get_ident
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from django.core.signals import request_finished
+from django.dispatch import receiver
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+
+from games.views.errors import problem
+
+AT_ONCE = 2  # in each worker, which has config.server.THREADS
+RETRY_SECONDS = 30
+BUSY = (
+    "The site is busy with other downloads and long jobs, and takes only a few at a time so that "
+    f"games stay quick. Try again in {RETRY_SECONDS} seconds."
+)
+
+_busy_threads: set[int] = set()
+_counting = Lock()
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def long_request(
+    view: Callable[Concatenate[HttpRequest, P], R],
+) -> Callable[Concatenate[HttpRequest, P], R | HttpResponse]:
+    """Answers 429 if this worker already has its share of long requests."""
+
+    @wraps(view)
+    def limited(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> R | HttpResponse:
+        if not _take_slot():
+            refusal = problem(request, 429, BUSY)
+            refusal["Retry-After"] = RETRY_SECONDS
+            return refusal
+        response = view(request, *args, **kwargs)
+        if request.method == "HEAD" and isinstance(response, StreamingHttpResponse):
+            response.streaming_content = ()  # the server would make it all, and send none
+        return response
+
+    return limited
+
+
+def _take_slot() -> bool:
+    with _counting:
+        if len(_busy_threads) < AT_ONCE:
+            _busy_threads.add(get_ident())
+        return get_ident() in _busy_threads
+
+
+@receiver(request_finished)
+def _free_slot(**kwargs: Any) -> None:
+    """Sent on the request's own thread, once the last byte has gone or the client has."""
+    _busy_threads.discard(get_ident())
