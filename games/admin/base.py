@@ -5,7 +5,10 @@ from typing import Any, TypeVar
 
 from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import PermissionDenied
+from django.db import DataError
 from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -16,6 +19,8 @@ from games.models import User
 from games.models.boards import REASON_LENGTH
 
 M = TypeVar("M", bound=Model)
+
+BAD_FILTER = "That address asked for an impossible date, number or page, so this is the whole list."
 
 
 class ReasonForm(forms.Form):
@@ -39,7 +44,20 @@ def null_filter(field: str, heading: str, if_null: str, if_set: str) -> type[adm
     return NullFilter
 
 
-class ReadOnlyAdmin(admin.ModelAdmin[M]):
+class ListAdmin(admin.ModelAdmin[M]):
+    """Says so when a list's filter is impossible. Django drops some unsaid, and fails on others."""
+
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        try:
+            return super().get_changelist_instance(request)
+        except (IncorrectLookupParameters, ValueError, OverflowError, DataError) as error:
+            if not request.GET:
+                raise
+            self.message_user(request, BAD_FILTER, messages.ERROR)
+            raise IncorrectLookupParameters from error  # Django then goes to the whole list
+
+
+class ReadOnlyAdmin(ListAdmin[M]):
     allowed_lookups: tuple[str, ...] = ()
     list_per_page = 50
     show_full_result_count = False

@@ -7,7 +7,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
-from games.admin.base import ReadOnlyAdmin, null_filter
+from games.admin.base import ListAdmin, ReadOnlyAdmin, null_filter
 from games.models import Game, Player, Removal, User
 from games.services import players, removals
 
@@ -53,7 +53,7 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
 
 
 @admin.register(User)
-class UserAdmin(DjangoUserAdmin[User]):
+class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
