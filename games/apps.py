@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.core import checks
 
-from games.checks import check_settings
+from games.checks import check_settings, check_sql_models
 
 
 class GamesConfig(AppConfig):
@@ -10,3 +10,4 @@ class GamesConfig(AppConfig):
 
     def ready(self) -> None:
         checks.register(check_settings)
+        checks.register(check_sql_models, checks.Tags.models)
