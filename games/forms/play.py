@@ -83,7 +83,7 @@ def parse_day(mode: rules.Mode, data: QueryDict) -> date | None:
 
 
 def parse_names(mode: rules.Mode, data: QueryDict) -> list[str]:
-    if mode.seats == 1:
+    if not mode.has_rivals:
         return []
     typed = [_clean(_NAME, " ".join(name.split())) for name in data.getlist("name")]
     if len(typed) > mode.seats:

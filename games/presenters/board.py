@@ -75,7 +75,7 @@ class Board:
         in_play = self.game is not None and not self.has_ended
         playable = in_play and not state.paused
         names = mode.seat_names(self.names)
-        rows = [] if mode.timed else pieces.rows(state, names, playable, pending)
+        rows = [] if mode.banks else pieces.rows(state, names, playable, pending)
         buttons = pieces.buttons(state, playable)
         return {
             "board": self,
@@ -94,7 +94,7 @@ class Board:
             "dice": pieces.dice(state, playable),
             "buttons": [buttons],
             "rows": rows,
-            "rush": self._rush(playable) if mode.timed else None,
+            "rush": self._rush(playable) if mode.banks else None,
             "prompt": words.prompt(state, names) if self.game else words.invitation(state),
             "announcement": words.announcement(state),
             "refusal": refusal or self.damage,
@@ -109,7 +109,7 @@ class Board:
     def _urls(self, asking: str) -> dict[str, str]:
         """`aside` is where the button beside Roll goes."""
         state, path, query = self.state, self.path, self.query
-        if state.mode.timed:
+        if state.mode.banks:
             aside = f"{path}{'resume' if state.paused else 'bank'}/"
         else:
             aside = f"{path}{'hint' if state.coached or asking == 'hint' else 'hint/ask'}/"

@@ -66,7 +66,7 @@ def counters(state: State, names: Sequence[str], has_ended: bool) -> Counters:
 
 def buttons(state: State, playable: bool) -> Buttons:
     mode, has_rolled = state.mode, bool(state.rolls)
-    taken = [each for each in patterns(state, playable) if each.points] if mode.timed else []
+    taken = [each for each in patterns(state, playable) if each.points] if mode.banks else []
     can_hint = playable and has_rolled and mode.allows_hints
     bankable = taken[0] if taken else None
     return Buttons(mode, state.paused, has_rolled, state.rolls_left, bankable, can_hint)

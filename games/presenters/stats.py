@@ -34,7 +34,7 @@ def pictures(recent: Recent, mode: Mode, today: date) -> dict[str, Any]:
     if any(map(any, recent.faces)):
         found["faces"] = _faces(recent.faces)
     if recent.scores:
-        best_play = None if mode.timed else (optimal_average(mode.card), "Best play’s average")
+        best_play = (optimal_average(mode.card), "Best play’s average") if mode.has_review else None
         found["scores"] = _trend(recent.scores, best_play)
         found["histogram"] = charts.histogram(Counter(recent.scores))
         found["categories"] = _categories(recent.points, mode)

@@ -27,7 +27,7 @@ def _shortened(name: str) -> str:
 
 def last_commit(state: State, names: Sequence[str]) -> str:
     turn = state.turns[-1]
-    if state.mode.timed:
+    if state.mode.banks:
         return f"Banked {turn.points} for {turn.category.name}."
     who = f"{names[turn.seat]} scored" if names else "Scored"
     return f"{who} {turn.points} in {turn.category.name}."
@@ -39,7 +39,7 @@ def prompt(state: State, names: Sequence[str]) -> str:
     if not state.rolls:
         next_up = f"{names[state.seat]}, roll the dice." if names else "Roll the dice."
         return f"{last_commit(state, names)} {next_up}" if state.turns else next_up
-    commit = "bank" if state.mode.timed else "pick a category"
+    commit = "bank" if state.mode.banks else "pick a category"
     if state.can_hold:
         return f"Hold the dice you like and roll again, or {commit}."
     return f"No rolls left: {commit}."
@@ -48,7 +48,7 @@ def prompt(state: State, names: Sequence[str]) -> str:
 def invitation(state: State) -> str:
     if state.mode.timed:
         return "Bank all you can in 60 seconds. Play starts the clock."
-    if state.mode.seats > 1:
+    if state.mode.has_rivals:
         return "Name the players, then roll to begin."
     if state.mode.dated:
         return "Everyone gets the same dice. Roll to begin."

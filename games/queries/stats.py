@@ -86,7 +86,7 @@ def figures(games: GameQuerySet, group: Group, now: datetime) -> dict[str, Any]:
             group.mode, ((tally.Streaks(*row[-1]), bool(row[0])) for row in rows)
         ),
     }
-    if group.mode.seats > 1:
+    if group.mode.has_rivals:
         found["wins"] = sum(score > rival for score, rival in results)
         found["losses"] = sum(score < rival for score, rival in results)
         found["draws"] = sum(score == rival for score, rival in results)

@@ -25,16 +25,39 @@ class Mode:
         return self.time_limit is not None
 
     @property
+    def can_pause(self) -> bool:
+        return self.timed
+
+    @property
+    def banks(self) -> bool:
+        """Whether a turn ends with Bank, which picks the pattern and uses nothing up."""
+        return self.timed
+
+    @property
+    def has_review(self) -> bool:
+        """The solver values the categories left open, so it needs a card that fills up."""
+        return not self.banks
+
+    @property
+    def carries_streaks(self) -> bool:
+        """Every bank scores, so a streak of them would never end."""
+        return not self.banks
+
+    @property
+    def has_rivals(self) -> bool:
+        return self.seats > 1
+
+    @property
     def categories(self) -> tuple[Category, ...]:
-        return RUSH_PATTERNS if self.timed else self.card.categories
+        return RUSH_PATTERNS if self.banks else self.card.categories
 
     @property
     def rounds(self) -> int | None:
-        return None if self.timed else len(self.card.categories)
+        return None if self.banks else len(self.card.categories)
 
     def seat_names(self, given: Sequence[str]) -> list[str]:
         """With a stand-in for each that is blank. A solo seat goes unnamed."""
-        if self.seats == 1:
+        if not self.has_rivals:
             return []
         names = [*given, *[""] * self.seats][: self.seats]
         return [name or f"Player {seat}" for seat, name in enumerate(names, start=1)]

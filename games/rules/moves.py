@@ -61,7 +61,7 @@ def play(state: State, action: Action, now: datetime) -> tuple[State, Entry | No
 
 
 def replay(start: State, log: Iterable[Entry]) -> State:
-    """The state that a log leads to. Entries are believed: `audit` is what doubts them."""
+    """The state that a log leads to. It does not check the entries: `audit` does."""
     return reduce(_advance, log, start)
 
 
@@ -95,7 +95,7 @@ def _roll(state: State, action: Action, now: datetime) -> Entry:
 
 
 def _score(state: State, action: Action, now: datetime) -> Entry:
-    _require_mode(state, not state.mode.timed, "pick a category")
+    _require_mode(state, not state.mode.banks, "pick a category")
     category = state.mode.card.category(action.category)
     _require_dice(state, "score")
     if category in state.filled(state.seat):
@@ -107,7 +107,7 @@ def _score(state: State, action: Action, now: datetime) -> Entry:
 
 
 def _bank(state: State, action: Action, now: datetime) -> Entry:
-    _require_mode(state, state.mode.timed, "bank")
+    _require_mode(state, state.mode.banks, "bank")
     _require_dice(state, "bank")
     pattern = bank_pattern(state.dice)
     return Entry(Kind.BANK, now, (), state.dice, pattern.key, pattern.score(state.dice))
@@ -120,12 +120,12 @@ def _hint(state: State, action: Action, now: datetime) -> Entry | None:
 
 
 def _pause(state: State, action: Action, now: datetime) -> Entry | None:
-    _require_mode(state, state.mode.timed, "pause")
+    _require_mode(state, state.mode.can_pause, "pause")
     return None if state.paused else Entry(Kind.PAUSE, now)
 
 
 def _resume(state: State, action: Action, now: datetime) -> Entry | None:
-    _require_mode(state, state.mode.timed, "resume a clock")
+    _require_mode(state, state.mode.can_pause, "resume a clock")
     return Entry(Kind.RESUME, now) if state.paused else None
 
 

@@ -62,7 +62,8 @@ class State(NamedTuple):
 
     @property
     def paused(self) -> bool:
-        return self.mode.timed and self.deadline is None and self.logged_status is Status.PLAYING
+        is_open = self.logged_status is Status.PLAYING
+        return is_open and self.mode.can_pause and self.deadline is None
 
     @property
     def coached(self) -> bool:

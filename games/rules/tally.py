@@ -56,5 +56,5 @@ def best_streak(mode: Mode, games: Iterable[tuple[Streaks, bool]]) -> int:
     for game, finished in games:
         best = max(best, carried + game.opening, game.longest)
         closing = game.closing + (carried if game.unbroken else 0)
-        carried = closing if finished and not mode.timed else 0
+        carried = closing if finished and mode.carries_streaks else 0
     return best

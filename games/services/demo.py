@@ -93,7 +93,7 @@ def _play_game(player: Player, mode: Mode, now: datetime, skill: float, random: 
 def _choose(state: State, skill: float, random: Random) -> Action:
     if not state.rolls:
         return Action(Kind.ROLL)
-    if state.mode.timed:
+    if state.mode.banks:
         return Action(Kind.ROLL if state.can_hold and random.random() < 0.3 else Kind.BANK)
     position = Position.of(state)
     option = position.best if random.random() < skill else random.choice(position.top_options(4))

@@ -51,7 +51,7 @@ class Position:
 
     @classmethod
     def of(cls, state: State) -> "Position":
-        """What the seat to play is looking at. The seed stays behind."""
+        """What the seat to play is looking at. It has no seed, so cannot foresee a roll."""
         card, filled = state.mode.card, state.filled(state.seat)
         open_set = sum(bit_of(card, each) for each in card.categories if each not in filled)
         return cls(card, open_set, state.dice, state.rolls_left)

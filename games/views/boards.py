@@ -42,7 +42,7 @@ def own_board(request: HttpRequest, uuid: UUID) -> Board:
 
 def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
     names: list[str] = []
-    if mode.seats > 1:
+    if mode.has_rivals:
         known = request.POST.getlist("name") or latest_names(own_games(request), mode)
         names = [*(known or [request.user.get_username()]), ""][: mode.seats]
     now = time.now()
