@@ -3,12 +3,13 @@ from typing import Any
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from games.admin.base import ListAdmin, ReadOnlyAdmin, null_filter
-from games.models import Game, Player, Removal, User
+from games.models import Game, Player, User
+from games.policies import ranking
 from games.services import players, removals
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
@@ -30,8 +31,7 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
         return [self.object_route("hide", self.hide_view), *super().get_urls()]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
-        hidings = Removal.objects.in_force().filter(player=OuterRef("pk"), game=None)
-        return super().get_queryset(request).annotate(is_hidden=Exists(hidings))
+        return super().get_queryset(request).annotate(is_hidden=ranking.is_hidden())
 
     @admin.display(description="hidden by an admin", ordering="is_hidden")
     def hidden(self, player: Any) -> str:
@@ -63,6 +63,10 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         players.delete_account(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
+        for user in queryset:
+            players.delete_account(user)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)

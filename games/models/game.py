@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date, datetime
 from typing import Self
 from uuid import uuid4
 
@@ -10,6 +10,7 @@ from games import rules
 from games.models.identity import Identity
 from games.models.player import Player
 from games.rules import MODES, Mode, State, Status, daily
+from games.rules.clock import has_run_out
 
 NAME_LENGTH = 20
 
@@ -26,10 +27,21 @@ class GameQuerySet(models.QuerySet["Game"]):
 
 
 def has_status(status: str, now: datetime) -> Q:
-    """Nothing is written when a Rush runs out, so every read of the status minds the deadline."""
+    """The query form of `Game.status`."""
     if status == Status.FINISHED:
         return Q(logged_status=status) | Q(deadline__lte=now)
     return Q(logged_status=status) & (Q(deadline=None) | Q(deadline__gt=now))
+
+
+def tried_on(day: date) -> Q:
+    """The games that count as tries on a day's boards, however they ended."""
+    began = Q(started_at__gte=daily.opens_at(day), started_at__lt=daily.opens_at(day + daily.DAY))
+    return Q(date=day, joined_late=False) & began
+
+
+def ended_in_time(day: date) -> Q:
+    """The query form of `Game.why_late`, for a day's ended games."""
+    return tried_on(day) & Q(logged_end__lte=daily.closes_at(day))
 
 
 class Game(models.Model):
@@ -104,14 +116,19 @@ class Game(models.Model):
         return MODES[self.mode]
 
     def status(self, now: datetime) -> Status:
-        ran_out = self.deadline is not None and self.deadline <= now
-        return Status.FINISHED if ran_out else Status(self.logged_status)
+        return Status.FINISHED if has_run_out(self.deadline, now) else Status(self.logged_status)
+
+    def why_late(self, now: datetime) -> daily.Late | None:
+        """For a Daily. An open one is judged as if it ended now."""
+        if self.date is None:
+            return None
+        if self.joined_late:
+            return daily.Late.JOINED
+        return daily.why_late(self.date, self.started_at, self.logged_end or now)
 
     def is_in_time(self, now: datetime) -> bool:
         """Whether this is a Daily that its day's boards take, or still could."""
-        if self.date is None or self.joined_late:
-            return False
-        return daily.in_time(self.date, self.started_at, self.logged_end or now)
+        return self.date is not None and self.why_late(now) is None
 
     @property
     def finished_in_time(self) -> bool:

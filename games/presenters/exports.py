@@ -8,6 +8,7 @@ from io import StringIO
 from typing import Any
 
 from games.models import Game, GameQuerySet
+from games.policies.disclosure import shown_seed
 from games.presenters import story
 from games.queries import stats
 from games.queries.log import with_states
@@ -50,7 +51,7 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
         "coached": state.coached,
         "replay": game.is_replay,
         "seed_sha256": fingerprint(game.seed),
-        "seed": None if status is Status.PLAYING else game.seed,
+        "seed": shown_seed(game, now),
         "seats": game.names or [owner],
         "totals": state.totals,
         "held": list(state.held) if status is Status.PLAYING else [],

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, F, Q
 
 from games.models import Game, GameQuerySet, Removal, Standing
+from games.policies.ranking import why_unlisted, why_unranked
 from games.queries.daily import Ranking
 from games.rules import Status
 
@@ -99,13 +100,6 @@ def attempts(games: Sequence[Game], rankings: Sequence[Ranking], perfect: int) -
     return found
 
 
-def _unranked_because(game: Game, removed: set[tuple[int, int | None]]) -> str:
-    reasons = {
-        "removed": (game.player_id, game.pk) in removed,
-        game.logged_status: game.logged_status != Status.FINISHED,
-        "late": not game.finished_in_time,
-        "guest": game.player.user_id is None,
-        "hidden": (game.player_id, None) in removed,
-        "opted out": not game.player.listed,
-    }
-    return next((reason for reason, applies in reasons.items() if applies), "")
+def _unranked_because(game: Game, removals: set[tuple[int, int | None]]) -> str:
+    result = why_unranked(game, removed=(game.player_id, game.pk) in removals)
+    return result or why_unlisted(game.player, hidden=(game.player_id, None) in removals) or ""

@@ -6,6 +6,7 @@ from uuid import UUID
 
 from games import sql, time
 from games.models import Game, GameQuerySet, Identity
+from games.policies.counting import may_be_best
 from games.queries.log import packed_log_column, unpacked
 from games.rules import MODES, Entry, Mode, Status
 
@@ -34,9 +35,18 @@ def owned_game(who: Identity, uuid: UUID) -> Game | None:
     return snapshot.game if snapshot else None
 
 
+def games_of(who: Identity) -> GameQuerySet:
+    return Game.objects.of(who)
+
+
 def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:
     open_games = games.with_status(Status.PLAYING, now).filter(mode=mode.key, date=day)
     return open_games.order_by("last_move_at", "pk").last()
+
+
+def first_attempt(games: GameQuerySet, day: date) -> Game | None:
+    """Among one player's games. Whoever has tried a day has exactly one."""
+    return games.filter(date=day, is_replay=False).order_by("date").first()
 
 
 def mode_played_last(games: GameQuerySet) -> Mode:
@@ -51,4 +61,4 @@ def latest_names(games: GameQuerySet, mode: Mode) -> list[str]:
 
 def best_game(games: GameQuerySet, now: datetime) -> Game | None:
     """Every page that shows a best asks this, so they all agree. The earlier game keeps a tie."""
-    return games.finished(now).filter(coached=False).order_by("-score", "started_at").first()
+    return games.finished(now).filter(may_be_best()).order_by("-score", "started_at").first()

@@ -2,9 +2,10 @@
 
 from datetime import UTC, date, datetime, time
 
-from django.db.models import Exists, OuterRef
+from django.core.paginator import Page, Paginator
 
-from games.models import GameQuerySet, Removal
+from games.models import Game, GameQuerySet
+from games.policies import ranking
 
 ORDERS = {
     "newest": ("-started_at", "-pk"),
@@ -36,4 +37,13 @@ def matching(
 
 
 def with_removal(games: GameQuerySet) -> GameQuerySet:
-    return games.annotate(is_removed=Exists(Removal.objects.in_force().filter(game=OuterRef("pk"))))
+    return games.annotate(is_removed=ranking.is_removed())
+
+
+def page_of(
+    games: GameQuerySet, number: int, size: int
+) -> tuple[Page[int], list[tuple[Game, bool]]]:
+    """Each game with whether it was removed. Paged by id, so that only one page is ever joined."""
+    ids = Paginator(games.values_list("pk", flat=True), size).get_page(number)
+    on_page = with_removal(games.filter(pk__in=list(ids))).select_related("review")
+    return ids, [(game, game.is_removed) for game in on_page]  # type: ignore[attr-defined]

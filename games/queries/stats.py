@@ -2,12 +2,13 @@
 
 from datetime import date, datetime
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from games.models import GameQuerySet
 from games.models.game import has_status
+from games.policies import counting
 from games.queries.games import best_game
 from games.rules import MODES, Mode, Status, daily, tally
 
@@ -23,12 +24,29 @@ class Group(NamedTuple):
     is_replay: bool = False
 
     def within(self, games: GameQuerySet) -> GameQuerySet:
-        return games.filter(mode=self.mode.key, is_replay=self.is_replay)
+        counted = counting.in_mode_figures()
+        return games.filter(~counted if self.is_replay else counted, mode=self.mode.key)
 
 
 GROUPS = {mode.key: Group(mode.key, mode.name, mode) for mode in MODES.values()} | {
     "daily_replays": Group("daily_replays", "Daily replays", MODES["daily"], is_replay=True)
 }
+
+
+class Figures(TypedDict):
+    played: int
+    abandoned: int
+    average: float | None
+    average_last_10: float | None
+    average_last_100: float | None
+    best: int | None
+    best_game: str | None
+    yachts: int
+    best_streak: int
+    # Only where there are rivals.
+    wins: NotRequired[int]
+    losses: NotRequired[int]
+    draws: NotRequired[int]
 
 
 class Choices(NamedTuple):
@@ -58,7 +76,7 @@ def _mean(scores: list[int]) -> float | None:
     return fmean(scores) if scores else None
 
 
-def figures(games: GameQuerySet, group: Group, now: datetime) -> dict[str, Any]:
+def figures(games: GameQuerySet, group: Group, now: datetime) -> Figures:
     games = group.within(games)
     rows = list(
         games.order_by("started_at", "pk").values_list(
@@ -73,7 +91,7 @@ def figures(games: GameQuerySet, group: Group, now: datetime) -> dict[str, Any]:
     results = [(score, rival) for finished, _, score, rival, _, _ in rows if finished]
     scores = [score for score, _ in results]
     best = best_game(games, now)
-    found = {
+    found: Figures = {
         "played": len(scores),
         "abandoned": sum(status == Status.ABANDONED for _, status, *_ in rows),
         "average": _mean(scores),
@@ -103,17 +121,17 @@ def recent(games: GameQuerySet, group: Group, now: datetime) -> Recent:
             "faces",
             "score",
             "points",
-            "coached",
+            _is(counting.choices_counted()),
             *(f"review__{name}" for name in Choices._fields),
         )
     )
     found = Recent([], [], [], [], [])
-    for finished, started_at, faces, score, points, coached, *review in list(rows[:WINDOW])[::-1]:
+    for finished, started_at, faces, score, points, counted, *review in list(rows[:WINDOW])[::-1]:
         found.days.append(daily.day_of(started_at))
         found.faces.append(faces)
         if finished:
             found.scores.append(score)
             found.points.append(points)
-        if review[0] is not None and not coached and not group.is_replay:
+        if review[0] is not None and counted:
             found.choices.append(Choices(*review))
     return found

@@ -19,3 +19,8 @@ class Clock(NamedTuple):
 
     def stopped(self, now: datetime) -> "Clock":
         return Clock(self.left(now))
+
+
+def has_run_out(deadline: datetime | None, now: datetime) -> bool:
+    """A game is finished from its deadline on, though nothing is logged then."""
+    return deadline is not None and now >= deadline

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from datetime import UTC, date, datetime, time, timedelta
+from enum import StrEnum
 
 from games.rules.errors import NoSuchDaily
 
@@ -43,9 +44,23 @@ def check_exists(day: date, now: datetime) -> None:
         raise NoSuchDaily(first=FIRST_DAY)
 
 
+class Late(StrEnum):
+    """Why a game missed its day's boards."""
+
+    STARTED = "started"  # on a later day, from the archive
+    FINISHED = "finished"  # after the day closed
+    JOINED = "joined"  # came from a guest to an account after the day closed
+
+
+def why_late(day: date, started_at: datetime, ended_at: datetime) -> Late | None:
+    if day_of(started_at) != day:
+        return Late.STARTED
+    return Late.FINISHED if ended_at > closes_at(day) else None
+
+
 def in_time(day: date, started_at: datetime, ended_at: datetime) -> bool:
     """Whether a finished game counts for its day's boards and for the streak."""
-    return day_of(started_at) == day and ended_at <= closes_at(day)
+    return why_late(day, started_at, ended_at) is None
 
 
 def streak(days_played: Collection[date], today: date) -> int:

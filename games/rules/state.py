@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from games.rules.cards import YACHT, Category
-from games.rules.clock import Clock
+from games.rules.clock import Clock, has_run_out
 from games.rules.dice import ROLLS_PER_TURN, Dice, Hold
 from games.rules.modes import Mode
 
@@ -40,7 +40,7 @@ class State(NamedTuple):
     rolls: tuple[Roll, ...] = ()  # of the turn in hand
     held: Hold = ()
     step: int = 0  # rolls and commits so far
-    logged_status: Status = Status.PLAYING  # blind to the clock: see status()
+    logged_status: Status = Status.PLAYING  # ignores a deadline that has passed: see status()
     logged_end: datetime | None = None
     hinted_step: int | None = None  # where the latest hint was given
 
@@ -49,7 +49,7 @@ class State(NamedTuple):
         return self.clock.deadline if self.clock else None
 
     def out_of_time(self, now: datetime) -> bool:
-        return self.deadline is not None and now >= self.deadline
+        return has_run_out(self.deadline, now)
 
     def status(self, now: datetime) -> Status:
         return Status.FINISHED if self.out_of_time(now) else self.logged_status

@@ -3,8 +3,11 @@
 from datetime import date
 from typing import Any
 
-from games.models import DailyBoard, Game, Player, Removal, Standing
-from games.rules import daily
+from django.db.models import Max, Q
+
+from games.models import DailyBoard, Game, Player, Standing
+from games.models.game import tried_on
+from games.policies import ranking
 from games.solver.marks import marks
 
 
@@ -21,26 +24,19 @@ def lock_owner(game: Game) -> int:
 
 
 def is_shown(player_id: int) -> bool:
-    listed = Player.objects.filter(pk=player_id, listed=True, user__isnull=False)
-    hidden = Removal.objects.in_force().filter(player_id=player_id, game=None)
-    return listed.exists() and not hidden.exists()
+    return Player.objects.filter(ranking.listed(), pk=player_id).exists()
 
 
 def standing_for(player_id: int, day: date) -> dict[str, Any] | None:
     """What the player's row should hold, or None where they should have none."""
-    games = Game.objects.filter(player_id=player_id, date=day, joined_late=False)
-    tries = [game for game in games if daily.day_of(game.started_at) == day]
+    games = Game.objects.filter(player_id=player_id)
+    tries = games.filter(tried_on(day)).count()
     if not tries:
         return None
-    removals = Removal.objects.in_force().filter(player_id=player_id)
-    removed = set(removals.values_list("game_id", flat=True))
-    ranked = [game for game in tries if game.finished_in_time and game.pk not in removed]
-    return {
-        "shown": is_shown(player_id),
-        "first_score": next((game.score for game in ranked if not game.is_replay), None),
-        "best_score": max((game.score for game in ranked), default=None),
-        "tries": len(tries),
-    }
+    scores = games.filter(ranking.ranked_on(day)).aggregate(
+        first_score=Max("score", filter=Q(is_replay=False)), best_score=Max("score")
+    )
+    return {"shown": is_shown(player_id), **scores, "tries": tries}
 
 
 def refresh(player_id: int, day: date) -> None:

@@ -1,9 +1,10 @@
 """Splits a finished card's score, exactly: optimal average + luck - cost."""
 
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
-from games.rules import Card, Category, State, Status, Turn
+from games.rules import Card, Category, Mode, State, Status, Turn
 from games.rules.dice import ROLLS_PER_TURN
 from games.solver.positions import Option, Position
 from games.solver.tables import all_open, bit_of, optimal_average
@@ -42,9 +43,19 @@ class SeatReview(NamedTuple):
         return sorted(costly, key=lambda each: -each.cost)[:count]
 
 
+class NoReview(StrEnum):
+    MODE = "Rush has no review: there, time matters more than the odds."
+    UNFINISHED = "Only a finished game has a review."
+
+
+def why_no_review(mode: Mode, logged_status: Status) -> NoReview | None:
+    if not mode.has_review:
+        return NoReview.MODE
+    return None if logged_status is Status.FINISHED else NoReview.UNFINISHED
+
+
 def has_review(state: State) -> bool:
-    """Not for Rush, where the resource is time."""
-    return state.logged_status is Status.FINISHED and not state.mode.timed
+    return why_no_review(state.mode, state.logged_status) is None
 
 
 def review_seat(state: State, seat: int) -> SeatReview:

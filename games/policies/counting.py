@@ -1,0 +1,52 @@
+"""Which of a player's own figures a game feeds."""
+
+from enum import StrEnum
+
+from django.db.models import Q
+
+from games.models import Game
+
+
+class Uncounted(StrEnum):
+    REPLAY = "replay"
+    KNOWN_DICE = "known dice"
+    COACHED = "coached"
+
+
+def why_apart(game: Game) -> Uncounted | None:
+    """Why it is left out of its mode's average, best and streak."""
+    return Uncounted.REPLAY if game.is_replay else None
+
+
+def in_mode_figures() -> Q:
+    return Q(is_replay=False)
+
+
+def why_never_best(game: Game) -> Uncounted | None:
+    """Why its score cannot be the best of the games that it is counted with."""
+    return Uncounted.COACHED if game.coached else None
+
+
+def may_be_best() -> Q:
+    return Q(coached=False)
+
+
+def dice_were_known(game: Game) -> bool:
+    """Whether the player had met these dice before, so that the odds say little of their play."""
+    return game.is_replay
+
+
+def on_unknown_dice(prefix: str = "") -> Q:
+    return Q(**{f"{prefix}is_replay": False})
+
+
+def why_choices_uncounted(game: Game) -> Uncounted | None:
+    """Why it adds nothing to figures on luck and choices, nor to practice."""
+    if dice_were_known(game):
+        return Uncounted.KNOWN_DICE
+    return Uncounted.COACHED if game.coached else None
+
+
+def choices_counted(prefix: str = "") -> Q:
+    """`prefix` leads from another model to its game, as in `game__`."""
+    return on_unknown_dice(prefix) & Q(**{f"{prefix}coached": False})

@@ -1,0 +1,59 @@
+"""Whether a game holds a rank on its day's boards: its result must count, and its player show."""
+
+from datetime import date
+from enum import StrEnum
+
+from django.db.models import Exists, OuterRef, Q
+
+from games.models import Game, Player, Removal
+from games.models.game import ended_in_time
+from games.rules import Status
+
+
+class Unranked(StrEnum):
+    """The values are what the admin's list and CSV show."""
+
+    NOT_A_DAILY = "not a Daily"
+    REMOVED = "removed"
+    PLAYING = "playing"
+    ABANDONED = "abandoned"
+    LATE = "late"  # `Game.why_late` says how
+    GUEST = "guest"
+    HIDDEN = "hidden"
+    OPTED_OUT = "opted out"
+
+
+def why_unranked(game: Game, *, removed: bool) -> Unranked | None:
+    """Why the result does not count, whoever played it."""
+    if game.date is None:
+        return Unranked.NOT_A_DAILY
+    if removed:
+        return Unranked.REMOVED
+    if game.logged_status != Status.FINISHED:
+        return Unranked(game.logged_status)
+    return None if game.finished_in_time else Unranked.LATE
+
+
+def ranked_on(day: date) -> Q:
+    return ended_in_time(day) & Q(logged_status=Status.FINISHED) & ~Q(is_removed())
+
+
+def is_removed() -> Exists:
+    return Exists(Removal.objects.in_force().filter(game=OuterRef("pk")))
+
+
+def why_unlisted(player: Player, *, hidden: bool) -> Unranked | None:
+    """Why none of the player's results show on the public boards."""
+    if player.user_id is None:
+        return Unranked.GUEST
+    if hidden:
+        return Unranked.HIDDEN
+    return None if player.listed else Unranked.OPTED_OUT
+
+
+def listed() -> Q:
+    return Q(user__isnull=False, listed=True) & ~Q(is_hidden())
+
+
+def is_hidden() -> Exists:
+    return Exists(Removal.objects.in_force().filter(player=OuterRef("pk"), game=None))
