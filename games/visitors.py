@@ -12,11 +12,11 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
+from games.addresses import TOKEN
 from games.models import Identity
 from games.services import players
 
 GUEST_COOKIE = "yacht_guest"
-TOKEN = "token"
 
 View = Callable[..., HttpResponse]
 Handler = Callable[[HttpRequest], HttpResponseBase]

@@ -1,25 +1,20 @@
 """The board: everything on the table while a game is ready, in play or over."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cache, cached_property
-from typing import Any
-from urllib.parse import urlencode
+from functools import cached_property
 
-from django.urls import reverse
-
+from games.addresses import Addresses
 from games.models import Game, Identity
 from games.presenters import pieces, words
+from games.presenters.board_context import BoardContext, RushCard, Urls
+from games.presenters.endings import ending
+from games.presenters.records import records
 from games.rules import State, Status
 from games.solver import Position
 
 HINT_OPTIONS = 3
-
-
-@cache
-def _start_path() -> str:
-    return reverse("start")
 
 
 @dataclass
@@ -40,16 +35,20 @@ class Board:
         return cls(state, now, who, game, game.date, game.names, token, damage)
 
     @cached_property
+    def addresses(self) -> Addresses:
+        return Addresses(self.game.get_absolute_url() if self.game else "", self.token)
+
+    @property
     def path(self) -> str:
-        return self.game.get_absolute_url() if self.game else ""
+        return self.addresses.game_path
 
     @property
     def query(self) -> str:
-        return f"?{urlencode({'token': self.token})}" if self.token else ""
+        return self.addresses.query()
 
     @property
     def url(self) -> str:
-        return self.path + self.query
+        return self.addresses.game
 
     @cached_property
     def status(self) -> Status:
@@ -69,14 +68,24 @@ class Board:
     def has_progress(self) -> bool:
         return not self.has_ended and (self.state.step > 0 or self.is_first_attempt)
 
-    def context(self, refusal: str = "", pending: str = "", asking: str = "") -> dict[str, Any]:
-        """Names every variable, even the empty ones: a template is slow to find one missing."""
+    def context(
+        self,
+        refusal: str = "",
+        pending: str = "",
+        asking: str = "",
+        *,
+        move_fields: str = "",
+        absolute: Callable[[str], str] = str,
+        after_move: bool = False,
+    ) -> BoardContext:
+        """`absolute` turns a path into a whole address, for sharing."""
         state, mode = self.state, self.state.mode
         in_play = self.game is not None and not self.has_ended
         playable = in_play and not state.paused
         names = mode.seat_names(self.names)
         rows = [] if mode.banks else pieces.rows(state, names, playable, pending)
         buttons = pieces.buttons(state, playable)
+        result = ending(self, absolute) if self.has_ended else None
         return {
             "board": self,
             "game": self.game,
@@ -84,6 +93,7 @@ class Board:
             "path": self.path,
             "query": self.query,
             "urls": self._urls(asking),
+            "move_fields": move_fields,
             "status": self.status.value if self.game else "ready",
             "step": str(state.step),
             "seat": str(state.seat) if names and not self.has_ended else "",
@@ -101,31 +111,31 @@ class Board:
             "pending": next((row for row in rows if row.pending and row.enabled), None),
             "asking": asking if (buttons.can_hint if asking == "hint" else in_play) else "",
             "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],
-            "cheer": "Yacht!" if self._just_scored_a_yacht() else "",
-            "records": None,
-            "ending": None,
+            "cheer": "New best!" if result and result["is_new_best"] else self._cheer(),
+            # Only a game's end changes the records, so a move leaves the page's copy in place.
+            "records": records(self) if result or not after_move else None,
+            "ending": result,
         }
 
-    def _urls(self, asking: str) -> dict[str, str]:
-        """`aside` is where the button beside Roll goes."""
-        state, path, query = self.state, self.path, self.query
+    def _urls(self, asking: str) -> Urls:
+        state, addresses = self.state, self.addresses
         if state.mode.banks:
-            aside = f"{path}{'resume' if state.paused else 'bank'}/"
+            aside = "resume/" if state.paused else "bank/"
         else:
-            aside = f"{path}{'hint' if state.coached or asking == 'hint' else 'hint/ask'}/"
+            aside = "hint/" if state.coached or asking == "hint" else "hint/ask/"
         return {
-            "game": self.url,
-            "start": _start_path() + query,
-            "roll": f"{path}roll/{query}",
-            "score": f"{path}score/{query}",
-            "aside": aside + query,
+            "game": addresses.game,
+            "start": addresses.start,
+            "roll": addresses.within_game("roll/"),
+            "score": addresses.within_game("score/"),
+            "aside": addresses.within_game(aside),
         }
 
-    def _just_scored_a_yacht(self) -> bool:
+    def _cheer(self) -> str:
         turns = self.state.turns
-        return bool(turns and not self.state.rolls and turns[-1].is_yacht)
+        return "Yacht!" if turns and not self.state.rolls and turns[-1].is_yacht else ""
 
-    def _rush(self, playable: bool) -> dict[str, Any]:
+    def _rush(self, playable: bool) -> RushCard:
         return {
             "patterns": pieces.patterns(self.state, playable),
             "banks": self.state.turns[::-1],

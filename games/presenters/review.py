@@ -1,10 +1,12 @@
 """A review, for the page and as JSON."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
+from games.addresses import Addresses
+from games.models import Game
 from games.presenters import charts, reasons, words
-from games.rules import Hold
+from games.rules import Dice, Hold
 from games.solver import Option
 from games.solver.review import Decision, SeatReview
 
@@ -21,6 +23,41 @@ class Shown(NamedTuple):
     is_chosen: bool
 
 
+class Judged(TypedDict):
+    decision: Decision
+    dice: Dice
+    grade: str
+    chosen: Shown
+    best: Shown
+    options: list[Shown]
+    why: str
+
+
+class WholePoints(TypedDict):
+    average: int
+    cost: int
+    luck: int
+
+
+class SeatPage(WholePoints):
+    name: str
+    score: int
+    choices: int
+    best_choices: int
+    chart: charts.Chart
+    costliest: list[Judged]
+    decisions: list[Judged]
+
+
+class ReviewPage(TypedDict):
+    game: Game
+    seats: list[SeatPage]
+    dice_were_known: bool
+    token: str
+    addresses: Addresses
+    play_again: str
+
+
 def grade(decision: Decision) -> str:
     if decision.position.is_forced:
         return "Forced"
@@ -35,7 +72,7 @@ def _shown(decision: Decision, option: Option) -> Shown:
     return Shown(name, option.hold, final, position.cost(option), is_chosen)
 
 
-def judged(decision: Decision, *, explain: bool = False) -> dict[str, Any]:
+def judged(decision: Decision, *, explain: bool = False) -> Judged:
     position = decision.position
     options = [_shown(decision, option) for option in position.top_options(ALTERNATIVES)]
     chosen = _shown(decision, decision.chosen)
@@ -50,13 +87,13 @@ def judged(decision: Decision, *, explain: bool = False) -> dict[str, Any]:
     }
 
 
-def in_whole_points(score: int, luck: float, cost: float) -> dict[str, int]:
+def in_whole_points(score: int, luck: float, cost: float) -> WholePoints:
     """Luck takes up the rounding, so that the sum a player reads adds up."""
     average = round(score - luck + cost)
     return {"average": average, "cost": round(cost), "luck": score - average + round(cost)}
 
 
-def seat_page(review: SeatReview, name: str) -> dict[str, Any]:
+def seat_page(review: SeatReview, name: str) -> SeatPage:
     costliest, choices = review.costliest(COSTLIEST), review.choices
     return {
         "name": name,

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import date
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
+from games.models import Game
 from games.presenters import charts
-from games.queries.stats import Choices, Recent
+from games.queries.stats import Choices, Figures, Group, Recent
 from games.rules import Mode
 from games.rules.dice import FACES
 from games.solver import optimal_average
@@ -27,8 +28,51 @@ class CategoryLine(NamedTuple):
     zero_rate: float = 0
 
 
-def pictures(recent: Recent, mode: Mode, today: date) -> dict[str, Any]:
-    found: dict[str, Any] = {}
+class DaysPlayed(TypedDict):
+    chart: charts.Chart
+    weeks: int
+    rows: list[tuple[str, int]]
+
+
+class FacesRolled(TypedDict):
+    chart: charts.Chart
+    rows: list[tuple[str, int]]
+    rolled: int
+    expected: float
+    spread: float
+
+
+class ChoiceFigures(TypedDict):
+    games: int
+    cost: float
+    luck: float
+    share_best: float
+    cost_trend: Trend
+    luck_trend: Trend
+    by_kind: list[CategoryLine]
+    by_category: list[CategoryLine]
+
+
+class Pictures(TypedDict, total=False):
+    """Each is left out until there are games to draw it from."""
+
+    days: DaysPlayed
+    faces: FacesRolled
+    scores: Trend
+    histogram: charts.Histogram
+    categories: list[CategoryLine]
+    choices: ChoiceFigures
+
+
+class StatsPage(Pictures):
+    group: Group
+    bests: list[tuple[Group, Game | None]]
+    figures: Figures
+    window: int
+
+
+def pictures(recent: Recent, mode: Mode, today: date) -> Pictures:
+    found: Pictures = {}
     if recent.days:
         found["days"] = _days(recent.days, today)
     if any(map(any, recent.faces)):
@@ -54,7 +98,7 @@ def _trend(values: Sequence[float], reference: tuple[float, str] | None) -> Tren
     return Trend(charts.over_time(values, window, reference), window, len(values), rows)
 
 
-def _days(days: list[date], today: date) -> dict[str, Any]:
+def _days(days: list[date], today: date) -> DaysPlayed:
     start = charts.calendar_start(today)
     games = Counter(day for day in days if day >= start)
     return {
@@ -64,7 +108,7 @@ def _days(days: list[date], today: date) -> dict[str, Any]:
     }
 
 
-def _faces(games: list[list[int]]) -> dict[str, Any]:
+def _faces(games: list[list[int]]) -> FacesRolled:
     counts = [sum(column) for column in zip(*games, strict=True)]
     rolled = sum(counts)
     expected = rolled / len(FACES)
@@ -89,7 +133,7 @@ def _categories(games: list[dict[str, int]], mode: Mode) -> list[CategoryLine]:
     return [line._replace(zero_rate=points[line.name].count(0) / len(games)) for line in lines]
 
 
-def _choices(games: list[Choices], mode: Mode) -> dict[str, Any]:
+def _choices(games: list[Choices], mode: Mode) -> ChoiceFigures:
     cost, on_holds = fmean(game.cost for game in games), fmean(game.hold_cost for game in games)
     by_category = {
         each.name: sum(game.category_costs.get(each.key, 0) for game in games) / len(games)

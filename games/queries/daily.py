@@ -6,9 +6,9 @@ from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 
-from games.models import DailyBoard, Game, Identity, Removal, Standing
+from games.models import DailyBoard, Game, Identity, Player, Removal, Standing
 from games.rules import Status, daily
 from games.solver.marks import Marks, marks
 
@@ -68,6 +68,19 @@ def own_standing(who: Identity, day: date) -> Standing | None:
 
 def own_removals(who: Identity) -> QuerySet[Removal]:
     return Removal.objects.in_force().filter(**who.lookup("player__"))
+
+
+def own_removals_on(who: Identity, day: date) -> QuerySet[Removal]:
+    """Those that affect the day's boards: of its results, or of the player."""
+    return own_removals(who).filter(Q(game=None) | Q(game__date=day)).select_related("game")
+
+
+def removal_of(game: Game) -> Removal | None:
+    return Removal.objects.in_force().filter(game=game).first() if game.date else None
+
+
+def has_opted_out(who: Identity) -> bool:
+    return Player.objects.filter(listed=False, **who.lookup()).exists()
 
 
 class DayResult(NamedTuple):

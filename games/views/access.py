@@ -5,7 +5,7 @@ from uuid import UUID
 from django.http import HttpRequest
 
 from games.models import Game, GameQuerySet
-from games.queries.games import Snapshot, owned_snapshot
+from games.queries.games import Snapshot, games_of, owned_snapshot
 from games.views.errors import NotFound
 from games.visitors import identify
 
@@ -13,7 +13,7 @@ NO_SUCH_GAME = "There is no such game among yours. If it belongs to your account
 
 
 def own_games(request: HttpRequest) -> GameQuerySet:
-    return Game.objects.of(identify(request))
+    return games_of(identify(request))
 
 
 def own_snapshot(request: HttpRequest, uuid: UUID) -> Snapshot:

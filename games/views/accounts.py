@@ -12,8 +12,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.forms.accounts import EmailForm, PasswordCheck
 from games.forms.play import is_set
-from games.models import Game, Identity, Player, User
-from games.queries.daily import own_removals
+from games.models import Identity, User
+from games.queries.daily import has_opted_out, own_removals
+from games.queries.games import games_of
 from games.services import players
 
 
@@ -26,7 +27,7 @@ def _user(request: HttpRequest) -> User:
 def overview(request: HttpRequest) -> HttpResponse:
     who = Identity(_user(request).pk)
     context = {
-        "listed": not Player.objects.filter(listed=False, **who.lookup()).exists(),
+        "listed": not has_opted_out(who),
         "removals": own_removals(who).select_related("game"),
         "can_send_email": settings.CAN_SEND_EMAIL,
     }
@@ -56,7 +57,7 @@ def email(request: HttpRequest) -> HttpResponse:
 def delete(request: HttpRequest) -> HttpResponse:
     form, user = PasswordCheck(request), _user(request)
     if not form.is_valid():
-        games = Game.objects.of(Identity(user.pk)).count()
+        games = games_of(Identity(user.pk)).count()
         return render(request, "account/delete.html", {"form": form, "games": games})
     players.delete_account(User.objects.get(pk=user.pk))
     auth.logout(request)

@@ -13,8 +13,6 @@ from django.utils.safestring import SafeString
 from games import rules, time
 from games.models import Game
 from games.presenters.board import Board
-from games.presenters.endings import ending
-from games.presenters.records import records
 from games.queries.games import Snapshot, latest_names
 from games.queries.log import log_of, salvaged
 from games.rules import Mode, State
@@ -71,15 +69,14 @@ def show(
     asking: str = "",
     after_move: bool = False,
 ) -> HttpResponse:
-    context = board.context(refusal, pending, asking)
-    # Only a game's end changes the records, so a move leaves the page's copy in place.
-    if board.has_ended or not after_move:
-        context["records"] = records(board)
-    if board.has_ended:
-        context["ending"] = ending(board, request.build_absolute_uri)
-        if context["ending"]["is_new_best"]:
-            context["cheer"] = "New best!"
-    context["move_fields"] = move_fields(request, board.state.step, board.token)
+    context = board.context(
+        refusal,
+        pending,
+        asking,
+        move_fields=move_fields(request, board.state.step, board.token),
+        absolute=request.build_absolute_uri,
+        after_move=after_move,
+    )
     if is_htmx(request) and "HX-History-Restore-Request" not in request.headers:
         return HttpResponse(render_to_string("play/board.html", context), status=status)
     return render(request, "play/page.html", context, status=status)

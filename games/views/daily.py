@@ -1,20 +1,15 @@
 from datetime import date
 from math import ceil
-from typing import Any
 
-from django.core.paginator import Paginator
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games import time
 from games.forms.history import PageForm
-from games.presenters import charts
-from games.presenters import daily as present
+from games.presenters.daily import day_page
 from games.queries import daily as boards
 from games.rules import Refusal, daily
-from games.views.access import own_games
 from games.views.errors import NotFound, problem
 from games.visitors import identify
 
@@ -34,35 +29,10 @@ def _day(text: str | None) -> date:
 
 @require_safe
 def board(request: HttpRequest, day: str | None = None) -> HttpResponse:
-    when, now, who, form = _day(day), time.now(), identify(request), PageForm(request.GET)
+    when, form = _day(day), PageForm(request.GET)
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
-    first, best = boards.Ranking.both(when)
-    page = Paginator(range(best.size), boards.PAGE_SIZE).get_page(form.cleaned_data["page"])
-    own, results, marks = (
-        boards.own_standing(who, when),
-        boards.own_results(who),
-        boards.marks_of(when),
-    )
-    context: dict[str, Any] = {
-        "day": when,
-        "is_today": when == daily.day_of(now),
-        "is_closed": daily.is_closed(when, now),
-        "closes_at": daily.closes_at(when),
-        "next_in": daily.time_to_next(now),
-        "marks": marks,
-        "page": page,
-        "first": present.table(first, page.number, own),
-        "best": present.table(best, page.number, own),
-        "removals": boards.own_removals(who).filter(Q(game=None) | Q(game__date=when)),
-        "month": present.month(when, results, now),
-        "result": results.get(when),
-        **present.own_day(own_games(request), when, marks, now),
-    }
-    if first.size:
-        context["histogram"] = charts.histogram(first.scores, own.first_score if own else None)
-    if context["is_closed"]:
-        context["turns"] = present.turns(first)
+    context = day_page(identify(request), when, form.cleaned_data["page"], time.now())
     return render(request, "daily/page.html", context)
 
 

@@ -4,7 +4,7 @@ from django.views.decorators.http import require_safe
 
 from games import time
 from games.forms.play import keyword
-from games.presenters.stats import pictures
+from games.presenters.stats import StatsPage, pictures
 from games.queries import stats
 from games.queries.games import best_game, mode_played_last
 from games.views.access import own_games
@@ -17,7 +17,7 @@ def page(request: HttpRequest) -> HttpResponse:
     group = stats.GROUPS.get(keyword(request.GET, "mode") or mode_played_last(games).key)
     if group is None:
         return problem(request, 400, f"Mode: choose one of {', '.join(stats.GROUPS)}.")
-    context = {
+    context: StatsPage = {
         "group": group,
         "bests": [(each, best_game(each.within(games), now)) for each in stats.GROUPS.values()],
         "figures": stats.figures(games, group, now),

@@ -1,0 +1,55 @@
+"""The addresses that a board links and posts to. Only here is a token put into one."""
+
+from datetime import date
+from functools import cache
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from django.urls import reverse
+
+from games.rules import Mode
+
+TOKEN = "token"
+
+
+@cache  # every move's reply needs the same few
+def _path(name: str) -> str:
+    return reverse(name)
+
+
+class Addresses(NamedTuple):
+    """A guest without cookies is known by a token, which each of their addresses must carry."""
+
+    game_path: str = ""
+    token: str = ""
+
+    def query(self, **fields: object) -> str:
+        if self.token:
+            fields[TOKEN] = self.token
+        return f"?{urlencode(fields)}" if fields else ""
+
+    def within_game(self, route: str) -> str:
+        return f"{self.game_path}{route}{self.query()}"
+
+    @property
+    def game(self) -> str:
+        return self.within_game("")
+
+    @property
+    def review(self) -> str:
+        return self.within_game("review/")
+
+    @property
+    def record(self) -> str:
+        return self.within_game("record.json")
+
+    @property
+    def start(self) -> str:
+        return _path("start") + self.query()
+
+    def play(self, mode: Mode, day: date | None = None) -> str:
+        """The mode's board. With no day, the Daily is whichever is today's when it is opened."""
+        fields: dict[str, object] = {"daily": 1} if mode.dated else {"mode": mode.key}
+        if day:
+            fields["date"] = day
+        return _path("home") + self.query(**fields)

@@ -1,0 +1,59 @@
+"""The shape of what the board's templates receive. `Board.context` builds it."""
+
+from typing import TYPE_CHECKING, TypedDict
+
+from games.models import Game
+from games.presenters import pieces
+from games.presenters.endings import Ending
+from games.presenters.records import Records
+from games.rules import Mode, Turn
+
+if TYPE_CHECKING:
+    from games.presenters.board import Board
+
+
+class Urls(TypedDict):
+    game: str
+    start: str
+    roll: str
+    score: str
+    aside: str  # where the button beside Roll goes
+
+
+class RushCard(TypedDict):
+    patterns: list[pieces.Pattern]
+    banks: tuple[Turn, ...]
+    seconds_left: float | None
+    paused: bool
+
+
+class BoardContext(TypedDict):
+    """Every key is always there, since a template is slow to find one missing."""
+
+    board: "Board"
+    game: Game | None
+    mode: Mode
+    path: str
+    query: str
+    urls: Urls
+    move_fields: str
+    status: str
+    step: str
+    seat: str
+    names: list[str]
+    column_names: list[str]
+    counters: list[pieces.Counters]
+    totals: list[tuple[str, int]]
+    dice: list[pieces.Die]
+    buttons: list[pieces.Buttons]
+    rows: list[pieces.Row]
+    rush: RushCard | None
+    prompt: str
+    announcement: str
+    refusal: str
+    pending: pieces.Row | None
+    asking: str
+    hints: list[tuple[str, float]]
+    cheer: str
+    records: Records | None
+    ending: Ending | None
