@@ -67,12 +67,12 @@ def own_standing(who: Identity, day: date) -> Standing | None:
 
 
 def own_removals(who: Identity) -> QuerySet[Removal]:
-    return Removal.objects.in_force().filter(**who.lookup("player__"))
+    return Removal.objects.in_force().filter(**who.lookup("player__")).select_related("game")
 
 
 def own_removals_on(who: Identity, day: date) -> QuerySet[Removal]:
     """Those that affect the day's boards: of its results, or of the player."""
-    return own_removals(who).filter(Q(game=None) | Q(game__date=day)).select_related("game")
+    return own_removals(who).filter(Q(game=None) | Q(game__date=day))
 
 
 def removal_of(game: Game) -> Removal | None:

@@ -7,11 +7,25 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from games import time
-from games.models import Player, Removal, User
-from games.rules import daily
+from games.models import Game, Identity, Player, Removal, User
+from games.rules import Refusal, daily
 from games.services import standings
 
 GUEST_LIFETIME = timedelta(days=365)
+
+
+class AccountDeleted(Refusal):
+    sentence = "This account has just been deleted."
+
+
+def lock(who: Identity) -> Player:
+    """The player, made if need be, and locked until the transaction ends."""
+    locking = Player.objects.select_for_update()
+    if player := locking.filter(**who.lookup()).first():
+        return player
+    if who.user_id and not User.objects.select_for_update().filter(pk=who.user_id).first():
+        raise AccountDeleted
+    return locking.get_or_create(**who.lookup())[0]
 
 
 def note_visit(guest_key: str) -> bool:
@@ -27,7 +41,7 @@ def adopt_guest(user: User, guest_key: str) -> int:
     guest = Player.objects.select_for_update().filter(guest_key=guest_key).first()
     if guest is None:
         return 0
-    account, _ = Player.objects.select_for_update().get_or_create(user=user)
+    account = lock(Identity(user.pk))
     games, now = guest.games.all(), time.now()
     days = list(games.dates("date", "day"))
     games.filter(date__in=account.games.values("date")).update(is_replay=True)
@@ -44,7 +58,8 @@ def adopt_guest(user: User, guest_key: str) -> int:
 
 @transaction.atomic
 def set_listed(user: User, listed: bool) -> None:
-    player, _ = Player.objects.update_or_create(user=user, defaults={"listed": listed})
+    player = lock(Identity(user.pk))
+    Player.objects.filter(pk=player.pk).update(listed=listed)
     standings.refresh_visibility(player.pk)
 
 
@@ -56,18 +71,28 @@ def set_email(user: User, email: str) -> None:
     EmailAddress.objects.filter(user=user).delete()
 
 
+@transaction.atomic
 def delete_account(user: User) -> None:
-    user.delete()
+    stored = User.objects.filter(pk=user.pk)
+    _lock_to_delete(Player.objects.filter(user_id=user.pk), stored)
+    stored.delete()
+
+
+def _lock_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
+    """Django lists the rows and then deletes them, so no game or move may be added in between."""
+    list(users.select_for_update().values_list("pk"))
+    owners = list(players.select_for_update().values_list("pk", flat=True))
+    list(Game.objects.filter(player__in=owners).select_for_update().values_list("pk"))
 
 
 def delete_players(players: QuerySet[Player]) -> int:
     """One at a time, so that the site's own writes get their turn in between."""
     doomed = list(players.values_list("pk", "user_id"))
     for player_id, user_id in doomed:
-        if user_id:
-            User.objects.filter(pk=user_id).delete()
-        else:
-            players.filter(pk=player_id).delete()
+        player, user = players.filter(pk=player_id), User.objects.filter(pk=user_id or 0)
+        with transaction.atomic():
+            _lock_to_delete(player, user)
+            (user if user_id else player).delete()
     return len(doomed)
 
 

@@ -3,7 +3,8 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import Max, Q
+from django.db.models import F, Max, Q
+from django.db.models.functions import Coalesce, Greatest
 
 from games.models import DailyBoard, Game, Player, Standing
 from games.models.game import tried_on
@@ -39,8 +40,27 @@ def standing_for(player_id: int, day: date) -> dict[str, Any] | None:
     return {"shown": is_shown(player_id), **scores, "tries": tries}
 
 
+def count_try(game: Game) -> None:
+    """For a game just started, with its player locked. Reads none of their other games."""
+    if game.date and game.is_in_time(game.started_at):
+        row = Standing.objects.filter(player_id=game.player_id, date=game.date)
+        if not row.update(tries=F("tries") + 1):
+            refresh(game.player_id, game.date)
+
+
+def count_result(game: Game) -> None:
+    """For a Daily just finished, with its player locked. Reads none of their other games."""
+    assert game.date is not None
+    ranked = Game.objects.filter(ranking.ranked_on(game.date), pk=game.pk)
+    for score, is_replay in ranked.values_list("score", "is_replay"):
+        Standing.objects.filter(player_id=game.player_id, date=game.date).update(
+            first_score=F("first_score") if is_replay else score,
+            best_score=Greatest(Coalesce("best_score", 0), score),
+        )
+
+
 def refresh(player_id: int, day: date) -> None:
-    """Call with the player locked."""
+    """Rebuilds the row from all the player's games of the day. Call with the player locked."""
     row = Standing.objects.filter(player_id=player_id, date=day)
     values = standing_for(player_id, day)
     if values is None:

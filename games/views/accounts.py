@@ -28,7 +28,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     who = Identity(_user(request).pk)
     context = {
         "listed": not has_opted_out(who),
-        "removals": own_removals(who).select_related("game"),
+        "removals": own_removals(who),
         "can_send_email": settings.CAN_SEND_EMAIL,
     }
     return render(request, "account/overview.html", context)
@@ -59,7 +59,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         games = games_of(Identity(user.pk)).count()
         return render(request, "account/delete.html", {"form": form, "games": games})
-    players.delete_account(User.objects.get(pk=user.pk))
+    players.delete_account(user)
     auth.logout(request)
     messages.success(request, "Your account and all its games are deleted.")
     return redirect("home")
