@@ -1,9 +1,21 @@
-"""How many games one client may start. allauth limits sign-ups and sign-ins."""
+"""How many games one client may start, and how long one may grow."""
 
 from datetime import datetime
 
 from django.conf import settings
 from django.core.cache import cache
+
+from games.rules import Kind, Refusal
+
+# Only Rush could reach it, at over thirty actions a second for its whole minute.
+LOG_LIMIT = 2_000
+
+
+class LogFull(Refusal):
+    sentence = (
+        f"This game has logged {LOG_LIMIT:,} actions, which is the limit. "
+        "Your points stand, and the game ends when its clock does."
+    )
 
 
 class TooManyGames(Exception):
@@ -19,3 +31,9 @@ def count_new_game(client: str, now: datetime) -> None:
             "site's limit. Open games still work, and new ones will again on the hour."
         )
     cache.set(key, started + 1, timeout=3600)
+
+
+def check_log_has_room(length: int, kind: Kind) -> None:
+    """Not one of the rules, so that a longer log which is already stored still audits clean."""
+    if length >= LOG_LIMIT and kind not in (Kind.RESUME, Kind.ABANDON):  # both lead to its end
+        raise LogFull

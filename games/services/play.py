@@ -7,13 +7,21 @@ from datetime import date, datetime
 from games import rules, sql, time
 from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
-from games.queries.games import waiting_game
+from games.queries.games import first_attempt, waiting_game
 from games.queries.log import DamagedLog, log_of, replayed
 from games.rules import Action, Entry, Kind, Mode, State, Status, daily
-from games.services import limits, reviews, standings
+from games.rules.clock import has_run_out
+from games.services import limits, players, reviews, standings
 from games.services.figures import assign, differing, figures, move_for
 from games.services.transactions import queued_transaction
 from games.solver.review import SeatReview, has_review, review_seat
+
+# These leave the selection of holds alone, which another request may be saving just then.
+_BESIDE_THE_DICE = (Kind.PAUSE, Kind.RESUME, Kind.HINT)
+
+
+class NotReplaceable(rules.Refusal):
+    sentence = "The game to replace is not {expected}."
 
 
 def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
@@ -27,16 +35,18 @@ def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
     while True:
         before = replayed(game, log)
         state, entry = rules.play(before, action, time.now())
-        if entry is None and action.kind is not Kind.HOLD:
-            return state  # already in force
-        changes: dict[str, object] = {"held": to_digits(state.held)}
-        if entry:
-            changes |= differing(game, figures(game, state, [*log, entry]))
-        move = move_for(game, len(log), before, entry) if entry else None
-        # Worked out before the transaction and stored in it, so no crash can part it from the game.
-        review = review_seat(state, 0) if has_review(state) else None
-        if _write(game, changes, move, review):
-            return state
+        if entry is None:
+            if action.kind is not Kind.HOLD or _save_hold(game, state):
+                return state  # saved, or already in force
+        else:
+            limits.check_log_has_room(len(log), action.kind)
+            changes = differing(game, figures(game, state, [*log, entry]))
+            if action.kind not in _BESIDE_THE_DICE:
+                changes["held"] = to_digits(state.held)
+            # Worked out before the transaction and stored in it, so that a crash cannot lose it.
+            review = review_seat(state, 0) if has_review(state) else None
+            if _write(game, changes, move_for(game, len(log), before, entry), review):
+                return state
         game.refresh_from_db()
         log = log_of(game)
 
@@ -56,13 +66,13 @@ def start(
     `replacing` is abandoned first, if still open. `client` is charged for a new game.
     """
     now = time.now()
-    day = (day or daily.day_of(now)) if mode.dated else None
+    day = _day_to_play(mode, day, now)
+    if replacing:
+        check_replaceable(replacing, mode, day)
     if day:
-        daily.check_exists(day, now)
         standings.ensure_board(day)
     with queued_transaction():
-        # Locking the player makes two tabs take turns, so that they start one game.
-        player, _ = Player.objects.select_for_update().get_or_create(**who.lookup())
+        player = players.lock(who)  # so that two tabs take turns, and start one game
         games = Game.objects.filter(player=player)
         replaced = replacing is not None and _abandon_if_open(replacing)
         if not replaced and (waiting := waiting_game(games, mode, day, now)):
@@ -70,13 +80,27 @@ def start(
         if client:
             limits.count_new_game(client, now)
         game = unplayed_game(player, mode, day, names, now)
-        game.is_replay = day is not None and games.filter(date=day).exists()
+        game.is_replay = day is not None and first_attempt(games, day) is not None
         game.save()
-        if day:
-            standings.refresh(player.pk, day)
+        standings.count_try(game)
         if roll:
-            act(game, Action(Kind.ROLL))
+            act(game, Action(Kind.ROLL), log=[])
     return game
+
+
+def check_replaceable(game: Game, mode: Mode, day: date | None) -> None:
+    """A new game takes the place of one of its own kind, or two of that kind would be open."""
+    day = _day_to_play(mode, day, time.now())
+    if (game.mode, game.date) != (mode.key, day):
+        raise NotReplaceable(expected=f"the Daily of {day}" if day else f"a {mode.name} game")
+
+
+def _day_to_play(mode: Mode, day: date | None, now: datetime) -> date | None:
+    if not mode.dated:
+        return None
+    day = day or daily.day_of(now)
+    daily.check_exists(day, now)
+    return day
 
 
 def unplayed_game(
@@ -111,21 +135,35 @@ def _abandon_damaged(game: Game) -> bool:
     return _write(game, {**changes, **times}, move, None)
 
 
+def _save_hold(game: Game, state: State) -> bool:
+    """False if a roll, a commit or the end came first. A pause or a hint does not undo a hold."""
+    while not _write(game, {"held": to_digits(state.held)}, None, None):
+        game.refresh_from_db()
+        latest = replayed(game, log_of(game))
+        if (latest.step, latest.logged_status) != (state.step, state.logged_status):
+            return False
+    return True
+
+
 @queued_transaction()
 def _write(
     game: Game, changes: dict[str, object], move: Move | None, review: SeatReview | None
 ) -> bool:
     """False, with nothing written, if the log has grown since `game` was read."""
     finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
-    # Player before game, the order in which every other service locks them.
-    owner = standings.lock_owner(game) if finishes_daily else None
+    if finishes_daily:
+        standings.lock_owner(game)  # player before game, as every other service locks them
     if not sql.update(Game, changes, id=game.pk, log_length=game.log_length):
         return False
     if move:
         sql.insert(move)
+    if finishes_daily:
+        game.refresh_from_db(fields=["is_replay", "joined_late"])  # a sign-in may have set them
+        standings.count_result(game)
     if review:
         reviews.store(game, review)
-    if owner and game.date:
-        standings.refresh(owner, game.date)
+    # Asked last, since the write may have waited, and others have seen the game end meanwhile.
+    if has_run_out(game.deadline, time.now()):
+        raise rules.errors.TimeUp
     assign(game, changes)
     return True

@@ -80,6 +80,8 @@ def start(request: HttpRequest) -> HttpResponse:
     try:
         mode = parse.parse_mode(request.POST)
         return _start(request, mode)
+    except Game.DoesNotExist:
+        raise NotFound(NO_SUCH_GAME) from None
     except TooManyGames as error:
         return problem(request, 429, str(error))
     except Refusal as refusal:
@@ -93,8 +95,7 @@ def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
         old = own_board(request, uuid)
         assert old.game is not None
         replacing = old.game
-        if replacing.mode != mode.key:
-            raise parse.Malformed(problem=f"The game to replace is not a {mode.name} game.")
+        play.check_replaceable(replacing, mode, day)
         if old.has_progress and not parse.is_set(request.POST, "confirm"):
             return show(request, old, asking="new-game")
 
