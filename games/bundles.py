@@ -1,0 +1,69 @@
+"""Static files that are written in parts and served whole, with no build step."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+from typing import Any
+
+from django.conf import settings
+from django.contrib.staticfiles.finders import BaseFinder
+from django.contrib.staticfiles.utils import matches_patterns
+from django.core.files.storage import FileSystemStorage
+
+SOURCES = Path(__file__).parent
+
+# A static file's name, and its parts under SOURCES. Order matters: a later style wins a tie.
+BUNDLES = {
+    "games/yacht.css": [
+        "styles/tokens.css",
+        "styles/base.css",
+        "styles/masthead.css",
+        "styles/buttons.css",
+        "styles/dice.css",
+        "styles/board.css",
+        "styles/card.css",
+        "styles/rush.css",
+        "styles/tray.css",
+        "styles/result.css",
+        "styles/sheets.css",
+        "styles/tables.css",
+        "styles/forms.css",
+        "styles/history.css",
+        "styles/stats.css",
+        "styles/calendar.css",
+        "styles/review.css",
+        "styles/charts.css",
+        "styles/print.css",
+    ],
+}
+
+
+class BundleFinder(BaseFinder):
+    """Joins a bundle whenever it is asked for, so an edited part shows on the next request."""
+
+    def find(self, path: str, find_all: bool = False, **kwargs: Any) -> Any:
+        if path not in BUNDLES:
+            return []
+        joined = _join(path).path(path)
+        return [joined] if find_all else joined
+
+    def list(
+        self, ignore_patterns: Iterable[str] | None
+    ) -> Iterator[tuple[str, FileSystemStorage]]:
+        for name in BUNDLES:
+            if not matches_patterns(name, ignore_patterns or []):
+                yield name, _join(name)
+
+
+def _join(name: str) -> FileSystemStorage:
+    """Brings the joined file up to date, and returns the storage that holds it."""
+    storage = FileSystemStorage(settings.DATA_DIR / "bundles")
+    file = Path(storage.path(name))
+    content = b"\n".join((SOURCES / part).read_bytes() for part in BUNDLES[name])
+    if not file.exists() or file.read_bytes() != content:
+        file.parent.mkdir(parents=True, exist_ok=True)
+        # Renamed into place, so that another request never reads half of it.
+        with NamedTemporaryFile(dir=file.parent, delete=False) as draft:
+            draft.write(content)
+        Path(draft.name).replace(file)
+    return storage
