@@ -11,10 +11,10 @@ from games.admin.base import ReadOnlyAdmin
 from games.models import DailyBoard, Game, GameQuerySet
 from games.models.game import has_status
 from games.presenters import story
-from games.queries.log import state_of
 from games.rules import Status, fingerprint
 from games.services import removals
-from games.services.audit import audit_games
+from games.services.audit_log import check_log
+from games.services.audit_report import run_audit
 from games.views.long_requests import long_request
 
 AUDIT_LIMIT = 1_000  # games in one request
@@ -57,10 +57,13 @@ class GameAdmin(ReadOnlyAdmin[Game]):
         return game.status(time.now()).value
 
     def page_context(self, request: HttpRequest, game: Game) -> dict[str, Any]:
-        state, status = state_of(game), game.status(time.now())
+        moves, status = list(game.moves.order_by("sequence")), game.status(time.now())
+        state, _, fault = check_log(game, moves)
         cards = [state.filled(seat) for seat in range(state.mode.seats)]
         history = list(game.removals.order_by("made_at"))
         return {
+            "fault": fault,
+            "moves": moves,
             "status": status.value,
             "fingerprint": fingerprint(game.seed),
             "seed": None if status is Status.PLAYING else game.seed,
@@ -90,13 +93,12 @@ class GameAdmin(ReadOnlyAdmin[Game]):
     @admin.action(description="Audit selected games", permissions=["audit"])
     @method_decorator(long_request)
     def audit(self, request: HttpRequest, queryset: QuerySet[Game]) -> None:
-        count = queryset.count()
-        if count > AUDIT_LIMIT:
+        if queryset.count() > AUDIT_LIMIT:
             sentence = f"Select at most {AUDIT_LIMIT:,} games here. `yacht audit` takes them all."
             self.message_user(request, sentence, messages.ERROR)
             return
-        faults = [fault for found in audit_games(cast(GameQuerySet, queryset)) for fault in found]
-        for fault in faults[:FAULTS_SHOWN]:
+        report = run_audit(cast(GameQuerySet, queryset))
+        for fault in report.faults[:FAULTS_SHOWN]:
             self.message_user(request, str(fault), messages.ERROR)
-        level = messages.WARNING if faults else messages.SUCCESS
-        self.message_user(request, f"Games audited: {count:,}. Faults: {len(faults)}.", level)
+        level = messages.WARNING if report.faults else messages.SUCCESS
+        self.message_user(request, report.summary, level)

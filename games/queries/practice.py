@@ -7,8 +7,12 @@ from django.db.models import QuerySet
 
 from games.models import Identity, Mistake
 from games.queries.log import state_of
-from games.rules import State, Status
-from games.solver.review import Decision, review_seat
+from games.rules import Refusal, State, Status
+from games.solver.review import Decision, has_review, review_seat
+
+
+class DamagedMistake(Refusal):
+    sentence = "This position does not match its game, so it cannot be practised."
 
 
 class Puzzle(NamedTuple):
@@ -26,9 +30,29 @@ def unsolved(who: Identity) -> QuerySet[Mistake]:
     return mistakes_of(who).filter(solved_at=None).order_by("tries", "-cost", "pk")
 
 
+def solved_count(who: Identity) -> int:
+    return mistakes_of(who).exclude(solved_at=None).count()
+
+
+def first_puzzle(who: Identity) -> Puzzle | None:
+    """The next to solve. Damaged rows are passed over, and left for the audit to repair."""
+    waiting = unsolved(who).select_related("game")
+    damaged: list[int] = []
+    while mistake := waiting.exclude(pk__in=damaged).first():
+        try:
+            return puzzle_for(mistake)
+        except Refusal:
+            damaged.append(mistake.pk)
+    return None
+
+
 def puzzle_for(mistake: Mistake) -> Puzzle:
+    """Raises a Refusal if the game's log is damaged, or holds no such mistake."""
     ended = state_of(mistake.game)
-    decision = review_seat(ended, 0).decisions[mistake.decision]
+    decisions = review_seat(ended, 0).decisions if has_review(ended) else []
+    if mistake.decision >= len(decisions) or not decisions[mistake.decision].cost:
+        raise DamagedMistake
+    decision = decisions[mistake.decision]
     turns = ended.turns_of(0)
     state = ended._replace(
         mode=replace(ended.mode, seats=1),

@@ -1,4 +1,4 @@
-"""Stores what the solver makes of a finished game, and the player's tries at its mistakes."""
+"""Stores a finished game's review and mistakes, and the player's tries at them in practice."""
 
 from typing import Any
 
@@ -36,10 +36,22 @@ def mistakes(game: Game, review: SeatReview) -> list[Mistake]:
     if game.is_replay or game.coached:  # known dice, or not the player's own choices
         return []
     return [
-        Mistake(game=game, decision=review.decisions.index(decision), cost=decision.cost)
-        for decision in review.costliest(MISTAKES_PER_GAME)
-        if decision.cost >= WORTH_PRACTISING
+        Mistake(game=game, decision=decision, cost=cost)
+        for decision, cost in allowed_mistakes(game, review).items()
     ]
+
+
+def allowed_mistakes(game: Game, review: SeatReview) -> dict[int, float]:
+    """The cost of each decision that may be stored as a mistake, by its place in the review.
+
+    This includes a replay's. A guest's Daily that becomes one at a sign-in keeps its rows, though
+    practice no longer offers them.
+    """
+    return {
+        review.decisions.index(decision): decision.cost
+        for decision in review.costliest(MISTAKES_PER_GAME)
+        if decision.cost >= WORTH_PRACTISING and not game.coached
+    }
 
 
 def store(game: Game, review: SeatReview) -> None:
@@ -52,6 +64,18 @@ def store(game: Game, review: SeatReview) -> None:
         update_fields=list(values),
     )
     Mistake.objects.bulk_create(mistakes(game, review), ignore_conflicts=True)
+
+
+def rebuild(game: Game, review: SeatReview | None) -> None:
+    """Like `store`, but also corrects or deletes wrong rows. With no review, all are wrong."""
+    allowed = allowed_mistakes(game, review) if review else {}
+    game.mistakes.exclude(decision__in=allowed).delete()
+    for decision, cost in allowed.items():
+        game.mistakes.filter(decision=decision).update(cost=cost)
+    if review:
+        store(game, review)
+    else:
+        Review.objects.filter(game=game).delete()
 
 
 def practise(puzzle: Puzzle, action: Action) -> Option:

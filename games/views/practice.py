@@ -19,9 +19,9 @@ from games.visitors import identify
 @require_safe
 def next_puzzle(request: HttpRequest) -> HttpResponse:
     who = identify(request)
-    if mistake := practice.unsolved(who).first():
-        return redirect("puzzle", mistake.pk)
-    return render(request, "review/no_practice.html", {"solved": practice.mistakes_of(who).count()})
+    if found := practice.first_puzzle(who):
+        return redirect("puzzle", found.mistake.pk)
+    return render(request, "review/no_practice.html", {"solved": practice.solved_count(who)})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -30,7 +30,10 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
     mistake = practice.mistakes_of(who).select_related("game").filter(pk=number).first()
     if mistake is None:
         raise NotFound("There is no such position among yours.")
-    found = practice.puzzle_for(mistake)
+    try:
+        found = practice.puzzle_for(mistake)
+    except Refusal as refusal:
+        raise NotFound(str(refusal)) from None
     decision, state = found.decision, found.state
     context: dict[str, Any] = {"game": mistake.game, "mode": state.mode, "state": state}
     if request.method == "POST":

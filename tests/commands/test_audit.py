@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -56,6 +58,9 @@ def test_a_damaged_log_is_reported_and_never_repaired(game, capsys, damage, sent
         (lambda: Standing.objects.update(first_score=299), "standing on 2026-12-25"),
         (lambda: DailyBoard.objects.update(par=148), "marks should be {'par': 198}"),
         (lambda: Game.objects.update(is_replay=True), "marked as the first attempt"),
+        (lambda: Game.objects.update(coached=True), "coached is stored as True"),
+        (lambda: Game.objects.update(held="9x"), "held is stored as 9x"),
+        (lambda: Review.objects.update(category_costs=[1]), "review's category_costs"),
     ],
 )
 def test_a_wrong_figure_is_reported_and_repair_rebuilds_it(capsys, damage, sentence):
@@ -74,3 +79,12 @@ def test_repair_keeps_progress_in_practice(ann):
     Review.objects.all().delete()
     call_command("audit", "--repair")
     assert list(Mistake.objects.values_list("tries", flat=True)) == [2, 2, 2]
+
+
+def test_a_missing_day_is_made_again_and_a_standing_with_no_game_deleted(game, capsys):
+    DailyBoard.objects.all().delete()
+    Standing.objects.create(player=game.player, date=date(2026, 12, 1), shown=True, tries=1)
+    call_command("audit", "--repair")
+    assert "Faults: 2. Repaired: 2." in capsys.readouterr().out
+    assert list(DailyBoard.objects.values_list("date", "par")) == [(game.date, 198)]
+    assert Standing.objects.get().date == game.date

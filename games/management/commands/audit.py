@@ -6,8 +6,7 @@ from tqdm import tqdm
 
 from games.management.base import SiteCommand
 from games.models import Game
-from games.services.audit import audit_games
-from games.services.audit_boards import audit_boards
+from games.services.audit_report import run_audit
 
 
 class Command(SiteCommand):
@@ -17,23 +16,15 @@ class Command(SiteCommand):
         parser.add_argument(
             "--repair",
             action="store_true",
-            help="Rebuild totals, reviews and standings from the log. The log is never changed.",
+            help="Rebuild totals, reviews, practice and boards. The log is never changed.",
         )
 
     def handle(self, *args: Any, repair: bool, verbosity: int, **options: Any) -> None:
-        games = Game.objects.all()
-        count = games.count()
-        audits = tqdm(
-            audit_games(games, repair=repair), total=count, unit="game", disable=not verbosity
-        )
-        faults = [fault for found in audits for fault in found]
-        faults += audit_boards(repair=repair)
-        for fault in faults:
+        with tqdm(total=Game.objects.count(), unit="game", disable=not verbosity) as bar:
+            report = run_audit(repair=repair, after_each_game=bar.update)
+        for fault in report.faults:
             self.stdout.write(str(fault))
-        left = sum(not fault.repaired for fault in faults)
-        summary = (
-            f"Games audited: {count:,}. Faults: {len(faults)}. Repaired: {len(faults) - left}."
-        )
-        if left:
+        summary = f"{report.summary} Repaired: {report.repaired}."
+        if report.repaired < len(report.faults):
             raise CommandError(summary)
         self.stdout.write(summary)

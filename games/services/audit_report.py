@@ -1,0 +1,37 @@
+"""The whole audit, as both `yacht audit` and the admin's action run it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from games.models import Game, GameQuerySet
+from games.services.audit import Fault, audit_games
+from games.services.audit_boards import audit_boards
+
+
+class Report(NamedTuple):
+    games: int
+    faults: list[Fault]
+
+    @property
+    def repaired(self) -> int:
+        return sum(fault.repaired for fault in self.faults)
+
+    @property
+    def summary(self) -> str:
+        return f"Games audited: {self.games:,}. Faults: {len(self.faults)}."
+
+
+def run_audit(
+    games: GameQuerySet | None = None,
+    *,
+    repair: bool = False,
+    after_each_game: Callable[[], object] = lambda: None,
+) -> Report:
+    """Audits these games with their days and standings, or else the whole site."""
+    count, faults = 0, []
+    for found in audit_games(Game.objects.all() if games is None else games, repair=repair):
+        count += 1
+        faults += found
+        after_each_game()
+    # Boards come second, since a standing is rebuilt from the games' repaired scores.
+    return Report(count, [*faults, *audit_boards(repair=repair, games=games)])

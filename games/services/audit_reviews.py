@@ -1,0 +1,45 @@
+"""Compares a game's stored review and practice positions with what the solver gives."""
+
+from collections.abc import Iterator
+from math import isclose
+from typing import Any
+
+from games.models import Game
+from games.services import reviews
+from games.solver.review import SeatReview
+
+
+def review_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
+    """`due` is None for a game that should have no review."""
+    stored = getattr(game, "review", None)
+    if stored and not due:
+        yield "it has a review, but should have none."
+    elif due and not stored:
+        yield "its review is missing."
+    elif due:
+        for name, value in reviews.summary(due).items():
+            if not _same(found := getattr(stored, name), value):
+                yield f"its review's {name} is {found}, but the solver gives {value}."
+                break
+    yield from _mistake_faults(game, due)
+
+
+def _mistake_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
+    stored = {each.decision: each.cost for each in game.mistakes.all()}
+    allowed = reviews.allowed_mistakes(game, due) if due else {}
+    for decision, cost in sorted(stored.items()):
+        if decision not in allowed:
+            yield f"decision {decision} is kept for practice, but should not be."
+        elif not _same(cost, right := allowed[decision]):
+            yield f"decision {decision} is stored as costing {cost}, but the solver gives {right}."
+    for mistake in reviews.mistakes(game, due) if due else ():
+        if mistake.decision not in stored:
+            yield f"decision {mistake.decision} is missing from practice."
+
+
+def _same(stored: Any, due: Any) -> bool:
+    """Allows for the last digits, which may differ between processors."""
+    if isinstance(due, dict):
+        same_keys = isinstance(stored, dict) and stored.keys() == due.keys()
+        return same_keys and all(_same(stored[key], due[key]) for key in due)
+    return isinstance(stored, int | float) and isclose(stored, due, abs_tol=1e-6)
