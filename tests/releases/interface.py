@@ -1,6 +1,6 @@
 """Lists what a program can rely on: public names, routes and commands.
 
-`record.py` runs this file on a release's code, so it imports nothing from the tests.
+`record.py` runs this on a release's code, and `test_interface.py` checks today's against it.
 """
 
 import ast

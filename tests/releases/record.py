@@ -5,6 +5,7 @@ data folder. What they write goes in tests/releases/COMMIT, to be committed and 
 """
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,7 +14,7 @@ from tempfile import TemporaryDirectory
 from tests.isolation import without_site_settings
 
 HERE = Path(__file__).parent
-SCRIPTS = ["interface"]
+SCRIPTS = ["interface", "scenario"]
 
 
 def releases():
@@ -32,8 +33,9 @@ def record(commit):
         }
         subprocess.run(["git", "worktree", "add", "--detach", code, commit], cwd=HERE, check=True)
         try:
+            shutil.copytree(HERE, code / "tests/releases", dirs_exist_ok=True)
             for script in SCRIPTS:
-                command = [sys.executable, HERE / f"{script}.py", folder]
+                command = [sys.executable, "-m", f"tests.releases.{script}", folder]
                 subprocess.run(command, cwd=code, env=environment, check=True)
         finally:
             subprocess.run(["git", "worktree", "remove", "--force", code], cwd=HERE, check=True)

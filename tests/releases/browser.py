@@ -1,0 +1,86 @@
+"""A visitor to whichever version of the site is loaded, who sends what its forms would."""
+
+import json
+from contextlib import contextmanager
+
+import time_machine
+from django.test import Client, override_settings
+
+PASSWORD = "five dice in a cup"
+ORIGIN = "http://localhost"
+
+
+@contextmanager
+def site_at(moment):
+    """Stops the clock, and lets pages be drawn with no static files collected."""
+    storage = {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}
+    with (
+        override_settings(STORAGES={"staticfiles": storage}),
+        time_machine.travel(moment, tick=False) as clock,
+    ):
+        yield clock
+
+
+def route(game, name):
+    """A game's address may end in its token."""
+    path, mark, query = game.partition("?")
+    return f"{path}{name}{mark}{query}"
+
+
+class Browser:
+    def __init__(self, cookies=(), *, keeps_cookies=True):
+        self.client = Client(enforce_csrf_checks=True, headers={"Host": "localhost"})
+        self.client.cookies.load(dict(cookies))
+        self.keeps_cookies = keeps_cookies
+
+    @property
+    def cookies(self):
+        return {name: each.value for name, each in self.client.cookies.items() if each.value}
+
+    def get(self, address):
+        return self.client.get(address)
+
+    def read(self, address):
+        response = self.get(address)
+        assert response.status_code == 200, f"{address} gave {response.status_code}"
+        return response.getvalue().decode()
+
+    def json(self, address):
+        return json.loads(self.read(address))
+
+    def post(self, address, expect=302, **fields):
+        if self.keeps_cookies:
+            if "csrftoken" not in self.cookies:
+                self.get("/accounts/login/")
+            fields["csrfmiddlewaretoken"] = self.cookies["csrftoken"]
+        else:
+            self.client.cookies.clear()
+        response = self.client.post(address, fields, headers={"Origin": ORIGIN})
+        assert response.status_code == expect, f"{address} gave {response.status_code}"
+        return response.get("Location")
+
+    def start(self, mode, **fields):
+        return self.post("/games/", mode=mode, **fields)
+
+    def record(self, game):
+        return self.json(route(game, "record.json"))
+
+    def move(self, game, kind, **fields):
+        step = self.record(game)["step"]
+        expect = 204 if kind == "hold" else 302
+        self.post(route(game, f"{kind}/"), expect, step=step, confirm=1, **fields)
+
+    def finish_card(self, game, categories):
+        """Scores each roll in the first category that the seat has open."""
+        record = self.record(game)
+        step, seats = record["step"], len(record["seats"])
+        scored = [turn for turn in record["turns"] if turn["category"]]
+        has_rolled = len(scored) < len(record["turns"])
+        used = {(turn["seat"], turn["category"]) for turn in scored}
+        for turn in range(len(scored), len(categories) * seats):
+            category = next(key for key in categories if (turn % seats, key) not in used)
+            used.add((turn % seats, category))
+            for kind in ["score"] if has_rolled else ["roll", "score"]:
+                self.post(route(game, f"{kind}/"), step=step, category=category, confirm=1)
+                step += 1
+            has_rolled = False

@@ -1,0 +1,72 @@
+"""What a release stored opens whole in today's code."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests import postgres
+from tests.isolation import ON_POSTGRES, without_site_settings
+from tests.releases.record import releases
+from tests.site import ROOT
+
+
+def upgraded(release, data_folder):
+    environment = without_site_settings(os.environ) | {
+        "DJANGO_SETTINGS_MODULE": "config.settings",
+        "YACHT_DATA_DIR": str(data_folder),
+        "YACHT_SECRET_KEY": json.loads((release / "visitors.json").read_text())["secret_key"],
+        "DATABASE_URL": postgres.shared().new_database() if ON_POSTGRES else "",
+    }
+    command = [sys.executable, "-m", "tests.releases.upgrade", release]
+    done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def differences(then, now, path=""):
+    """New keys are allowed, and so are a float's last digits, which vary with the processor."""
+    if isinstance(then, dict) and isinstance(now, dict):
+        for key, value in then.items():
+            yield from differences(value, now.get(key, "missing"), f"{path}/{key}")
+    elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
+        for place, pair in enumerate(zip(then, now, strict=True)):
+            yield from differences(*pair, f"{path}/{place}")
+    elif now != (pytest.approx(then, abs=1e-6) if isinstance(then, float) else then):
+        yield f"{path} was {then!r}, and is {now!r}"
+
+
+# One test, since each process that ran a part of it would upgrade the database again.
+@pytest.mark.parametrize("release", releases(), ids=lambda folder: folder.name)
+def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(release, tmp_path):
+    report = upgraded(release, tmp_path)
+    assert report["vendor"] == ("postgresql" if ON_POSTGRES else "sqlite")
+    assert report["faults"] == []
+    shown_then = json.loads((release / "shown.json").read_text())
+    assert list(differences(shown_then, report["shown"])) == []
+
+    assert report["played"]
+    for game in report["played"]:
+        before, after = game["before"], game["after"]
+        assert (before["status"], after["status"]) == ("playing", "finished")
+        *turns, in_hand = before["turns"]
+        assert after["turns"][: len(turns)] == turns
+        *rolls, next_roll = after["turns"][len(turns)]["rolls"]
+        assert rolls == in_hand["rolls"]
+        assert next_roll["held"] == before["held"] != []
+    assert report["new_game"]["seats"] == ["Zoë"]
+    assert report["faults_after_play"] == []
+
+
+@pytest.mark.parametrize(
+    ("now", "count"),
+    [
+        ({"luck": 1.5000000001, "totals": [7], "seed": None, "new": 1}, 0),
+        ({"luck": 1.51, "totals": [8], "seed": None}, 2),
+        ({"luck": 1.5, "totals": [7, 0]}, 2),
+    ],
+)
+def test_only_new_keys_and_last_digits_may_differ(now, count):
+    assert len(list(differences({"luck": 1.5, "totals": [7], "seed": None}, now))) == count
