@@ -100,9 +100,10 @@ def test_practice_passes_over_a_position_that_was_no_mistake(ann, as_ann, make):
     assert positions() == []
 
 
-def test_practice_passes_over_a_game_whose_log_is_damaged(game, ann, as_ann):
+@pytest.mark.parametrize("damage", [{"category": "bonus"}, {"dice": "abc"}])
+def test_practice_passes_over_a_game_whose_log_is_damaged(game, ann, as_ann, damage):
     address = f"/practice/{costliest().get().pk}/"
-    Move.objects.filter(sequence=1).update(category="bonus")
+    Move.objects.filter(sequence=1).update(**damage)
     other = finished(ann)
     assert as_ann.get("/practice/", follow=True).context["game"] == other
     assert as_ann.get(address).status_code == 404
