@@ -24,7 +24,7 @@ CONTENT_SECURITY_POLICY = (
 
 
 def health_check(get_response: Handler) -> Handler:
-    """Comes first, since probes send any Host and follow no redirect to HTTPS."""
+    """Answers /healthz before all else, since probes send any Host and follow no redirect."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         if request.path != "/healthz":
@@ -63,7 +63,7 @@ def explain_misconfiguration(get_response: Handler) -> Handler:
 
 
 def protective_headers(get_response: Handler) -> Handler:
-    """Static files are answered before this. Every other page may be somebody's own."""
+    """Marks each reply private and sets its CSP. Static files are answered before this."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)

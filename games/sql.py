@@ -35,7 +35,7 @@ def get_with(
 
 
 def insert(row: Model) -> None:
-    """Leaves the row's own id unset."""
+    """Inserts the row, without setting its `id` to the new one."""
     values = {name: getattr(row, name) for name in _fields(type(row)) if name != "id"}
     marks = ", ".join(["%s"] * len(values))
     _write(type(row), f"INSERT INTO {{}} ({', '.join(values)}) VALUES ({marks})", values)

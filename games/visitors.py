@@ -27,7 +27,7 @@ def new_secret() -> str:
 
 
 def _guest(kind: str, secret: str) -> Identity:
-    """The kind is hashed in, so that a cookie cannot pass for a token nor a token for a cookie."""
+    """Hashes the secret with its kind, so that a cookie cannot pass for a token or the reverse."""
     digest = sha256(f"{kind}:{secret}".encode(errors="replace")).hexdigest()
     return Identity(guest_key=digest if secret else "")
 

@@ -1,6 +1,6 @@
 """What this site's admin pages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
 from django import forms
@@ -78,7 +78,7 @@ class ReadOnlyAdmin(ListAdmin[M]):
         # By default any column can be filtered on, and ?seed__startswith= would spell one out.
         return lookup in self.allowed_lookups
 
-    def page_context(self, request: HttpRequest, subject: M) -> dict[str, Any]:
+    def page_context(self, request: HttpRequest, subject: M) -> Mapping[str, object]:
         """What an object's own page shows, besides its fields."""
         return {}
 

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, TypedDict
 
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
 from django.contrib import admin
@@ -8,11 +8,16 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from games.admin.base import ListAdmin, ReadOnlyAdmin, null_filter
-from games.models import Game, Player, User
+from games.models import Game, Player, Removal, User
 from games.policies import ranking
 from games.services import players, removals
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
+
+
+class PlayerContext(TypedDict):
+    games: int
+    removals: QuerySet[Removal]
 
 
 @admin.register(Player)
@@ -37,7 +42,7 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
     def hidden(self, player: Any) -> str:
         return "Hidden" if player.is_hidden else ""
 
-    def page_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
+    def page_context(self, request: HttpRequest, player: Player) -> PlayerContext:
         history = player.removals.select_related("game").order_by("made_at")
         return {"games": player.games.count(), "removals": history}
 
@@ -57,7 +62,7 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
-        """Nobody may delete a game by itself, yet games go with their account."""
+        """Lets an account's games be deleted with it, though nobody may delete one alone."""
         games = Game.objects.filter(player__user__in=objs).count()
         return [str(user) for user in objs], {"users": len(objs), "games": games}, set(), []
 

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
@@ -23,7 +21,7 @@ class RemovalAdmin(ReadOnlyAdmin[Removal]):
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("undo", self.undo_view), *super().get_urls()]
 
-    def page_context(self, request: HttpRequest, removal: Removal) -> dict[str, Any]:
+    def page_context(self, request: HttpRequest, removal: Removal) -> dict[str, list[Removal]]:
         return {"removals": [removal]}
 
     def undo_view(self, request: HttpRequest, pk: int) -> HttpResponse:

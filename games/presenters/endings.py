@@ -72,7 +72,7 @@ def _headline(board: "Board") -> str:
 
 
 def _is_new_best(board: "Board", game: Game) -> bool:
-    """It takes another score to beat, so a mode's only game is not one."""
+    """Whether it beats every other game. A mode's only game has nothing to beat."""
     if counting.why_apart(game) or counting.why_never_best(game):
         return False
     to_beat = best_score(board.who, game.mode_rules, board.now, besides=game)

@@ -87,7 +87,7 @@ def _turn_rows(game: Game, state: State, owner: str, now: datetime) -> Iterator[
 
 
 def csv_heading(columns: Sequence[str]) -> str:
-    """The mark in front is how Excel knows that the file is UTF-8."""
+    """The first row, after the byte order mark that tells Excel the file is UTF-8."""
     return "\N{ZERO WIDTH NO-BREAK SPACE}" + csv_rows([columns])
 
 

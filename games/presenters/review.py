@@ -88,7 +88,7 @@ def judged(decision: Decision, *, explain: bool = False) -> Judged:
 
 
 def in_whole_points(score: int, luck: float, cost: float) -> WholePoints:
-    """Luck takes up the rounding, so that the sum a player reads adds up."""
+    """Rounds the three figures. Luck gets the remainder, so that they still add up."""
     average = round(score - luck + cost)
     return {"average": average, "cost": round(cost), "luck": score - average + round(cost)}
 

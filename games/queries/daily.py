@@ -24,7 +24,7 @@ class Place(NamedTuple):
 
 
 def marks_of(day: date) -> Marks:
-    """Stored when the day's first game starts. Before that, looking writes nothing."""
+    """Par and perfect: as stored by the day's first game, or else worked out."""
     stored = DailyBoard.objects.filter(date=day).values_list("par", "perfect").first()
     return Marks(*stored) if stored else marks(day)
 

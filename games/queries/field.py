@@ -23,7 +23,7 @@ class FieldTurn(NamedTuple):
 
 
 def field_turns(first_attempts: Ranking) -> list[FieldTurn]:
-    """Reads every move of the day, so it is kept until a removal or opt-out changes the board."""
+    """Cached until the board changes, since it reads every move of the day."""
     if not first_attempts.size:
         return []
     board = sha256(repr(sorted(first_attempts.scores.items())).encode()).hexdigest()

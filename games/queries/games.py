@@ -60,5 +60,5 @@ def latest_names(games: GameQuerySet, mode: Mode) -> list[str]:
 
 
 def best_game(games: GameQuerySet, now: datetime) -> Game | None:
-    """Every page that shows a best asks this, so they all agree. The earlier game keeps a tie."""
+    """The highest finished game that may be a best. The earlier game keeps a tie."""
     return games.finished(now).filter(may_be_best()).order_by("-score", "started_at").first()

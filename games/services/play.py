@@ -106,7 +106,7 @@ def _day_to_play(mode: Mode, day: date | None, now: datetime) -> date | None:
 def unplayed_game(
     player: Player, mode: Mode, day: date | None, names: Sequence[str], now: datetime
 ) -> Game:
-    """Not yet saved."""
+    """A new game with its seed and opening figures, not yet saved."""
     seed = daily.seed_of(day) if day else secrets.token_hex(32)
     game = Game(player=player, mode=mode.key, date=day, seed=seed, started_at=now)
     game.names = mode.seat_names(names)

@@ -29,7 +29,7 @@ def lock(who: Identity) -> Player:
 
 
 def note_visit(guest_key: str) -> bool:
-    """True on a known guest's first visit of the day. The others write nothing."""
+    """Records a known guest's first visit of the day, and says whether this was it."""
     today = time.today()
     not_seen_today = Player.objects.filter(guest_key=guest_key, last_seen__lt=today)
     return not_seen_today.exists() and bool(not_seen_today.update(last_seen=today))
@@ -86,7 +86,7 @@ def _lock_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
 
 
 def delete_players(players: QuerySet[Player]) -> int:
-    """One at a time, so that the site's own writes get their turn in between."""
+    """Deletes them one at a time, so that the site's own writes get a turn in between."""
     doomed = list(players.values_list("pk", "user_id"))
     for player_id, user_id in doomed:
         player, user = players.filter(pk=player_id), User.objects.filter(pk=user_id or 0)

@@ -1,4 +1,4 @@
-"""An admin's say over the boards. No game is ever touched."""
+"""Takes results and players off the boards, and puts them back. No game is changed."""
 
 from django.db import transaction
 

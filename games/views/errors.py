@@ -39,7 +39,7 @@ def problem(request: HttpRequest, status: int, sentence: str) -> HttpResponse:
 
 
 def _as_whole_page(response: HttpResponse) -> HttpResponse:
-    """A reload brings a fresh token, or a page that offers to sign in again."""
+    """Has htmx reload the page, for a fresh CSRF token or the offer to sign in."""
     response["HX-Refresh"] = "true"
     return response
 

@@ -126,7 +126,7 @@ def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
 
 
 def _not_posted(request: HttpRequest, board: Board) -> HttpResponse:
-    """Plain forms leave their address in the browser's bar, from where it gets reopened."""
+    """Answers a GET of a form's address, as from the browser's bar, with the board."""
     response = show(request, board, status=405)
     response["Allow"] = "POST"
     return response
