@@ -4,13 +4,14 @@ from random import Random
 
 import pytest
 
-from games.models import Game, Mistake
+from games.models import Game, Mistake, Review
 from games.presenters.reasons import why
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, Action, Kind
 from games.services import play
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, text, url
+from tests.reference import REFERENCE
 from tests.solver.test_values import position
 from tests.strategies import at_random, best
 
@@ -37,6 +38,34 @@ def test_the_review_adds_up_on_the_page_and_in_json(clock, ann, as_ann, mode):
     assert f"Luck {luck}, cost {cost}" in text(as_ann.get("/history/"))
     for linking_page in (url(game), "/history/"):
         assert url(game, "review/") in as_ann.get(linking_page).text
+
+
+@pytest.mark.parametrize(
+    ("mode", "card"),
+    [("traditional", "traditional"), ("two_player", "traditional"), ("classic", "classic")],
+)
+def test_luck_is_what_the_rolls_added_to_the_reference_average(ann, as_ann, mode, card):
+    """The page's sum holds for any luck, so each figure is checked against one from outside it."""
+    average = REFERENCE["optimal_expected_score"][card]["whole_game"]
+    game = finished(ann, mode, at_random(Random(5)))
+    seats = as_ann.get(url(game, "review.json")).json()["seats"]
+    page = text(as_ann.get(url(game, "review/"))).replace("−", "-")
+    lucks, rolls = [], []
+    for seat, lead in zip(seats, re.findall(LEAD.replace("−", "-"), page), strict=True):
+        lucks.append(seat["score"] - average + seat["cost"])
+        assert seat["luck"] == pytest.approx(lucks[-1])
+        assert (int(lead[0]), int(lead[2])) == (round(average), round(seat["cost"]))
+        assert int(lead[1]) == pytest.approx(lucks[-1], abs=1)
+        heading_for = average
+        for each in seat["decisions"]:
+            rolls.append(each["expected_final"] + each["cost"] - heading_for)
+            heading_for = each["expected_final"]
+
+    assert Review.objects.get().luck == pytest.approx(lucks[0])
+    in_json = [each["luck"] for seat in seats for each in seat["decisions"]]
+    assert in_json == pytest.approx(rolls, abs=1e-6)
+    on_page = map(float, re.findall(r"This roll’s luck: ([+-]?\d+\.\d)", page))
+    assert list(on_page) == pytest.approx(rolls, abs=0.051)
 
 
 def test_a_flawless_game_says_so(ann, as_ann):
