@@ -4,6 +4,7 @@ import pytest
 import time_machine
 from django.apps import apps
 from django.contrib.auth.models import Group
+from django.core.cache import cache
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
@@ -28,6 +29,13 @@ def clock():
     """Stopped at noon UTC on 2026-12-25, until a test moves it."""
     with time_machine.travel(NOON, tick=False) as traveller:
         yield traveller
+
+
+@pytest.fixture
+def transactional_db(transactional_db):
+    """Emptying the models' tables misses the cache's, whose counts would limit a later test."""
+    yield
+    cache.clear()
 
 
 @pytest.fixture

@@ -57,10 +57,21 @@ class Postgres:
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def new_database(self):
-        server, name = f"postgres://yacht@127.0.0.1:{self.port}", f"yacht_{next(self.numbers)}"
-        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
-        return f"{server}/{name}"
+        name = f"yacht_{next(self.numbers)}"
+        self._execute(f"CREATE DATABASE {name}")
+        return self._url(name)
+
+    def stop_waiting_for_the_disk(self):
+        """For tests, which never cut the power. Benchmarks keep the real cost of a commit."""
+        self._execute("ALTER SYSTEM SET fsync = off")
+        self._execute("SELECT pg_reload_conf()")
+
+    def _url(self, name):
+        return f"postgres://yacht@127.0.0.1:{self.port}/{name}"
+
+    def _execute(self, statement):
+        with psycopg.connect(self._url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
 
 
 @cache

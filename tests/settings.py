@@ -15,6 +15,7 @@ _environment = without_site_settings(os.environ)
 os.environ.clear()
 os.environ.update(_environment, YACHT_DATA_DIR=_scratch, DJANGO_SETTINGS_MODULE=__name__)
 if ON_POSTGRES:
+    postgres.shared().stop_waiting_for_the_disk()
     os.environ["DATABASE_URL"] = postgres.shared().new_database()
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop running
 

@@ -5,8 +5,10 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import psutil
 
 from tests.isolation import free_port, without_site_settings
 from tests.visitor import Visitor
@@ -76,6 +78,21 @@ class Site:
                 os.killpg(self.process.pid, signal.SIGKILL)
             self.process.wait()
             self.process = None
+
+    @contextmanager
+    def killed(self, *, workers_only=False):
+        """Down until the block ends. Workers alone use the database, and come back much sooner."""
+        if workers_only:
+            os.killpg(self.process.pid, signal.SIGSTOP)  # so that none is replaced, or answers last
+            for worker in psutil.Process(self.process.pid).children():
+                worker.kill()
+            yield
+            self.process.send_signal(signal.SIGCONT)
+        else:
+            self.kill()
+            yield
+            self.launch()
+        self.wait_until_up()
 
     def visitor(self):
         return Visitor(self.port)

@@ -14,6 +14,14 @@ def browser_type_launch_args():
     return {"executable_path": require(found, advice)}
 
 
+@pytest.fixture(scope="session")
+def browser(launch_browser):
+    """Chromium's headless shell, where installed, opens a page for a quarter of the work."""
+    shell = shutil.which("chromium-headless-shell")
+    with launch_browser(**{"executable_path": shell} if shell else {}) as launched:
+        yield launched
+
+
 @pytest.fixture
 def open_table(live_server, browser):
     """Opens a new browser. Unless a test clears them, console errors fail it."""

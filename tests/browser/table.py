@@ -1,12 +1,14 @@
 """What a player does on the page."""
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
 from tests.visitor import PASSWORD
 
 PHONE = {"width": 360, "height": 640}
 DESKTOP = {"width": 1280, "height": 800}
+# Only the violations leave the page: the whole result is slow to copy.
+AUDIT = "axe.run({resultTypes: ['violations']}).then(({violations}) => ({violations}))"
 expect.set_options(timeout=15_000)
 
 
@@ -85,9 +87,11 @@ class Table:
 
     def check_accessible(self):
         """In both themes, and with nothing to scroll sideways at 320 px."""
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE_SCRIPT)
         for scheme in ("dark", "light"):
             self.page.emulate_media(color_scheme=scheme, reduced_motion="reduce")
-            results = Axe().run(self.page)
+            results = AxeResults(self.page.evaluate(AUDIT))
             assert results.violations_count == 0, results.generate_report()
         size = self.page.viewport_size
         self.page.set_viewport_size({"width": 320, "height": 640})

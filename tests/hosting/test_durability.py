@@ -18,10 +18,11 @@ sqlite_only = pytest.mark.skipif(ON_POSTGRES, reason="runs on SQLite")
 
 def test_thirty_two_clients_play_at_once_without_an_error(site):
     modes = ["classic", "traditional", "daily", "classic"] * 8
+    earlier = site.log
     with ThreadPoolExecutor(32) as pool:
         games = list(pool.map(lambda mode: site.visitor().play(mode), modes))
     assert len(set(games)) == 32
-    assert "ERROR" not in site.log
+    assert "ERROR" not in site.log.removeprefix(earlier)
 
 
 def test_sixteen_identical_moves_make_one(site):
@@ -52,15 +53,14 @@ def test_every_answered_move_survives_twenty_kills(site):
                     answered[game] = (visitor, move[1]["step"] + 1)
                     moving.set()
 
-    for _ in range(20):
+    for kill in range(20):
         moving.clear()
         with ThreadPoolExecutor(4) as pool:
             playing = pool.map(play_until_killed, visitors)
             assert moving.wait(60)
             time.sleep(random.uniform(0.05, 0.4))
-            site.kill()
-            list(playing)
-        site.start()
+            with site.killed(workers_only=kill % 5 != 0):
+                list(playing)
         for game, (visitor, step) in answered.items():
             visitor.connection.close()
             stored = visitor.record(game)["step"]

@@ -24,8 +24,9 @@ def git_url(folder):
 @pytest.mark.parametrize("source", [built_wheel, git_url])
 def test_installed_outside_the_checkout_it_runs_the_whole_site(tmp_path, source):
     programs = tmp_path / "venv/bin"
-    subprocess.run([sys.executable, "-m", "venv", programs.parent], check=True)
-    install = [programs / "pip", "install", "--quiet", "--constraint", ROOT / "constraints.txt"]
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", programs.parent], check=True)
+    install = [sys.executable, "-m", "pip", "--python", programs / "python", "install", "--quiet"]
+    install += ["--no-compile", "--constraint", ROOT / "constraints.txt"]
     subprocess.run([*install, source(tmp_path)], check=True)
 
     with Site(tmp_path / "site", [programs / "yacht"]) as site:

@@ -113,11 +113,16 @@ def test_a_bad_setting_is_named_in_one_sentence(tmp_path, name, value):
     assert name in sentence
 
 
-@pytest.mark.parametrize("command", ["audit", "backup", "cleanup", "createsuperuser", "demo"])
-def test_a_command_that_finds_no_site_says_so(tmp_path, command):
-    site = Site(tmp_path)
+@pytest.fixture(scope="module")
+def never_served(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("never-served"))
     site.run("showmigrations")  # leaves an empty database file behind
-    [sentence] = site.run(command, check=False).stderr.splitlines()
+    return site
+
+
+@pytest.mark.parametrize("command", ["audit", "backup", "cleanup", "createsuperuser", "demo"])
+def test_a_command_that_finds_no_site_says_so(never_served, command):
+    [sentence] = never_served.run(command, check=False).stderr.splitlines()
     assert "There is no site in" in sentence
 
 
