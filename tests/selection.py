@@ -9,12 +9,12 @@ DATABASE_FIXTURES = {"django_db_setup", "live_server", "site"}
 
 
 def pytest_addoption(parser):
-    parser.addoption("--fast", action="store_true", help="Leave out browsers and real servers.")
+    parser.addoption("--fast", action="store_true", help="Leave out browsers, servers and sweeps.")
 
 
 def pytest_collection_modifyitems(config, items):
     def is_wanted(test):
-        if config.getoption("fast") and needs_a_server(test):
+        if config.getoption("fast") and (needs_a_server(test) or test.get_closest_marker("slow")):
             return False
         return touches_the_database(test) or not ON_POSTGRES
 

@@ -27,6 +27,7 @@ from tests.strategies import NOON, in_order
 KEYS = sorted({each.key for each in CLASSIC.categories + TRADITIONAL.categories} | {"", "bonus"})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES)
 def test_the_log_always_equals_the_stored_game_and_a_refusal_changes_nothing(db, mode):
     outcomes = set()
@@ -34,7 +35,7 @@ def test_the_log_always_equals_the_stored_game_and_a_refusal_changes_nothing(db,
     class Table(RuleBasedStateMachine):
         def __init__(self):
             super().__init__()
-            self.savepoint = transaction.savepoint()
+            self.savepoint, self.played = transaction.savepoint(), 0
             self.travel = time_machine.travel(NOON, tick=False)
             self.clock = self.travel.start()
 
@@ -45,7 +46,7 @@ def test_the_log_always_equals_the_stored_game_and_a_refusal_changes_nothing(db,
         @initialize(seed=st.integers(0, 999))
         def sit_down(self, seed):
             self.game = start(Identity(guest_key="guest"), mode, seed=str(seed))
-            self.expected = self.game.opening_state()
+            self.expected, self.audited = self.game.opening_state(), None
 
         @rule(
             kind=st.sampled_from([kind for kind in Kind if kind is not Kind.ABANDON]),
@@ -63,6 +64,7 @@ def test_the_log_always_equals_the_stored_game_and_a_refusal_changes_nothing(db,
             for _ in range(count):
                 if self.expected.status(time.now()) is Status.PLAYING and not self.expected.paused:
                     self.expected = play.act(self.game, in_order(self.expected))
+                    self.played += 1
 
         @rule(chance=st.integers(0, 15))
         def maybe_abandon(self, chance):
@@ -82,6 +84,7 @@ def test_the_log_always_equals_the_stored_game_and_a_refusal_changes_nothing(db,
                 assert everything_stored() == before
             else:
                 outcomes.add("played")
+                self.played += 1
                 self.expected, _ = rules.play(self.expected, action, time.now())
 
         @invariant()
@@ -89,7 +92,10 @@ def test_the_log_always_equals_the_stored_game_and_a_refusal_changes_nothing(db,
             stored = Game.objects.get()
             assert state_of(stored) == self.expected
             assert stored.status(time.now()) == self.expected.status(time.now())
-            assert list(audit_games(Game.objects.all())) == [[]]
+            # Most steps are refusals, which `attempt` shows to leave nothing new to audit.
+            if self.audited != (self.played, time.now()):
+                assert list(audit_games(Game.objects.all())) == [[]]
+                self.audited = (self.played, time.now())
             outcomes.add(stored.status(time.now()))
 
     run_state_machine_as_test(Table, settings=settings(max_examples=12, stateful_step_count=30))

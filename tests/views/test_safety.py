@@ -4,56 +4,8 @@ import pytest
 from django.db import OperationalError
 from django.test import Client
 
-from games.models import DailyBoard, Mistake
-from games.urls import game_patterns
-from tests.factories import finished, start
+from tests.factories import start
 from tests.pages import HTMX, text, url
-
-NASTY = ["\0", "a\0b", "9" * 30, "9" * 5000, "-1", "1e999", "x" * 5000, "²", "%", "'\"<", "😀", " "]
-FIELDS = {  # by the start of the path, first match
-    "/admin/games/user/": "q p o _selected_action index id__exact groups__id__exact",
-    "/admin/": "q p o page sort reason status player date__year started_at__gte _selected_action",
-    "/accounts/": "next login username email password password1 oldpassword listed",
-    "/games/": "mode date name replace step hold category",
-    "/": "mode date page status since until sort step hold category",
-}
-
-
-def fields_of(page):
-    return next(names for prefix, names in FIELDS.items() if page.startswith(prefix)).split()
-
-
-@pytest.fixture
-def every_page(ann):
-    ann.is_staff = ann.is_superuser = True
-    ann.save()
-    done, game = finished(ann, "daily"), start(ann, roll=True)
-    day = f"/admin/games/dailyboard/{DailyBoard.objects.get().pk}/"
-    return [
-        *("/", "/games/", "/history/", "/stats/", "/daily/", f"/daily/{done.date}/board.json"),
-        *(url(game, str(pattern.pattern)) for pattern in game_patterns),
-        f"/practice/{Mistake.objects.first().pk}/",
-        *(f"/accounts/{page}/" for page in ("listing", "email", "delete", "password/change")),
-        *(f"/admin/games/{name}/" for name in ("game", "player", "dailyboard", "removal", "user")),
-        *(f"{day}change/", f"/admin/games/game/{done.pk}/remove/"),
-    ]
-
-
-@pytest.mark.parametrize("value", NASTY, ids=lambda value: ascii(value[:6]) + str(len(value)))
-def test_no_value_in_any_field_gives_a_500(every_page, as_ann, settings, value):
-    settings.ACCOUNT_RATE_LIMITS = False
-    settings.CAN_SEND_EMAIL = True
-    sane = {"step": 1, "mode": "two_player", "action": "audit", "_selected_action": 1}
-    entrances = [f"/accounts/{page}/" for page in ("login", "signup", "password/reset")]
-    for client, pages in ((as_ann, every_page), (Client(), entrances)):
-        for page in pages:
-            for field in fields_of(page):
-                assert client.get(page, {field: value}).status_code < 500
-                assert client.post(page, sane | {field: value}).status_code < 500
-    for page in ("/daily/{}/", "/practice/{}/", "/admin/games/game/{}/change/", "/?token={}"):
-        assert as_ann.get(page.format(value)).status_code < 500
-    for page in ("/admin/games/game/{}/remove/", "/accounts/password/reset/key/{}-a/"):
-        assert as_ann.get(page.format(value)).status_code < 500
 
 
 def test_an_oversized_request_gets_a_413(db, client):

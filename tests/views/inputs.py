@@ -1,0 +1,190 @@
+"""Every field that the site reads, and the status that each bad value must get in it.
+
+To sweep a new route, add a row. To sweep a new field, add it to its route's row. Names in braces
+are filled in by the `places` fixture of test_bad_input.py.
+"""
+
+from typing import NamedTuple
+
+from tests.isolation import ON_POSTGRES
+from tests.visitor import PASSWORD
+
+BAD = {
+    "nul": "\0",
+    "inner_nul": "a\0b",
+    "big": "9" * 30,
+    "huge": "9" * 5000,
+    "negative": "-1",
+    "infinite": "1e999",
+    "long": "x" * 5000,
+    "superscript": "²",
+    "percent": "%",
+    "markup": "'\"<",
+    "emoji": "😀",
+    "blank": " ",
+}
+
+
+class Route(NamedTuple):
+    method: str
+    path: str
+    status: int  # of a good request
+    good: dict  # what a good request sends; one field at a time is then spoiled
+    fields: dict  # for each field, the status by the name of a bad value
+    signed_in: bool = True
+
+
+def gives(status, **exceptions):
+    """The status for every bad value but those named."""
+    return dict.fromkeys(BAD, status) | exceptions
+
+
+def get(path, status=200, /, good=None, *, signed_in=True, **fields):
+    """A NUL in an address is refused before any view sees it."""
+    fields = {name: each | {"nul": 400, "inner_nul": 400} for name, each in fields.items()}
+    return Route("GET", path, status, good or {}, fields, signed_in)
+
+
+def post(path, status=302, /, good=None, *, signed_in=True, **fields):
+    return Route("POST", path, status, good or {}, fields, signed_in)
+
+
+ILLEGAL = gives(422)
+BAD_FILTER = gives(400, blank=200)
+SHOWN = gives(200)  # the page again, with any error beside its field
+ACCEPTED = gives(302)
+NO_PAGE = gives(404, blank=200)
+BAD_LOOKUP = gives(302)  # the admin goes back to the whole list
+BAD_ID = BAD_LOOKUP | {"big": 200, "negative": 200}  # numbers, which match nothing
+BAD_PLAYER = BAD_ID | {"big": 200 if ON_POSTGRES else 302}  # too big for SQLite to look for
+
+STEP = {"step": 1}
+NEW_PASSWORD = "six dice in a cup"
+PASSWORD_RULES = gives(200, big=302, huge=302, long=302)
+LIST = {"q": SHOWN, "o": SHOWN, "p": SHOWN}
+
+ROUTES = [
+    # Playing
+    get("/", mode=NO_PAGE, daily=SHOWN, token=SHOWN),
+    get("/", good={"mode": "daily"}, date=NO_PAGE),
+    post(
+        "/games/",
+        good={"mode": "two_player"},
+        mode=ILLEGAL,
+        name=gives(302, nul=422, inner_nul=422, big=422, huge=422, long=422),
+        replace=gives(422, blank=302),
+        date=gives(422, blank=302),
+        roll=ACCEPTED,
+    ),
+    post("/games/", good={"mode": "daily"}, date=gives(422, blank=302)),
+    post("{game}roll/", good=STEP, step=ILLEGAL, hold=ILLEGAL),
+    post("{game}hold/", 204, STEP, step=ILLEGAL, hold=ILLEGAL),
+    post(
+        "{game}score/",
+        good=STEP | {"category": "chance", "confirm": 1},
+        step=ILLEGAL,
+        category=ILLEGAL,
+        confirm=SHOWN,
+    ),
+    post("{game}hint/", good=STEP, step=ILLEGAL),
+    post("{rush}bank/", good=STEP, step=ILLEGAL),
+    post("{puzzle}", 200, {"step": "{puzzle_step}"}, step=ILLEGAL, hold=ILLEGAL, category=ILLEGAL),
+    # Looking back
+    get(
+        "/history/",
+        mode=BAD_FILTER,
+        status=BAD_FILTER,
+        sort=BAD_FILTER,
+        since=gives(400),
+        until=gives(400),
+        page=gives(400),
+    ),
+    get("/stats/", mode=BAD_FILTER),
+    get("/daily/", page=gives(400)),
+    get("/daily/{day}/board.json", page=gives(400)),
+    # Accounts
+    get("/accounts/login/", signed_in=False, next=SHOWN),
+    post(
+        "/accounts/login/",
+        good={"login": "Ann", "password": PASSWORD},
+        signed_in=False,
+        login=SHOWN,
+        password=SHOWN,
+        next=ACCEPTED,
+    ),
+    get("/accounts/signup/", signed_in=False, next=SHOWN, email=SHOWN),
+    post(
+        "/accounts/signup/",
+        good={"username": "Cy", "password1": PASSWORD},
+        signed_in=False,
+        username=gives(200, big=302, negative=302, infinite=302, superscript=302),
+        email=gives(200, blank=302),
+        password1=PASSWORD_RULES,
+        next=ACCEPTED,
+    ),
+    get("/accounts/password/reset/", signed_in=False, next=SHOWN),
+    post(
+        "/accounts/password/reset/",
+        good={"email": "ann@example.org"},
+        signed_in=False,
+        email=SHOWN,
+        next=ACCEPTED,
+    ),
+    get("/accounts/password/change/", next=SHOWN),
+    post(
+        "/accounts/password/change/",
+        good={"oldpassword": PASSWORD, "password1": NEW_PASSWORD, "password2": NEW_PASSWORD},
+        oldpassword=SHOWN,
+        password1=SHOWN,
+        password2=SHOWN,
+        next=ACCEPTED,
+    ),
+    post("/accounts/listing/", listed=ACCEPTED),
+    post(
+        "/accounts/email/", good={"password": PASSWORD}, email=gives(200, blank=302), password=SHOWN
+    ),
+    post("/accounts/delete/", good={"password": PASSWORD}, password=SHOWN),
+    # The admin
+    get(
+        "/admin/games/game/",
+        **LIST,
+        status=SHOWN,
+        player=BAD_PLAYER,
+        date__year=BAD_LOOKUP,
+        started_at__gte=BAD_LOOKUP,
+    ),
+    post(
+        "/admin/games/game/",
+        good={"action": "audit", "_selected_action": "{done}"},
+        _selected_action=gives(400),
+        index=ACCEPTED,
+    ),
+    post(
+        "/admin/games/game/{done}/remove/",
+        good={"reason": "Known dice"},
+        reason=gives(302, nul=200, inner_nul=200, huge=200, long=200, blank=200),
+    ),
+    get("/admin/games/player/", **LIST),
+    get("/admin/games/removal/", **LIST),
+    get("/admin/games/dailyboard/", **LIST, date__year=BAD_LOOKUP),
+    get("/admin/games/dailyboard/{board}/change/", page=SHOWN, sort=SHOWN),
+    get(
+        "/admin/games/user/", **LIST, id__exact=BAD_ID, groups__id__exact=BAD_ID, player=BAD_PLAYER
+    ),
+    post(
+        "/admin/games/user/",
+        200,
+        {"action": "delete_selected", "_selected_action": "{user}"},
+        _selected_action=gives(400),
+        index=SHOWN,
+    ),
+]
+
+# Addresses with a bad value in place of the braces.
+PATHS = {
+    "/daily/{}/": gives(404),
+    "/practice/{}/": gives(404),
+    "/admin/games/game/{}/change/": gives(302),
+    "/admin/games/game/{}/remove/": gives(302, big=404),
+    "/accounts/password/reset/key/{}-a/": gives(404, big=200, huge=200, infinite=200, long=200),
+}
