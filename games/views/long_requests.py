@@ -1,9 +1,9 @@
 """Keeps exports and other long requests from taking every thread of a worker."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from threading import Lock, get_ident
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.core.signals import request_finished
 from django.dispatch import receiver
@@ -20,6 +20,7 @@ BUSY = (
 
 _busy_threads: set[int] = set()
 _counting = Lock()
+_making_a_chunk = Lock()
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -37,11 +38,24 @@ def long_request(
             refusal["Retry-After"] = RETRY_SECONDS
             return refusal
         response = view(request, *args, **kwargs)
-        if request.method == "HEAD" and isinstance(response, StreamingHttpResponse):
-            response.streaming_content = ()  # the server would make it all, and send none
+        if isinstance(response, StreamingHttpResponse):
+            chunks = cast(Iterator[bytes], response.streaming_content)
+            # For HEAD, the server would make the whole body and send none of it.
+            response.streaming_content = _in_turns(iter(()) if request.method == "HEAD" else chunks)
         return response
 
     return limited
+
+
+def _in_turns(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """So that a move competes with one download for the GIL, however many there are."""
+    while True:
+        with _making_a_chunk:
+            chunk = next(chunks, None)
+        if chunk is None:
+            _free_slot()  # before the client sees the end, and asks for its next download
+            return
+        yield chunk  # outside the lock, since the client may be slow to take it
 
 
 def _take_slot() -> bool:

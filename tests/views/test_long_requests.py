@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from unittest.mock import patch
@@ -79,5 +80,21 @@ def test_head_makes_no_export_and_keeps_no_slot(threads, rf, as_ann):
     view = long_request(lambda request: StreamingHttpResponse(map(pytest.fail, ["It was made."])))
     response = view(rf.head("/"))
     assert (response.status_code, response.getvalue()) == (200, b"")
-    response.close()
     begin_downloads(threads, as_ann)
+
+
+def test_downloads_take_turns_to_make_their_chunks(monkeypatch, rf):
+    monkeypatch.setattr(long_requests, "_busy_threads", set())
+    making = []
+
+    def chunks():
+        for _ in range(5):
+            making.append(1)
+            time.sleep(0.01)
+            at_once = len(making)
+            making.pop()
+            yield str(at_once)
+
+    view = long_request(lambda request: StreamingHttpResponse(chunks()))
+    with ThreadPoolExecutor(2) as pool:
+        assert set(pool.map(lambda _: view(rf.get("/")).getvalue(), "ab")) == {b"11111"}
