@@ -4,9 +4,15 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import growth, moves, solver
+from tests.benchmarks import beside, growth, moves, solver
 
-PARTS = {"moves": moves.run, "solver": solver.run, "pages": growth.pages, "stored": growth.stored}
+PARTS = {
+    "moves": moves.run,
+    "beside": beside.run,
+    "solver": solver.run,
+    "pages": growth.pages,
+    "stored": growth.stored,
+}
 
 for name in sys.argv[1:] or PARTS:
     if name not in PARTS:

@@ -13,7 +13,7 @@ from games import time
 from games.models import DailyBoard, Game, Move, Player, Review, Standing, User
 from games.presenters import exports
 from games.rules import MODES, daily
-from games.services import demo
+from games.services import demo, standings
 
 ORIGINALS = 100
 
@@ -22,6 +22,15 @@ def history(username, size):
     player, _ = Player.objects.get_or_create(user=User.objects.get(username=username))
     originals = list(demo.play_games(player, ORIGINALS, 100, Random(0), MODES["classic"]))
     _copy(originals, [player] * (size - ORIGINALS), days_apart=1)
+
+
+def replays(username, size):
+    """Of today's Daily."""
+    player, _ = Player.objects.get_or_create(user=User.objects.get(username=username))
+    originals = list(demo.play_games(player, ORIGINALS, 0, Random(0), MODES["daily"]))
+    originals[0].is_replay = True  # for its copies only
+    _copy(originals, [player] * (size - ORIGINALS), days_apart=0)
+    standings.refresh(player.pk, originals[0].date)
 
 
 def day(text, entrants):

@@ -1,4 +1,6 @@
-from statistics import median
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+from statistics import median, quantiles
 from time import perf_counter
 
 
@@ -13,6 +15,28 @@ def side_by_side(first, second, rounds=25):
     first(), second()
     timings = [(seconds(first), seconds(second)) for _ in range(rounds)]
     return tuple(median(column) for column in zip(*timings, strict=True))
+
+
+def ratio_interval(pairs):
+    """A 95% interval for the ratio of the two sides' totals, by resampling whole pairs."""
+    random = Random(0)
+    samples = (zip(*random.choices(pairs, k=len(pairs)), strict=True) for _ in range(2_000))
+    low, *_, high = quantiles([sum(ours) / sum(theirs) for ours, theirs in samples], n=40)
+    return low, high
+
+
+def load(clients, duration):
+    """Each move's seconds. Starting the next game takes time, but is not counted as a move."""
+    until = perf_counter() + duration
+
+    def keep_moving(moves):
+        timings = []
+        while perf_counter() < until:
+            timings.append(seconds(next(moves)))
+        return timings
+
+    with ThreadPoolExecutor(len(clients)) as pool:
+        return [each for timings in pool.map(keep_moving, clients) for each in timings]
 
 
 def report(name, value, *, at_most=None, at_least=None, detail=""):

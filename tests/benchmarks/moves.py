@@ -1,31 +1,37 @@
 """Whole games over HTTP against the real server, in turns with the baseline."""
 
 import socket
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from itertools import repeat
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 from time import perf_counter
 
 import psutil
 
 from tests import postgres
-from tests.benchmarks.measure import answered, endless_moves, report, seconds
+from tests.benchmarks.measure import answered, endless_moves, load, ratio_interval, report, seconds
 from tests.site import Site
 from tests.visitor import whole_game
 
-CLIENTS, IDLE, ROUNDS, ROUND_SECONDS = 8, 6, 5, 4
+CLIENTS, IDLE = 8, 6
+ROUND_SECONDS, WARM_UP = 0.5, 4
+FEWEST_PAIRS, MOST_PAIRS, MARGIN = 20, 60, 0.025
 
 
 def run(folder):
-    compare("SQLite", folder / "sqlite", dict)
+    compare("SQLite", folder / "sqlite", dict, target=0.95)
     if not postgres.find_programs():
         print(f"Not measured: {postgres.ADVICE}")
         return
-    compare("PostgreSQL", folder / "pg", lambda: {"DATABASE_URL": postgres.shared().new_database()})
+    compare(
+        "PostgreSQL",
+        folder / "pg",
+        lambda: {"DATABASE_URL": postgres.shared().new_database()},
+        target=0.9,
+    )
 
 
-def compare(name, folder, database):
+def compare(name, folder, database, target):
     site = Site(folder / "site", YACHT_GAMES_PER_HOUR="1000000", **database())
     bare = Site(
         folder / "bare", DJANGO_SETTINGS_MODULE="tests.benchmarks.baseline.settings", **database()
@@ -37,15 +43,12 @@ def compare(name, folder, database):
         visitors = [site.visitor().sign_up(f"player{number}") for number in range(CLIENTS)]
         players = [endless_moves(visitor, whole_game()) for visitor in visitors]
         others = [baseline_moves(bare.visitor()) for _ in range(CLIENTS)]
-        load(site, players), load(bare, others)  # to warm both up
-        rounds = [(load(site, players), load(bare, others)) for _ in range(ROUNDS)]
-        ours, theirs = ([t for each in side for t in each] for side in zip(*rounds, strict=True))
+        pairs, ours = in_turns((site, players), (bare, others))
 
-        rates = [len(side) / (ROUNDS * ROUND_SECONDS) for side in (ours, theirs)]
-        ratios = sorted(len(mine) / len(other) for mine, other in rounds)
-        detail = "{:.0f}/s against {:.0f}/s; ".format(*rates)
-        detail += f"rounds from {ratios[0]:.2f} to {ratios[-1]:.2f}"
-        report(f"{name}: moves / baseline", rates[0] / rates[1], at_least=0.8, detail=detail)
+        rates = [mean(side) for side in zip(*pairs, strict=True)]
+        detail = "95% interval {:.3f} to {:.3f}; ".format(*ratio_interval(pairs))
+        detail += "{:.0f}/s against {:.0f}/s; ".format(*rates) + f"{2 * len(pairs)} rounds each"
+        report(f"{name}: moves / baseline", rates[0] / rates[1], at_least=target, detail=detail)
 
         p99, middle = quantiles(ours, n=100)[-1], median(ours)
         detail = f"{1000 * p99:.0f} ms against {1000 * middle:.0f} ms; slowest {max(ours):.2f} s"
@@ -68,17 +71,28 @@ def baseline_moves(visitor):
     return repeat(lambda: answered(visitor.move(card, "", {"step": 1, "hold": [0, 1]})))
 
 
-def load(site, clients):
-    """Each move's seconds. Starting the next game takes time, but is not counted as a move."""
-    until = perf_counter() + ROUND_SECONDS
-
-    def keep_moving(moves):
-        timings = []
-        while perf_counter() < until:
-            timings.append(seconds(next(moves)))
-        return timings
-
-    with ExitStack() as stack, ThreadPoolExecutor(CLIENTS) as pool:
+def one_round(site, clients):
+    """Moves a second, and each move's seconds."""
+    with ExitStack() as stack:
         for _ in range(IDLE):
             stack.enter_context(socket.create_connection(("127.0.0.1", site.port)))
-        return [each for timings in pool.map(keep_moving, clients) for each in timings]
+        began = perf_counter()
+        timings = load(clients, ROUND_SECONDS)
+        return len(timings) / (perf_counter() - began), timings
+
+
+def in_turns(ours, theirs):
+    """Pairs of rates, until their ratio is known closely enough; and our moves' seconds."""
+    for _ in range(WARM_UP):
+        one_round(*ours), one_round(*theirs)
+    pairs, timings = [], []
+    while len(pairs) < MOST_PAIRS:
+        # Ours, theirs, theirs, ours: a machine that is speeding up or slowing favours neither.
+        first, second, third, fourth = (one_round(*each) for each in (ours, theirs, theirs, ours))
+        pairs.append(((first[0] + fourth[0]) / 2, (second[0] + third[0]) / 2))
+        timings += first[1] + fourth[1]
+        if len(pairs) >= FEWEST_PAIRS:
+            low, high = ratio_interval(pairs)
+            if high - low <= 2 * MARGIN:
+                break
+    return pairs, timings
