@@ -27,6 +27,8 @@ class DamagedLog(Refusal):
 
 
 def _entry(kind: str, at: datetime, held: str, dice: str, key: str, points: int | None) -> Entry:
+    if dice.strip("123456") or len(dice) not in (0, 5) or held.strip("01234"):
+        raise ValueError(f"No roll has the dice {dice!r} and the holds {held!r}.")
     # Times are stored in UTC, but SQLite hands them back with no zone.
     return Entry(kind, at.replace(tzinfo=UTC), from_digits(held), from_digits(dice), key, points)
 

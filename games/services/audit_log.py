@@ -52,7 +52,7 @@ def _play_again(game: Game, sequence: int, state: State, move: Move) -> tuple[St
     except rules.Refusal as refusal:
         raise _BadMove(f"({move.kind}) is illegal. {refusal}") from None
     except ValueError:
-        raise _BadMove(f"({move.kind}) is illegal. Its dice or holds are not digits.") from None
+        raise _BadMove(f"({move.kind}) is illegal. Its dice or holds are impossible.") from None
     if entry is None:
         raise _BadMove(f"({move.kind}) repeats the one in force.")
     expected = move_for(game, sequence, state, entry)

@@ -52,7 +52,7 @@ def move(sequence):
     [
         (lambda: move(5).update(category="<b>bonus"), "move 5 (score) is illegal"),
         (lambda: move(4).update(dice="abc"), "move 4 (roll) is illegal"),
-        (lambda: move(4).update(dice="7"), "move 4 has dice 7"),
+        (lambda: move(4).update(dice="66666"), "move 4 has dice 66666"),
         (lambda: move(4).update(held="9"), "move 4 (roll) is illegal"),
         (lambda: move(4).delete(), "move 4 is missing"),
         (lambda: move(25).delete(), "the log ends after 25 of its 26 moves"),

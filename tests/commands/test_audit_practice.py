@@ -100,10 +100,12 @@ def test_practice_passes_over_a_position_that_was_no_mistake(ann, as_ann, make):
     assert positions() == []
 
 
-@pytest.mark.parametrize("damage", [{"category": "bonus"}, {"dice": "abc"}])
+@pytest.mark.parametrize(
+    "damage", [{"category": "bonus"}, {"dice": "77777"}, {"dice": "123"}, {"held": "9"}]
+)
 def test_practice_passes_over_a_game_whose_log_is_damaged(game, ann, as_ann, damage):
     address = f"/practice/{costliest().get().pk}/"
-    Move.objects.filter(sequence=1).update(**damage)
+    Move.objects.filter(sequence__lte=1).update(**damage)
     other = finished(ann)
     assert as_ann.get("/practice/", follow=True).context["game"] == other
     assert as_ann.get(address).status_code == 404
