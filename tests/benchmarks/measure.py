@@ -42,7 +42,7 @@ def load(clients, duration):
 def report(name, value, *, at_most=None, at_least=None, detail=""):
     met = value <= at_most if at_most else value >= at_least
     target = f"<= {at_most}" if at_most else f">= {at_least}"
-    print(f"{name:<52}{value:7.2f}  {target:<7}{'met' if met else 'MISSED':<7}{detail}", flush=True)
+    print(f"{name:<52}{value:7.2f}  {target:<8}{'met' if met else 'MISSED':<7}{detail}", flush=True)
 
 
 def report_ratio(name, smaller, larger, at_most):
