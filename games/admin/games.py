@@ -1,15 +1,17 @@
-from typing import Any, cast
+from collections.abc import Iterable
+from typing import Any, TypedDict, cast
 
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 from django.utils.decorators import method_decorator
 
 from games import time
 from games.admin.base import ReadOnlyAdmin
-from games.models import DailyBoard, Game, GameQuerySet
+from games.models import DailyBoard, Game, GameQuerySet, Move, Removal
 from games.models.game import has_status
+from games.policies import disclosure
 from games.presenters import story
 from games.rules import Status, fingerprint
 from games.services import removals
@@ -19,6 +21,21 @@ from games.views.long_requests import long_request
 
 AUDIT_LIMIT = 1_000  # games in one request
 FAULTS_SHOWN = 20
+
+
+class GameContext(TypedDict):
+    fault: str | None
+    moves: list[Move]
+    status: str
+    fingerprint: str
+    seed: str | None
+    seed_hidden: disclosure.SeedHidden | None
+    scorecard: list[tuple[str, list[int | None]]]
+    totals: list[int]
+    lines: Iterable[story.Line]
+    board: DailyBoard | None
+    removals: list[Removal]
+    can_remove: bool
 
 
 class StatusFilter(admin.SimpleListFilter):
@@ -53,11 +70,16 @@ class GameAdmin(ReadOnlyAdmin[Game]):
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("remove", self.remove_view), *super().get_urls()]
 
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
+        # The time from before the read, as in `Snapshot`.
+        return super().get_queryset(request).annotate(read_at=Value(time.now()))
+
     def status(self, game: Game) -> str:
         return game.status(time.now()).value
 
-    def page_context(self, request: HttpRequest, game: Game) -> dict[str, Any]:
-        moves, status = list(game.moves.order_by("sequence")), game.status(time.now())
+    def page_context(self, request: HttpRequest, game: Game) -> GameContext:
+        now = game.read_at  # type: ignore[attr-defined]
+        moves, status = list(game.moves.order_by("sequence")), game.status(now)
         state, _, fault = check_log(game, moves)
         cards = [state.filled(seat) for seat in range(state.mode.seats)]
         history = list(game.removals.order_by("made_at"))
@@ -66,7 +88,8 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             "moves": moves,
             "status": status.value,
             "fingerprint": fingerprint(game.seed),
-            "seed": None if status is Status.PLAYING else game.seed,
+            "seed": disclosure.shown_seed(game, now),
+            "seed_hidden": disclosure.why_seed_hidden(game, now),
             "scorecard": [
                 (each.name, [card.get(each) for card in cards]) for each in state.mode.categories
             ],
@@ -74,7 +97,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             "lines": story.lines(state, game.names),
             "board": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
             "removals": history,
-            "can_remove": game.date and all(removal.undone_at for removal in history),
+            "can_remove": game.date is not None and all(removal.undone_at for removal in history),
         }
 
     def remove_view(self, request: HttpRequest, pk: int) -> HttpResponse:

@@ -9,7 +9,8 @@ from django.http import QueryDict
 
 from games import rules
 from games.models.game import NAME_LENGTH
-from games.rules import Action, Kind, Refusal
+from games.rules import Action, Hold, Kind, Refusal
+from games.rules.dice import DICE
 
 
 class Malformed(Refusal):
@@ -69,6 +70,11 @@ def parse_action(kind: Kind, data: QueryDict) -> Action:
         category=keyword(data, "category"),
         confirmed=is_set(data, "confirm"),
     )
+
+
+def ticked(data: QueryDict) -> Hold:
+    """The dice that were ticked, so that a refusal can show them so. Other values are ignored."""
+    return tuple(die for die in DICE if str(die) in data.getlist("hold"))
 
 
 def parse_mode(data: QueryDict) -> rules.Mode:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from games.models import Identity, Mistake
+from games.policies.counting import choices_counted
 from games.queries.log import state_of
 from games.rules import Refusal, State, Status
 from games.solver.review import Decision, has_review, review_seat
@@ -22,7 +23,11 @@ class Puzzle(NamedTuple):
 
 
 def mistakes_of(who: Identity) -> QuerySet[Mistake]:
-    return Mistake.objects.filter(**who.lookup("game__player__"), game__is_replay=False)
+    return Mistake.objects.filter(choices_counted("game__"), **who.lookup("game__player__"))
+
+
+def own_mistake(who: Identity, number: int) -> Mistake | None:
+    return mistakes_of(who).select_related("game").filter(pk=number).first()
 
 
 def unsolved(who: Identity) -> QuerySet[Mistake]:

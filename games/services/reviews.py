@@ -6,6 +6,7 @@ from django.db.models import F
 
 from games import rules, time
 from games.models import Game, Mistake, Review
+from games.policies import counting
 from games.queries.practice import Puzzle
 from games.rules import Action
 from games.solver import Option
@@ -33,7 +34,7 @@ def summary(review: SeatReview) -> dict[str, Any]:
 
 
 def mistakes(game: Game, review: SeatReview) -> list[Mistake]:
-    if game.is_replay or game.coached:  # known dice, or not the player's own choices
+    if counting.why_choices_uncounted(game):
         return []
     return [
         Mistake(game=game, decision=decision, cost=cost)
@@ -47,10 +48,12 @@ def allowed_mistakes(game: Game, review: SeatReview) -> dict[int, float]:
     This includes a replay's. A guest's Daily that becomes one at a sign-in keeps its rows, though
     practice no longer offers them.
     """
+    if counting.why_choices_uncounted(game) is counting.Uncounted.COACHED:
+        return {}
     return {
         review.decisions.index(decision): decision.cost
         for decision in review.costliest(MISTAKES_PER_GAME)
-        if decision.cost >= WORTH_PRACTISING and not game.coached
+        if decision.cost >= WORTH_PRACTISING
     }
 
 
