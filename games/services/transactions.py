@@ -7,7 +7,8 @@ from contextlib import ExitStack, contextmanager, suppress
 from time import monotonic
 
 from django.conf import settings
-from django.db import OperationalError, connection, transaction
+from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 _TURN_SECONDS = 0.05  # the longest that the first in line waits for a writer outside the queue
 
@@ -25,21 +26,22 @@ def queued_transaction() -> Iterator[None]:
     move waits a second. A lock on the data folder wakes the next in line at once. Nothing but
     speed depends on it.
     """
+    connection = connections[DEFAULT_DB_ALIAS]  # once, since each look-up takes a while
     with ExitStack() as stack:
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            _begin_in_turn(stack)
+            _begin_in_turn(connection, stack)
         else:
             stack.enter_context(transaction.atomic())
         yield
 
 
-def _begin_in_turn(stack: ExitStack) -> None:
+def _begin_in_turn(connection: BaseDatabaseWrapper, stack: ExitStack) -> None:
     global _impatient_until
     timeout = connection.settings_dict["OPTIONS"]["timeout"]
     arrived = monotonic()
     patience = 0 if arrived < _impatient_until else timeout
-    stack.callback(_set_busy_timeout, timeout)
-    _set_busy_timeout(min(patience, _TURN_SECONDS))
+    stack.callback(_set_busy_timeout, connection, timeout)
+    _set_busy_timeout(connection, min(patience, _TURN_SECONDS))
 
     folder = os.open(settings.DATA_DIR, os.O_RDONLY)
     stack.callback(os.close, folder)
@@ -49,7 +51,7 @@ def _begin_in_turn(stack: ExitStack) -> None:
     if not connection.in_atomic_block:
         # Something else is writing. Waiting for it outside the queue lets timeouts run together.
         fcntl.flock(folder, fcntl.LOCK_UN)
-        _set_busy_timeout(max(0, arrived + patience - monotonic()))
+        _set_busy_timeout(connection, max(0, arrived + patience - monotonic()))
         try:
             stack.enter_context(transaction.atomic())
         except OperationalError:
@@ -58,6 +60,6 @@ def _begin_in_turn(stack: ExitStack) -> None:
     _impatient_until = 0.0
 
 
-def _set_busy_timeout(seconds: float) -> None:
+def _set_busy_timeout(connection: BaseDatabaseWrapper, seconds: float) -> None:
     connection.ensure_connection()
     connection.connection.execute(f"PRAGMA busy_timeout = {round(1000 * seconds)}")
