@@ -19,8 +19,11 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def places(clock, ann, settings):
-    """Ann is an admin with a finished Daily, and two open games that are at step 1."""
+def places(clock, ann, reviewer, settings):
+    """Ann is an admin with a finished Daily, and two open games that are at step 1.
+
+    The reviewer brings a group, without which the admin ignores its filter by group.
+    """
     settings.CAN_SEND_EMAIL = True
     ann.is_staff = ann.is_superuser = True
     ann.save()
