@@ -14,6 +14,7 @@ from tests.visitor import PASSWORD
 SMALL = ("--players=3", "--games=8", "--days=4")
 
 
+@pytest.mark.slow
 def test_demo_games_are_legal_and_leave_without_a_trace(clock, ann):
     own = finished(ann)
     for _ in range(2):

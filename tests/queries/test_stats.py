@@ -82,6 +82,7 @@ def count_from_log(games, now):
 
 
 @pytest.mark.parametrize("seed", range(5))
+@pytest.mark.slow
 def test_every_figure_equals_a_separate_count(clock, ann, guest, seed):
     play_a_history(Random(seed), clock, ann, guest)
     games, now = Game.objects.of(Identity(ann.pk)), time.now()

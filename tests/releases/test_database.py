@@ -40,6 +40,7 @@ def differences(then, now, path=""):
 
 # One test, since each process that ran a part of it would upgrade the database again.
 @pytest.mark.parametrize("release", releases(), ids=lambda folder: folder.name)
+@pytest.mark.slow
 def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(release, tmp_path):
     report = upgraded(release, tmp_path)
     assert report["vendor"] == ("postgresql" if ON_POSTGRES else "sqlite")

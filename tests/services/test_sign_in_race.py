@@ -53,6 +53,7 @@ def one_move_from_the_end(guest, mode):
 
 @pytest.mark.parametrize("interrupted", ["move", "sign-in"])
 @pytest.mark.parametrize(("mode", "tried"), [("classic", False), ("daily", False), ("daily", True)])
+@pytest.mark.slow
 def test_the_account_gets_the_whole_game(transactional_db, clock, mode, tried, interrupted):
     for statement in count():
         user, guest = UserFactory(), Identity(guest_key="guest")

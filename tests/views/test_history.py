@@ -118,6 +118,7 @@ def test_every_page_agrees_on_the_best(ann, as_ann):
 
 
 @pytest.mark.parametrize("page", ["/history/", *(f"/stats/?mode={mode}" for mode in MODES)])
+@pytest.mark.slow
 def test_queries_do_not_grow_with_games(ann, as_ann, page):
     player, random, counts = Player.objects.create(user=ann), Random(0), []
     for games in (2, 10):
