@@ -4,6 +4,8 @@ from datetime import date, datetime
 from typing import NamedTuple
 from uuid import UUID
 
+from django.db.models import Q
+
 from games import sql, time
 from games.models import Game, GameQuerySet, Identity
 from games.policies.counting import may_be_best
@@ -50,8 +52,17 @@ def first_attempt(games: GameQuerySet, day: date) -> Game | None:
 
 
 def mode_played_last(games: GameQuerySet) -> Mode:
-    key = games.order_by("-last_move_at", "-pk").values_list("mode", flat=True).first()
-    return MODES[key] if key else DEFAULT_MODE
+    game = played_last(games)
+    return game.mode_rules if game else DEFAULT_MODE
+
+
+def played_last(games: GameQuerySet, *, after: datetime | None = None) -> Game | None:
+    """With `after`, a paused game is passed over: its pause was logged as the player left it."""
+    if after:
+        pausing = [key for key, mode in MODES.items() if mode.can_pause]
+        paused = Q(mode__in=pausing, logged_status=Status.PLAYING, deadline=None)
+        games = games.filter(~paused, last_move_at__gt=after)
+    return games.order_by("-last_move_at", "-pk").first()
 
 
 def latest_names(games: GameQuerySet, mode: Mode) -> list[str]:

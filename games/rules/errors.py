@@ -68,3 +68,7 @@ class Unconfirmed(Refusal):
     """The commit is legal, but this mode asks before making it."""
 
     sentence = "Score {points} in {category}?"
+
+
+class SameNames(Refusal):
+    sentence = "Two players are both called {name}. Give each a name of their own."

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from unicodedata import normalize
 
 from games.rules.cards import CLASSIC, RUSH_PATTERNS, TRADITIONAL, Card, Category
-from games.rules.errors import UnknownMode
+from games.rules.errors import SameNames, UnknownMode
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +62,14 @@ class Mode:
             return []
         names = [*given, *[""] * self.seats][: self.seats]
         return [name or f"Player {seat}" for seat, name in enumerate(names, start=1)]
+
+    def check_names(self, given: Sequence[str]) -> None:
+        """Not part of `seat_names`, since stored games may have two seats of one name."""
+        seen = set()
+        for name in self.seat_names(given):
+            if (folded := normalize("NFKC", name).casefold()) in seen:
+                raise SameNames(name=name)
+            seen.add(folded)
 
     def needs_confirmation(self, points: int) -> bool:
         return self.confirms_every_commit or points == 0

@@ -51,6 +51,13 @@ def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
         log = log_of(game)
 
 
+def bank_and_roll(game: Game, bank: Action, *, log: list[Entry] | None = None) -> State:
+    """Banks, and makes the next turn's first roll: both or neither."""
+    with queued_transaction():
+        banked = act(game, bank, log=log)
+        return act(game, Action(Kind.ROLL, banked.step))
+
+
 def start(
     who: Identity,
     mode: Mode,
@@ -63,10 +70,12 @@ def start(
 ) -> Game:
     """The game that is waiting in this mode, or else a new one.
 
-    `replacing` is abandoned first, if still open. `client` is charged for a new game.
+    `replacing` is abandoned first, if still open; but seats that have yet to roll only take the new
+    names, since there is nothing to abandon. `client` is charged for a new game.
     """
     now = time.now()
     day = _day_to_play(mode, day, now)
+    mode.check_names(names)
     if replacing:
         check_replaceable(replacing, mode, day)
     if day:
@@ -74,6 +83,10 @@ def start(
     with queued_transaction():
         player = players.lock(who)  # so that two tabs take turns, and start one game
         games = Game.objects.filter(player=player)
+        if replacing and _rename_if_unrolled(replacing, names):
+            if roll:
+                act(replacing, Action(Kind.ROLL, step=0))
+            return replacing
         replaced = replacing is not None and _abandon_if_open(replacing)
         if not replaced and (waiting := waiting_game(games, mode, day, now)):
             return waiting
@@ -112,6 +125,13 @@ def unplayed_game(
     game.names = mode.seat_names(names)
     assign(game, figures(game, game.opening_state(), []))
     return game
+
+
+def _rename_if_unrolled(game: Game, names: Sequence[str]) -> bool:
+    mode = game.mode_rules
+    if not mode.has_rivals or game.log_length:
+        return False
+    return _write(game, {"names": mode.seat_names(names or game.names)}, None, None)
 
 
 def _abandon_if_open(game: Game) -> bool:
