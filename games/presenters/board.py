@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
+from django.utils.html import format_html_join
+
 from games.addresses import Addresses
 from games.models import Game, Identity
 from games.presenters import pieces, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
 from games.presenters.endings import ending
 from games.presenters.records import records
-from games.rules import State, Status
+from games.rules import Category, State, Status, daily
+from games.rules.cards import YACHT
 from games.solver import Position
 
 HINT_OPTIONS = 3
@@ -27,6 +30,7 @@ class Board:
     names: Sequence[str] = ()  # empty for a solo game
     token: str = ""  # stands in for cookies
     damage: str = ""  # why the stored game cannot go on
+    typed_names: Sequence[str] = ()  # refused ones, to be corrected
 
     @classmethod
     def of(
@@ -49,6 +53,11 @@ class Board:
     @property
     def url(self) -> str:
         return self.addresses.game
+
+    @property
+    def names_to_edit(self) -> list[str]:
+        seats = self.state.mode.seats
+        return [*(self.typed_names or self.names), *[""] * seats][:seats]
 
     @cached_property
     def status(self) -> Status:
@@ -83,8 +92,12 @@ class Board:
         in_play = self.game is not None and not self.has_ended
         playable = in_play and not state.paused
         names = mode.seat_names(self.names)
-        rows = [] if mode.banks else pieces.rows(state, names, playable, pending)
-        buttons = pieces.buttons(state, playable)
+        buttons = pieces.buttons(state, playable)._replace(restart=self._restart_label())
+        may_ask = {"hint": buttons.can_hint, "new-game": in_play and bool(buttons.restart)}
+        asking = asking if may_ask.get(asking) else ""
+        made = pieces.just_made(state) if playable else None
+        choosing = playable and not asking
+        rows = [] if mode.banks else pieces.rows(state, names, choosing, pending, made)
         result = ending(self, absolute) if self.has_ended else None
         return {
             "board": self,
@@ -93,7 +106,9 @@ class Board:
             "path": self.path,
             "query": self.query,
             "urls": self._urls(asking),
+            "facts": self._facts(made),
             "move_fields": move_fields,
+            "board_fields": self._fields(),
             "status": self.status.value if self.game else "ready",
             "step": str(state.step),
             "seat": str(state.seat) if names and not self.has_ended else "",
@@ -104,14 +119,14 @@ class Board:
             "dice": pieces.dice(state, playable),
             "buttons": [buttons],
             "rows": rows,
-            "rush": self._rush(playable) if mode.banks else None,
+            "rush": self._rush(playable, buttons.bankable) if mode.banks else None,
             "prompt": words.prompt(state, names) if self.game else words.invitation(state),
             "announcement": words.announcement(state),
             "refusal": refusal or self.damage,
             "pending": next((row for row in rows if row.pending and row.enabled), None),
-            "asking": asking if (buttons.can_hint if asking == "hint" else in_play) else "",
+            "asking": asking,
             "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],
-            "cheer": "New best!" if result and result["is_new_best"] else self._cheer(),
+            "cheer": "New best!" if result and result["is_new_best"] else _cheer(made),
             # Only a game's end changes the records, so a move leaves the page's copy in place.
             "records": records(self) if result or not after_move else None,
             "ending": result,
@@ -131,13 +146,50 @@ class Board:
             "aside": addresses.within_game(aside),
         }
 
-    def _cheer(self) -> str:
-        turns = self.state.turns
-        return "Yacht!" if turns and not self.state.rolls and turns[-1].is_yacht else ""
+    def _restart_label(self) -> str:
+        if self.has_progress or self.damage or self.state.clock:
+            return "New game"
+        return "Names" if self.state.mode.has_rivals else ""
 
-    def _rush(self, playable: bool) -> RushCard:
+    def _facts(self, made: Category | None) -> str:
+        state, mode = self.state, self.state.mode
+        waiting = self.addresses.play(mode, self._named_day)
+        is_on = self.game is not None and not self.has_ended
+        clock = ("paused" if state.paused else "running") if is_on else "stopped"
+        facts = {
+            "seats": mode.seats,
+            "rows": len(mode.categories),
+            "totals": " ".join(map(str, state.totals)),
+            "here": self.url if self.game else waiting,
+            "waiting": waiting,  # leads to the game that a start has made
+            "clock": clock if state.clock else None,
+            "made": made.key if made else None,
+            "hinted": state.hinted_step,
+            "can-hold": "" if is_on and state.can_hold else None,
+        }
+        given = [(name, value) for name, value in facts.items() if value is not None]
+        return format_html_join(" ", 'data-{}="{}"', given)
+
+    def _fields(self) -> str:
+        """What the board's form needs to start a game, and to say that it sends all the holds."""
+        fields: dict[str, object] = {"board": 1, "mode": self.state.mode.key}
+        if self.game:
+            fields["replace"] = self.game.uuid
+        if self._named_day:
+            fields["date"] = self._named_day.isoformat()
+        if self.state.mode.banks or not self.game:
+            fields["roll"] = 1
+        return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+
+    @property
+    def _named_day(self) -> date | None:
+        """None for today's unstarted Daily, so that a page left open overnight starts the next."""
+        return self.day if self.game or self.day != daily.day_of(self.now) else None
+
+    def _rush(self, playable: bool, in_hand: pieces.Pattern | None) -> RushCard:
         return {
             "patterns": pieces.patterns(self.state, playable),
+            "in_hand": in_hand,
             "banks": self.state.turns[::-1],
             "seconds_left": self.state.seconds_left(self.now),
             "paused": self.state.paused,
@@ -149,3 +201,7 @@ class Board:
             (words.describe(position, option), banked + option.value)
             for option in position.top_options(HINT_OPTIONS)
         ]
+
+
+def _cheer(made: Category | None) -> str:
+    return "Yacht!" if made is YACHT else ""

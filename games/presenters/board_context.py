@@ -22,6 +22,7 @@ class Urls(TypedDict):
 
 class RushCard(TypedDict):
     patterns: list[pieces.Pattern]
+    in_hand: pieces.Pattern | None
     banks: tuple[Turn, ...]
     seconds_left: float | None
     paused: bool
@@ -36,7 +37,9 @@ class BoardContext(TypedDict):
     path: str
     query: str
     urls: Urls
+    facts: str  # attributes of #board, for its styles and scripts
     move_fields: str
+    board_fields: str
     status: str
     step: str
     seat: str

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.rules import Category, Mode, State, bank_pattern
+from games.rules.cards import YACHT
 from games.rules.dice import DICE
 from games.rules.errors import Unconfirmed
 
@@ -29,6 +30,7 @@ class Row(NamedTuple):
     question: str  # asked before committing here, where the mode confirms
     pending: bool
     latest: bool
+    made: bool = False  # by the latest roll
 
 
 class Pattern(NamedTuple):
@@ -53,9 +55,33 @@ class Buttons(NamedTuple):
     rolls_left: int
     bankable: Pattern | None
     can_hint: bool
+    restart: str = "New game"  # the button's label, or empty if it would change nothing
 
 
 _EMPTY = Cell("empty", "", "")
+_MARKED = (
+    "full_house",
+    "small_straight",
+    "little_straight",
+    "big_straight",
+    "large_straight",
+)
+
+
+def just_made(state: State) -> Category | None:
+    """What the latest roll completed: a Yacht, or a straight or full house that is still open."""
+    if not state.rolls:
+        return None
+    earlier = state.rolls[-2].dice if len(state.rolls) > 1 else ()
+    filled = {} if state.mode.banks else state.filled(state.seat)
+    wanted = [
+        each
+        for each in state.mode.card.categories
+        if each is YACHT or (each.key in _MARKED and each not in filled)
+    ]
+    made = [each for each in wanted if each.score(state.dice)]
+    best = made[-1] if made else None  # a card lists the better pattern later
+    return None if best and earlier and best.score(earlier) else best
 
 
 def counters(state: State, names: Sequence[str], has_ended: bool) -> Counters:
@@ -82,7 +108,13 @@ def dice(state: State, playable: bool) -> list[Die]:
     ]
 
 
-def rows(state: State, names: Sequence[str], playable: bool, pending: str = "") -> list[Row]:
+def rows(
+    state: State,
+    names: Sequence[str],
+    playable: bool,
+    pending: str = "",
+    made: Category | None = None,
+) -> list[Row]:
     mode, seat, faces = state.mode, state.seat, state.dice
     filled = [state.filled(each) for each in range(mode.seats)]
     speakers = [f"{name} " for name in names] or [""]
@@ -100,10 +132,8 @@ def rows(state: State, names: Sequence[str], playable: bool, pending: str = "") 
             cells[seat] = Cell(kind, text, "would score" if points else "would score nothing")
             if mode.needs_confirmation(points):
                 question = Unconfirmed.sentence.format(points=points, category=category.name)
-        is_pending = category.key == pending
-        result.append(
-            Row(category, tuple(cells), enabled, question, is_pending, category is latest)
-        )
+        marks = (category.key == pending, category is latest, category is made)
+        result.append(Row(category, tuple(cells), enabled, question, *marks))
     return result
 
 

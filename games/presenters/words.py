@@ -39,6 +39,8 @@ def prompt(state: State, names: Sequence[str]) -> str:
     if not state.rolls:
         next_up = f"{names[state.seat]}, roll the dice." if names else "Roll the dice."
         return f"{last_commit(state, names)} {next_up}" if state.turns else next_up
+    if state.mode.banks and state.turns and len(state.rolls) == 1:
+        return last_commit(state, names)  # Bank rolled this hand, so there was no pause to say it
     commit = "bank" if state.mode.banks else "pick a category"
     if state.can_hold:
         return f"Hold the dice you like and roll again, or {commit}."
@@ -47,7 +49,7 @@ def prompt(state: State, names: Sequence[str]) -> str:
 
 def invitation(state: State) -> str:
     if state.mode.timed:
-        return "Bank all you can in 60 seconds. Play starts the clock."
+        return "Bank all you can. Play starts the clock."
     if state.mode.has_rivals:
         return "Name the players, then roll to begin."
     if state.mode.dated:

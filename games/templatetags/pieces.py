@@ -3,12 +3,14 @@
 They are most of every move's reply, and the same few thousand recur in every game.
 """
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
+from string import Template
 
 from django import template
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 register = template.Library()
@@ -25,3 +27,10 @@ def draw(template_name: str, pieces: Iterable[Hashable]) -> SafeString:
     if settings.DEBUG:
         _drawn.cache_clear()  # an edited template shows at once
     return SafeString("".join([_drawn(template_name, piece) for piece in pieces]))
+
+
+@register.simple_tag
+def draw_at(template_name: str, pieces: Iterable[Hashable], urls: Mapping[str, str]) -> SafeString:
+    """For pieces that hold no text of a player's, and name addresses as `$roll`."""
+    escaped = {name: escape(url) for name, url in urls.items()}
+    return SafeString(Template(draw(template_name, pieces)).substitute(escaped))

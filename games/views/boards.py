@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString
 
 from games import rules, time
 from games.models import Game
+from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
 from games.queries.games import Snapshot, latest_names
 from games.queries.log import log_of, salvaged
@@ -42,15 +43,18 @@ def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
     names: list[str] = []
     if mode.has_rivals:
         known = request.POST.getlist("name") or latest_names(own_games(request), mode)
-        names = [*(known or [request.user.get_username()]), ""][: mode.seats]
+        names = [*(known or [request.user.get_username()[:NAME_LENGTH]]), ""][: mode.seats]
     now = time.now()
-    return Board(rules.new_game(mode, "", now), now, identify(request), day=day, names=names)
+    state, who = rules.new_game(mode, "", now), identify(request)
+    return Board(state, now, who, day=day, names=names, token=token_of(request))
 
 
 def move_fields(request: HttpRequest, step: int, token: str = "") -> SafeString:
-    """What each of the board's forms carries. With a token there is no CSRF cookie to match."""
+    """What every move carries. With a token there is no CSRF cookie to match."""
     # The CSRF token that was just accepted is still good, and a new one would resend its cookie.
-    csrf = "" if token else request.POST.get("csrfmiddlewaretoken") or get_token(request)
+    # The page's script sends the cookie's own in a header, and needs none.
+    needs_none = token or (is_htmx(request) and "X-CSRFToken" in request.headers)
+    csrf = "" if needs_none else request.POST.get("csrfmiddlewaretoken") or get_token(request)
     return format_html(
         '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
         '<input type="hidden" name="step" value="{}">',

@@ -4,19 +4,20 @@ from datetime import date
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_http_methods, require_safe
 
 from games import time, visitors
 from games.forms import play as parse
 from games.models import Game
 from games.presenters.board import Board
-from games.queries.games import Snapshot, mode_played_last, waiting_game
+from games.queries.games import Snapshot, waiting_game
 from games.queries.log import log_of, salvaged
-from games.rules import Kind, Mode, Refusal, StaleStep, daily
+from games.rules import Action, Kind, Mode, Refusal, StaleStep, State, Status, daily
 from games.rules.errors import Unconfirmed
 from games.services import play
 from games.services.limits import TooManyGames
-from games.views.access import NO_SUCH_GAME, own_games, own_snapshot
+from games.views import last_board, questions
+from games.views.access import NO_SUCH_GAME, own_game, own_games, own_snapshot
 from games.views.boards import board_from, board_of, empty_board, own_board, show
 from games.views.errors import NotFound, is_htmx, problem
 
@@ -28,80 +29,107 @@ def home(request: HttpRequest) -> HttpResponse:
             mode = parse.parse_mode(request.GET)
             board = _ready_board(request, mode, parse.parse_day(mode, request.GET))
         else:
-            board = _ready_board(request)
+            board = _board_left(request)
     except Refusal as refusal:
         raise NotFound(str(refusal)) from None
     response = show(request, board)
     if not (request.user.is_authenticated or visitors.cookie_of(request) or board.token):
         # Given out before the first move, so that a double click cannot make two guests.
         visitors.set_guest_cookie(response, visitors.new_secret())
-    return response
+    return last_board.remember(request, response, board.game or board.state.mode)
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
+@visitors.csrf_unless_cookieless
 def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    return show(request, own_board(request, uuid))
+    """A post is the answer no to a question."""
+    if request.method == "POST":
+        return questions.ask(request, own_game(request, uuid))
+    snapshot = own_snapshot(request, uuid)
+    board = board_from(request, snapshot)
+    response = questions.show_as_asked(request, board)
+    return response if board.has_ended else last_board.remember(request, response, snapshot.game)
 
 
 @visitors.csrf_unless_cookieless
 def ask_before_hint(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    """Says what a hint would cost, and writes nothing."""
-    return show(request, own_board(request, uuid), asking="hint")
+    """Says what a hint would cost, and logs nothing."""
+    return questions.ask(request, own_game(request, uuid), asking="hint")
 
 
 @visitors.csrf_unless_cookieless
 def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
-    game, log, _ = snapshot = own_snapshot(request, uuid)
+    snapshot = own_snapshot(request, uuid)
+    game = snapshot.game
     if request.method != "POST":
         return _not_posted(request, board_from(request, snapshot))
     try:
         action = parse.parse_action(kind, request.POST)
-        state = play.act(game, action, log=log)
+        state = _play(request, snapshot, action)
     except Game.DoesNotExist:
         raise NotFound(NO_SUCH_GAME) from None
     except Unconfirmed:
-        return show(request, own_board(request, uuid), pending=action.category)
+        return questions.ask(request, game, pending=action.category)
     except Refusal as refusal:
-        status = 409 if isinstance(refusal, StaleStep) else 422
-        return show(request, own_board(request, uuid), str(refusal), status)
+        board = questions.with_holds_as_sent(request, own_board(request, uuid))
+        return show(request, board, str(refusal), 409 if isinstance(refusal, StaleStep) else 422)
+
     if kind is Kind.HOLD:
-        return HttpResponse(status=204)
-    board = board_of(request, game, state)
-    if is_htmx(request):
-        return show(request, board, after_move=True)
-    return HttpResponseRedirect(board.url)
+        response = HttpResponse(status=204)
+    elif is_htmx(request):
+        response = show(request, board_of(request, game, state), after_move=True)
+    else:
+        response = HttpResponseRedirect(board_of(request, game, state).url)
+    # A page sends these by itself as the player leaves it, perhaps for another board.
+    is_parting = kind is Kind.PAUSE or (kind is Kind.HOLD and is_htmx(request))
+    return response if is_parting else last_board.remember(request, response, game)
+
+
+def _play(request: HttpRequest, snapshot: Snapshot, action: Action) -> State:
+    game, log, _ = snapshot
+    if action.kind in (Kind.HINT, Kind.PAUSE):
+        questions.keep_holds(request, game)
+        return play.act(game, action)
+    if action.kind is Kind.BANK and parse.is_set(request.POST, "roll"):
+        return play.bank_and_roll(game, action, log=log)
+    return play.act(game, action, log=log)
 
 
 @visitors.csrf_unless_cookieless
 def start(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
-        return _not_posted(request, _ready_board(request))
-    mode = None
+        return _not_posted(request, _board_left(request))
+    mode = old = None
     try:
         mode = parse.parse_mode(request.POST)
-        return _start(request, mode)
+        if uuid := parse.parse_replace(request.POST):
+            old = own_board(request, uuid)
+        return _start(request, mode, old)
     except Game.DoesNotExist:
         raise NotFound(NO_SUCH_GAME) from None
     except TooManyGames as error:
         return problem(request, 429, str(error))
     except Refusal as refusal:
-        return show(request, _ready_board(request, mode), str(refusal), 422)
+        if old and old.names and "name" in request.POST:
+            old.typed_names = request.POST.getlist("name")
+            return show(request, old, str(refusal), 422, asking="new-game")
+        board = _ready_board(request, mode) if mode else _board_left(request)
+        return show(request, board, str(refusal), 422)
 
 
-def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
+def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     day, names = parse.parse_day(mode, request.POST), parse.parse_names(mode, request.POST)
-    replacing = None
-    if uuid := parse.parse_replace(request.POST):
-        old = own_board(request, uuid)
-        assert old.game is not None
-        replacing = old.game
+    replacing = old.game if old else None
+    if old and replacing:
         play.check_replaceable(replacing, mode, day)
-        if old.has_progress and not parse.is_set(request.POST, "confirm"):
-            return show(request, old, asking="new-game")
+        wants_names = mode.has_rivals and not names and not old.has_ended
+        if (old.has_progress or wants_names) and not parse.is_set(request.POST, "confirm"):
+            return questions.ask(request, replacing, asking="new-game")
 
     who, token, cookie = visitors.identify(request), "", ""
     if visitors.is_cookieless(request) or visitors.token_of(request):
-        token = visitors.new_secret()
+        # A game that only takes new names keeps its token.
+        token = (old and not old.state.step and old.token) or visitors.new_secret()
         who = visitors.guest_with_token(token)
     elif not who.user_id:
         cookie = visitors.cookie_of(request) or visitors.new_secret()
@@ -120,9 +148,12 @@ def _start(request: HttpRequest, mode: Mode) -> HttpResponse:
     state, damage = salvaged(game, log_of(game))
     board = Board.of(game, state, now, who, token, str(damage or ""))
     response = show(request, board) if is_htmx(request) else HttpResponseRedirect(board.url)
+    if token:
+        response["HX-Redirect"] = board.url  # a whole page, whose every link carries the token
+        return response
     if cookie:
         visitors.set_guest_cookie(response, cookie)
-    return response
+    return last_board.remember(request, response, game)
 
 
 def _not_posted(request: HttpRequest, board: Board) -> HttpResponse:
@@ -132,8 +163,17 @@ def _not_posted(request: HttpRequest, board: Board) -> HttpResponse:
     return response
 
 
-def _ready_board(request: HttpRequest, mode: Mode | None = None, day: date | None = None) -> Board:
-    mode, now = mode or mode_played_last(own_games(request)), time.now()
+def _board_left(request: HttpRequest) -> Board:
+    now, left = time.now(), last_board.recall(request)
+    if isinstance(left, Mode):
+        return _ready_board(request, left)
+    if left.status(now) is not Status.PLAYING:
+        return _ready_board(request, left.mode_rules)
+    return board_from(request, Snapshot(left, log_of(left), now))
+
+
+def _ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
+    now = time.now()
     if mode.dated:
         day = day or daily.day_of(now)
         daily.check_exists(day, now)

@@ -28,6 +28,7 @@ def open_table(live_server, browser):
     tables = []
 
     def open_one(viewport=PHONE, **options):
+        options.setdefault("reduced_motion", "reduce")  # drawing frames is most of a test's work
         context = browser.new_context(base_url=live_server.url, viewport=viewport, **options)
         tables.append(Table(context.new_page()))
         return tables[-1]

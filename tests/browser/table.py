@@ -1,5 +1,7 @@
 """What a player does on the page."""
 
+from math import dist
+
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
@@ -14,14 +16,12 @@ expect.set_options(timeout=15_000)
 
 class Table:
     def __init__(self, page):
-        self.page, self.errors = page, []
+        self.page, self.errors, self.last_tap = page, [], (0, 0)
         page.on("console", self._note)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
 
     def _note(self, message):
-        # A hold's background save may lose the race with the roll that carries the same hold.
-        late_save = "409" in message.text and "/hold/" in message.location["url"]
-        if message.type == "error" and not late_save:
+        if message.type == "error":
             self.errors.append(f"{message.text} at {message.location['url']}")
 
     def __getitem__(self, selector):
@@ -38,17 +38,25 @@ class Table:
     def expect_step(self, step):
         self[f"#board[data-step='{step}']"].wait_for()
 
-    def press(self, selector):
+    def tap(self, selector):
+        """On a spot away from the last tap, so that a test's speed is not taken for a bounce."""
+        control = self[selector] if isinstance(selector, str) else selector
+        box = control.bounding_box()
+        spots = [(box["x"] + box["width"] * x, box["y"] + box["height"] / 2) for x in (0.15, 0.85)]
+        x, y = self.last_tap = max(spots, key=lambda spot: dist(spot, self.last_tap))
+        control.click(position={"x": x - box["x"], "y": y - box["y"]})
+
+    def press(self, selector, steps=1):
         step = self.step
-        self[selector].click()
-        self.expect_step(step + 1)
+        self.tap(selector)
+        self.expect_step(step + steps)
 
     def commit(self):
         step, row = self.step, self["button.row:enabled"].first
         asks = row.get_attribute("data-question")
-        row.click()
+        self.tap(row)
         if asks:
-            self["#confirm"].click()
+            self.tap("#confirm")
         self.expect_step(step + 1)
 
     def play_turns(self, count):
@@ -61,6 +69,9 @@ class Table:
 
     def held(self):
         return self["[name=hold]:checked"].evaluate_all("dice => dice.map(die => +die.value)")
+
+    def expect_landed(self):
+        expect(self["#table.rolling"]).to_have_count(0)
 
     def slow_down(self, milliseconds):
         network = self.page.context.new_cdp_session(self.page)

@@ -78,16 +78,6 @@ def test_a_roll_or_commit_is_one_request(phone):
     assert [each.method for each in requests if "/static/" not in each.url] == ["POST"] * 4
 
 
-def test_roll_pressed_before_a_bank_is_answered_is_kept(phone):
-    phone.go("/?mode=rush").press("#roll")
-    phone.slow_down(600)
-    for key in "bbrr":
-        phone.page.keyboard.press(key)
-    phone.expect_step(3)
-    phone.page.wait_for_timeout(1000)
-    assert [move.kind for move in Move.objects.order_by("sequence")] == ["roll", "bank", "roll"]
-
-
 def test_holds_survive_an_immediate_reload_on_a_slow_line(phone):
     phone.go("/?mode=classic").press("#roll")
     phone.slow_down(150)
@@ -127,12 +117,14 @@ def test_a_refusal_is_shown_on_the_board(phone):
 
 def test_new_game_asks_in_place_and_can_be_cancelled(phone):
     phone.go("/?mode=traditional").press("#roll")
-    phone["#new-game"].click()
-    phone["#keep-playing"].click()
+    phone.tap("#new-game")
+    expect(phone["#asked"]).to_be_visible()
+    expect(phone["button.row:enabled"]).to_have_count(0)
+    phone.tap("#keep-playing")
     expect(phone["#new-game"]).to_be_focused()
     assert phone.step == 1
-    phone["#new-game"].click()
-    phone["#agree"].click()
+    phone["#new-game"].press("Enter")
+    phone.tap("#agree")
     phone.expect_step(0)
     assert str(Game.objects.latest("pk").uuid) in phone.page.url
 
@@ -143,10 +135,11 @@ def test_the_page_says_when_the_network_is_away_and_then_goes_on(phone):
     phone.page.context.set_offline(True)
     phone["#die-2"].click()
     with phone.page.expect_event("requestfailed", lambda request: "/roll/" in request.url):
-        phone["#roll"].click()
+        phone.tap("#roll")
     expect(phone["#prompt"]).to_contain_text("Cannot reach the server")
     assert (phone.faces(), phone.held()) == (faces, [2])
     phone.page.context.set_offline(False)
+    expect(phone["#prompt"]).to_contain_text("That move did not get through")
     phone.press("#roll")
     assert Move.objects.get(sequence=1).held == "2"
     phone.errors.clear()
@@ -157,7 +150,7 @@ def test_an_expired_cookie_leads_to_a_whole_page_and_back_to_the_game(phone, ann
     phone.enter("Ann").press("#roll")
     phone.page.context.clear_cookies(name=cookie)
     with phone.page.expect_navigation():
-        phone["#roll"].click()
+        phone.tap("#roll")
     if cookie == "sessionid":
         phone["main"].get_by_role("link", name="Sign in").click()
         phone.page.get_by_label("Username").fill("ann")
@@ -166,3 +159,83 @@ def test_an_expired_cookie_leads_to_a_whole_page_and_back_to_the_game(phone, ann
     phone.expect_step(1)
     phone.press("#roll")
     phone.errors.clear()
+
+
+# As iOS sends them: each tap is a first click. Both are timed here, so load cannot part them.
+TWO_TAPS = """async ([selector, gap]) => {
+    const {x, y, width, height} = document.querySelector(selector).getBoundingClientRect();
+    const at = {clientX: x + width / 2, clientY: y + height / 2};
+    const taps = [0, gap].map(time => Object.defineProperty(
+        new MouseEvent("click", {...at, detail: 1, bubbles: true, cancelable: true}),
+        "timeStamp", {value: 1000 * Math.ceil(performance.now()) + time}));
+    const tap = event => document.elementFromPoint(at.clientX, at.clientY).dispatchEvent(event);
+    const shown = document.getElementById("board");
+    tap(taps[0]);
+    for (let n = 0; n < 100 && shown.isConnected && !shown.querySelector(".pending"); n++)
+        await new Promise(done => setTimeout(done, 50));
+    tap(taps[1]);
+}"""
+
+
+@pytest.mark.parametrize(("gap", "moves"), [(200, 2), (600, 3)])
+def test_a_second_tap_on_confirm_rolls_only_if_it_is_deliberate(phone, gap, moves):
+    phone.go("/?mode=classic").press("#roll")
+    phone.tap("#row-chance")
+    phone.page.evaluate(
+        TWO_TAPS.replace(' && !shown.querySelector(".pending")', ""), ["#confirm", gap]
+    )
+    phone.expect_step(moves)
+    phone.page.wait_for_timeout(300)
+    assert Move.objects.count() == moves
+
+
+@pytest.mark.parametrize(("gap", "moves"), [(200, 1), (600, 2)])
+def test_a_second_tap_on_the_chosen_row_confirms_only_if_it_is_deliberate(phone, gap, moves):
+    phone.go("/?mode=classic").press("#roll")
+    phone.page.evaluate(TWO_TAPS, ["#row-chance", gap])
+    phone.expect_step(moves)
+    phone.page.wait_for_timeout(300)
+    assert Move.objects.count() == moves
+
+
+def test_shortcuts_work_on_french_russian_and_dvorak_keyboards_and_the_pad(desktop):
+    def key(code, key):
+        desktop["body"].dispatch_event("keydown", {"code": code, "key": key})
+
+    desktop.go("/?mode=classic").press("#roll")
+    for code, sign in (("Digit1", "&"), ("Digit2", "é"), ("Digit4", "'"), ("Numpad5", "Clear")):
+        key(code, sign)
+    assert desktop.held() == [0, 1, 3, 4]
+    key("KeyR", "p")  # Dvorak's P
+    expect(desktop["#table.rolling"]).to_have_count(0)
+    key("KeyO", "r")
+    desktop.expect_step(2)
+    key("KeyR", "\N{CYRILLIC SMALL LETTER KA}")
+    desktop.expect_step(3)
+
+
+def test_arrow_keys_go_through_the_open_categories(desktop):
+    desktop.go("/?mode=classic").play_turns(1)
+    desktop.press("#roll")
+    for key, row in (("Down", "twos"), ("Down", "threes"), ("Up", "twos"), ("Up", "chance")):
+        desktop.page.keyboard.press(f"Arrow{key}")
+        expect(desktop[f"#row-{row}"]).to_be_focused()
+
+
+def test_enter_in_a_name_goes_to_the_next_and_in_the_last_starts_the_game(desktop):
+    desktop.go("/?mode=two_player")["[name=name]"].first.focus()
+    desktop.page.keyboard.type("Ann\nBob\n")
+    desktop.expect_step(1)
+    assert Game.objects.get().names == ["Ann", "Bob"]
+
+
+def test_the_address_is_replaced_once_in_a_game(phone):
+    phone.go("/?mode=traditional").page.evaluate(
+        """() => {
+            const replace = history.replaceState.bind(history);
+            window.calls = 0;
+            history.replaceState = (...all) => (window.calls++, replace(...all));
+        }"""
+    )
+    phone.play_turns(3)
+    assert phone.page.evaluate("calls") == 1

@@ -9,7 +9,6 @@ from playwright.sync_api import expect
 from games.models import Game
 from games.rules import MODES
 from tests.browser.table import DESKTOP, PHONE, Table
-from tests.factories import YACHT_SEED, seeded
 
 TURNS = {"traditional": 12, "two_player": 24, "classic": 13, "daily": 13}
 
@@ -54,8 +53,8 @@ def test_a_guest_plays_a_card_to_its_end(phone, mode):
 def test_the_whole_board_fits_a_phone_and_is_accessible(phone, mode):
     check_fits_a_phone(phone.go(f"/?mode={mode}"))
     phone.check_accessible()
-    for name in phone["[name=name]"].all():
-        name.fill("Wilhelmina Woolworth")
+    for number, name in enumerate(phone["[name=name]"].all()):
+        name.fill(f"Wilhelmina Woolwort{number}")
     phone.press("#roll")
     card = phone["#scorecard"].bounding_box()
     phone["#die-1"].tap()
@@ -112,14 +111,7 @@ def test_a_visible_page_that_finds_its_rush_paused_resumes_it(phone):
     with phone.page.expect_response("**/resume/"):
         phone.go(path)
     expect(phone["#bank"]).to_be_visible()
-    phone.press("#bank")
-
-
-def test_a_yacht_is_celebrated(phone):
-    with seeded(YACHT_SEED):
-        phone.go("/?mode=traditional").press("#roll")
-    phone.press("#row-yacht")
-    expect(phone[".fresh .cheer"]).to_have_text("Yacht!")
+    phone.press("#bank", steps=2)
 
 
 def test_a_whole_game_without_javascript(open_table):
@@ -130,19 +122,21 @@ def test_a_whole_game_without_javascript(open_table):
     table["#die-2"].press("Enter")
     table["#row-ones"].click()
     table["#cancel"].click()
-    table["#die-2"].check()
+    expect(table["#die-2"]).to_be_checked()
     table.press("#roll")
     assert table.step == 2
     expect(table[".slot .die"].nth(2)).to_have_attribute("data-face", kept)
     table.commit()
+    table.page.go_back()
+    table.expect_step(3)
     table.play_turns(12)
     expect(table["#headline"]).to_have_text(f"You scored {Game.objects.get().score}")
 
 
 def test_rush_without_javascript(open_table):
     table = open_table(java_script_enabled=False).go("/?mode=rush")
-    for button in ("#roll", "#roll", "#bank"):
-        table.press(button)
+    for button, steps in (("#roll", 1), ("#roll", 1), ("#bank", 2)):
+        table.press(button, steps)
     expect(table["#banks li"]).to_contain_text(str(Game.objects.get().score))
 
 

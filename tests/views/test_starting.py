@@ -67,6 +67,8 @@ def test_new_game_warns_of_losing_a_first_attempt(ann, as_ann):
         ({"mode": "two_player", "name": ["A" * 21, "B"]}, "at most 20 characters"),
         ({"mode": "two_player", "name": ["A", "B", "C"]}, "takes 2 names"),
         ({"mode": "two_player", "name": ["A\0"]}, "NUL"),
+        ({"mode": "two_player", "name": ["Zoë", " ZOË "]}, "both called ZOË"),
+        ({"mode": "two_player", "name": ["player 2", ""]}, "both called Player 2"),
     ],
 )
 def test_a_bad_start_is_refused_by_its_cause(clock, as_ann, fields, sentence):
@@ -95,7 +97,7 @@ def test_names_are_tidied_and_stay_text(as_ann):
     [
         (["Wilhelmina", ""], ["Wil", "P2"]),
         (["Anna", "Annabel"], ["Anna", "Ann"]),
-        (["Jo", "Jo"], ["J1", "J2"]),
+        (["Joanna", "Joanne"], ["J1", "J2"]),
     ],
 )
 def test_two_seats_never_share_a_column_heading(as_ann, names, columns):

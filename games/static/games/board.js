@@ -1,108 +1,115 @@
-// Keeps the board true to the server: swaps, focus, announcements, and a lost connection.
+// Puts what the server says on screen: swaps, focus, announcements, and word of trouble.
 
-const table = document.getElementById("table");
-const board = () => document.getElementById("board");
-const gameUrl = (route = "") => board().dataset.path + route + board().dataset.query;
-const AWAY = "Cannot reach the server. Your game is safe: check your connection and try again.";
+import { connect, isMoving, move } from "./connection.js";
+import * as holds from "./holds.js";
+import { all, board, byId, emit, on, table } from "./table.js";
 
-let before = { step: null, focus: "" };
+const AWAY = "Cannot reach the server. Your game is safe: trying again.";
+const LOST = "That move did not get through. Please make it again.";
+const POSITION = ["path", "status", "step", "clock", "hinted"];
+
+let unanswered = null; // the step of a move whose reply never came
 
 function announce(...sentences) {
-  document.getElementById("announcer").textContent = sentences.filter(Boolean).join(" ");
+  byId("announcer").textContent = sentences.filter(Boolean).join(" ");
 }
 
 function textOf(selector) {
-  const shown = [...board().querySelectorAll(selector)].filter((each) => !each.hidden);
-  return shown.map((each) => each.textContent).join(" ");
+  return all(selector).flatMap((each) => (each.hidden ? [] : each.textContent)).join(" ");
 }
 
-function showTrouble(sentence) {
-  const prompt = document.getElementById("prompt");
+function showTrouble(sentence, { lasting = false } = {}) {
+  const prompt = byId("prompt");
+  if (!prompt || prompt.textContent === sentence) return;
   announce(sentence);
-  if (!prompt) return;
   prompt.dataset.usual ??= prompt.textContent;
+  prompt.toggleAttribute("data-lasting", lasting);
   Object.assign(prompt, { textContent: sentence, className: "prompt refused" });
 }
 
-function clearTrouble() {
-  const prompt = board().querySelector(".refused[data-usual]");
-  if (prompt) Object.assign(prompt, { textContent: prompt.dataset.usual, className: "prompt" });
+function clearTrouble(which) {
+  const [prompt] = all(`.refused[data-usual]${which}`);
+  if (!prompt) return;
+  prompt.removeAttribute("data-lasting");
+  Object.assign(prompt, { textContent: prompt.dataset.usual, className: "prompt" });
 }
 
-function refresh() {
-  htmx.ajax("GET", gameUrl(), { source: table });
-}
-
-// Asks quietly first, so that coming back to an unchanged game never drops a tap.
-async function catchUp() {
-  const shown = board();
-  if (shown.dataset.status !== "playing" || document.hidden) return;
-  const ticked = () => [...shown.querySelectorAll("[name=hold]:checked")].map((die) => die.value);
-  const held = shown.dataset.unsaved ? null : ticked().join();
-  const reply = await fetch(gameUrl("record.json")).catch(() => null);
-  if (!reply?.ok) return;
-  const record = await reply.json();
-  if (board() !== shown) return;
-  clearTrouble();
-  const moved = String(record.step) !== shown.dataset.step || record.status !== "playing";
-  const reheld = held === ticked().join() && held !== record.held.join();
-  if (moved || reheld) refresh();
-}
-
-function restoreFocus() {
+function restoreFocus(id) {
   const usable = (each) => each && !each.disabled && each.offsetParent !== null;
-  const asked = [...board().querySelectorAll("[data-focus]")].find(usable);
-  const choices = [
-    asked,
-    before.focus && document.getElementById(before.focus),
-    document.getElementById("roll"),
-    document.getElementById("resume"),
-  ];
+  const asked = all("[data-focus]").find(usable);
   // Only ever taken back from the body, so a player who is in a menu is left there.
   const lost = document.activeElement === document.body;
   if (lost || (asked && board().contains(document.activeElement))) {
-    choices.find(usable)?.focus({ preventScroll: true });
+    [asked, id && byId(id), byId("roll"), byId("resume")].find(usable)?.focus({ preventScroll: true });
   }
 }
 
+// Only when it changes: Safari throws after a hundred calls in a short time.
 function rememberAddress() {
-  if (board().dataset.path) history.replaceState(null, "", gameUrl());
+  const { path, here } = board().dataset;
+  if (path && location.pathname + location.search !== here) history.replaceState(null, "", here);
 }
 
-table.addEventListener("htmx:beforeRequest", rememberAddress);
-
-table.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  const { status, responseText } = detail.xhr;
-  if (status === 409 || status === 422) {
-    Object.assign(detail, { shouldSwap: true, isError: false });
-  } else if (status >= 400) {
-    const isSentence = detail.xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    Object.assign(detail, { isError: false });
-    showTrouble(isSentence ? responseText : AWAY);
-  }
+function swap({ request, html, refused }) {
+  const before = { ...board().dataset };
   const { id, dataset } = document.activeElement;
-  before = { step: board().dataset.step, focus: dataset.returnsTo ?? id };
-});
-
-table.addEventListener("htmx:afterSettle", () => {
-  const { step, status, announce: news } = board().dataset;
-  board().classList.toggle("fresh", step !== before.step || status === "finished");
+  htmx.swap(board(), html, { swapStyle: "outerHTML", swapDelay: 0, settleDelay: 0 });
+  const { path, step, status, clock, announce: news } = board().dataset;
+  const moved = !refused && (step !== before.step || path !== before.path);
+  board().classList.toggle("fresh", moved || status !== before.status);
+  if (clock === "paused") clearTrouble(""); // it is about to be resumed
+  holds.carryOver({ rolled: moved && request.kind === "roll", refused });
   rememberAddress();
-  restoreFocus();
+  restoreFocus(dataset.returnsTo ?? id);
   const question = textOf(".question");
   if (question) announce(question);
   else announce(news, textOf(".hints, #prompt, #headline, .result .badge"));
-  table.dispatchEvent(new Event("board:swapped"));
+  emit("board:swapped", { request, before, moved });
+}
+
+// A board that shows the same position is left alone, so that checking never disturbs a tap.
+on("board:received", (reply) => {
+  const { fresh, request } = reply;
+  const isSame = POSITION.every((name) => fresh.dataset[name] === board().dataset[name]);
+  if (request.isMove || !isSame) {
+    swap(reply);
+  } else {
+    holds.agreeWith(fresh);
+    emit("board:agreed", fresh);
+  }
+  if (!request.isMove && unanswered === fresh.dataset.path + fresh.dataset.step) emit("move:lost");
+  unanswered = null;
 });
 
-table.addEventListener("htmx:sendError", () => showTrouble(AWAY));
-table.addEventListener("htmx:timeout", () => showTrouble(AWAY));
-table.addEventListener("board:away", () => showTrouble(AWAY));
-table.addEventListener("board:carry-on", clearTrouble);
-table.addEventListener("board:refresh", refresh);
-table.addEventListener("board:announce", (event) => announce(event.detail));
+on("board:unreachable", ({ request, sentence }) => {
+  if (request.isMove) unanswered = board().dataset.path + request.step;
+  showTrouble(sentence || AWAY, { lasting: true });
+});
+on("board:agreed", () => clearTrouble("[data-lasting]"));
+on("board:carry-on", () => clearTrouble(":not([data-lasting])"));
+on("holds:changed", () => clearTrouble(":not([data-lasting])"));
+on("board:announce", announce);
+on("move:lost", () => showTrouble(LOST));
+on("move:refused", showTrouble);
 
-document.addEventListener("visibilitychange", catchUp);
-window.addEventListener("focus", catchUp);
-window.addEventListener("online", catchUp);
-window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+table.addEventListener("submit", (event) => {
+  const { target: form, submitter: button } = event;
+  if (!button?.dataset.move) return;
+  event.preventDefault();
+  const body = new URLSearchParams(new FormData(form));
+  if (button.name) body.append(button.name, button.value);
+  const url = button.getAttribute("formaction") ?? form.getAttribute("action");
+  rememberAddress();
+  move({ kind: button.dataset.move, url, body, rolls: button.dataset.rolls });
+});
+
+// While a move is out, the board that the player is tapping is about to be replaced.
+table.addEventListener(
+  "click",
+  (event) => {
+    if (isMoving() && event.target.closest("[data-move]")) event.preventDefault();
+  },
+  { capture: true },
+);
+
+connect();

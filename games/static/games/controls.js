@@ -1,81 +1,107 @@
-// Keys, double clicks, and confirming a category without a trip to the server.
+// Taps and keys: double taps, shortcuts, and confirming a category without a trip to the server.
 
-const byId = (id) => document.getElementById(id);
-const DOUBLE_CLICK_MS = 400;
-const tell = (name, detail) => byId("table").dispatchEvent(new CustomEvent(name, { detail }));
-let last = { id: "", at: -Infinity };
-let next = "";
+import { all, byId, emit, table } from "./table.js";
+
+// A second tap this soon and this near is a bounce of the first. iOS never counts taps for us.
+const DOUBLE_TAP_MS = 350;
+const DOUBLE_TAP_PX = 32;
+const ARROWS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
+const SHORTCUTS = { r: "roll", b: "bank", m: "mute" };
+
+let lastTap = { at: -Infinity, x: 0, y: 0 };
+
+function isDoubleTap({ detail, timeStamp: at, clientX: x, clientY: y }) {
+  if (detail === 0) return false; // the keyboard
+  const isNear = Math.hypot(x - lastTap.x, y - lastTap.y) < DOUBLE_TAP_PX;
+  if (isNear && at - lastTap.at < DOUBLE_TAP_MS) return true;
+  lastTap = { at, x, y };
+  return false;
+}
 
 function setPending(row) {
-  const form = byId("confirmation");
-  const previous = document.querySelector(".row.pending");
+  const [previous] = all(".row.pending");
   previous?.classList.remove("pending");
   row?.classList.add("pending");
   byId("tray").classList.toggle("asking", Boolean(row));
-  tell("board:carry-on");
-  form.hidden = byId("question").hidden = !row;
-  form.elements.category.value = row?.value ?? "";
+  byId("confirmation").hidden = byId("question").hidden = !row;
+  byId("chosen").value = row?.value ?? "";
   byId("question").textContent = row?.dataset.question ?? "";
+  emit("board:carry-on");
   (row ? byId("confirm") : previous)?.focus({ preventScroll: true });
 }
 
-function onClick(event) {
-  const control = event.target.closest("#table :is(button, a.button)");
-  if (!control) return;
-  // On a fast connection, a double click's second half would land on the next board.
-  const isRepeat = event.detail > 1 && event.timeStamp - last.at < DOUBLE_CLICK_MS;
-  const isEarly = byId("table").querySelector("form.htmx-request") !== null;
-  // Bank, then Roll before the reply is in: the second waits for it. A repeat is only dropped.
-  if (isEarly && control.id !== last.id && control.matches("#roll, #bank")) next = control.id;
-  if (isRepeat || isEarly || control.ariaDisabled === "true") {
+function guardTap(event) {
+  const control = event.target.closest("#table :is(button, a)");
+  if (control && (isDoubleTap(event) || control.getAttribute("aria-disabled"))) {
     event.preventDefault();
     event.stopPropagation();
-    return;
   }
-  last = { id: control.id, at: event.timeStamp };
-  next = "";
-  if (control.id === "cancel" || (control.dataset.question && byId("confirmation"))) {
-    event.preventDefault();
-    setPending(control.id === "cancel" ? null : control);
-  }
+}
+
+function askInPlace(event) {
+  const control = event.target.closest("#cancel, [data-question]");
+  if (!control || !byId("confirmation") || event.defaultPrevented) return;
+  event.preventDefault();
+  if (control.matches(".pending")) byId("confirm").click();
+  else setPending(control.id === "cancel" ? null : control);
 }
 
 function press(control) {
   if (control && control.offsetParent !== null) control.click();
 }
 
-function onKey(event) {
-  const { target } = event;
-  const key = event.key.toLowerCase();
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (target.matches("input:not([type=checkbox]), textarea")) return;
-  if (event.repeat) {
-    if (key === "enter" && target.closest("#table")) event.preventDefault();
-  } else if (key === "enter" && target.name === "hold") {
-    event.preventDefault();
-    target.click();
-  } else if (key === " " && target.matches("a.button")) {
-    event.preventDefault();
-    target.click();
-  } else if (/^[1-5]$/.test(key)) {
-    const die = byId(`die-${key - 1}`);
-    press(die);
-    if (die && !die.disabled && die !== target) {
-      tell("board:announce", `${die.ariaLabel}: ${die.checked ? "held" : "released"}.`);
-    }
-  } else if (key === "r") {
-    press(byId("roll"));
-  } else if (key === "b") {
-    press(byId("bank"));
-  } else if (key === "escape") {
-    press(byId("keep-playing") ?? byId("cancel"));
+function toggleDie(place, target) {
+  const die = byId(`die-${place}`);
+  press(die);
+  if (die && !die.disabled && die !== target) {
+    emit("board:announce", `${die.getAttribute("aria-label")}: ${die.checked ? "held" : "released"}.`);
   }
 }
 
-byId("table").addEventListener("board:swapped", () => {
-  // After htmx has let go of the request that brought this board.
-  if (next && !byId("table").querySelector(".refused")) setTimeout(press, 0, byId(next));
-  next = "";
-});
-document.addEventListener("click", onClick, { capture: true });
+function moveThroughRows(by) {
+  const rows = all("button.row:enabled");
+  const from = rows.findIndex((row) => row.matches(rows.includes(document.activeElement) ? ":focus" : ".pending"));
+  rows.at(from < 0 ? Math.min(by, 0) : (from + by) % rows.length).focus();
+}
+
+// A digit goes by the key's place, since some layouts put other signs there. A letter goes by
+// what is printed on the key, unless the layout has no Latin letters.
+const digitOf = ({ code, key }) => (code.match(/^(?:Digit|Numpad)([1-5])$/) ?? key.match(/^([1-5])$/))?.[1];
+const letterOf = ({ code, key }) => (/^[ -~]$/.test(key) ? key : code.replace(/^Key/, "")).toLowerCase();
+
+function onNameKey(event) {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  const names = all("input[name=name]");
+  const following = names[names.indexOf(event.target) + 1];
+  if (following) following.select();
+  else if (!event.repeat) press(byId("agree") ?? byId("roll"));
+  following?.focus();
+}
+
+function onKey(event) {
+  const { target, key } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.matches("#play ~ * input[name=name]")) return onNameKey(event);
+  if (target.matches("input:not([type=checkbox]), select, textarea")) return;
+  if (digitOf(event)) {
+    event.preventDefault(); // without Num Lock the pad would scroll, and Firefox searches on '
+    if (!event.repeat) toggleDie(digitOf(event) - 1, target);
+  } else if (key in ARROWS && all("button.row:enabled").length && !target.closest("details")) {
+    event.preventDefault();
+    moveThroughRows(ARROWS[key]);
+  } else if (event.repeat) {
+    if (key === "Enter" && table.contains(target)) event.preventDefault();
+  } else if ((key === "Enter" && target.name === "hold") || (key === " " && target.matches("a.button"))) {
+    event.preventDefault();
+    target.click();
+  } else if (key === "Escape") {
+    press(byId("keep-playing") ?? byId("cancel"));
+  } else {
+    press(byId(SHORTCUTS[letterOf(event)]));
+  }
+}
+
+document.addEventListener("click", guardTap, { capture: true });
+document.addEventListener("click", askInPlace);
 document.addEventListener("keydown", onKey);

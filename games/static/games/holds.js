@@ -1,89 +1,59 @@
-// A hold is a checkbox, so it shows at once. This saves the selection in the background:
-// one request at a time, the latest winning.
+// A hold is a checkbox, so it shows at once. This keeps the selection until the server has it.
 
-const table = document.getElementById("table");
-const board = () => document.getElementById("board");
-const dice = () => [...board().querySelectorAll("[name=hold]")];
-const position = () => `${board().dataset.path}${board().dataset.step}`;
+import { board, emit, store, stored, table } from "./table.js";
 
-let saving = false;
-let queued = false;
-let moving = null; // while a request for a new board is out: the dice toggled meanwhile
+// Most selections go with the roll that follows them, and need no request of their own.
+const SAVE_AFTER_MS = 3000;
 
-// A reload can overtake a save, so an unsaved selection is also noted in the tab.
-function note(held) {
-  if (held) board().dataset.unsaved = "true";
-  else delete board().dataset.unsaved;
-  try {
-    sessionStorage.setItem("unsaved-holds", JSON.stringify(held && { at: position(), held }));
-  } catch {
-    // Storage is blocked, and the save alone will have to do.
-  }
+const dice = (within = board()) => [...within.querySelectorAll("[name=hold]")];
+const ticked = (within) => dice(within).flatMap((die) => (die.checked ? [die.value] : []));
+const step = () => Number(board().dataset.step);
+const noteKey = () => `holds:${board().dataset.path}`;
+
+let unsaved = null; // {step, held, due}
+
+// Noted in the tab as well, since a reload can overtake the save.
+function note(selection) {
+  unsaved = selection;
+  board().toggleAttribute("data-unsaved", Boolean(selection));
+  store("sessionStorage", noteKey(), selection);
 }
 
-function noted() {
-  try {
-    const found = JSON.parse(sessionStorage.getItem("unsaved-holds"));
-    return found?.at === position() ? found.held : null;
-  } catch {
-    return null;
-  }
+function tick(held) {
+  for (const die of dice()) die.checked = held.includes(die.value);
 }
 
-function send() {
-  const { path, query } = board().dataset;
-  const body = new URLSearchParams(new FormData(document.getElementById("dice")));
-  queued = false;
-  return fetch(`${path}hold/${query}`, { method: "POST", body, keepalive: true });
+export const pending = () => unsaved;
+export const fields = () => (unsaved?.held ?? ticked()).map((die) => ["hold", die]);
+
+export function saved(selection) {
+  if (selection === unsaved) note(null);
 }
 
-async function save() {
-  note(dice().map((die) => die.checked));
-  queued = true;
-  if (saving || moving) return;
-  saving = true;
-  while (queued && !moving) {
-    const at = position();
-    const reply = await send().catch(() => null);
-    if (at !== position() || moving) continue; // late: a move has overtaken it
-    const reached = reply && reply.status < 500;
-    table.dispatchEvent(new Event(reached ? "board:carry-on" : "board:away"));
-    if (reached && !queued) note(null);
-    if (reached && !reply.ok) table.dispatchEvent(new Event("board:refresh"));
-  }
-  saving = false;
+export function hurry() {
+  if (unsaved) unsaved.due = 0;
 }
 
-function restore(wanted) {
-  const differing = dice().filter((die, place) => {
-    return !die.disabled && wanted?.[place] === !die.checked;
-  });
-  for (const die of differing) die.checked = !die.checked;
-  if (differing.length) save();
+/** The server's board is the one on screen. Its selection wins, unless ours is newer. */
+export function agreeWith(fresh) {
+  if (!unsaved) tick(ticked(fresh));
+}
+
+/** A new board is on screen. Dice toggled while a roll was out keep what the player chose. */
+export function carryOver({ rolled = false, refused = false } = {}) {
+  const isCurrent = unsaved && unsaved.step + rolled === step() && "canHold" in board().dataset;
+  // A refusal shows the dice as they were sent, without having saved them.
+  const isStored = isCurrent && !refused && unsaved.held.join() === ticked().join();
+  note(isCurrent && !isStored ? { ...unsaved, step: step() } : null);
+  if (unsaved) tick(unsaved.held);
 }
 
 table.addEventListener("change", ({ target }) => {
   if (target.name !== "hold") return;
-  if (moving) moving[target.value] = target.checked;
-  save();
+  note({ step: step(), held: ticked(), due: Date.now() + SAVE_AFTER_MS });
+  emit("holds:changed", target);
 });
 
-table.addEventListener("htmx:beforeRequest", ({ detail }) => {
-  moving = [];
-  detail.xhr.addEventListener("loadend", () => {
-    if (!moving) return; // a new board came
-    moving = null;
-    if (queued) save();
-  });
-});
-
-table.addEventListener("board:swapped", () => {
-  const toggled = moving;
-  moving = null;
-  queued = false;
-  restore(noted() ?? toggled);
-});
-
-window.addEventListener("online", () => board().dataset.unsaved && save());
-window.addEventListener("pagehide", () => queued && !moving && send());
-restore(noted());
+unsaved = stored("sessionStorage", noteKey());
+hurry();
+carryOver();

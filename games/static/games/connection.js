@@ -1,0 +1,156 @@
+// The one owner of the connection. It sends one request at a time: the player's move, or else
+// whatever chore is due. A chore is safe to repeat, so it is retried. A move is not: after a
+// failure the server is asked what happened.
+
+import * as holds from "./holds.js";
+import { board, emit, on } from "./table.js";
+
+const TIMEOUT_MS = 6000;
+const HIDDEN_TIMEOUT_MS = 1000; // a pause may be waiting its turn
+const RETRY_MS = [250, 500, 500, 1000, 1000, 1000, 2000];
+const WATCH_EVERY_MS = 2500;
+const WATCH_FOR_MS = 12_000; // a request that was given up on can still arrive
+const RESEND_WITHIN_MS = 2000;
+
+const otherTabs = new BroadcastChannel("yacht-pauses");
+const address = (route) => board().dataset.path + route + board().dataset.query;
+
+let flight = null; // the request that is out
+let doubt = null; // the address to ask, while the screen may be wrong
+let bounced = null; // a move that met a pause from elsewhere, to send again once resumed
+let failures = 0;
+let retryAt = 0;
+let watchAt = Date.now() + 1000; // the pause of the page before this one may land late
+let watchUntil = 0;
+let timer;
+
+/** Sends the player's move at once, in place of any chore. While a move is out, others are dropped. */
+export function move(request) {
+  if (isMoving()) return;
+  bounced = null;
+  send({ ...request, isMove: true, step: board().dataset.step, at: Date.now() });
+}
+
+export const isMoving = () => Boolean(flight?.isMove);
+
+export function check(url = board().dataset.here) {
+  doubt ??= url;
+  next();
+}
+
+function chore(route) {
+  const body = new URLSearchParams([["board", 1], ["step", board().dataset.step], ...holds.fields()]);
+  return { kind: route, url: address(`${route}/`), body, selection: holds.pending() };
+}
+
+function choreDue(now) {
+  const { clock } = board().dataset;
+  if (clock === "running" && document.hidden) return chore("pause");
+  if (doubt) return { kind: "check", url: doubt };
+  if (clock === "paused") return document.hidden ? null : chore("resume");
+  if (holds.pending()?.due <= now) return chore("hold");
+  const isWatching = clock === "running" || (now < watchUntil && !document.hidden);
+  return isWatching && now >= watchAt ? { kind: "check", url: board().dataset.here } : null;
+}
+
+function next() {
+  clearTimeout(timer);
+  if (flight) return;
+  const now = Date.now();
+  if (bounced && board().dataset.clock === "running") {
+    const request = bounced;
+    bounced = null;
+    if (now - request.at < RESEND_WITHIN_MS && !document.hidden) return send(request);
+    emit("move:lost");
+  }
+  const due = now >= retryAt && choreDue(now);
+  if (due) return send(due);
+  const soonest = Math.min(...[retryAt, watchAt, holds.pending()?.due].filter((at) => at > now));
+  if (soonest < Infinity) timer = setTimeout(next, soonest - now);
+}
+
+async function send(request) {
+  flight?.cancel.abort();
+  const mine = (flight = { ...request, cancel: new AbortController() });
+  const timeout = setTimeout(() => mine.cancel.abort(), TIMEOUT_MS);
+  if (mine.isMove) emit("move:sent", mine);
+  const reply = await exchange(mine).catch(() => null);
+  clearTimeout(timeout);
+  if (flight !== mine) return;
+  if (reply?.headers.has("HX-Redirect")) return location.replace(reply.headers.get("HX-Redirect"));
+  if (reply?.headers.has("HX-Refresh")) return location.replace(board().dataset.here);
+  flight = null;
+  watchAt = Date.now() + WATCH_EVERY_MS;
+  if (reply?.board || reply?.status === 204) succeeded(mine, reply);
+  else failed(mine, reply);
+  next();
+}
+
+async function exchange({ url, body, cancel }) {
+  // From the cookie, since signing in from another tab outdates the page's own token.
+  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+  body?.delete("csrfmiddlewaretoken");
+  const headers = { "HX-Request": "true", ...(token && { "X-CSRFToken": token }) };
+  const method = body ? "POST" : "GET";
+  const response = await fetch(url, { method, body, headers, keepalive: true, signal: cancel.signal });
+  const text = await response.text();
+  const page = Object.assign(document.createElement("template"), { innerHTML: text }).content;
+  return { status: response.status, headers: response.headers, text, board: page.getElementById("board") };
+}
+
+function succeeded(request, reply) {
+  const refused = reply.status >= 400;
+  failures = retryAt = 0;
+  if (!request.isMove && refused) {
+    doubt = board().dataset.here; // the player asked for nothing, so is shown no refusal
+    return;
+  }
+  if (request.kind === "hold" || request.kind === "pause") holds.saved(request.selection);
+  if (request.kind === "pause") otherTabs.postMessage(board().dataset.path);
+  if (!reply.board) return emit("board:agreed");
+  doubt = null;
+  const { clock, step } = reply.board.dataset;
+  if (refused && clock === "paused" && step === request.step) bounced = request;
+  emit("board:received", { request, html: reply.text, fresh: reply.board, refused });
+}
+
+function failed(request, reply) {
+  const isSentence = reply?.headers.get("Content-Type")?.startsWith("text/plain");
+  const sentence = isSentence ? reply.text : "";
+  if (request.isMove && isSentence && reply.status < 500) return emit("move:refused", sentence);
+  // A lost start may have made a new game, which the mode's own address leads to.
+  doubt = request.kind === "start" ? board().dataset.waiting : (doubt ?? board().dataset.here);
+  retryAt = Date.now() + RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)];
+  watchUntil = Date.now() + WATCH_FOR_MS;
+  emit("board:unreachable", { request, sentence });
+}
+
+function comeBack() {
+  retryAt = 0;
+  watchAt = Date.now() + 1000;
+  if (board().dataset.status === "playing" || doubt) check();
+}
+
+function leave() {
+  const waitingOn = flight;
+  setTimeout(() => waitingOn?.kind !== "pause" && waitingOn?.cancel.abort(), HIDDEN_TIMEOUT_MS);
+  retryAt = 0;
+  holds.hurry();
+  next();
+}
+
+export function connect() {
+  on("holds:changed", next);
+  document.addEventListener("visibilitychange", () => (document.hidden ? leave() : comeBack()));
+  window.addEventListener("blur", () => (holds.hurry(), next()));
+  window.addEventListener("focus", comeBack);
+  window.addEventListener("online", comeBack);
+  window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+  // There is no later turn to wait for.
+  window.addEventListener("pagehide", () => {
+    const kind = board().dataset.clock === "running" ? "pause" : holds.pending() && "hold";
+    if (kind && flight?.kind !== kind) exchange({ ...chore(kind), cancel: {} }).catch(() => {});
+  });
+  otherTabs.onmessage = ({ data }) => data === board().dataset.path && !document.hidden && check();
+  next();
+}

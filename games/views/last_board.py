@@ -1,0 +1,62 @@
+"""Which board Play opens: the one that the visitor left.
+
+Looking at a board stores nothing, so the browser keeps a cookie of the last one and when.
+"""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import NamedTuple
+from uuid import UUID
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+
+from games import time
+from games.models import Game
+from games.queries.games import DEFAULT_MODE, owned_game, played_last
+from games.rules import MODES, Mode
+from games.views.access import own_games
+from games.visitors import identify, token_of
+
+COOKIE = "yacht_board"
+
+
+class _Look(NamedTuple):
+    key: str  # a game's id, or the mode of a board that had no game
+    at: datetime
+
+
+def remember(request: HttpRequest, response: HttpResponse, board: Game | Mode) -> HttpResponse:
+    key = board.key if isinstance(board, Mode) else board.uuid.hex
+    # A move dates itself in the log, so a run of them need not set the cookie each time.
+    is_known = request.method == "POST" and request.COOKIES.get(COOKIE, "").startswith(key)
+    if not (is_known or token_of(request)):
+        response.set_cookie(
+            COOKIE,
+            f"{key}.{time.now().timestamp():.3f}",
+            max_age=settings.SESSION_COOKIE_AGE,
+            secure=settings.SESSION_COOKIE_SECURE,
+            httponly=True,
+            samesite="Lax",
+        )
+    return response
+
+
+def recall(request: HttpRequest) -> Game | Mode:
+    """The board last looked at, unless another game has been played since, on any device."""
+    games, look = own_games(request), _look(request)
+    found = look and (played_last(games, after=look.at) or _looked_at(request, look.key))
+    return found or played_last(games) or DEFAULT_MODE
+
+
+def _look(request: HttpRequest) -> _Look | None:
+    key, _, seconds = request.COOKIES.get(COOKIE, "").partition(".")
+    with suppress(ValueError, OverflowError, OSError):
+        return _Look(key, datetime.fromtimestamp(float(seconds), UTC))
+    return None
+
+
+def _looked_at(request: HttpRequest, key: str) -> Game | Mode | None:
+    with suppress(ValueError):
+        return MODES.get(key) or owned_game(identify(request), UUID(key))
+    return None
