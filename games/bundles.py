@@ -24,6 +24,7 @@ BUNDLES = {
         "styles/card.css",
         "styles/rush.css",
         "styles/tray.css",
+        "styles/motion.css",
         "styles/result.css",
         "styles/sheets.css",
         "styles/tables.css",
