@@ -29,7 +29,6 @@ urlpatterns = [
     path("daily/<str:day>/board.json", daily.board_json, name="daily_json"),
     path("rules/", pages.rules, name="rules"),
     path("favicon.ico", pages.favicon),
-    path("manifest.webmanifest", pages.manifest, name="manifest"),
     path("accounts/", accounts.overview, name="account"),
     path("accounts/listing/", accounts.listing, name="account_listing"),
     path("accounts/delete/", accounts.delete, name="account_delete"),
