@@ -1,4 +1,4 @@
-"""The addresses that a board links and posts to. Only here is a token put into one."""
+"""The addresses that pages link and post to. Only here is a token put into one."""
 
 from datetime import date
 from functools import cache
@@ -26,7 +26,12 @@ class Addresses(NamedTuple):
     def query(self, **fields: object) -> str:
         if self.token:
             fields[TOKEN] = self.token
-        return f"?{urlencode(fields)}" if fields else ""
+        return "?" + urlencode(fields, safe="/") if fields else ""
+
+    def link(self, path: str, **fields: object) -> str:
+        """Any page of the site. The path may come with a query."""
+        query = self.query(**fields)
+        return path + (query.replace("?", "&") if "?" in path else query)
 
     def within_game(self, route: str) -> str:
         return f"{self.game_path}{route}{self.query()}"

@@ -2,12 +2,14 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import suppress
 from functools import wraps
 from hashlib import sha256
 from typing import Any
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
+from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
@@ -46,6 +48,18 @@ def cookie_of(request: HttpRequest) -> str:
 
 def token_of(request: HttpRequest) -> str:
     return request.GET.get(TOKEN, "")
+
+
+def link_tokens(request: HttpRequest) -> dict[str, str]:
+    """Context processor, for the `link` and `menu_link` tags.
+
+    A browser with games of its own can be sent a token's address. The menus lead it back to them.
+    """
+    token = ""
+    with suppress(TooManyFieldsSent):  # the page that says so has links too
+        token = token_of(request)
+    has_own = cookie_of(request) or settings.SESSION_COOKIE_NAME in request.COOKIES
+    return {"link_token": token, "menu_token": "" if has_own else token}
 
 
 def identify(request: HttpRequest) -> Identity:

@@ -5,11 +5,21 @@ from allauth.account.adapter import get_adapter
 from django import forms
 from django.conf import settings
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
 
+from games.addresses import TOKEN, Addresses
 from games.models.player import fold
 
 
 class LoginForm(allauth_forms.LoginForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        token = self.request.GET.get(TOKEN, "") if self.request else ""
+        reset = Addresses(token=token).link(reverse("account_reset_password"))
+        link = format_html('<a href="{}">Forgot your password?</a>', reset)
+        self.fields["password"].help_text = link
+
     def clean_login(self) -> str:
         # Folded here too, so that every spelling of a name shares one count of failures.
         return fold(self.cleaned_data["login"])

@@ -8,6 +8,8 @@ from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 
+from games.visitors import link_tokens
+
 logger = logging.getLogger(__name__)
 
 _TITLES = {
@@ -32,7 +34,7 @@ def is_htmx(request: HttpRequest) -> bool:
 def problem(request: HttpRequest, status: int, sentence: str) -> HttpResponse:
     if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
-    context = {"status": status, "title": _TITLES[status], "sentence": sentence}
+    context = {"status": status, "title": _TITLES[status], "sentence": sentence} | link_tokens(request)
     # Naming the visitor takes the database, which the other errors may be about.
     asker = request if status in (403, 404) else None
     return HttpResponse(render_to_string("problem.html", context, asker), status=status)

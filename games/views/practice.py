@@ -1,7 +1,9 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
+from games.addresses import Addresses
 from games.forms.play import parse_action, ticked
 from games.presenters.practice import answer_page, puzzle_page
 from games.queries import practice
@@ -9,18 +11,20 @@ from games.rules import Kind, Refusal
 from games.services.reviews import practise
 from games.views.boards import move_fields
 from games.views.errors import NotFound
-from games.visitors import identify
+from games.visitors import csrf_unless_cookieless, identify, token_of
 
 
 @require_safe
 def next_puzzle(request: HttpRequest) -> HttpResponse:
     who = identify(request)
     if found := practice.first_puzzle(who):
-        return redirect("puzzle", found.mistake.pk)
+        path = reverse("puzzle", args=[found.mistake.pk])
+        return redirect(Addresses(token=token_of(request)).link(path))
     return render(request, "review/no_practice.html", {"solved": practice.solved_count(who)})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@csrf_unless_cookieless
 def puzzle(request: HttpRequest, number: int) -> HttpResponse:
     who = identify(request)
     mistake = practice.own_mistake(who, number)
@@ -40,6 +44,7 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
         else:
             answer = answer_page(found, tried, practice.unsolved(who).count())
             return render(request, "review/answer.html", answer)
-    left, fields = practice.unsolved(who).count(), move_fields(request, found.state.step)
+    left = practice.unsolved(who).count()
+    fields = move_fields(request, found.state.step, token_of(request))
     context = puzzle_page(found, left, fields, sentence, ticked(request.POST))
     return render(request, "review/puzzle.html", context, status=422 if sentence else 200)

@@ -1,0 +1,24 @@
+"""Links that keep a cookieless guest's token, which `url` would drop."""
+
+from typing import Any
+
+from django import template
+from django.shortcuts import resolve_url
+
+from games.addresses import Addresses
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def link(context: template.Context, to: Any, *args: object, **fields: object) -> str:
+    """To a route by name, a path or a model. Keywords make the query."""
+    # The board that answers a move is rendered without its request.
+    token = context["board"].token if "board" in context else context.get("link_token")
+    return Addresses(token=token or "").link(resolve_url(to, *args), **fields)
+
+
+@register.simple_tag(takes_context=True)
+def menu_link(context: template.Context, to: str, **fields: object) -> str:
+    """For the masthead: see `visitors.link_tokens`."""
+    return Addresses(token=context.get("menu_token") or "").link(resolve_url(to), **fields)
