@@ -51,6 +51,10 @@ def first_attempt(games: GameQuerySet, day: date) -> Game | None:
     return games.filter(date=day, is_replay=False).order_by("date").first()
 
 
+def has_finished_daily(who: Identity, day: date) -> bool:
+    return games_of(who).filter(date=day, logged_status=Status.FINISHED).exists()
+
+
 def mode_played_last(games: GameQuerySet) -> Mode:
     game = played_last(games)
     return game.mode_rules if game else DEFAULT_MODE

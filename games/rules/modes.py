@@ -20,6 +20,8 @@ class Mode:
     time_limit: timedelta | None = None
     dated: bool = False
     allows_hints: bool = False
+    tagline: str = ""  # tells a newcomer how it differs from the others
+    short_name: str = ""  # for a phone's header, if the name is too long
 
     @property
     def timed(self) -> bool:
@@ -78,8 +80,14 @@ class Mode:
 MODES = {
     mode.key: mode
     for mode in (
-        Mode("traditional", "Traditional", TRADITIONAL, allows_hints=True),
-        Mode("two_player", "Two players", TRADITIONAL, seats=2),
+        Mode(
+            "traditional",
+            "Traditional",
+            TRADITIONAL,
+            allows_hints=True,
+            tagline="12 categories, no bonus",
+        ),
+        Mode("two_player", "Two players", TRADITIONAL, seats=2, tagline="Take turns on one device"),
         Mode(
             "classic",
             "Classic",
@@ -87,9 +95,25 @@ MODES = {
             confirms_every_commit=True,
             miss_preview="—",
             allows_hints=True,
+            tagline="13 categories, closest to Yahtzee",
         ),
-        Mode("rush", "60-second Rush", CLASSIC, time_limit=timedelta(seconds=60)),
-        Mode("daily", "Daily", CLASSIC, confirms_every_commit=True, miss_preview="—", dated=True),
+        Mode(
+            "rush",
+            "60-second Rush",
+            CLASSIC,
+            time_limit=timedelta(seconds=60),
+            tagline="Bank all you can",
+            short_name="Rush",
+        ),
+        Mode(
+            "daily",
+            "Daily",
+            CLASSIC,
+            confirms_every_commit=True,
+            miss_preview="—",
+            dated=True,
+            tagline="Same dice for everyone",
+        ),
     )
 }
 

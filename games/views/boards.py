@@ -14,9 +14,9 @@ from games import rules, time
 from games.models import Game
 from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
-from games.queries.games import Snapshot, latest_names
+from games.queries.games import Snapshot, has_finished_daily, latest_names
 from games.queries.log import log_of, salvaged
-from games.rules import Mode, State
+from games.rules import Mode, State, daily
 from games.views.access import own_games, own_snapshot
 from games.views.errors import is_htmx
 from games.visitors import identify, token_of
@@ -83,4 +83,6 @@ def show(
     )
     if is_htmx(request) and "HX-History-Restore-Request" not in request.headers:
         return HttpResponse(render_to_string("play/board.html", context), status=status)
-    return render(request, "play/page.html", context, status=status)
+    # Only the whole page has a masthead, so no move pays for this.
+    is_due = not has_finished_daily(board.who, daily.day_of(board.now))
+    return render(request, "play/page.html", {**context, "daily_is_due": is_due}, status=status)

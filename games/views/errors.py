@@ -34,7 +34,9 @@ def is_htmx(request: HttpRequest) -> bool:
 def problem(request: HttpRequest, status: int, sentence: str) -> HttpResponse:
     if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
-    context = {"status": status, "title": _TITLES[status], "sentence": sentence} | link_tokens(request)
+    context = {"status": status, "title": _TITLES[status], "sentence": sentence} | link_tokens(
+        request
+    )
     # Naming the visitor takes the database, which the other errors may be about.
     asker = request if status in (403, 404) else None
     return HttpResponse(render_to_string("problem.html", context, asker), status=status)
