@@ -5,11 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
-from django.utils.html import format_html_join
-
 from games.addresses import Addresses
 from games.models import Game, Identity
-from games.presenters import pieces, words
+from games.presenters import markup, pieces, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
 from games.presenters.endings import ending
 from games.presenters.records import records
@@ -157,6 +155,7 @@ class Board:
         is_on = self.game is not None and not self.has_ended
         clock = ("paused" if state.paused else "running") if is_on else "stopped"
         facts = {
+            "mode": mode.key,
             "seats": mode.seats,
             "rows": len(mode.categories),
             "totals": " ".join(map(str, state.totals)),
@@ -167,19 +166,18 @@ class Board:
             "hinted": state.hinted_step,
             "can-hold": "" if is_on and state.can_hold else None,
         }
-        given = [(name, value) for name, value in facts.items() if value is not None]
-        return format_html_join(" ", 'data-{}="{}"', given)
+        return markup.data_attributes(facts)
 
     def _fields(self) -> str:
         """What the board's form needs to start a game, and to say that it sends all the holds."""
-        fields: dict[str, object] = {"board": 1, "mode": self.state.mode.key}
-        if self.game:
-            fields["replace"] = self.game.uuid
-        if self._named_day:
-            fields["date"] = self._named_day.isoformat()
-        if self.state.mode.banks or not self.game:
-            fields["roll"] = 1
-        return format_html_join("", '<input type="hidden" name="{}" value="{}">', fields.items())
+        fields = {
+            "board": 1,
+            "mode": self.state.mode.key,
+            "replace": self.game.uuid if self.game else None,
+            "date": self._named_day,
+            "roll": 1 if self.state.mode.banks or not self.game else None,
+        }
+        return markup.hidden_fields(fields)
 
     @property
     def _named_day(self) -> date | None:

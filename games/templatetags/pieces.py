@@ -5,12 +5,12 @@ They are most of every move's reply, and the same few thousand recur in every ga
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
+from html import escape
 from string import Template
 
 from django import template
 from django.conf import settings
 from django.template.loader import render_to_string
-from django.utils.html import escape
 from django.utils.safestring import SafeString
 
 register = template.Library()

@@ -4,7 +4,6 @@ from datetime import timedelta
 from math import ceil
 
 from django import template
-from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
 from games.presenters.words import listed
@@ -17,12 +16,12 @@ register = template.Library()
 def hand(dice: Dice, kept: Hold = ()) -> SafeString:
     """Small dice, with the kept ones marked."""
     label = listed(dice) + (f", holding {listed(dice[die] for die in kept)}" if kept else "")
-    faces = format_html_join(
-        "",
-        '<span class="die{}" data-face="{}"></span>',
-        ((" kept" if die in kept else "", face) for die, face in enumerate(dice)),
+    faces = "".join(
+        f'<span class="die{" kept" * (die in kept)}" data-face="{face:d}"></span>'
+        for die, face in enumerate(dice)
     )
-    return format_html('<span class="hand" role="img" aria-label="{}">{}</span>', label, faces)
+    # Whole numbers need no escaping, and a game's last reply draws some forty hands.
+    return SafeString(f'<span class="hand" role="img" aria-label="{label}">{faces}</span>')
 
 
 @register.simple_tag

@@ -7,13 +7,13 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.template.loader import render_to_string
-from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games import rules, time
 from games.models import Game
 from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
+from games.presenters.markup import hidden_fields
 from games.queries.games import Snapshot, has_finished_daily, latest_names
 from games.queries.log import log_of, salvaged
 from games.rules import Mode, State, daily
@@ -55,12 +55,7 @@ def move_fields(request: HttpRequest, step: int, token: str = "") -> SafeString:
     # The page's script sends the cookie's own in a header, and needs none.
     needs_none = token or (is_htmx(request) and "X-CSRFToken" in request.headers)
     csrf = "" if needs_none else request.POST.get("csrfmiddlewaretoken") or get_token(request)
-    return format_html(
-        '<input type="hidden" name="csrfmiddlewaretoken" value="{}">'
-        '<input type="hidden" name="step" value="{}">',
-        csrf,
-        step,
-    )
+    return hidden_fields({"csrfmiddlewaretoken": csrf, "step": step})
 
 
 def show(
