@@ -28,6 +28,7 @@ BUNDLES = {
         "styles/result.css",
         "styles/sheets.css",
         "styles/tables.css",
+        "styles/tabs.css",
         "styles/forms.css",
         "styles/history.css",
         "styles/stats.css",

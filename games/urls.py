@@ -1,7 +1,7 @@
 from django.urls import include, path
 
 from games.rules import Kind
-from games.views import accounts, daily, history, pages, play, practice, review, stats
+from games.views import accounts, daily, history, pages, play, practice, review, stats, tables
 
 _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
 
@@ -27,6 +27,7 @@ urlpatterns = [
     path("daily/", daily.board, name="daily"),
     path("daily/<str:day>/", daily.board, name="daily_board"),
     path("daily/<str:day>/board.json", daily.board_json, name="daily_json"),
+    path("tables/<str:period>/", tables.page, name="table"),
     path("rules/", pages.rules, name="rules"),
     path("favicon.ico", pages.favicon),
     path("accounts/", accounts.overview, name="account"),

@@ -64,6 +64,18 @@ class NoSuchDaily(Refusal):
     sentence = "There is no Daily for that date. They run from {first} to today, in UTC."
 
 
+class UnknownPeriod(Refusal):
+    sentence = "There is no such week or month. Write a week like 2026-W52, a month like 2026-12."
+
+
+class PeriodNotBegun(Refusal):
+    sentence = "That {span} has no table yet. It begins on {first}, in UTC."
+
+
+class PeriodTooEarly(Refusal):
+    sentence = "That {span} has no table. It ended before the first Daily, on {first}."
+
+
 class Unconfirmed(Refusal):
     """The commit is legal, but this mode asks before making it."""
 

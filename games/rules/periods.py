@@ -1,0 +1,94 @@
+"""The weeks and months that tables cover."""
+
+import re
+from calendar import monthrange
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from enum import StrEnum
+from typing import Self
+
+from games.rules import daily
+from games.rules.errors import PeriodNotBegun, PeriodTooEarly, UnknownPeriod
+
+_KEY = re.compile("([0-9]{4})-(W?)([0-9]{1,2})")
+
+
+class Span(StrEnum):
+    WEEK = "week"  # as ISO has it: Monday to Sunday, in the year of its Thursday
+    MONTH = "month"
+
+
+# Fewer than the days there are, so that weekends off cost nothing.
+DAYS_COUNTED = {Span.WEEK: 5, Span.MONTH: 20}
+
+
+@dataclass(frozen=True, order=True)
+class Period:
+    span: Span
+    first_day: date
+
+    @classmethod
+    def containing(cls, day: date, span: Span) -> Self:
+        days_in = day.weekday() if span is Span.WEEK else day.day - 1
+        return cls(span, day - timedelta(days=days_in))
+
+    @classmethod
+    def named(cls, key: str) -> Self:
+        """From `2026-W52` or `2026-12`."""
+        match = _KEY.fullmatch(key.strip().upper())
+        if match is None:
+            raise UnknownPeriod
+        year, number = int(match[1]), int(match[3])
+        try:
+            if match[2]:
+                return cls(Span.WEEK, date.fromisocalendar(year, number, 1))
+            return cls(Span.MONTH, date(year, number, 1))
+        except ValueError:
+            raise UnknownPeriod from None
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def key(self) -> str:
+        return self.first_day.strftime("%G-W%V" if self.span is Span.WEEK else "%Y-%m")
+
+    @property
+    def last_day(self) -> date:
+        first = self.first_day
+        length = 7 if self.span is Span.WEEK else monthrange(first.year, first.month)[1]
+        return first + timedelta(days=length - 1)
+
+    @property
+    def days_counted(self) -> int:
+        return DAYS_COUNTED[self.span]
+
+    @property
+    def previous(self) -> Self:
+        return self.containing(self.first_day - daily.DAY, self.span)
+
+    @property
+    def next(self) -> Self:
+        return self.containing(self.last_day + daily.DAY, self.span)
+
+    @property
+    def closes_at(self) -> datetime:
+        return daily.closes_at(self.last_day)
+
+    def is_closed(self, now: datetime) -> bool:
+        return daily.is_closed(self.last_day, now)
+
+    def exists(self, now: datetime) -> bool:
+        """Whether any of its days has had a Daily."""
+        return self.first_day <= daily.day_of(now) and self.last_day >= daily.FIRST_DAY
+
+    def check_exists(self, now: datetime) -> None:
+        if self.first_day > daily.day_of(now):
+            raise PeriodNotBegun(span=self.span, first=self.first_day)
+        if not self.exists(now):
+            raise PeriodTooEarly(span=self.span, first=daily.FIRST_DAY)
+
+
+def periods_of(day: date) -> list[Period]:
+    """Those whose tables the day counts for."""
+    return [Period.containing(day, span) for span in Span]
