@@ -111,6 +111,7 @@ MIDDLEWARE = [
     "config.middleware.explain_misconfiguration",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",  # static files, above, are compressed beforehand
     "config.middleware.protective_headers",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.refuse_absurd_requests",

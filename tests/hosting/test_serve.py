@@ -21,12 +21,12 @@ def test_it_prints_its_address_and_serves_a_game_with_its_static_files(site):
     assert "immutable" in visitor.get(files[0]).headers["Cache-Control"]
 
 
-def test_the_first_load_is_under_60_kb(site):
+def test_the_first_load_is_under_50_kb(site):
     visitor, size = site.visitor(), 0
     for path in ["/?mode=rush", *visitor.static_files("/?mode=rush")]:
         visitor.connection.request("GET", path, headers={"Accept-Encoding": "gzip"})
         size += len(visitor.connection.getresponse().read())
-    assert 20_000 < size <= 60_000
+    assert 20_000 < size <= 50_000
 
 
 def test_a_restart_keeps_the_sign_in_and_the_game(site):
