@@ -22,8 +22,23 @@ class KeywordField(forms.ChoiceField):
         return self.key_by_label.get(typed, typed)
 
 
+class Stripped(forms.Field):
+    """Takes spaces alone for a blank, which Django's dates and numbers do not."""
+
+    def to_python(self, value: Any) -> Any:
+        return super().to_python(value.strip() if isinstance(value, str) else value)
+
+
+class DateField(Stripped, forms.DateField):
+    pass
+
+
+class NumberField(Stripped, forms.IntegerField):
+    pass
+
+
 def _date_field() -> forms.DateField:
-    return forms.DateField(
+    return DateField(
         required=False,
         input_formats=["%Y-%m-%d"],
         widget=forms.DateInput({"type": "date"}),
@@ -32,7 +47,7 @@ def _date_field() -> forms.DateField:
 
 
 class PageForm(forms.Form):
-    page = forms.IntegerField(required=False, min_value=1, max_value=1_000_000)
+    page = NumberField(required=False, min_value=1, max_value=1_000_000)
 
     def clean_page(self) -> int:
         return int(self.cleaned_data["page"] or 1)

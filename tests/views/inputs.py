@@ -95,13 +95,13 @@ ROUTES = [
         mode=BAD_FILTER,
         status=BAD_FILTER,
         sort=BAD_FILTER,
-        since=gives(400),
-        until=gives(400),
-        page=gives(400),
+        since=BAD_FILTER,
+        until=BAD_FILTER,
+        page=BAD_FILTER,
     ),
     get("/stats/", mode=BAD_FILTER),
-    get("/daily/", page=gives(400)),
-    get("/daily/{day}/board.json", page=gives(400)),
+    get("/daily/", page=BAD_FILTER),
+    get("/daily/{day}/board.json", page=BAD_FILTER),
     # Accounts
     get("/accounts/login/", signed_in=False, next=SHOWN),
     post(

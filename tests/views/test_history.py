@@ -33,6 +33,7 @@ def test_history_filters_and_sorts(clock, ann, as_ann):
     high, dropped, ran_out, waiting = games
     for query, expected in {
         "": games[::-1],
+        "since=+&until=+&page=+&mode=+": games[::-1],
         "sort=oldest": games,
         "sort=highest": [high, ran_out, waiting, dropped],
         "mode=+Classic+&sort=lowest": [dropped, high],
