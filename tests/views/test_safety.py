@@ -1,3 +1,4 @@
+import re
 from unittest.mock import patch
 
 import pytest
@@ -29,6 +30,8 @@ def test_error_pages_are_styled(as_ann):
     pages = [as_ann.get("/admin/login/"), as_ann.get("/nowhere"), broken]
     assert [page.status_code for page in pages] == [403, 404, 500]
     assert all("yacht.css" in page.text and "Back to the table" in page.text for page in pages)
+    dice = [re.findall(r'data-face="(.)"', page.text.partition("<main>")[2]) for page in pages]
+    assert list(map("".join, dice)) == ["403", "404", "500"]
 
 
 def test_a_failed_write_is_a_sentence_and_the_game_goes_on(ann, as_ann):
