@@ -3,7 +3,7 @@ BIND ?= 127.0.0.1:8000
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
-.PHONY: run dev test lint bench
+.PHONY: run dev test lint bench icons
 
 run: .venv/.site
 	@exec $(BIN)/yacht serve --bind $(BIND)
@@ -28,6 +28,15 @@ lint: .venv/.tools
 
 bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+# The PNGs are committed. Drawing them again needs Debian's librsvg2-bin and imagemagick.
+ICONS := games/static/games/icons
+DRAW = rsvg-convert --width $(2) $(3) | convert - -strip +dither -colors 32 $(ICONS)/$(1)-$(2).png
+icons:
+	$(call DRAW,any,192,$(ICONS)/../icon.svg)
+	$(call DRAW,any,512,$(ICONS)/../icon.svg)
+	$(call DRAW,maskable,512,$(ICONS)/tile.svg)
+	$(call DRAW,apple,180,$(ICONS)/tile.svg)
 
 .venv/.site: pyproject.toml constraints.txt
 	@echo "Installing into .venv ..."

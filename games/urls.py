@@ -30,6 +30,7 @@ urlpatterns = [
     path("tables/<str:period>/", tables.page, name="table"),
     path("rules/", pages.rules, name="rules"),
     path("favicon.ico", pages.favicon),
+    path("manifest.webmanifest", pages.manifest, name="manifest"),
     path("accounts/", accounts.overview, name="account"),
     path("accounts/listing/", accounts.listing, name="account_listing"),
     path("accounts/delete/", accounts.delete, name="account_delete"),

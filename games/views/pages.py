@@ -1,9 +1,14 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
+from django.urls import reverse
+from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
 from games.rules import CLASSIC, RUSH_PATTERNS, TRADITIONAL, daily
+
+FELT = "#0c4a45"
+ICONS = (("any", 192), ("any", 512), ("maskable", 512))  # drawn by `make icons`
 
 
 @require_safe
@@ -20,3 +25,31 @@ def rules(request: HttpRequest) -> HttpResponse:
 def favicon(request: HttpRequest) -> HttpResponse:
     """For the pages that name no icon, such as the admin's."""
     return redirect(static("games/icon.svg"))
+
+
+@require_safe
+@cache_control(private=True, max_age=3600)
+def manifest(request: HttpRequest) -> HttpResponse:
+    """What a phone needs to put the game on its home screen."""
+    home = reverse("home")
+    icons = [
+        {
+            "src": static(f"games/icons/{purpose}-{size}.png"),
+            "sizes": f"{size}x{size}",
+            "type": "image/png",
+            "purpose": purpose,
+        }
+        for purpose, size in ICONS
+    ]
+    app = {
+        "name": "Yacht Dice",
+        "short_name": "Yacht",
+        "description": "Yacht, the five-dice scorecard game.",
+        "start_url": home,
+        "scope": home,
+        "display": "standalone",
+        "theme_color": FELT,
+        "background_color": FELT,
+        "icons": icons,
+    }
+    return JsonResponse(app, content_type="application/manifest+json")
