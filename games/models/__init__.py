@@ -4,6 +4,7 @@ from games.models.identity import Identity
 from games.models.move import Move
 from games.models.player import Player, User
 from games.models.review import Mistake, Review
+from games.models.totals import PeriodTotal
 
 __all__ = [
     "DailyBoard",
@@ -12,6 +13,7 @@ __all__ = [
     "Identity",
     "Mistake",
     "Move",
+    "PeriodTotal",
     "Player",
     "Removal",
     "Review",

@@ -1,23 +1,25 @@
-"""Checks what the Daily boards store: each day's par and perfect, first attempts and standings."""
+"""Checks what the Daily boards store: par and perfect, first attempts, standings and totals."""
 
 from collections.abc import Iterator
 from datetime import date
 
 from django.db import transaction
 
-from games.models import DailyBoard, Game, GameQuerySet, Player, Standing
-from games.services import standings
+from games.models import DailyBoard, Game, GameQuerySet, PeriodTotal, Player, Standing
+from games.services import standings, totals
 from games.services.audit import Fault, audit_games
 from games.services.figures import differing
 from games.solver.marks import marks
 
 
 def audit_boards(*, repair: bool = False, games: GameQuerySet | None = None) -> Iterator[Fault]:
-    """Checks the days and standings that these games belong to, or else all of them."""
+    """Checks the days, standings and totals that these games belong to, or else all of them."""
     dailies = (Game.objects.all() if games is None else games).filter(date__isnull=False)
     entries = set(dailies.values_list("player_id", "date"))
     days = {day for _, day in entries}
+    players = {player_id for player_id, _ in entries}
     if games is None:  # these may have no game left
+        players.update(PeriodTotal.objects.values_list("player_id", flat=True).distinct())
         entries.update(Standing.objects.values_list("player_id", "date"))
         days.update(DailyBoard.objects.values_list("date", flat=True))
 
@@ -32,6 +34,28 @@ def audit_boards(*, repair: bool = False, games: GameQuerySet | None = None) -> 
                     _rebuild(player_id, day)
             if sentence:
                 yield Fault(f"Player {player_id}", sentence, repair)
+                if not repair:  # their totals cannot be judged by a wrong standing
+                    players.discard(player_id)
+    for player_id in sorted(players):
+        if _wrong_totals(player_id):
+            yield from _confirmed_total_faults(player_id, repair)
+
+
+def _wrong_totals(player_id: int) -> list[str]:
+    stored, due = totals.stored(player_id), totals.due(player_id)
+    return sorted(key for key in {*stored, *due} if stored.get(key) != due.get(key))
+
+
+@transaction.atomic
+def _confirmed_total_faults(player_id: int, repair: bool) -> list[Fault]:
+    Player.objects.select_for_update().filter(pk=player_id).first()
+    wrong = _wrong_totals(player_id)
+    if repair:
+        totals.rebuild(player_id)
+    return [
+        Fault(f"Player {player_id}", f"the total for {key} differs from their standings.", repair)
+        for key in wrong
+    ]
 
 
 def _marks_faults(day: date, repair: bool) -> Iterator[Fault]:

@@ -9,6 +9,7 @@ from django.db.models.functions import Coalesce, Greatest
 from games.models import DailyBoard, Game, Player, Standing
 from games.models.game import tried_on
 from games.policies import ranking
+from games.services import totals
 from games.solver.marks import marks
 
 
@@ -57,6 +58,8 @@ def count_result(game: Game) -> None:
             first_score=F("first_score") if is_replay else score,
             best_score=Greatest(Coalesce("best_score", 0), score),
         )
+        if not is_replay:
+            totals.refresh(game.player_id, game.date)
 
 
 def refresh(player_id: int, day: date) -> None:
@@ -67,7 +70,10 @@ def refresh(player_id: int, day: date) -> None:
         row.delete()
     elif not row.update(**values):
         Standing.objects.create(player_id=player_id, date=day, **values)
+    totals.refresh(player_id, day)
 
 
 def refresh_visibility(player_id: int) -> None:
-    Standing.objects.filter(player_id=player_id).update(shown=is_shown(player_id))
+    shown = is_shown(player_id)
+    Standing.objects.filter(player_id=player_id).update(shown=shown)
+    totals.set_shown(player_id, shown)

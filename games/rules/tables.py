@@ -1,0 +1,62 @@
+"""The arithmetic of a week's or a month's table."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from datetime import date
+from typing import NamedTuple
+
+from games.rules.periods import Period
+
+
+class Entrant(NamedTuple):
+    player_id: int
+    name: str
+    scores: Mapping[date, int]  # their ranked first attempts in the period
+
+
+class Field(NamedTuple):
+    """All that a place depends on, besides its own scores."""
+
+    totals: Mapping[int, int]  # how many players have each
+    tops: Mapping[date, int]  # each day's highest first attempt
+
+
+class Place(NamedTuple):
+    rank: int
+    name: str
+    total: int
+    days: int
+    wins: int
+    player_id: int
+
+
+def total_of(period: Period, scores: Iterable[int]) -> int:
+    return sum(sorted(scores, reverse=True)[: period.days_counted])
+
+
+def places(
+    period: Period, entrants: Collection[Entrant], field: Field | None = None
+) -> list[Place]:
+    """Best first, with equal totals sharing a rank.
+
+    The entrants are the whole field unless one is given. Then they may be a page of it, or
+    somebody outside it, who gets the place that they would take.
+    """
+    field = field or _field_of(period, entrants)
+    totalled = [(total_of(period, each.scores.values()), each) for each in entrants if each.scores]
+    totalled.sort(key=lambda pair: (-pair[0], pair[1].player_id))
+    unpassed, rank, found = sorted(field.totals), 1, []
+    for total, (player_id, name, scores) in totalled:
+        while unpassed and unpassed[-1] > total:
+            rank += field.totals[unpassed.pop()]
+        wins = sum(score >= field.tops.get(day, 0) for day, score in scores.items())
+        found.append(Place(rank, name, total, len(scores), wins, player_id))
+    return found
+
+
+def _field_of(period: Period, entrants: Collection[Entrant]) -> Field:
+    tops: dict[date, int] = {}
+    for entrant in entrants:
+        for day, score in entrant.scores.items():
+            tops[day] = max(score, tops.get(day, 0))
+    return Field(Counter(total_of(period, each.scores.values()) for each in entrants), tops)
