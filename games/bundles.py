@@ -29,6 +29,7 @@ BUNDLES = {
         "styles/sheets.css",
         "styles/tables.css",
         "styles/tabs.css",
+        "styles/periods.css",
         "styles/forms.css",
         "styles/history.css",
         "styles/stats.css",

@@ -28,6 +28,8 @@ urlpatterns = [
     path("daily/<str:day>/", daily.board, name="daily_board"),
     path("daily/<str:day>/board.json", daily.board_json, name="daily_json"),
     path("tables/<str:period>/", tables.page, name="table"),
+    path("tables/<str:period>/table.json", tables.as_json, name="table_json"),
+    path("tables/<str:period>/table.csv", tables.as_csv, name="table_csv"),
     path("rules/", pages.rules, name="rules"),
     path("favicon.ico", pages.favicon),
     path("manifest.webmanifest", pages.manifest, name="manifest"),

@@ -1,24 +1,49 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games import time
+from games.forms.history import PageForm
+from games.presenters.tables import table_csv, table_json, table_page
+from games.queries.tables import SiteTable, Table
 from games.rules import Refusal
 from games.rules.periods import Period
-from games.views.errors import NotFound
+from games.views.errors import NotFound, problem
+from games.views.history import download
+from games.views.long_requests import long_request
+from games.visitors import identify
+
+_BAD_PAGE = "Page: give a whole number from 1 to 1,000,000."
 
 
-def _period(key: str) -> Period:
+def _table(key: str) -> Table:
     try:
         period = Period.named(key)
         period.check_exists(time.now())
     except Refusal as refusal:
         raise NotFound(str(refusal)) from None
-    return period
+    return SiteTable(period)
 
 
 @require_safe
 def page(request: HttpRequest, period: str) -> HttpResponse:
-    found = _period(period)
-    context = {"period": found, "day": min(found.last_day, time.today())}
+    table, form = _table(period), PageForm(request.GET)
+    if not form.is_valid():
+        return problem(request, 400, _BAD_PAGE)
+    context = table_page(table, identify(request), form.cleaned_data["page"], time.now())
     return render(request, "tables/page.html", context)
+
+
+@require_safe
+def as_json(request: HttpRequest, period: str) -> HttpResponse:
+    table, form = _table(period), PageForm(request.GET)
+    if not form.is_valid():
+        return problem(request, 400, _BAD_PAGE)
+    return JsonResponse(table_json(table, form.cleaned_data["page"], time.now()))
+
+
+@require_safe
+@long_request
+def as_csv(request: HttpRequest, period: str) -> StreamingHttpResponse:
+    table = _table(period)
+    return download(table_csv(table), f"yacht-table-{table.period}.csv")

@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import beside, growth, moves, solver
+from tests.benchmarks import beside, growth, moves, solver, tables
 
 PARTS = {
     "moves": moves.run,
@@ -12,6 +12,7 @@ PARTS = {
     "solver": solver.run,
     "pages": growth.pages,
     "stored": growth.stored,
+    "tables": tables.run,
 }
 
 for name in sys.argv[1:] or PARTS:

@@ -10,9 +10,11 @@ import time_machine
 from django.db import connection, transaction
 
 from games import time
-from games.models import DailyBoard, Game, Move, Player, Review, Standing, User
+from games.models import DailyBoard, Game, Move, PeriodTotal, Player, Review, Standing, User
 from games.presenters import exports
 from games.rules import MODES, daily
+from games.rules.periods import Period
+from games.rules.tables import total_of
 from games.services import demo, standings
 
 ORIGINALS = 100
@@ -48,6 +50,32 @@ def day(text, entrants):
         for game in _copy(originals, players[ORIGINALS:], days_apart=0)
     )
     return DailyBoard.objects.get(date=when).pk
+
+
+@transaction.atomic
+def month(key, size, viewer):
+    """Everyone has a standing on every day. A table reads no game, so none is stored."""
+    period, random = Period.named(key), Random(0)
+    days = [period.first_day + timedelta(days=n) for n in range(period.last_day.day)]
+    DailyBoard.objects.bulk_create(DailyBoard(date=day, par=0, perfect=0) for day in days)
+    names = [f"{key}-{number}" for number in range(size - 1)]
+    users = User.objects.bulk_create(User(username=name, folded_username=name) for name in names)
+    players = Player.objects.bulk_create(Player(user=user) for user in users)
+    players.append(Player.objects.get_or_create(user=User.objects.get(username=viewer))[0])
+    rows, totals = [], []
+    for player in players:
+        usual = random.randint(100, 220)
+        scores = [usual + random.randint(-60, 60) for _ in days]
+        rows += [(player.pk, str(day), each, each) for day, each in zip(days, scores, strict=True)]
+        total = total_of(period, scores)
+        totals.append(PeriodTotal(player=player, period=key, shown=True, total=total))
+    PeriodTotal.objects.bulk_create(totals)
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            "INSERT INTO games_standing (player_id, date, first_score, best_score, shown, tries) "
+            "VALUES (%s, %s, %s, %s, true, 1)",
+            sorted(rows, key=lambda row: row[1]),  # a day at a time, as a site stores them
+        )
 
 
 def export_peak(username, kind):

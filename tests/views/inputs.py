@@ -102,6 +102,8 @@ ROUTES = [
     get("/stats/", mode=BAD_FILTER),
     get("/daily/", page=BAD_FILTER),
     get("/daily/{day}/board.json", page=BAD_FILTER),
+    get("/tables/2026-12/", page=BAD_FILTER),
+    get("/tables/2026-W52/table.json", page=BAD_FILTER),
     # Accounts
     get("/accounts/login/", signed_in=False, next=SHOWN),
     post(
@@ -183,6 +185,7 @@ ROUTES = [
 # Addresses with a bad value in place of the braces.
 PATHS = {
     "/daily/{}/": gives(404),
+    "/tables/{}/": gives(404),
     "/practice/{}/": gives(404),
     "/admin/games/game/{}/change/": gives(302),
     "/admin/games/game/{}/remove/": gives(302, big=404),

@@ -1,0 +1,125 @@
+"""A week's or a month's table as a page, as JSON and as CSV."""
+
+from collections.abc import Iterator
+from datetime import date, datetime
+from typing import NamedTuple, TypedDict
+
+from django.core.paginator import Page, Paginator
+from django.utils.dateformat import format as format_date
+
+from games.models import Identity
+from games.presenters import exports
+from games.queries.daily import PAGE_SIZE
+from games.queries.tables import Own, Table
+from games.rules import daily
+from games.rules.periods import Period, Span
+from games.rules.tables import Place
+
+PAST_PERIODS = 6
+NAMED_WINNERS = 3
+_COLUMNS = ("rank", "name", "total", "days", "wins")
+
+
+class Winners(NamedTuple):
+    period: Period
+    title: str
+    names: list[str]
+    and_others: bool
+    total: int
+
+
+class TablePage(TypedDict):
+    period: Period
+    title: str
+    dates: str
+    day: date  # its latest Daily, which the tabs lead to
+    is_closed: bool
+    is_current: bool  # neither this nor closed, in the hour after its last midnight
+    previous: Period | None
+    next: Period | None
+    size: int
+    page: Page[int]
+    places: list[Place]
+    own: Own | None
+    winners: Winners | None
+    past_winners: list[Winners]
+
+
+class TableJson(TypedDict):
+    period: str
+    closed: bool
+    page: int
+    pages: int
+    places: list[dict[str, object]]
+
+
+def title(period: Period) -> str:
+    form = r"\W\e\e\k W, o" if period.span is Span.WEEK else "F Y"
+    return format_date(period.first_day, form)
+
+
+def table_page(table: Table, who: Identity, number: int, now: datetime) -> TablePage:
+    period, today, page = table.period, daily.day_of(now), _paginator(table).get_page(number)
+    return {
+        "period": period,
+        "title": title(period),
+        "dates": _dates(period),
+        "day": min(period.last_day, today),
+        "is_closed": period.is_closed(now),
+        "is_current": today <= period.last_day,
+        "previous": period.previous if period.previous.exists(now) else None,
+        "next": period.next if period.next.exists(now) else None,
+        "size": table.size,
+        "page": page,
+        "places": table.page(page.number),
+        "own": table.own(who),
+        "winners": _winners(table, now),
+        "past_winners": list(_past_winners(table, now)),
+    }
+
+
+def table_json(table: Table, number: int, now: datetime) -> TableJson:
+    return {
+        "period": table.period.key,
+        "closed": table.period.is_closed(now),
+        "page": number,
+        "pages": _paginator(table).num_pages,
+        "places": [_row(place) for place in table.page(number)],
+    }
+
+
+def table_csv(table: Table) -> Iterator[str]:
+    yield exports.csv_heading(_COLUMNS)
+    for batch in table.batches():
+        yield exports.csv_rows(list(_row(place).values()) for place in batch)
+
+
+def _row(place: Place) -> dict[str, object]:
+    return {column: getattr(place, column) for column in _COLUMNS}
+
+
+def _paginator(table: Table) -> Paginator[int]:
+    return Paginator(range(table.size), PAGE_SIZE)
+
+
+def _dates(period: Period) -> str:
+    first, last = period.first_day, period.last_day
+    opening = format_date(first, "j" if first.month == last.month else "j M")
+    return f"{opening} to {format_date(last, 'j M')}"
+
+
+def _winners(table: Table, now: datetime) -> Winners | None:
+    leaders = table.leaders(NAMED_WINNERS + 1) if table.period.is_closed(now) else []
+    if not leaders:
+        return None
+    names = [name for name, _ in leaders[:NAMED_WINNERS]]
+    and_others = len(leaders) > NAMED_WINNERS
+    return Winners(table.period, title(table.period), names, and_others, leaders[0][1])
+
+
+def _past_winners(table: Table, now: datetime) -> Iterator[Winners]:
+    period = table.period
+    for _ in range(PAST_PERIODS):
+        period = period.previous
+        if winners := _winners(table.for_period(period), now):
+            yield winners
