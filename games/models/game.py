@@ -118,6 +118,9 @@ class Game(models.Model):
     def status(self, now: datetime) -> Status:
         return Status.FINISHED if has_run_out(self.deadline, now) else Status(self.logged_status)
 
+    def ended_at(self, now: datetime) -> datetime | None:
+        return self.deadline if has_run_out(self.deadline, now) else self.logged_end
+
     def why_late(self, now: datetime) -> daily.Late | None:
         """For a Daily. An open one is judged as if it ended now."""
         if self.date is None:

@@ -59,7 +59,8 @@ class Board:
 
     @cached_property
     def status(self) -> Status:
-        return self.state.status(self.now)
+        # What is left of a damaged log may stop short of the game's end.
+        return (self.game if self.game and self.damage else self.state).status(self.now)
 
     @property
     def has_ended(self) -> bool:
@@ -84,6 +85,7 @@ class Board:
         move_fields: str = "",
         absolute: Callable[[str], str] = str,
         after_move: bool = False,
+        just_ended: bool = False,
     ) -> BoardContext:
         """`absolute` turns a path into a whole address, for sharing."""
         state, mode = self.state, self.state.mode
@@ -96,7 +98,7 @@ class Board:
         made = pieces.just_made(state) if playable else None
         choosing = playable and not asking
         rows = [] if mode.banks else pieces.rows(state, names, choosing, pending, made)
-        result = ending(self, absolute) if self.has_ended else None
+        result = ending(self, absolute, just_ended=just_ended) if self.has_ended else None
         return {
             "board": self,
             "game": self.game,
@@ -124,7 +126,7 @@ class Board:
             "pending": next((row for row in rows if row.pending and row.enabled), None),
             "asking": asking,
             "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],
-            "cheer": "New best!" if result and result["is_new_best"] else _cheer(made),
+            "cheer": result["cheer"] if result else _cheer(made),
             # Only a game's end changes the records, so a move leaves the page's copy in place.
             "records": records(self) if result or not after_move else None,
             "ending": result,

@@ -1,9 +1,12 @@
-"""A player's best scores, as the board and the result show them."""
+"""A player's best scores, and what a result is set against."""
 
 from datetime import date, datetime
 from typing import NamedTuple
 
-from games.models import Game, Identity
+from django.db.models import Avg, Max, Q
+from django.db.models.functions import Coalesce
+
+from games.models import Game, Identity, Review
 from games.policies import counting
 from games.queries.games import best_game, first_attempt
 from games.rules import Mode, Status
@@ -15,11 +18,16 @@ class DayScores(NamedTuple):
     best: int | None
 
 
-def best_score(
-    who: Identity, mode: Mode, now: datetime, *, besides: Game | None = None
-) -> int | None:
+class Earlier(NamedTuple):
+    """A mode's figures as they stood when a game ended."""
+
+    best: int | None  # None until a game without hints is finished
+    average: float | None  # None until any is
+
+
+def best_score(who: Identity, mode: Mode, now: datetime) -> int | None:
     games = Game.objects.of(who).filter(counting.in_mode_figures(), mode=mode.key)
-    best = best_game(games.exclude(pk=besides.pk) if besides else games, now)
+    best = best_game(games, now)
     return best.score if best else None
 
 
@@ -30,3 +38,28 @@ def day_scores(who: Identity, day: date, now: datetime) -> DayScores:
         return DayScores(False, None, None)
     best = games.finished(now).order_by("-score").values_list("score", flat=True).first()
     return DayScores(True, first.score if first.status(now) is Status.FINISHED else None, best)
+
+
+def earlier_than(game: Game, now: datetime) -> Earlier:
+    """Over its player's games that ended before it, so that later ones never change the answer."""
+    end = game.ended_at(now)
+    games = (
+        Game.objects.filter(counting.in_mode_figures(), player=game.player_id, mode=game.mode)
+        .finished(now)
+        .alias(end=Coalesce("logged_end", "deadline"))
+        .filter(Q(end__lt=end) | Q(end=end, pk__lt=game.pk))
+    )
+    best = Max("score", filter=counting.may_be_best())
+    return Earlier(**games.aggregate(best=best, average=Avg("score")))
+
+
+def first_score_of_day(replay: Game, now: datetime) -> int | None:
+    """None unless the first attempt was finished."""
+    games = Game.objects.filter(player=replay.player_id).finished(now)
+    first = first_attempt(games, replay.date) if replay.date else None
+    return first.score if first else None
+
+
+def luck_and_cost(game: Game) -> tuple[float, float] | None:
+    """The first seat's, from the stored review."""
+    return Review.objects.filter(game=game).values_list("luck", "cost").first()

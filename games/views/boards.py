@@ -17,6 +17,7 @@ from games.presenters.markup import hidden_fields
 from games.queries.games import Snapshot, has_finished_daily, latest_names
 from games.queries.log import log_of, salvaged
 from games.rules import Mode, State, daily
+from games.views import moment
 from games.views.access import own_games, own_snapshot
 from games.views.errors import is_htmx
 from games.visitors import identify, token_of
@@ -75,6 +76,7 @@ def show(
         move_fields=move_fields(request, board.state.step, board.token),
         absolute=request.build_absolute_uri,
         after_move=after_move,
+        just_ended=moment.has_just_ended(request, board),
     )
     if is_htmx(request) and "HX-History-Restore-Request" not in request.headers:
         return HttpResponse(render_to_string("play/board.html", context), status=status)

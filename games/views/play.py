@@ -16,7 +16,7 @@ from games.rules import Action, Kind, Mode, Refusal, StaleStep, State, Status, d
 from games.rules.errors import Unconfirmed
 from games.services import play
 from games.services.limits import TooManyGames
-from games.views import last_board, questions
+from games.views import last_board, moment, questions
 from games.views.access import NO_SUCH_GAME, own_game, own_games, own_snapshot
 from games.views.boards import board_from, board_of, empty_board, own_board, show
 from games.views.errors import NotFound, is_htmx, problem
@@ -48,7 +48,9 @@ def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
     snapshot = own_snapshot(request, uuid)
     board = board_from(request, snapshot)
     response = questions.show_as_asked(request, board)
-    return response if board.has_ended else last_board.remember(request, response, snapshot.game)
+    if board.has_ended:
+        return moment.use_up(request, response, board)
+    return last_board.remember(request, response, snapshot.game)
 
 
 @visitors.csrf_unless_cookieless
@@ -79,7 +81,8 @@ def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
     elif is_htmx(request):
         response = show(request, board_of(request, game, state), after_move=True)
     else:
-        response = HttpResponseRedirect(board_of(request, game, state).url)
+        board = board_of(request, game, state)
+        response = moment.pass_on(HttpResponseRedirect(board.url), board)
     # A page sends these by itself as the player leaves it, perhaps for another board.
     is_parting = kind is Kind.PAUSE or (kind is Kind.HOLD and is_htmx(request))
     return response if is_parting else last_board.remember(request, response, game)

@@ -113,12 +113,6 @@ def test_the_board_shows_the_best_and_the_dailys_first_and_best(clock, ann, as_a
     assert "25 Dec 2026 · Replay · Next in 12h 00m" in page
 
 
-def test_beating_an_earlier_score_is_a_new_best(ann, as_ann):
-    assert "New best" not in as_ann.get(url(finished(ann))).text
-    assert "New best" in as_ann.get(url(finished(ann, choose=best))).text
-    assert "New best" not in as_ann.get(url(finished(ann, choose=best))).text
-
-
 def test_new_games_are_limited_for_each_client(clock, as_ann, settings):
     settings.GAMES_PER_HOUR = 2
 

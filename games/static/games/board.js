@@ -40,7 +40,7 @@ function restoreFocus(id) {
   // Only ever taken back from the body, so a player who is in a menu is left there.
   const lost = document.activeElement === document.body;
   if (lost || (asked && board().contains(document.activeElement))) {
-    [asked, id && byId(id), byId("roll"), byId("resume")].find(usable)?.focus({ preventScroll: true });
+    [asked, id && byId(id), byId("roll"), byId("resume")].find(usable)?.focus({ preventScroll: !byId("result") });
   }
 }
 
