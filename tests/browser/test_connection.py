@@ -5,6 +5,8 @@ import time
 from playwright.sync_api import expect
 
 from games.models import Game, Move
+from games.rules import Action, Kind
+from games.services import play
 from tests.browser.table import Table
 
 
@@ -151,3 +153,58 @@ def test_a_hold_is_saved_after_signing_up_in_another_tab(phone):
     phone["#die-3"].tap()
     eventually(phone, Game.objects.filter(held="3").exists)
     assert phone.held() == [3]
+
+
+def test_a_hidden_rush_that_has_ended_stops_asking_for_a_pause(phone):
+    phone.go("/?mode=rush").press("#roll")
+    phone.page.route(phone.page.url, lambda route: route.abort())
+    play.act(Game.objects.get(), Action(Kind.ABANDON))
+    phone.set_hidden(True)
+    phone.page.unroute_all()
+    expect(phone["#board[data-status=abandoned]"]).to_be_visible()
+    phone.errors.clear()
+
+
+def test_a_move_that_lands_after_a_reload_is_shown(phone):
+    phone.go("/?mode=classic").press("#roll")
+    phone.page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
+    phone.tap("#roll")
+    phone.page.reload()
+    play.act(Game.objects.get(), Action(Kind.ROLL))
+    phone.expect_step(2)
+
+
+def test_a_resume_that_lands_late_behind_a_hidden_tab_is_paused_again(phone):
+    phone.go("/?mode=rush").press("#roll")
+    phone.set_hidden(True)
+    phone["#board[data-clock=paused]"].wait_for()
+    resume = hold_back(phone, "**/resume/")
+    phone.set_hidden(False)
+    eventually(phone, lambda: resume)
+    with phone.page.expect_response(phone.page.url):
+        phone.set_hidden(True)
+    play.act(Game.objects.get(), Action(Kind.RESUME))
+    eventually(phone, is_paused)
+    phone.errors.clear()
+
+
+def test_a_hint_whose_reply_was_lost_is_not_called_lost(phone):
+    phone.go("/?mode=classic").press("#roll")
+    phone.page.route("**/hint/", lambda route: (route.fetch(), route.abort()))
+    phone.page.keyboard.press("1")
+    for control in ("#hint", "#agree"):
+        phone[control].press("Enter")
+    expect(phone[".hints"]).to_be_visible()
+    expect(phone[".refused"]).to_have_count(0)
+    phone.errors.clear()
+
+
+def test_unsaved_holds_do_not_pass_to_the_next_game(phone):
+    phone.go("/?mode=rush").press("#roll")
+    phone.tap("#new-game")
+    phone["#agree"].wait_for()
+    first = phone.page.url
+    phone.page.keyboard.press("1")
+    phone["#agree"].press("Enter")
+    expect(phone.page).not_to_have_url(first)
+    assert phone.held() == []

@@ -6,9 +6,12 @@ import { all, board, byId, emit, on, table } from "./table.js";
 
 const AWAY = "Cannot reach the server. Your game is safe: trying again.";
 const LOST = "That move did not get through. Please make it again.";
-const POSITION = ["path", "status", "step", "clock", "hinted"];
 
-let unanswered = null; // the step of a move whose reply never came
+// What a move can change. The clock is left out, since it is paused without one.
+const positionOf = ({ dataset: { path, status, step, hinted } }) =>
+  [path, status, step, hinted].join();
+
+let unanswered = null; // the position before a move whose reply never came
 
 function announce(...sentences) {
   byId("announcer").textContent = sentences.filter(Boolean).join(" ");
@@ -40,7 +43,8 @@ function restoreFocus(id) {
   // Only ever taken back from the body, so a player who is in a menu is left there.
   const lost = document.activeElement === document.body;
   if (lost || (asked && board().contains(document.activeElement))) {
-    [asked, id && byId(id), byId("roll"), byId("resume")].find(usable)?.focus({ preventScroll: !byId("result") });
+    const choices = [asked, id && byId(id), byId("roll"), byId("resume")];
+    choices.find(usable)?.focus({ preventScroll: !byId("result") });
   }
 }
 
@@ -70,19 +74,20 @@ function swap({ request, html, refused }) {
 // A board that shows the same position is left alone, so that checking never disturbs a tap.
 on("board:received", (reply) => {
   const { fresh, request } = reply;
-  const isSame = POSITION.every((name) => fresh.dataset[name] === board().dataset[name]);
+  const isSame =
+    positionOf(fresh) === positionOf(board()) && fresh.dataset.clock === board().dataset.clock;
   if (request.isMove || !isSame) {
     swap(reply);
   } else {
     holds.agreeWith(fresh);
     emit("board:agreed", fresh);
   }
-  if (!request.isMove && unanswered === fresh.dataset.path + fresh.dataset.step) emit("move:lost");
+  if (!request.isMove && unanswered === positionOf(fresh)) emit("move:lost");
   unanswered = null;
 });
 
 on("board:unreachable", ({ request, sentence }) => {
-  if (request.isMove) unanswered = board().dataset.path + request.step;
+  if (request.isMove) unanswered = positionOf(board());
   showTrouble(sentence || AWAY, { lasting: true });
 });
 on("board:agreed", () => clearTrouble("[data-lasting]"));

@@ -3,7 +3,7 @@
 // failure the server is asked what happened.
 
 import * as holds from "./holds.js";
-import { board, emit, on } from "./table.js";
+import { board, emit, on, store, stored } from "./table.js";
 
 const TIMEOUT_MS = 6000;
 const HIDDEN_TIMEOUT_MS = 1000; // a pause may be waiting its turn
@@ -11,20 +11,24 @@ const RETRY_MS = [250, 500, 500, 1000, 1000, 1000, 2000];
 const WATCH_EVERY_MS = 2500;
 const WATCH_FOR_MS = 12_000; // a request that was given up on can still arrive
 const RESEND_WITHIN_MS = 2000;
+const LATE_PAUSE_MS = 1000; // the pause of the page or tab just left may land late
+const REFUSED_REST_MS = 2000;
 
 const otherTabs = new BroadcastChannel("yacht-pauses");
 const address = (route) => board().dataset.path + route + board().dataset.query;
+const position = () => board().dataset.path + board().dataset.step;
 
 let flight = null; // the request that is out
-let doubt = null; // the address to ask, while the screen may be wrong
+let doubt = null; // {url}, while the screen may be wrong; without a url, the board's own is asked
 let bounced = null; // a move that met a pause from elsewhere, to send again once resumed
+let rebuff = null; // {kind, until}: a chore that was refused, and makes way for the others
 let failures = 0;
 let retryAt = 0;
-let watchAt = Date.now() + 1000; // the pause of the page before this one may land late
-let watchUntil = 0;
+let watchAt = Date.now() + LATE_PAUSE_MS;
+let watch = stored("sessionStorage", "watch"); // {position, until}: where a stray request may land
 let timer;
 
-/** Sends the player's move at once, in place of any chore. While a move is out, others are dropped. */
+/** Sends the player's move at once, in place of any chore, unless a move is already out. */
 export function move(request) {
   if (isMoving()) return;
   bounced = null;
@@ -33,24 +37,32 @@ export function move(request) {
 
 export const isMoving = () => Boolean(flight?.isMove);
 
-export function check(url = board().dataset.here) {
-  doubt ??= url;
+export function check() {
+  doubt = { ...doubt }; // a new one, which a request that is already out does not settle
   next();
 }
 
+// Until the game moves on, after which the server would refuse it. A reload keeps the watch.
+function watchForStray() {
+  watch = { position: position(), until: Date.now() + WATCH_FOR_MS };
+  store("sessionStorage", "watch", watch);
+}
+
 function chore(route) {
-  const body = new URLSearchParams([["board", 1], ["step", board().dataset.step], ...holds.fields()]);
+  const { step } = board().dataset;
+  const body = new URLSearchParams([["board", 1], ["step", step], ...holds.fields()]);
   return { kind: route, url: address(`${route}/`), body, selection: holds.pending() };
 }
 
 function choreDue(now) {
-  const { clock } = board().dataset;
-  if (clock === "running" && document.hidden) return chore("pause");
-  if (doubt) return { kind: "check", url: doubt };
-  if (clock === "paused") return document.hidden ? null : chore("resume");
-  if (holds.pending()?.due <= now) return chore("hold");
-  const isWatching = clock === "running" || (now < watchUntil && !document.hidden);
-  return isWatching && now >= watchAt ? { kind: "check", url: board().dataset.here } : null;
+  const { clock, here } = board().dataset;
+  const may = (kind) => !(rebuff?.kind === kind && now < rebuff.until);
+  if (clock === "running" && document.hidden && may("pause")) return chore("pause");
+  if (doubt) return { kind: "check", url: doubt.url ?? here };
+  if (clock === "paused" && !document.hidden && may("resume")) return chore("resume");
+  if (clock !== "paused" && holds.pending()?.due <= now && may("hold")) return chore("hold");
+  const isWatching = clock === "running" || (watch?.position === position() && now < watch.until);
+  return isWatching && now >= watchAt ? { kind: "check", url: here } : null;
 }
 
 function next() {
@@ -65,13 +77,15 @@ function next() {
   }
   const due = now >= retryAt && choreDue(now);
   if (due) return send(due);
-  const soonest = Math.min(...[retryAt, watchAt, holds.pending()?.due].filter((at) => at > now));
+  const times = [retryAt, watchAt, rebuff?.until, holds.pending()?.due];
+  const soonest = Math.min(...times.filter((at) => at > now));
   if (soonest < Infinity) timer = setTimeout(next, soonest - now);
 }
 
 async function send(request) {
+  if (flight?.body) watchForStray();
   flight?.cancel.abort();
-  const mine = (flight = { ...request, cancel: new AbortController() });
+  const mine = (flight = { ...request, doubt, cancel: new AbortController() });
   const timeout = setTimeout(() => mine.cancel.abort(), TIMEOUT_MS);
   if (mine.isMove) emit("move:sent", mine);
   const reply = await exchange(mine).catch(() => null);
@@ -92,23 +106,26 @@ async function exchange({ url, body, cancel }) {
   body?.delete("csrfmiddlewaretoken");
   const headers = { "HX-Request": "true", ...(token && { "X-CSRFToken": token }) };
   const method = body ? "POST" : "GET";
-  const response = await fetch(url, { method, body, headers, keepalive: true, signal: cancel.signal });
+  const options = { method, body, headers, keepalive: true, signal: cancel?.signal };
+  const response = await fetch(url, options);
   const text = await response.text();
   const page = Object.assign(document.createElement("template"), { innerHTML: text }).content;
-  return { status: response.status, headers: response.headers, text, board: page.getElementById("board") };
+  const fresh = page.getElementById("board");
+  return { status: response.status, headers: response.headers, text, board: fresh };
 }
 
 function succeeded(request, reply) {
   const refused = reply.status >= 400;
   failures = retryAt = 0;
   if (!request.isMove && refused) {
-    doubt = board().dataset.here; // the player asked for nothing, so is shown no refusal
+    doubt = { ...doubt }; // the player asked for nothing, so is shown no refusal
+    rebuff = { kind: request.kind, until: Date.now() + REFUSED_REST_MS };
     return;
   }
-  if (request.kind === "hold" || request.kind === "pause") holds.saved(request.selection);
+  if (request.kind === "hold") holds.saved(request.selection);
   if (request.kind === "pause") otherTabs.postMessage(board().dataset.path);
   if (!reply.board) return emit("board:agreed");
-  doubt = null;
+  if (doubt === request.doubt) doubt = null;
   const { clock, step } = reply.board.dataset;
   if (refused && clock === "paused" && step === request.step) bounced = request;
   emit("board:received", { request, html: reply.text, fresh: reply.board, refused });
@@ -119,38 +136,45 @@ function failed(request, reply) {
   const sentence = isSentence ? reply.text : "";
   if (request.isMove && isSentence && reply.status < 500) return emit("move:refused", sentence);
   // A lost start may have made a new game, which the mode's own address leads to.
-  doubt = request.kind === "start" ? board().dataset.waiting : (doubt ?? board().dataset.here);
+  doubt = request.kind === "start" ? { url: board().dataset.waiting } : { ...doubt };
   retryAt = Date.now() + RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)];
-  watchUntil = Date.now() + WATCH_FOR_MS;
+  if (request.body) watchForStray();
   emit("board:unreachable", { request, sentence });
 }
 
 function comeBack() {
   retryAt = 0;
-  watchAt = Date.now() + 1000;
+  watchAt = Date.now() + LATE_PAUSE_MS;
   if (board().dataset.status === "playing" || doubt) check();
 }
 
 function leave() {
-  const waitingOn = flight;
-  setTimeout(() => waitingOn?.kind !== "pause" && waitingOn?.cancel.abort(), HIDDEN_TIMEOUT_MS);
+  const inTheWay = "clock" in board().dataset && flight?.kind !== "pause" && flight;
+  if (inTheWay) setTimeout(() => document.hidden && inTheWay.cancel.abort(), HIDDEN_TIMEOUT_MS);
   retryAt = 0;
+  saveHolds();
+}
+
+function saveHolds() {
   holds.hurry();
   next();
+}
+
+// The page is going, so there is no later turn to wait for.
+function part() {
+  const kind = board().dataset.clock === "running" ? "pause" : holds.pending() && "hold";
+  if (kind || flight?.body) watchForStray();
+  if (kind && flight?.kind !== kind) exchange(chore(kind)).catch(() => {});
 }
 
 export function connect() {
   on("holds:changed", next);
   document.addEventListener("visibilitychange", () => (document.hidden ? leave() : comeBack()));
-  window.addEventListener("blur", () => (holds.hurry(), next()));
+  window.addEventListener("blur", saveHolds);
   window.addEventListener("focus", comeBack);
   window.addEventListener("online", comeBack);
   window.addEventListener("pageshow", (event) => event.persisted && location.reload());
-  // There is no later turn to wait for.
-  window.addEventListener("pagehide", () => {
-    const kind = board().dataset.clock === "running" ? "pause" : holds.pending() && "hold";
-    if (kind && flight?.kind !== kind) exchange({ ...chore(kind), cancel: {} }).catch(() => {});
-  });
+  window.addEventListener("pagehide", part);
   otherTabs.onmessage = ({ data }) => data === board().dataset.path && !document.hidden && check();
   next();
 }

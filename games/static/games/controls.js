@@ -54,20 +54,28 @@ function toggleDie(place, target) {
   const die = byId(`die-${place}`);
   press(die);
   if (die && !die.disabled && die !== target) {
-    emit("board:announce", `${die.getAttribute("aria-label")}: ${die.checked ? "held" : "released"}.`);
+    const state = die.checked ? "held" : "released";
+    emit("board:announce", `${die.getAttribute("aria-label")}: ${state}.`);
   }
 }
 
 function moveThroughRows(by) {
   const rows = all("button.row:enabled");
-  const from = rows.findIndex((row) => row.matches(rows.includes(document.activeElement) ? ":focus" : ".pending"));
+  const focused = rows.indexOf(document.activeElement);
+  const from = focused < 0 ? rows.findIndex((row) => row.matches(".pending")) : focused;
   rows.at(from < 0 ? Math.min(by, 0) : (from + by) % rows.length).focus();
 }
 
 // A digit goes by the key's place, since some layouts put other signs there. A letter goes by
 // what is printed on the key, unless the layout has no Latin letters.
-const digitOf = ({ code, key }) => (code.match(/^(?:Digit|Numpad)([1-5])$/) ?? key.match(/^([1-5])$/))?.[1];
-const letterOf = ({ code, key }) => (/^[ -~]$/.test(key) ? key : code.replace(/^Key/, "")).toLowerCase();
+const digitOf = ({ code, key }) =>
+  (code.match(/^(?:Digit|Numpad)([1-5])$/) ?? key.match(/^([1-5])$/))?.[1];
+const letterOf = ({ code, key }) =>
+  (/^[ -~]$/.test(key) ? key : code.replace(/^Key/, "")).toLowerCase();
+
+// Browsers press a button with either key, but a checkbox only with Space and a link with Enter.
+const pressesByHand = ({ key, target }) =>
+  (key === "Enter" && target.name === "hold") || (key === " " && target.matches("a.button"));
 
 function onNameKey(event) {
   if (event.key !== "Enter" || event.isComposing) return;
@@ -92,7 +100,7 @@ function onKey(event) {
     moveThroughRows(ARROWS[key]);
   } else if (event.repeat) {
     if (key === "Enter" && table.contains(target)) event.preventDefault();
-  } else if ((key === "Enter" && target.name === "hold") || (key === " " && target.matches("a.button"))) {
+  } else if (pressesByHand(event)) {
     event.preventDefault();
     target.click();
   } else if (key === "Escape") {

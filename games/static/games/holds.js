@@ -8,9 +8,10 @@ const SAVE_AFTER_MS = 3000;
 const dice = (within = board()) => [...within.querySelectorAll("[name=hold]")];
 const ticked = (within) => dice(within).flatMap((die) => (die.checked ? [die.value] : []));
 const step = () => Number(board().dataset.step);
-const noteKey = () => `holds:${board().dataset.path}`;
+const path = () => board().dataset.path;
+const noteKey = () => `holds:${path()}`;
 
-let unsaved = null; // {step, held, due}
+let unsaved = null; // {path, step, held, due}
 
 // Noted in the tab as well, since a reload can overtake the save.
 function note(selection) {
@@ -41,7 +42,8 @@ export function agreeWith(fresh) {
 
 /** A new board is on screen. Dice toggled while a roll was out keep what the player chose. */
 export function carryOver({ rolled = false, refused = false } = {}) {
-  const isCurrent = unsaved && unsaved.step + rolled === step() && "canHold" in board().dataset;
+  const isSameRoll = unsaved?.path === path() && unsaved.step + rolled === step();
+  const isCurrent = isSameRoll && "canHold" in board().dataset;
   // A refusal shows the dice as they were sent, without having saved them.
   const isStored = isCurrent && !refused && unsaved.held.join() === ticked().join();
   note(isCurrent && !isStored ? { ...unsaved, step: step() } : null);
@@ -50,7 +52,7 @@ export function carryOver({ rolled = false, refused = false } = {}) {
 
 table.addEventListener("change", ({ target }) => {
   if (target.name !== "hold") return;
-  note({ step: step(), held: ticked(), due: Date.now() + SAVE_AFTER_MS });
+  note({ path: path(), step: step(), held: ticked(), due: Date.now() + SAVE_AFTER_MS });
   emit("holds:changed", target);
 });
 

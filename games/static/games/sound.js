@@ -36,11 +36,13 @@ function clack(after = 0, volume = 0.5) {
   const samples = buffer.getChannelData(0);
   samples.forEach((_, index) => (samples[index] = 2 * Math.random() - 1));
   const node = new AudioBufferSourceNode(audio, { buffer });
-  const body = new BiquadFilterNode(audio, { type: "bandpass", frequency: 1300 + 1400 * Math.random(), Q: 3 });
+  const frequency = 1300 + 1400 * Math.random();
+  const body = new BiquadFilterNode(audio, { type: "bandpass", frequency, Q: 3 });
   ring({ node, output: node.connect(body) }, after, 0.05, volume);
 }
 
-const tune = (frequencies, apart, seconds) => frequencies.forEach((each, n) => note(each, n * apart, seconds));
+const tune = (frequencies, apart, seconds) =>
+  frequencies.forEach((each, n) => note(each, n * apart, seconds));
 
 // Each is a sound, and the pattern of its vibration in milliseconds.
 const CUES = {
@@ -74,7 +76,11 @@ mute.addEventListener("click", () => {
   wake();
   cue("hold");
 });
-document.addEventListener("click", (event) => event.target !== mute && navigator.userActivation?.isActive !== false && wake(), { capture: true });
+document.addEventListener(
+  "click",
+  ({ target }) => target !== mute && navigator.userActivation?.isActive !== false && wake(),
+  { capture: true },
+);
 
 on("dice:thrown", () => cue("roll"));
 on("dice:landed", ({ isLast }) => {
@@ -85,7 +91,8 @@ on("holds:changed", (die) => cue(die.checked ? "hold" : "release"));
 on("clock:second", (left) => left > 0 && left <= LAST_SECONDS && cue("second"));
 on("board:swapped", ({ request, before, moved }) => {
   const { status, totals } = board().dataset;
+  const committed = moved && ["score", "bank"].includes(request.kind);
   if (status === "finished" && before.status === "playing") cue("end");
-  else if (moved && ["score", "bank"].includes(request.kind)) cue(totals === before.totals ? "zero" : "commit");
+  else if (committed) cue(totals === before.totals ? "zero" : "commit");
 });
 showMute();
