@@ -1,5 +1,5 @@
 """The admin. Everything about a game is read-only there, even to a superuser."""
 
-from games.admin import boards, games, players, removals
+from games.admin import boards, games, players, removals, search
 
-__all__ = ["boards", "games", "players", "removals"]
+__all__ = ["boards", "games", "players", "removals", "search"]

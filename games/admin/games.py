@@ -59,7 +59,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
         *("started_at__gte", "started_at__lt", "player"),
         *("date__year", "date__month", "date__day"),
     )
-    search_fields = ["player__user__folded_username", "^uuid"]
+    search_fields = ["player__user__folded_username__has_name", "^uuid"]
     search_help_text = "By username, or the start of a game's id."
     date_hierarchy = "date"
     ordering = ["-pk"]

@@ -26,7 +26,7 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
     list_select_related = ["user"]
     list_filter = [null_filter("user", "kind", "guests", "accounts"), "listed", "is_demo"]
     allowed_lookups = ("kind", "listed__exact", "is_demo__exact")
-    search_fields = ["user__folded_username"]
+    search_fields = ["user__folded_username__has_name"]
     search_help_text = "By username."
     ordering = ["-pk"]
     fields = ["listed"]
@@ -59,6 +59,11 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
 
 @admin.register(User)
 class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
+    search_fields = (
+        "folded_username__has_name",
+        *("first_name__mentions", "last_name__mentions", "email__mentions"),
+    )
+
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:

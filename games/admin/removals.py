@@ -13,7 +13,12 @@ class RemovalAdmin(ReadOnlyAdmin[Removal]):
     list_select_related = ["player__user", "game"]
     list_filter = [null_filter("undone_at", "state", "in force", "undone")]
     allowed_lookups = ("state",)
-    search_fields = ["player__user__folded_username", "made_by", "reason"]
+    search_fields = [
+        "player__user__folded_username__has_name",
+        "made_by__mentions",
+        "reason__mentions",
+    ]
+    search_help_text = "By player, reviewer or reason."
     ordering = ["-made_at"]
     fields = ["reason"]
     change_form_template = "admin/games/removal.html"
