@@ -21,6 +21,7 @@ from games.models.boards import REASON_LENGTH
 M = TypeVar("M", bound=Model)
 
 BAD_FILTER = "That address asked for an impossible date, number or page, so this is the whole list."
+WITHHELD = "A reviewer's decision. Reading it takes the permission to view removals."
 
 
 class ReasonForm(forms.Form):
@@ -89,6 +90,16 @@ class ReadOnlyAdmin(ListAdmin[M]):
         context |= {"title": str(subject), "subtitle": None, **self.page_context(request, subject)}
         return super().render_change_form(request, context, *args, **kwargs)
 
+    def history_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        """Nothing here can be edited, so each entry is a reviewer's decision, with its reason."""
+        response = super().history_view(request, *args, **kwargs)
+        if isinstance(response, TemplateResponse) and not request.user.has_perm(
+            "games.view_removal"
+        ):
+            for entry in (response.context_data or {})["action_list"]:
+                entry.change_message = WITHHELD
+        return response
+
     def object_route(self, name: str, view: Callable[..., Any]) -> URLPattern:
         route_name = f"games_{self.opts.model_name}_{name}"
         return path(f"<int:pk>/{name}/", self.admin_site.admin_view(view), name=route_name)
@@ -109,8 +120,13 @@ class ReadOnlyAdmin(ListAdmin[M]):
         *,
         title: str,
         explanation: str,
+        refusal: str | None = None,
     ) -> HttpResponse:
         """Asks why, then calls the service and goes back to the subject's page."""
+        back = redirect(f"admin:games_{self.opts.model_name}_change", subject.pk)
+        if refusal:
+            self.message_user(request, f"{refusal} That changed nothing.", messages.WARNING)
+            return back
         form = ReasonForm(request.POST if request.method == "POST" else None)
         if not form.is_valid():
             context = {"title": title, "explanation": explanation, "form": form}
@@ -123,4 +139,4 @@ class ReadOnlyAdmin(ListAdmin[M]):
             self.message_user(request, "Done. The boards show it now.", messages.SUCCESS)
         else:
             self.message_user(request, "That changed nothing.", messages.WARNING)
-        return redirect(f"admin:games_{self.opts.model_name}_change", subject.pk)
+        return back

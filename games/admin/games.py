@@ -97,7 +97,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             "lines": story.lines(state, game.names),
             "board": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
             "removals": history,
-            "can_remove": game.date is not None and all(removal.undone_at for removal in history),
+            "can_remove": removals.why_unremovable(game) is None,
         }
 
     def remove_view(self, request: HttpRequest, pk: int) -> HttpResponse:
@@ -108,6 +108,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             removals.remove_result,
             title=f"Take {game.player}'s {game.score} off the board",
             explanation="The game itself stays as it is. The player will see your reason.",
+            refusal=removals.why_unremovable(game),
         )
 
     def has_audit_permission(self, request: HttpRequest) -> bool:

@@ -1,15 +1,22 @@
+from datetime import date
+from typing import cast
+
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
+from django.utils.text import Truncator
 
 from games.admin.base import ReadOnlyAdmin, null_filter
-from games.models import Removal
+from games.models import Removal, User
+from games.policies.removing import why_no_undo
 from games.services import removals
+
+REASON_SHOWN = 80  # characters in the list; a removal's own page has it whole
 
 
 @admin.register(Removal)
 class RemovalAdmin(ReadOnlyAdmin[Removal]):
-    list_display = ["__str__", "player", "reason", "made_by", "made_at", "undone_at"]
+    list_display = ["player", "day", "score", "why", "made_by", "made_at", "undone_at"]
     list_select_related = ["player__user", "game"]
     list_filter = [null_filter("undone_at", "state", "in force", "undone")]
     allowed_lookups = ("state",)
@@ -26,6 +33,18 @@ class RemovalAdmin(ReadOnlyAdmin[Removal]):
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("undo", self.undo_view), *super().get_urls()]
 
+    @admin.display(description="Daily", ordering="game__date", empty_value="All: hidden")
+    def day(self, removal: Removal) -> date | None:
+        return removal.game.date if removal.game else None
+
+    @admin.display(ordering="game__score")
+    def score(self, removal: Removal) -> int | None:
+        return removal.game.score if removal.game else None
+
+    @admin.display(description="reason", ordering="reason")
+    def why(self, removal: Removal) -> str:
+        return Truncator(removal.reason).chars(REASON_SHOWN)
+
     def page_context(self, request: HttpRequest, removal: Removal) -> dict[str, list[Removal]]:
         return {"removals": [removal]}
 
@@ -37,4 +56,5 @@ class RemovalAdmin(ReadOnlyAdmin[Removal]):
             removals.undo,
             title=f"Undo: {removal}",
             explanation="The record of the removal stays, with your name and reason added.",
+            refusal=why_no_undo(removal, cast(User, request.user)),
         )

@@ -6,15 +6,18 @@ from datetime import date, timedelta
 from statistics import median
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Q
+from django.db.models import Case, Count, Exists, F, OuterRef, Q, When
 
 from games.models import Game, GameQuerySet, Removal, Standing
-from games.policies.ranking import why_unlisted, why_unranked
+from games.policies.ranking import ranked_on, why_unlisted, why_unranked
 from games.queries.daily import Ranking
 from games.rules import Status
 
+_ABOVE_ANY_SCORE = 1_000
 SORTS: dict[str, Any] = {
     "score": F("score"),
+    "rank": F("rank_order"),
+    "gap": Case(When(logged_status=Status.FINISHED, then=-F("score"))),
     "player": F("player__user__folded_username"),
     "attempt": F("is_replay"),
     "started": F("started_at"),
@@ -69,7 +72,18 @@ def summaries(days: Sequence[date]) -> dict[date, DaySummary]:
 def sorted_attempts(day: date, sort: str, descending: bool) -> GameQuerySet:
     key = SORTS[sort]
     order = key.desc(nulls_last=True) if descending else key.asc(nulls_last=True)
-    return Game.objects.filter(date=day).order_by(order, "pk")
+    return Game.objects.filter(date=day).alias(rank_order=_rank_order(day)).order_by(order, "pk")
+
+
+def _rank_order(day: date) -> Case:
+    """The first-attempts board, then the replays on the best-attempts board. Null for the rest."""
+    shown = Standing.objects.filter(date=day, player=OuterRef("player"), shown=True)
+    is_best = Exists(shown.filter(best_score=OuterRef("score")))
+    return Case(
+        When(~ranked_on(day), then=None),
+        When(Exists(shown), is_replay=False, then=-F("score")),
+        When(is_best, then=_ABOVE_ANY_SCORE - F("score")),
+    )
 
 
 def with_owners(games: GameQuerySet) -> GameQuerySet:

@@ -4,15 +4,22 @@ from django.db import transaction
 
 from games import time
 from games.models import Game, Player, Removal, User
+from games.policies import removing
 from games.services import standings
+
+
+def why_unremovable(game: Game) -> removing.Unremovable | None:
+    removed = Removal.objects.in_force().filter(game=game).exists()
+    return removing.why_unremovable(game, time.now(), removed=removed)
 
 
 @transaction.atomic
 def remove_result(game: Game, by: User, reason: str) -> bool:
-    """False if there is nothing to do: it is no Daily, or is off the board already."""
-    if game.date is None:
+    """False if there is nothing to do: see `why_unremovable`."""
+    owner = standings.lock_owner(game)
+    if why_unremovable(Game.objects.get(pk=game.pk)):  # read again, now that it cannot change
         return False
-    return _remove(standings.lock_owner(game), game, by, reason)
+    return _remove(owner, game, by, reason)
 
 
 @transaction.atomic
@@ -26,6 +33,9 @@ def hide_player(player: Player, by: User, reason: str) -> bool:
 
 @transaction.atomic
 def undo(removal: Removal, by: User, reason: str) -> bool:
+    """False if it is undone already, or is this reviewer's own."""
+    if removing.why_no_undo(removal, by):
+        return False
     Player.objects.select_for_update().get(pk=removal.player_id)
     undone = (
         Removal.objects.in_force()
