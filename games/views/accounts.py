@@ -15,7 +15,10 @@ from games.forms.play import is_set
 from games.models import Identity, User
 from games.queries.daily import has_opted_out, own_removals
 from games.queries.games import games_of
+from games.queries.listing import why_unlisted
 from games.services import players
+
+_STILL_HIDDEN = "Your choice is saved, but an admin has hidden you from the boards."
 
 
 def _user(request: HttpRequest) -> User:
@@ -37,9 +40,12 @@ def overview(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def listing(request: HttpRequest) -> HttpResponse:
-    listed = is_set(request.POST, "listed")
-    players.set_listed(_user(request), listed)
-    messages.success(request, f"You are {'on' if listed else 'off'} the Daily boards.")
+    user, listed = _user(request), is_set(request.POST, "listed")
+    players.set_listed(user, listed)
+    if listed and why_unlisted(Identity(user.pk)):
+        messages.warning(request, _STILL_HIDDEN)
+    else:
+        messages.success(request, f"You are {'on' if listed else 'off'} the Daily boards.")
     return redirect("account")
 
 
