@@ -24,9 +24,11 @@ class FieldTurn(NamedTuple):
 
 def field_turns(first_attempts: Ranking) -> list[FieldTurn]:
     """Cached until the board changes, since it reads every move of the day."""
-    if not first_attempts.size:
+    # Who is on it, since two boards with the same scores can hold different games.
+    entrants = sorted(first_attempts.standings.values_list("player_id", "first_score"))
+    if not entrants:
         return []
-    board = sha256(repr(sorted(first_attempts.scores.items())).encode()).hexdigest()
+    board = sha256(repr(entrants).encode()).hexdigest()
     key = f"field:{first_attempts.day}:{board}"
     turns = cache.get_or_set(key, lambda: [*map(tuple, _counted(first_attempts))], _A_WEEK)
     return [FieldTurn(*turn) for turn in turns or []]

@@ -1,0 +1,16 @@
+from games.models import Standing
+from games.queries.daily import Ranking
+from games.queries.field import field_turns
+from games.services import players
+from tests.factories import finished
+from tests.strategies import best
+
+
+def test_the_field_follows_its_players_even_where_the_scores_stay_the_same(clock, ann, bob):
+    games = {ann: finished(ann, "daily", best), bob: finished(bob, "daily")}
+    Standing.objects.update(first_score=150)
+    for shown, game in games.items():
+        for user in games:
+            players.set_listed(user, user == shown)
+        turns = field_turns(Ranking(game.date, "first_score"))
+        assert sum(turn.average for turn in turns) == game.score
