@@ -1,5 +1,8 @@
 """What `yacht serve` brings up to date before it serves. Each step is skipped when it can be."""
 
+import os
+import subprocess
+import sys
 from hashlib import sha256
 from pathlib import Path
 
@@ -9,7 +12,10 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
+from games.services import chores
+
 _MIGRATION_LOCK = 0x7961636874  # "yacht"
+_CHORES_NICENESS = 10
 
 
 def migrate() -> None:
@@ -23,6 +29,19 @@ def migrate() -> None:
             call_command("migrate", interactive=False, verbosity=0)
     finally:
         connection.close()  # forked workers must not share it
+
+
+def has_chores() -> bool:
+    try:
+        return bool(chores.waiting())
+    finally:
+        connection.close()
+
+
+def start_chores() -> None:
+    """In a process of its own, which gives way to the site and stops when the site does."""
+    command = [sys.executable, sys.argv[0], "chores", f"--parent={os.getpid()}"]
+    subprocess.Popen(command, preexec_fn=lambda: os.nice(_CHORES_NICENESS))
 
 
 def collect_static_files() -> None:

@@ -59,6 +59,7 @@ def reviewer(db):
     import_module("games.migrations.0002_cache_table_and_reviewers").create_reviewers_group(
         apps, None
     )
+    import_module("games.migrations.0007_weigh_later").let_reviewers_clear(apps, None)
     user = UserFactory(username="Rae", is_staff=True)
     user.groups.add(Group.objects.get(name="Daily reviewers"))
     return user

@@ -7,7 +7,7 @@ import pytest
 
 from games.models import Game, Player, Removal
 from games.models.game import has_status
-from games.policies import counting, disclosure, ranking
+from games.policies import counting, disclosure, ranking, weighing
 from games.rules import MODES, Status, daily
 from games.rules.clock import Clock
 from games.services.play import unplayed_game
@@ -85,6 +85,15 @@ def test_counting(games):
     check_agree(games, counting.why_never_best, counting.may_be_best(), {why.COACHED})
     reasons = {why.KNOWN_DICE, why.COACHED}
     check_agree(games, counting.why_choices_uncounted, counting.choices_counted(), reasons)
+
+
+def test_weighing(games):
+    check_agree(
+        games,
+        lambda game: weighing.why_no_evidence(game, game.logged_status),
+        weighing.has_evidence(),
+        weighing.Unweighable,
+    )
 
 
 def test_disclosure(games):

@@ -1,4 +1,4 @@
-"""Checks each game's log, and everything that is copied from it: figures, review and practice."""
+"""Checks each game's log, and everything that is copied from it: figures, review and so on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -12,13 +12,20 @@ from games.models.move import to_digits
 from games.queries.log import in_batches
 from games.rules import State
 from games.rules.dice import DICE
-from games.services import reviews
+from games.services import audit_evidence, reviews
 from games.services.audit_log import check_log
 from games.services.audit_reviews import review_faults
 from games.services.figures import differing, figures
+from games.solver.foresight import Logs, weigh
 from games.solver.review import SeatReview, has_review, review_seat
 
-_Solve = Callable[[State, int], SeatReview]
+
+class _Solver:
+    """Remembers its answers for one game, so that it need not run again while a lock is held."""
+
+    def __init__(self) -> None:
+        self.review: Callable[[State], SeatReview] = cache(lambda state: review_seat(state, 0))
+        self.weigh: Callable[[State], Logs] = cache(lambda state: weigh(state, self.review(state)))
 
 
 class Fault(NamedTuple):
@@ -32,25 +39,25 @@ class Fault(NamedTuple):
 
 def audit_games(games: GameQuerySet, *, repair: bool = False) -> Iterator[list[Fault]]:
     """Yields a list of faults for each game. It is empty for a sound game."""
-    for batch in in_batches(games.select_related("review").prefetch_related("mistakes")):
+    with_copies = games.select_related("review", "evidence", "unweighed")
+    for batch in in_batches(with_copies.prefetch_related("mistakes")):
         logs: dict[int, list[Move]] = defaultdict(list)
         for move in Move.objects.filter(game__in=batch).order_by("game_id", "sequence"):
             logs[move.game_id].append(move)
         for game in batch:
             # A game in play can look wrong between two reads, so a fault is confirmed under lock.
-            # The cache keeps the solver from running again while that lock is held.
-            solve = cache(review_seat)
+            solve = _Solver()
             suspect = _faults(game, logs[game.pk], solve, repair=False)
             yield _confirmed_faults(game.pk, solve, repair) if suspect else []
 
 
 @transaction.atomic
-def _confirmed_faults(game_id: int, solve: _Solve, repair: bool) -> list[Fault]:
+def _confirmed_faults(game_id: int, solve: _Solver, repair: bool) -> list[Fault]:
     game = Game.objects.select_for_update().filter(pk=game_id).first()
     return _faults(game, list(game.moves.order_by("sequence")), solve, repair) if game else []
 
 
-def _faults(game: Game, moves: list[Move], solve: _Solve, repair: bool) -> list[Fault]:
+def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list[Fault]:
     subject = f"Game {game.uuid}"
     state, log, damage = check_log(game, moves)
     if damage:
@@ -68,8 +75,15 @@ def _faults(game: Game, moves: list[Move], solve: _Solve, repair: bool) -> list[
         Game.objects.filter(pk=game.pk).update(**wrong)
 
     game.coached = state.coached  # practice follows the log, even where this copy is wrong
-    review = solve(state, 0) if has_review(state) else None
+    review = solve.review(state) if has_review(state) else None
     in_review = list(review_faults(game, review))
     if repair and in_review:
         reviews.rebuild(game, review)
-    return [Fault(subject, sentence, repair) for sentence in sentences + in_review]
+    sentences += in_review
+
+    weighed = solve.weigh(state) if audit_evidence.may_have_evidence(game, state) else None
+    if in_evidence := audit_evidence.game_fault(game, weighed):
+        sentences.append(in_evidence)
+        if repair:
+            audit_evidence.repair_game(game, weighed)
+    return [Fault(subject, sentence, repair) for sentence in sentences]

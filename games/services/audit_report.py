@@ -6,6 +6,7 @@ from typing import NamedTuple
 from games.models import Game, GameQuerySet
 from games.services.audit import Fault, audit_games
 from games.services.audit_boards import audit_boards
+from games.services.audit_evidence import player_faults
 
 
 class Report(NamedTuple):
@@ -34,4 +35,7 @@ def run_audit(
         faults += found
         after_each_game()
     # Boards come second, since a standing is rebuilt from the games' repaired scores.
-    return Report(count, [*faults, *audit_boards(repair=repair, games=games)])
+    faults += audit_boards(repair=repair, games=games)
+    # And a player's evidence from the games that those standings rank.
+    faults += [Fault(f"Player {pk}", fault, repair) for pk, fault in player_faults(games, repair)]
+    return Report(count, faults)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from functools import partial
 from itertools import count, islice
 from random import Random
 
@@ -11,10 +12,10 @@ from django.db.models import Exists, OuterRef
 from games import rules, time
 from games.models import DailyBoard, Game, Move, Player, User
 from games.rules import MODES, Action, Entry, Kind, Mode, State, Status, daily
-from games.services import players, reviews, standings
+from games.services import evidence, players, reviews, standings
 from games.services.figures import assign, figures, move_for
 from games.services.play import unplayed_game
-from games.solver import Position
+from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
 
 _MODE_WEIGHTS = {"traditional": 2, "two_player": 1, "classic": 3, "rush": 1, "daily": 5}
@@ -33,34 +34,60 @@ def remove() -> int:
 
 
 def fill(player_count: int, games_each: int, days: int, random: Random) -> Iterator[Game]:
+    """The last of the players rehearses the Daily, so that the admin's queue can be seen."""
     taken = set(User.objects.filter(player__is_demo=True).values_list("username", flat=True))
     # Sign-up allows no space, so no real player can have or want one of these names.
     names = (name for number in count(1) if (name := f"Demo {number:03}") not in taken)
-    for name in islice(names, player_count):
+    for number, name in enumerate(islice(names, player_count), start=1):
         with transaction.atomic():
             user = User.objects.create_user(name, is_active=False)
             player = Player.objects.create(user=user, is_demo=True)
-        yield from play_games(player, games_each, days, random)
+        play = _rehearse if number == player_count else play_games
+        yield from play(player, games_each, days, random)
+
+
+def _rehearse(player: Player, games: int, days: int, random: Random) -> Iterator[Game]:
+    """A Daily a day, honest at first and then on known dice. Any other games are Classic."""
+    latest = _latest_start()
+    dailies = min(games, days, (daily.day_of(latest) - daily.FIRST_DAY).days + 1)
+    yield from play_games(player, games - dailies, days, random, MODES["classic"])
+    for age in reversed(range(dailies)):
+        started_at = latest - age * daily.DAY
+        honest = partial(_choose, skill=0.8, random=random)
+        choose = rehearsal.blatant(daily.day_of(started_at)) if age < dailies / 3 else honest
+        yield _play_game(player, MODES["daily"], started_at, choose, random)
+
+
+def _latest_start() -> datetime:
+    return time.now().replace(microsecond=0) - _LONGEST_GAME
 
 
 def play_games(
     player: Player, games: int, days: int, random: Random, mode: Mode | None = None
 ) -> Iterator[Game]:
     """Spread over the past days, with a little more skill in each."""
-    latest = time.now().replace(microsecond=0) - _LONGEST_GAME
+    latest = _latest_start()
     span = min(days * 24 * 3600, (latest - daily.opens_at(daily.FIRST_DAY)).total_seconds())
     ages = [random.randint(0, int(span)) for _ in range(games)]
     talent = random.uniform(0.5, 0.75)
     for number, age in enumerate(sorted(ages, reverse=True)):
         key = random.choices(list(_MODE_WEIGHTS), list(_MODE_WEIGHTS.values()))[0]
         started_at, skill = latest - timedelta(seconds=age), talent + 0.2 * number / games
-        yield _play_game(player, mode or MODES[key], started_at, skill, random)
+        choose = partial(_choose, skill=skill, random=random)
+        gives_up_at = random.randint(2, 20) if random.random() < 0.04 else None
+        yield _play_game(player, mode or MODES[key], started_at, choose, random, gives_up_at)
 
 
-def _play_game(player: Player, mode: Mode, now: datetime, skill: float, random: Random) -> Game:
+def _play_game(
+    player: Player,
+    mode: Mode,
+    now: datetime,
+    choose: rehearsal.Choose,
+    random: Random,
+    gives_up_at: int | None = None,
+) -> Game:
     day = daily.day_of(now) if mode.dated else None
     game = unplayed_game(player, mode, day, [str(player), "Demo rival"], now)
-    gives_up_at = random.randint(2, 20) if random.random() < 0.04 else None
     state = game.opening_state()
     log: list[Entry] = []
     moves = []
@@ -68,8 +95,10 @@ def _play_game(player: Player, mode: Mode, now: datetime, skill: float, random: 
         now += timedelta(milliseconds=random.randint(700, 2500) * (1 if mode.timed else 3))
         if state.status(now) is not Status.PLAYING:
             break
-        gives_up = state.step == gives_up_at
-        action = Action(Kind.ABANDON) if gives_up else _choose(state, skill, random)
+        if state.step == gives_up_at:
+            action = Action(Kind.ABANDON)
+        else:
+            action = choose(state) if state.rolls else Action(Kind.ROLL)
         after, entry = rules.play(state, action, now)
         assert entry is not None
         moves.append(move_for(game, len(log), state, entry))
@@ -79,20 +108,22 @@ def _play_game(player: Player, mode: Mode, now: datetime, skill: float, random: 
     assign(game, figures(game, state, log))
     if day:
         standings.ensure_board(day)
+    game.is_replay = day is not None and player.games.filter(date=day).exists()
+    review = review_seat(state, 0) if has_review(state) else None
+    weighed = evidence.due(game, state, review)
     with transaction.atomic():
-        game.is_replay = day is not None and player.games.filter(date=day).exists()
         game.save()
         Move.objects.bulk_create(moves)
         if day:
             standings.refresh(player.pk, day)
-        if has_review(state):
-            reviews.store(game, review_seat(state, 0))
+        if review:
+            reviews.store(game, review)
+        if weighed:
+            evidence.store(game, weighed)
     return game
 
 
 def _choose(state: State, skill: float, random: Random) -> Action:
-    if not state.rolls:
-        return Action(Kind.ROLL)
     if state.mode.banks:
         return Action(Kind.ROLL if state.can_hold and random.random() < 0.3 else Kind.BANK)
     position = Position.of(state)

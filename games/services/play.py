@@ -11,9 +11,10 @@ from games.queries.games import first_attempt, waiting_game
 from games.queries.log import DamagedLog, log_of, replayed
 from games.rules import Action, Entry, Kind, Mode, State, Status, daily
 from games.rules.clock import has_run_out
-from games.services import limits, players, reviews, standings
+from games.services import evidence, limits, players, reviews, standings
 from games.services.figures import assign, differing, figures, move_for
 from games.services.transactions import queued_transaction
+from games.solver.foresight import Logs
 from games.solver.review import SeatReview, has_review, review_seat
 
 # These leave the selection of holds alone, which another request may be saving just then.
@@ -45,7 +46,8 @@ def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
                 changes["held"] = to_digits(state.held)
             # Worked out before the transaction and stored in it, so that a crash cannot lose it.
             review = review_seat(state, 0) if has_review(state) else None
-            if _write(game, changes, move_for(game, len(log), before, entry), review):
+            weighed = evidence.due(game, state, review)
+            if _write(game, changes, move_for(game, len(log), before, entry), review, weighed):
                 return state
         game.refresh_from_db()
         log = log_of(game)
@@ -167,7 +169,11 @@ def _save_hold(game: Game, state: State) -> bool:
 
 @queued_transaction()
 def _write(
-    game: Game, changes: dict[str, object], move: Move | None, review: SeatReview | None
+    game: Game,
+    changes: dict[str, object],
+    move: Move | None,
+    review: SeatReview | None,
+    weighed: Logs | None = None,
 ) -> bool:
     """False, with nothing written, if the log has grown since `game` was read."""
     finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
@@ -182,6 +188,8 @@ def _write(
         standings.count_result(game)
     if review:
         reviews.store(game, review)
+    if weighed:
+        evidence.store(game, weighed)
     # Asked last, since the write may have waited, and others have seen the game end meanwhile.
     if has_run_out(game.deadline, time.now()):
         raise rules.errors.TimeUp

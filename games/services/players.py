@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from games import time
 from games.models import Game, Identity, Player, Removal, User
 from games.rules import Refusal, daily
-from games.services import standings
+from games.services import evidence, standings
 
 GUEST_LIFETIME = timedelta(days=365)
 
@@ -53,6 +53,7 @@ def adopt_guest(user: User, guest_key: str) -> int:
     guest.delete()
     for day in days:
         standings.refresh(account.pk, day)
+    evidence.refresh_player(account.pk)
     return moved
 
 

@@ -5,7 +5,7 @@ from django.db import transaction
 from games import time
 from games.models import Game, Player, Removal, User
 from games.policies import removing
-from games.services import standings
+from games.services import evidence, standings
 
 
 def why_unremovable(game: Game) -> removing.Unremovable | None:
@@ -59,5 +59,6 @@ def _remove(player_id: int, game: Game | None, by: User, reason: str) -> bool:
 def _refresh(player_id: int, game: Game | None) -> None:
     if game and game.date:
         standings.refresh(player_id, game.date)
+        evidence.refresh_player(player_id)
     else:
         standings.refresh_visibility(player_id)

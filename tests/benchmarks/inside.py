@@ -10,7 +10,17 @@ import time_machine
 from django.db import connection, transaction
 
 from games import time
-from games.models import DailyBoard, Game, Move, PeriodTotal, Player, Review, Standing, User
+from games.models import (
+    DailyBoard,
+    Evidence,
+    Game,
+    Move,
+    PeriodTotal,
+    Player,
+    Review,
+    Standing,
+    User,
+)
 from games.presenters import exports
 from games.rules import MODES, daily
 from games.rules.periods import Period
@@ -103,7 +113,7 @@ def _copy(originals, owners, days_apart):
         copies.append(game)
     Game.objects.bulk_create(copies)
     with connection.cursor() as cursor:
-        for model in (Move, Review):
+        for model in (Move, Review, Evidence):
             names = [
                 field.column for field in model._meta.fields if field.name not in ("id", "game")
             ]

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 from django.core.management import CommandError, call_command
 
-from games.models import DailyBoard, Game, Mistake, Move, Review, Standing
+from games.models import DailyBoard, Evidence, Game, Mistake, Move, PlayerEvidence, Review, Standing
 from tests.factories import everything_stored, finished
 from tests.strategies import best
 
@@ -61,6 +61,11 @@ def test_a_damaged_log_is_reported_and_never_repaired(game, capsys, damage, sent
         (lambda: Game.objects.update(coached=True), "coached is stored as True"),
         (lambda: Game.objects.update(held="9x"), "held is stored as 9x"),
         (lambda: Review.objects.update(category_costs=[1]), "review's category_costs"),
+        (lambda: Evidence.objects.all().delete(), "its evidence is missing"),
+        (lambda: Evidence.objects.update(edge_high=9), "its evidence's edge_high is 9"),
+        (lambda: Evidence.objects.update(strength=9), "its evidence's strength is 9"),
+        (lambda: PlayerEvidence.objects.all().delete(), "their evidence is missing"),
+        (lambda: PlayerEvidence.objects.update(strength=9), "their evidence's strength is 9"),
     ],
 )
 def test_a_wrong_figure_is_reported_and_repair_rebuilds_it(capsys, damage, sentence):

@@ -58,6 +58,7 @@ def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(releas
         assert rolls == in_hand["rolls"]
         assert next_roll["held"] == before["held"] != []
     assert report["new_game"]["seats"] == ["Zoë"]
+    assert report["chore_steps"]
     assert report["faults_after_play"] == []
 
 

@@ -21,6 +21,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from config import preparation
 from games.rules import MODES
+from games.services import chores
 from games.services.audit_report import run_audit
 from tests.releases.browser import PASSWORD, Browser, site_at
 from tests.releases.shown import shown
@@ -84,6 +85,7 @@ def upgrade(folder):
             open_games += [(Browser(known["cookies"][name]), game) for game in games]
         report["played"] = [play_to_the_end(*each, clock) for each in open_games]
 
+        report["chore_steps"] = sum(1 for chore in chores.waiting() for _ in chore.steps())
         browser = Browser()
         browser.post("/accounts/login/", login="ZOË", password=PASSWORD)
         report["new_game"] = browser.record(browser.start("classic", roll=1))

@@ -30,6 +30,7 @@ class Command(BaseCommand):
         reserved = _listen(bind)  # so that a port in use is reported before anything else
         try:
             preparation.migrate()
+            has_chores = preparation.has_chores()
         except DatabaseError as error:
             raise database_trouble(error) from None
         preparation.collect_static_files()
@@ -48,6 +49,8 @@ class Command(BaseCommand):
         application = get_internal_wsgi_application()
         gc.freeze()  # workers then share what is loaded, and never pause to sweep it
         reserved.close()
+        if has_chores:
+            preparation.start_chores()
         Server(application, f"{host_as_typed}:{port}", announce).run()
 
 

@@ -1,0 +1,85 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from games.models.game import Game
+from games.models.player import Player
+
+
+class Evidence(models.Model):
+    """A finished first attempt's evidence of foresight. Derived: see services.evidence."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
+    # The logarithms of the four products, as in `solver.foresight.Logs`.
+    gain_low = models.FloatField()
+    gain_high = models.FloatField()
+    edge_low = models.FloatField()
+    edge_high = models.FloatField()
+    strength = models.FloatField(db_index=True, help_text="The logarithm of the evidence.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Evidence of game {self.game_id}"
+
+
+class Unweighed(models.Model):
+    """A game stored before evidence was. It tells a figure still to come from a lost one."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Game {self.game_id}, to be weighed"
+
+
+class PlayerEvidence(models.Model):
+    """Over a player's latest ranked first attempts. Derived, so that the queue need not add up."""
+
+    player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="evidence")
+    games = models.PositiveSmallIntegerField()
+    strength = models.FloatField(db_index=True, help_text="The logarithm of the evidence.")
+    new_strength = models.FloatField(help_text="Of those finished since they were last cleared.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Evidence of player {self.player_id}"
+
+
+class ClearanceQuerySet(models.QuerySet["Clearance"]):
+    def in_force(self) -> Self:
+        return self.filter(undone_at=None)
+
+
+class Clearance(models.Model):
+    """A reviewer took a flagged game or, with no game, a flagged player out of the queue."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="clearances")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="clearances")
+    # Names, not keys: the record outlives an admin's account.
+    made_by = models.CharField(max_length=150)
+    made_at = models.DateTimeField()
+    undone_by = models.CharField(max_length=150, blank=True)
+    undone_at = models.DateTimeField(null=True, blank=True)
+
+    objects = ClearanceQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ("view", "add")
+        permissions = [("undo_clearance", "Can undo clearance")]
+        constraints = [
+            models.UniqueConstraint(
+                name="a_game_is_cleared_once", fields=["game"], condition=Q(undone_at=None)
+            )
+        ]
+
+    def __str__(self) -> str:
+        if self.game:
+            return f"{self.player}’s {self.game.score} of {self.game.date} cleared"
+        return f"{self.player} cleared"

@@ -1,0 +1,32 @@
+"""Whether a game has evidence of foresight, and whether evidence is enough for a flag."""
+
+from enum import StrEnum
+from math import log
+
+from django.db.models import Q
+
+from games.models import Game
+from games.rules import Status
+from games.solver.foresight import GAME_FLAG, PLAYER_FLAG
+
+GAME_STRENGTH = log(GAME_FLAG)
+PLAYER_STRENGTH = log(PLAYER_FLAG)
+
+
+class Unweighable(StrEnum):
+    NOT_A_DAILY = "not a Daily"
+    UNFINISHED = "unfinished"
+    REPLAY = "replay"  # its player is meant to know the dice
+
+
+def why_no_evidence(game: Game, logged_status: str) -> Unweighable | None:
+    """Takes the status apart, so that a move can ask before it is stored."""
+    if game.date is None:
+        return Unweighable.NOT_A_DAILY
+    if logged_status != Status.FINISHED:
+        return Unweighable.UNFINISHED
+    return Unweighable.REPLAY if game.is_replay else None
+
+
+def has_evidence() -> Q:
+    return Q(date__isnull=False, logged_status=Status.FINISHED, is_replay=False)

@@ -1,0 +1,65 @@
+"""Compares stored evidence with what the solver gives, and a player's with their games'."""
+
+from collections.abc import Iterator
+from math import isclose
+
+from django.db import transaction
+
+from games.models import Evidence, Game, GameQuerySet, Player, PlayerEvidence
+from games.policies import weighing
+from games.queries.evidence import due_for_player
+from games.rules import State
+from games.services import evidence
+from games.solver.foresight import Logs
+
+
+def may_have_evidence(game: Game, state: State) -> bool:
+    """A replay keeps what it was given as a guest's first attempt."""
+    reason = weighing.why_no_evidence(game, state.logged_status)
+    return reason is None or (reason is weighing.Unweighable.REPLAY and hasattr(game, "evidence"))
+
+
+def game_fault(game: Game, due: Logs | None) -> str | None:
+    if due and hasattr(game, "unweighed") and not hasattr(game, "evidence"):
+        return None
+    return _fault("its", getattr(game, "evidence", None), evidence.columns(due) if due else None)
+
+
+def repair_game(game: Game, due: Logs | None) -> None:
+    """Leaves the player's evidence to `player_faults`, which takes the player's lock."""
+    Evidence.objects.filter(game=game).delete()
+    if due:
+        Evidence.objects.create(game=game, **evidence.columns(due))
+
+
+def player_faults(games: GameQuerySet | None, repair: bool) -> Iterator[tuple[int, str]]:
+    """Checks the players of these games, or else all of them."""
+    dailies = (Game.objects.all() if games is None else games).filter(date__isnull=False)
+    player_ids = set(dailies.values_list("player_id", flat=True))
+    if games is None:
+        player_ids.update(PlayerEvidence.objects.values_list("pk", flat=True))
+    for player_id in sorted(player_ids):
+        if _player_fault(player_id):
+            with transaction.atomic():  # confirmed under lock, since they may be playing now
+                Player.objects.select_for_update().filter(pk=player_id).first()
+                sentence = _player_fault(player_id)
+                if repair:
+                    evidence.refresh_player(player_id)
+            if sentence:
+                yield player_id, sentence
+
+
+def _player_fault(player_id: int) -> str | None:
+    stored = PlayerEvidence.objects.filter(pk=player_id).first()
+    return _fault("their", stored, due_for_player(player_id))
+
+
+def _fault(whose: str, stored: object, due: dict[str, float] | None) -> str | None:
+    if due is None:
+        return f"{whose} evidence is stored, but there should be none." if stored else None
+    if stored is None:
+        return f"{whose} evidence is missing."
+    for name, value in due.items():
+        if not isclose(found := getattr(stored, name), value, abs_tol=1e-6):
+            return f"{whose} evidence's {name} is {found}, but should be {value}."
+    return None

@@ -1,0 +1,21 @@
+"""Work that may take long and that nothing waits for. `yacht serve` does it in the background."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from games.services import evidence
+
+
+class Chore(NamedTuple):
+    """Must be safe to run in several processes at once, and to kill at any moment."""
+
+    label: str  # of the count of steps done
+    has_work: Callable[[], bool]  # asked at every start, so it must be quick
+    steps: Callable[[], Iterator[None]]  # yields after each short step
+
+
+CHORES = [Chore("Games weighed for evidence", evidence.has_backlog, evidence.weigh_backlog)]
+
+
+def waiting() -> list[Chore]:
+    return [chore for chore in CHORES if chore.has_work()]

@@ -1,0 +1,73 @@
+"""Stores each first attempt's evidence of foresight, and keeps its player's up to date."""
+
+from collections.abc import Iterator
+
+from games.models import Evidence, Game, PlayerEvidence, Unweighed
+from games.policies import weighing
+from games.queries.evidence import due_for_player
+from games.queries.log import log_of, salvaged
+from games.rules import State
+from games.services import standings
+from games.services.transactions import queued_transaction
+from games.solver.foresight import Logs, weigh
+from games.solver.review import SeatReview, has_review, review_seat
+
+
+def due(game: Game, state: State, review: SeatReview | None) -> Logs | None:
+    """Takes a few milliseconds, so call it outside any transaction."""
+    if review is None or weighing.why_no_evidence(game, state.logged_status):
+        return None
+    return weigh(state, review)
+
+
+def columns(logs: Logs) -> dict[str, float]:
+    return {**logs._asdict(), "strength": logs.strength}
+
+
+def store(game: Game, logs: Logs) -> None:
+    """Call with the player locked and their standing up to date. Safe to repeat."""
+    _put(Evidence(game_id=game.pk, **columns(logs)))
+    refresh_player(game.player_id)
+
+
+def refresh_player(player_id: int) -> None:
+    """Call with the player locked, whenever their ranked first attempts or clearances change."""
+    if values := due_for_player(player_id):
+        _put(PlayerEvidence(player_id=player_id, **values))
+    else:
+        PlayerEvidence.objects.filter(player_id=player_id).delete()
+
+
+def _put(row: Evidence | PlayerEvidence) -> None:
+    key, *others = [field.name for field in row._meta.concrete_fields]
+    type(row).objects.bulk_create(
+        [row],  # type: ignore[list-item]
+        update_conflicts=True,
+        unique_fields=[key],
+        update_fields=others,
+    )
+
+
+def has_backlog() -> bool:
+    return Unweighed.objects.exists()
+
+
+def weigh_backlog() -> Iterator[None]:
+    """Newest first, yielding after each game. Each is one transaction, so it can stop anywhere."""
+    while waiting := Unweighed.objects.select_related("game").order_by("-pk").first():
+        state, damage = salvaged(waiting.game, log_of(waiting.game))
+        sound = has_review(state) and not damage  # the audit reports the rest
+        logs = due(waiting.game, state, review_seat(state, 0)) if sound else None
+        _settle(waiting.game, logs)
+        yield
+
+
+@queued_transaction()
+def _settle(game: Game, logs: Logs | None) -> None:
+    try:
+        standings.lock_owner(game)
+    except Game.DoesNotExist:  # its account has just been deleted
+        return
+    deleted, _ = Unweighed.objects.filter(pk=game.pk).delete()
+    if deleted and logs:  # or else another instance came first
+        store(game, logs)

@@ -1,0 +1,56 @@
+"""Ways to play a Daily whose dice are known, for the demo and for testing the evidence."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+
+from games import rules
+from games.rules import MODES, Action, Hold, Kind, State, Status, Turn, daily
+from games.rules.dice import dice_after
+from games.solver import foresight
+from games.solver.hands import HOLDS, hand_row
+from games.solver.marks import perfect_game
+from games.solver.positions import Position
+from games.solver.review import review_seat
+
+Choose = Callable[[State], Action]  # asked only once the turn has a roll
+
+
+def play_out(day: date, choose: Choose) -> State:
+    now = daily.opens_at(day)
+    state = rules.new_game(MODES["daily"], daily.seed_of(day), now)
+    while state.logged_status is Status.PLAYING:
+        state, _ = rules.play(state, choose(state) if state.rolls else Action(Kind.ROLL), now)
+    return state
+
+
+def following(turns: Sequence[Turn]) -> Choose:
+    def choose(state: State) -> Action:
+        turn = turns[len(state.turns)]
+        if len(state.rolls) == len(turn.rolls):
+            return Action(Kind.SCORE, category=turn.category.key, confirmed=True)
+        return Action(Kind.ROLL, held=turn.rolls[len(state.rolls)].held)
+
+    return choose
+
+
+def luckiest(state: State) -> Action:
+    """Takes the reroll that is about to beat its odds by most."""
+    position = Position.of(state)
+    if not position.rolls_left:
+        return position.best.action
+    values = foresight.values_after_a_roll(position)
+    so_far = [roll.held for roll in state.rolls[1:]]
+
+    def luck(hold: Hold) -> float:
+        dice = dice_after(state.seed, len(state.turns), [*so_far, hold])
+        return float(values[hand_row(dice)]) - position.reroll(hold).value
+
+    return position.reroll(max(HOLDS, key=luck)).action
+
+
+def blatant(day: date) -> Choose:
+    """The perfect line or, on a day when that would pass for luck, a more telling one."""
+    perfect = following(perfect_game(day))
+    state = play_out(day, perfect)
+    strength = foresight.weigh(state, review_seat(state, 0)).strength
+    return perfect if foresight.evidence(strength) >= foresight.GAME_FLAG else luckiest

@@ -1,0 +1,21 @@
+import sqlite3
+import time
+from contextlib import closing
+
+from config.data_folder import DATABASE_FILE
+from tests.releases.record import releases
+from tests.site import Site
+
+
+def test_serving_an_older_database_weighs_its_games_in_the_background(tmp_path):
+    (tmp_path / "data").mkdir(mode=0o700)
+    with closing(sqlite3.connect(tmp_path / "data" / DATABASE_FILE)) as database:
+        database.executescript((releases()[0] / "database.sql").read_text("utf-8"))
+    with Site(tmp_path) as site:
+        deadline = time.monotonic() + 60
+        while "Games weighed" not in site.log and time.monotonic() < deadline:
+            time.sleep(0.1)
+        assert "Games weighed for evidence" in site.log
+    with closing(sqlite3.connect(tmp_path / "data" / DATABASE_FILE)) as database:
+        assert database.execute("SELECT * FROM games_evidence").fetchall()
+        assert not database.execute("SELECT * FROM games_unweighed").fetchall()
