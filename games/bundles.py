@@ -35,6 +35,7 @@ BUNDLES = {
         "styles/stats.css",
         "styles/calendar.css",
         "styles/review.css",
+        "styles/side_by_side.css",
         "styles/charts.css",
         "styles/print.css",
     ],

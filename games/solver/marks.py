@@ -30,6 +30,7 @@ def marks(day: date) -> Marks:
     return Marks(par_game(day).totals[0], sum(turn.points for turn in perfect_game(day)))
 
 
+@lru_cache(maxsize=32)
 def par_game(day: date) -> State:
     now = daily.opens_at(day)
     state = rules.new_game(_DAILY, daily.seed_of(day), now)
