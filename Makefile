@@ -37,6 +37,7 @@ icons:
 	$(call DRAW,any,512,$(ICONS)/../icon.svg)
 	$(call DRAW,maskable,512,$(ICONS)/tile.svg)
 	$(call DRAW,apple,180,$(ICONS)/tile.svg)
+	$(call DRAW,preview,1200,$(ICONS)/preview.svg)
 
 .venv/.site: pyproject.toml constraints.txt
 	@echo "Installing into .venv ..."

@@ -1,0 +1,13 @@
+"""What a chat app shows for a link to a page."""
+
+from django import template
+from django.templatetags.static import static
+
+register = template.Library()
+
+
+@register.inclusion_tag("parts/preview.html", takes_context=True)
+def preview(context: template.Context, title: str, description: str) -> dict[str, str]:
+    request = context.get("request")  # error pages are rendered without one
+    image = request.build_absolute_uri(static("games/icons/preview-1200.png")) if request else ""
+    return {"title": title, "description": description, "image": image}
