@@ -52,9 +52,15 @@ class Addresses(NamedTuple):
     def start(self) -> str:
         return _path("start") + self.query()
 
-    def play(self, mode: Mode, day: date | None = None) -> str:
+    def day(self, day: date, route: str = "") -> str:
+        """A day's boards, or a page under them."""
+        return self.link(reverse("daily_board", args=[day]) + route)
+
+    def play(self, mode: Mode, day: date | None = None, *, replay: bool = False) -> str:
         """The mode's board. With no day, the Daily is whichever is today's when it is opened."""
         fields: dict[str, object] = {"daily": 1} if mode.dated else {"mode": mode.key}
         if day:
             fields["date"] = day
+        if replay and mode.dated:  # past the day's result, to a new game
+            fields["replay"] = 1
         return _path("home") + self.query(**fields)

@@ -26,6 +26,7 @@ urlpatterns = [
     path("practice/<int:number>/", practice.puzzle, name="puzzle"),
     path("daily/", daily.board, name="daily"),
     path("daily/<str:day>/", daily.board, name="daily_board"),
+    path("daily/<str:day>/compare/", daily.beside_best_play, name="daily_compare"),
     path("daily/<str:day>/board.json", daily.board_json, name="daily_json"),
     path("tables/<str:period>/", tables.page, name="table"),
     path("tables/<str:period>/table.json", tables.as_json, name="table_json"),

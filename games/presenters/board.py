@@ -10,7 +10,7 @@ from games.models import Game, Identity
 from games.presenters import markup, pieces, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
 from games.presenters.endings import ending
-from games.presenters.records import records
+from games.presenters.records import FIRST_ATTEMPT, attempt_of, records
 from games.rules import Category, State, Status, daily
 from games.rules.cards import YACHT
 from games.solver import Position
@@ -69,8 +69,7 @@ class Board:
     @property
     def is_first_attempt(self) -> bool:
         """Whether this Daily is the one that can rank among the first attempts."""
-        game = self.game
-        return bool(game and not game.is_replay and game.is_in_time(self.now))
+        return self.game is not None and attempt_of(self) == FIRST_ATTEMPT
 
     @property
     def has_progress(self) -> bool:
@@ -127,10 +126,14 @@ class Board:
             "asking": asking,
             "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],
             "cheer": result["cheer"] if result else _cheer(made),
-            # Only a game's end changes the records, so a move leaves the page's copy in place.
-            "records": records(self) if result or not after_move else None,
+            "records": None if after_move and self._keeps_its_records else records(self),
             "ending": result,
         }
+
+    @property
+    def _keeps_its_records(self) -> bool:
+        """Whether a move can leave the page's copy in place: the game and its day both go on."""
+        return not self.has_ended and self.day in (None, daily.day_of(self.now))
 
     def _urls(self, asking: str) -> Urls:
         state, addresses = self.state, self.addresses
@@ -153,7 +156,7 @@ class Board:
 
     def _facts(self, made: Category | None) -> str:
         state, mode = self.state, self.state.mode
-        waiting = self.addresses.play(mode, self._named_day)
+        waiting = self.addresses.play(mode, self._named_day, replay=True)
         is_on = self.game is not None and not self.has_ended
         clock = ("paused" if state.paused else "running") if is_on else "stopped"
         facts = {
@@ -164,6 +167,7 @@ class Board:
             "here": self.url if self.game else waiting,
             "waiting": waiting,  # leads to the game that a start has made
             "clock": clock if state.clock else None,
+            "day": self.day and daily.stage_of(self.day, self.now),
             "made": made.key if made else None,
             "hinted": state.hinted_step,
             "can-hold": "" if is_on and state.can_hold else None,

@@ -1,7 +1,7 @@
 """A day's page: the viewer's place, their calendar, and the day's turns once it has closed."""
 
 from calendar import Calendar
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
 from itertools import zip_longest
 from typing import NamedTuple, NotRequired, TypedDict
@@ -11,30 +11,31 @@ from django.core.paginator import Page, Paginator
 from games.models import Game, GameQuerySet, Identity, Removal, Standing
 from games.presenters import charts, story
 from games.presenters.endings import against_marks
+from games.presenters.places import LATENESS, OwnPlace, own_place
+from games.presenters.records import LastChance, last_chance
 from games.presenters.words import listed
 from games.queries import daily as boards
 from games.queries.daily import DayResult, Place, Ranking
 from games.queries.field import field_turns
 from games.queries.games import first_attempt, games_of, waiting_game
+from games.queries.own_days import own_days, streak
 from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
 from games.solver.marks import Marks, perfect_game
 
-LATENESS = {
-    daily.Late.STARTED: "it was begun after its day",
-    daily.Late.FINISHED: "it was finished after the day had closed",
-    daily.Late.JOINED: "it joined your account after the day had closed",
-}
+TOP_PLACES, NEIGHBOURS = 5, 2
 
 
 class Square(NamedTuple):
     day: date | None  # None pads the month's first and last weeks
     exists: bool = False
     result: DayResult | None = None
+    is_open: bool = False  # a game of it is unfinished
 
 
 class Table(TypedDict):
     places: list[Place]
     size: int
+    nearby: NotRequired[list[Place]]  # around the viewer, when that is further down
     own: NotRequired[Place]
     own_is_ranked: NotRequired[bool]
     own_is_on_page: NotRequired[bool]
@@ -42,6 +43,7 @@ class Table(TypedDict):
 
 class OwnDay(TypedDict):
     waiting: Game | None
+    first_attempt: Game | None
     verdict: NotRequired[str]
     unranked: NotRequired[str]
 
@@ -65,74 +67,115 @@ class PerfectTurn(TypedDict):
 
 class DayPage(OwnDay):
     day: date
+    day_before: date | None
+    day_after: date | None
     is_today: bool
     is_closed: bool
     closes_at: datetime
     next_in: timedelta
     marks: Marks
-    page: Page[int]
-    first: Table
-    best: Table
+    tab: str
+    table: Table
+    is_abridged: bool
+    page: Page[int] | None
+    place: OwnPlace | None
+    is_guest: bool
     removals: Iterable[Removal]
+    last_chance: LastChance | None
     month: Month
     result: DayResult | None
     histogram: charts.Histogram | None
+    is_in_histogram: bool
     turns: list[PerfectTurn]
 
 
-def day_page(who: Identity, day: date, number: int, now: datetime) -> DayPage:
+def day_page(who: Identity, day: date, tab: str, number: int | None, now: datetime) -> DayPage:
+    """With no page `number`, the board is cut down to the top places and the viewer's."""
     first, best = Ranking.both(day)
-    page = Paginator(range(best.size), boards.PAGE_SIZE).get_page(number)
-    own, results = boards.own_standing(who, day), boards.own_results(who)
-    marks, is_closed = boards.marks_of(day), daily.is_closed(day, now)
-    own_score = own.first_score if own else None
+    ranking, own = best if tab == "best" else first, boards.own_standing(who, day)
+    page = Paginator(range(ranking.size), boards.PAGE_SIZE).get_page(number) if number else None
+    shown = table(ranking, page.number, own) if page else abridged(ranking, own)
+    days, marks, is_closed = own_days(who, now), boards.marks_of(day), daily.is_closed(day, now)
+    counted = own.first_score if own and own.shown else None
     return {
         **own_day(games_of(who), day, marks, now),
         "day": day,
+        "day_before": _if_exists(day - daily.DAY, now),
+        "day_after": _if_exists(day + daily.DAY, now),
         "is_today": day == daily.day_of(now),
         "is_closed": is_closed,
         "closes_at": daily.closes_at(day),
         "next_in": daily.time_to_next(now),
         "marks": marks,
+        "tab": tab,
+        "table": shown,
+        "is_abridged": not page and len(shown["places"]) < ranking.size,
         "page": page,
-        "first": table(first, page.number, own),
-        "best": table(best, page.number, own),
+        "place": own_place(ranking, own),
+        "is_guest": not who.user_id,
         "removals": boards.own_removals_on(who, day),
-        "month": month(day, results, now),
-        "result": results.get(day),
-        "histogram": charts.histogram(first.scores, own_score) if first.size else None,
+        "last_chance": last_chance(who, now),
+        "month": month(day, days.results, now, days.open_days, days.last_chance),
+        "result": days.results.get(day),
+        "histogram": charts.histogram(first.scores, counted) if first.size else None,
+        "is_in_histogram": counted is not None,
         "turns": turns(first) if is_closed else [],
     }
 
 
+def _if_exists(day: date, now: datetime) -> date | None:
+    return day if daily.exists(day, now) else None
+
+
 def table(ranking: Ranking, page: int, own: Standing | None) -> Table:
-    places = ranking.page(page)
+    return _with_own(ranking, ranking.page(page), [], own)
+
+
+def abridged(ranking: Ranking, own: Standing | None) -> Table:
     score = getattr(own, ranking.column) if own else None
-    found: Table = {"places": places, "size": ranking.size}
+    index = ranking.index_of(score, own.player_id) if own and score is not None else 0
+    start, stop = index - NEIGHBOURS, index + NEIGHBOURS + 1
+    if start <= TOP_PLACES:
+        return _with_own(ranking, ranking.rows(0, max(stop, 2 * TOP_PLACES)), [], own)
+    return _with_own(ranking, ranking.rows(0, TOP_PLACES), ranking.rows(start, stop), own)
+
+
+def _with_own(
+    ranking: Ranking, places: list[Place], nearby: list[Place], own: Standing | None
+) -> Table:
+    score = getattr(own, ranking.column) if own else None
+    found: Table = {"places": places, "nearby": nearby, "size": ranking.size}
     if own and score is not None:
         found["own"] = Place(ranking.rank_of(score), "You", score, own.tries, own.player_id)
         found["own_is_ranked"] = own.shown
-        found["own_is_on_page"] = any(place.player_id == own.player_id for place in places)
+        found["own_is_on_page"] = any(each.player_id == own.player_id for each in places + nearby)
     return found
 
 
 def own_day(games: GameQuerySet, day: date, marks: Marks, now: datetime) -> OwnDay:
     """How the viewer's own day stands, and why, if their first attempt holds no rank."""
-    first = first_attempt(games, day)
-    found: OwnDay = {"waiting": waiting_game(games, MODES["daily"], day, now)}
+    first, waiting = first_attempt(games, day), waiting_game(games, MODES["daily"], day, now)
+    has_ended = first and first.logged_status != Status.PLAYING
+    found: OwnDay = {"waiting": waiting, "first_attempt": first if has_ended else None}
     if first and first.logged_status == Status.ABANDONED:
-        found["verdict"] = "You abandoned your first attempt, so only your best can rank."
+        found["verdict"] = "You abandoned your first attempt, so it holds no place."
     elif first and first.logged_status == Status.FINISHED:
-        found["verdict"] = f"Your first attempt scored {against_marks(first.score, marks)}."
+        found["verdict"] = f"You scored {against_marks(first.score, marks)}."
         if late := first.why_late(now):
             found["unranked"] = LATENESS[late]
     return found
 
 
-def month(day: date, results: dict[date, DayResult], now: datetime) -> Month:
+def month(
+    day: date,
+    results: dict[date, DayResult],
+    now: datetime,
+    open_days: Collection[date] = (),
+    unfinished: Game | None = None,
+) -> Month:
     weeks = [
         [
-            Square(each, daily.exists(each, now), results.get(each))
+            Square(each, daily.exists(each, now), results.get(each), each in open_days)
             if each.month == day.month
             else Square(None)
             for each in week
@@ -140,13 +183,11 @@ def month(day: date, results: dict[date, DayResult], now: datetime) -> Month:
         for week in Calendar().monthdatescalendar(day.year, day.month)
     ]
     first = day.replace(day=1)
-    earlier, later = first - daily.DAY, (first + 31 * daily.DAY).replace(day=1)
-    played = {each for each, result in results.items() if result.in_time}
     return {
         "weeks": weeks,
-        "earlier": earlier if daily.exists(earlier, now) else None,
-        "later": later if daily.exists(later, now) else None,
-        "streak": daily.streak(played, daily.day_of(now)),
+        "earlier": _if_exists(first - daily.DAY, now),
+        "later": _if_exists((first + 31 * daily.DAY).replace(day=1), now),
+        "streak": streak(results, unfinished, now),
     }
 
 

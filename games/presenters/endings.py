@@ -1,16 +1,15 @@
 """The result sheet: the score, how it compares, and what to do next."""
 
 from collections.abc import Callable
-from datetime import date
 from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
-
-from django.urls import reverse
 
 from games.models import Game, Removal
 from games.policies import disclosure
 from games.presenters import story
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
-from games.presenters.records import attempt_name
+from games.presenters.daily_result import DailyResult, daily_result
+from games.presenters.places import beside_best_play
+from games.presenters.records import attempt_of
 from games.presenters.review import WholePoints
 from games.queries.daily import marks_of, removal_of
 from games.rules import Status, daily
@@ -27,6 +26,10 @@ class Headline(NamedTuple):
     score: int | None = None  # None where the seats show theirs
     verdict: str = ""
 
+    def __str__(self) -> str:
+        said = self.words if self.score is None else f"{self.words} {self.score}"
+        return f"{said}: {self.verdict}" if self.verdict else said
+
 
 class Seat(NamedTuple):
     name: str
@@ -41,7 +44,9 @@ class Step(NamedTuple):
 
 
 class Ending(TypedDict):
-    headline: Headline
+    headline: str
+    headline_parts: Headline
+    has_review: bool
     seats: list[Seat]  # highest first, and empty for a solo game
     owner: str  # whose the comparison and the luck are, where there are several seats
     comparison: Comparison
@@ -55,6 +60,7 @@ class Ending(TypedDict):
     is_guest: bool
     removal: Removal | None
     attempt: NotRequired[str]
+    daily: NotRequired[DailyResult]
     share: NotRequired[str]
 
 
@@ -64,9 +70,12 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
     # A token stands for one game, so nothing is known of the player's others.
     compared = Comparison() if board.token else comparison(game, board.now)
     is_new_best = just_ended and compared.beat_best
-    seats = _seats(board)
+    seats, has_review = _seats(board), not (disclosure.why_no_review(game) or board.damage)
+    headline = _headline(board, game, seats)
     found = Ending(
-        headline=_headline(board, game, seats),
+        headline=str(headline),
+        headline_parts=headline,
+        has_review=has_review,
         seats=seats,
         owner=board.names[0] if board.names else "",
         comparison=compared,
@@ -75,36 +84,23 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
         is_new_best=is_new_best,
         # Over a sheet that names someone else as the winner, it would seem to be theirs.
         cheer="New best!" if is_new_best and board.state.leader == 0 else "",
-        steps=_steps(board, game),
+        steps=_steps(board, game, has_review),
         seed=disclosure.shown_seed(game, board.now),
         lines=list(story.lines(board.state, board.names)),
         is_guest=not board.who.user_id,
         removal=removal_of(game),
     )
     if game.date:
-        _add_daily(found, board, game, game.date, absolute)
+        found["attempt"] = attempt_of(board)
+    if game.date and board.status is Status.FINISHED:
+        removed = found["removal"] is not None
+        found["daily"] = daily_result(board, game, game.date, absolute, removed=removed)
+        found["share"] = found["daily"].share
     return found
 
 
-def _add_daily(
-    found: Ending, board: "Board", game: Game, day: date, absolute: Callable[[str], str]
-) -> None:
-    found["attempt"] = attempt = attempt_name(game.is_in_time(board.now), game.is_replay)
-    if board.status is Status.FINISHED:
-        marks, link = marks_of(day), absolute(reverse("daily_board", args=[day]))
-        title = f"Yacht Dice Daily {day}, {attempt.lower()}"
-        found["headline"] = found["headline"]._replace(verdict=_verdict(game.score, marks))
-        found["share"] = f"{title}\n{against_marks(game.score, marks)}\n{link}"
-
-
 def against_marks(score: int, marks: Marks) -> str:
-    return f"{score}: {_verdict(score, marks)}"
-
-
-def _verdict(score: int, marks: Marks) -> str:
-    over, short = score - marks.par, marks.perfect - score
-    par = f"{abs(over)} {'over' if over > 0 else 'under'} par" if over else "level with par"
-    return f"{par}, {f'{short} short of perfect' if short else 'a perfect game'}"
+    return f"{score}: {beside_best_play(score, marks)}"
 
 
 def _seats(board: "Board") -> list[Seat]:
@@ -121,7 +117,10 @@ def _headline(board: "Board", game: Game, seats: list[Seat]) -> Headline:
     if not seats:
         who = board.names[0] if board.names else "You"
         scored = f"{'Time! ' if board.state.mode.timed else ''}{who} scored"
-        return Headline("Abandoned at" if abandoned else scored, game.score)
+        if abandoned:
+            return Headline("Abandoned at", game.score)
+        verdict = beside_best_play(game.score, marks_of(game.date)) if game.date else ""
+        return Headline(scored, game.score, verdict)
     if abandoned:
         return Headline(f"Abandoned at {' to '.join(map(str, board.state.totals))}")
     first, second = seats[:2]
@@ -130,14 +129,18 @@ def _headline(board: "Board", game: Game, seats: list[Seat]) -> Headline:
     return Headline(f"A draw at {first.score} each")
 
 
-def _steps(board: "Board", game: Game) -> list[Step]:
-    past_day = None if game.date == daily.day_of(board.now) else game.date
-    steps = [Step("play-again", "Play again", board.addresses.play(board.state.mode, past_day))]
-    if not (disclosure.why_no_review(game) or board.damage):
-        steps.append(Step("review", "Review game", board.addresses.review))
-    if game.date:
-        # Playing a finished Daily again is a replay, on dice already seen.
-        place = 0 if board.status is Status.FINISHED else len(steps)
-        url = board.addresses.link(reverse("daily_board", args=[game.date]))
-        steps.insert(place, Step("daily-board", "See the board", url))
-    return steps
+def _steps(board: "Board", game: Game, has_review: bool) -> list[Step]:
+    addresses, mode = board.addresses, board.state.mode
+    review = [Step("review", "Review game", addresses.review)] if has_review else []
+    if game.date is None:
+        return [Step("play-again", "Play again", addresses.play(mode)), *review]
+
+    steps = [Step("daily-board", "See the board", addresses.day(game.date))]
+    if not game.is_replay:
+        steps.append(Step("compare", "You vs best play", addresses.day(game.date, "compare/")))
+    if game.date == daily.day_of(board.now):
+        replay = Step("play-again", "Replay", addresses.play(mode, replay=True))
+        return [*steps, *review, replay]
+    today = Step("play-again", "Today’s Daily", addresses.play(mode))
+    replay = Step("replay", "Replay", addresses.play(mode, game.date, replay=True))
+    return [today, *steps, *review, replay]

@@ -1,24 +1,39 @@
-"""The lines above the board that only a game's end can change."""
+"""The lines above the board that only a game's end, or a day's, can change."""
 
-from datetime import timedelta
-from typing import TYPE_CHECKING, NotRequired, TypedDict
+from datetime import datetime, timedelta
+from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 
-from games.queries import bests
+from games.models import Game, Identity
+from games.queries import bests, own_days
+from games.queries.daily import own_results
 from games.rules import daily, fingerprint
 
 if TYPE_CHECKING:
     from games.presenters.board import Board
 
+FIRST_ATTEMPT = "First attempt"
+
+
+class LastChance(NamedTuple):
+    """Yesterday's Daily, while it can still be finished in time."""
+
+    game: Game
+    closes_at: datetime
+    left: timedelta
+    streak: int
+
 
 class Records(TypedDict):
     best: int | None
     fingerprint: str
+    last_chance: LastChance | None
     # The rest are a Daily's.
     is_today: NotRequired[bool]
     next_in: NotRequired[timedelta]
     first: NotRequired[int | None]
     day_best: NotRequired[int | None]
     attempt: NotRequired[str]
+    ranks_for: NotRequired[timedelta | None]  # how much longer an open game can rank
 
 
 def records(board: "Board") -> Records:
@@ -26,25 +41,41 @@ def records(board: "Board") -> Records:
     found = Records(
         best=bests.best_score(board.who, board.state.mode, now),
         fingerprint=fingerprint(game.seed) if game else "",
+        last_chance=last_chance(board.who, now),
     )
     if board.day is None:
         return found
     scores, is_today = bests.day_scores(board.who, board.day, now), board.day == daily.day_of(now)
-    if game:
-        attempt = attempt_name(game.is_in_time(now), game.is_replay)
-    else:
-        attempt = attempt_name(is_today, is_replay=scores.has_tried)
+    would_be = attempt_name(is_today and not board.token, is_replay=scores.has_tried)
+    can_lapse = game and game.is_in_time(now) and not board.has_ended
     return {
         **found,
         "is_today": is_today,
         "next_in": daily.time_to_next(now),
         "first": scores.first,
         "day_best": scores.best,
-        "attempt": attempt,
+        "attempt": attempt_of(board) if game else would_be,
+        "ranks_for": daily.closes_at(board.day) - now if can_lapse else None,
     }
+
+
+def last_chance(who: Identity, now: datetime) -> LastChance | None:
+    game = own_days.last_chance(who, now)
+    if game is None or game.date is None:
+        return None
+    closes_at = daily.closes_at(game.date)
+    return LastChance(
+        game, closes_at, closes_at - now, own_days.streak(own_results(who), game, now)
+    )
+
+
+def attempt_of(board: "Board") -> str:
+    """Without cookies, nothing tells a first attempt from a replay, and neither can rank."""
+    assert board.game is not None
+    return attempt_name(board.game.is_in_time(board.now) and not board.token, board.game.is_replay)
 
 
 def attempt_name(in_time: bool, is_replay: bool) -> str:
     if not in_time:
         return "Unranked"
-    return "Replay" if is_replay else "First attempt"
+    return "Replay" if is_replay else FIRST_ATTEMPT

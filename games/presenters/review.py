@@ -59,9 +59,11 @@ class ReviewPage(TypedDict):
 
 
 def grade(decision: Decision) -> str:
-    if decision.position.is_forced:
-        return "Forced"
-    return next((name for above, name in _GRADES if decision.cost > above), "Best")
+    return "Forced" if decision.position.is_forced else grade_of_cost(decision.cost)
+
+
+def grade_of_cost(cost: float) -> str:
+    return next((name for above, name in _GRADES if cost > above), "Best")
 
 
 def _shown(decision: Decision, option: Option) -> Shown:

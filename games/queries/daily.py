@@ -54,12 +54,21 @@ class Ranking:
     def rank_of(self, score: int) -> int:
         return 1 + sum(count for other, count in self.scores.items() if other > score)
 
+    def index_of(self, score: int, player_id: int) -> int:
+        """How many rows come before this player's, or would if they were listed."""
+        level = self.standings.filter(**{self.column: score}, player_id__lt=player_id)
+        return self.rank_of(score) - 1 + level.count()
+
+    def rows(self, start: int, stop: int) -> list[Place]:
+        """Picked by id first, so that only these are ever joined to a name."""
+        order = (f"-{self.column}", "player_id")
+        ids = list(self.standings.order_by(*order).values_list("pk", flat=True)[start:stop])
+        rows = Standing.objects.filter(pk__in=ids).order_by(*order)
+        fields = ("player__user__username", self.column, "tries", "player_id")
+        return [Place(self.rank_of(row[1]), *row) for row in rows.values_list(*fields)]
+
     def page(self, number: int) -> list[Place]:
-        rows = self.standings.order_by(f"-{self.column}", "player_id").values_list(
-            "player__user__username", self.column, "tries", "player_id"
-        )
-        first = (number - 1) * PAGE_SIZE
-        return [Place(self.rank_of(row[1]), *row) for row in rows[first : first + PAGE_SIZE]]
+        return self.rows((number - 1) * PAGE_SIZE, number * PAGE_SIZE)
 
 
 def own_standing(who: Identity, day: date) -> Standing | None:

@@ -31,6 +31,12 @@ def is_closed(day: date, now: datetime) -> bool:
     return now >= closes_at(day)
 
 
+def stage_of(day: date, now: datetime) -> str:
+    if day == day_of(now):
+        return "today"
+    return "closed" if is_closed(day, now) else "closing"
+
+
 def time_to_next(now: datetime) -> timedelta:
     return opens_at(day_of(now) + DAY) - now
 
@@ -63,10 +69,15 @@ def in_time(day: date, started_at: datetime, ended_at: datetime) -> bool:
     return why_late(day, started_at, ended_at) is None
 
 
-def streak(days_played: Collection[date], today: date) -> int:
-    """Days in a row up to now. Today, while still unplayed, breaks nothing."""
-    day = today if today in days_played else today - DAY
-    length = 0
-    while day in days_played:
-        length, day = length + 1, day - DAY
+def streak(days_played: Collection[date], today: date, *, in_play: date | None = None) -> int:
+    """Days in a row up to now. Today breaks nothing while unplayed, nor does the day `in_play`."""
+    day, length = today, 0
+    while day in days_played or day in (today, in_play):
+        length, day = length + (day in days_played), day - DAY
     return length
+
+
+def still_open_day(now: datetime) -> date | None:
+    """Yesterday, for as long as its games can still be finished in time."""
+    yesterday = day_of(now) - DAY
+    return None if is_closed(yesterday, now) else yesterday

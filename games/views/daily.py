@@ -3,15 +3,23 @@ from math import ceil
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.formats import date_format
 from django.views.decorators.http import require_safe
 
 from games import time
+from games.addresses import Addresses
 from games.forms.history import PageForm
+from games.forms.play import keyword
 from games.presenters.daily import day_page
+from games.presenters.side_by_side import BEST_PLAY, side_by_side_page
 from games.queries import daily as boards
-from games.rules import Refusal, daily
+from games.queries.games import first_attempt
+from games.queries.log import state_of
+from games.rules import Refusal, State, Status, daily
+from games.solver.marks import par_game
+from games.views.access import own_games
 from games.views.errors import NotFound, problem
-from games.visitors import identify
+from games.visitors import identify, token_of
 
 _BAD_PAGE = "Page: give a whole number from 1 to 1,000,000."
 
@@ -29,11 +37,38 @@ def _day(text: str | None) -> date:
 
 @require_safe
 def board(request: HttpRequest, day: str | None = None) -> HttpResponse:
-    when, form = _day(day), PageForm(request.GET)
+    when, form, tab = _day(day), PageForm(request.GET), keyword(request.GET, "board") or "first"
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
-    context = day_page(identify(request), when, form.cleaned_data["page"], time.now())
+    if tab not in ("first", "best"):
+        return problem(request, 400, "Board: choose first or best.")
+    number = form.cleaned_data["page"] if keyword(request.GET, "page") else None
+    context = day_page(identify(request), when, tab, number, time.now())
     return render(request, "daily/page.html", context)
+
+
+@require_safe
+def beside_best_play(request: HttpRequest, day: str) -> HttpResponse:
+    when = _day(day)
+    context = side_by_side_page(
+        _ended_first_attempt(request, when),
+        par_game(when),
+        BEST_PLAY,
+        occasion=f"The Daily of {date_format(when, 'j F Y')}",
+        back=("See the board", Addresses(token=token_of(request)).day(when)),
+    )
+    return render(request, "review/side_by_side.html", context)
+
+
+def _ended_first_attempt(request: HttpRequest, day: date) -> State:
+    """Until it has ended, another game's turns would give away the day's dice."""
+    first = first_attempt(own_games(request), day)
+    if first is None or first.status(time.now()) is Status.PLAYING:
+        raise NotFound("Play this Daily first. The comparison would give away its dice.")
+    try:
+        return state_of(first)
+    except Refusal as damage:
+        raise NotFound(str(damage)) from None
 
 
 @require_safe

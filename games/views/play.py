@@ -12,6 +12,7 @@ from games.models import Game
 from games.presenters.board import Board
 from games.queries.games import Snapshot, waiting_game
 from games.queries.log import log_of, salvaged
+from games.queries.own_days import days_result
 from games.rules import Action, Kind, Mode, Refusal, StaleStep, State, Status, daily
 from games.rules.errors import Unconfirmed
 from games.services import play
@@ -27,7 +28,7 @@ def home(request: HttpRequest) -> HttpResponse:
     try:
         if parse.keyword(request.GET, "mode") or parse.is_set(request.GET, "daily"):
             mode = parse.parse_mode(request.GET)
-            board = _ready_board(request, mode, parse.parse_day(mode, request.GET))
+            board = _board_to_open(request, mode, parse.parse_day(mode, request.GET))
         else:
             board = _board_left(request)
     except Refusal as refusal:
@@ -36,7 +37,9 @@ def home(request: HttpRequest) -> HttpResponse:
     if not (request.user.is_authenticated or visitors.cookie_of(request) or board.token):
         # Given out before the first move, so that a double click cannot make two guests.
         visitors.set_guest_cookie(response, visitors.new_secret())
-    return last_board.remember(request, response, board.game or board.state.mode)
+    return last_board.remember(
+        request, response, (not board.has_ended and board.game) or board.state.mode
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -169,10 +172,19 @@ def _not_posted(request: HttpRequest, board: Board) -> HttpResponse:
 def _board_left(request: HttpRequest) -> Board:
     now, left = time.now(), last_board.recall(request)
     if isinstance(left, Mode):
-        return _ready_board(request, left)
+        return _board_to_open(request, left)
     if left.status(now) is not Status.PLAYING:
-        return _ready_board(request, left.mode_rules)
+        return _board_to_open(request, left.mode_rules)
     return board_from(request, Snapshot(left, log_of(left), now))
+
+
+def _board_to_open(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
+    """A Daily already played opens on its result, unless a replay is asked for or under way."""
+    board = _ready_board(request, mode, day)
+    if board.game or board.day is None or parse.is_set(request.GET, "replay"):
+        return board
+    played = days_result(own_games(request), board.day, board.now)
+    return board_of(request, played) if played else board
 
 
 def _ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:

@@ -85,11 +85,11 @@ def test_a_mistake_is_tried_again_on_the_tray_and_card(phone, ann):
 
 def test_a_hint_warns_and_then_shows_the_best_options(phone):
     phone.go("/?mode=classic").press("#roll")
-    phone["#hint"].click()
+    phone.tap("#hint")
     expect(phone["#asked"]).to_contain_text("marks this game as coached")
     check_fits_a_phone(phone)
     assert not Game.objects.get().coached
-    phone["#agree"].click()
+    phone.tap("#agree")
     expect(phone[".hints li"]).to_have_count(3)
     check_fits_a_phone(phone)
     phone.check_accessible()
@@ -101,9 +101,13 @@ def test_a_reviewer_removes_a_daily_result_and_the_public_board_changes(open_tab
     for name in ("Cy", "Di"):
         player = open_table(permissions=["clipboard-read", "clipboard-write"])
         player.enter(name, new=True).go("/?daily=1").play_turns(13)
-    player.page.get_by_role("button", name="Copy result").click()
-    expect(player["[data-copy]"]).to_have_text("Copied")
-    assert "short of perfect" in player.page.evaluate("navigator.clipboard.readText()")
+    player["#share"].press("Enter")
+    expect(player["#share"]).to_have_text("Copied")
+    copied = player.page.evaluate("navigator.clipboard.readText()")
+    player.page.evaluate("() => { navigator.share = async (data) => (window.shared = data.text) }")
+    player["#share"].press("Enter")
+    assert copied == player.page.evaluate("shared")
+    assert "points, 1st of 2" in copied
     player.page.get_by_role("link", name="See the board").click()
     expect(player["#first-attempts tbody bdi"]).to_have_text(["Cy", "Di"])
 

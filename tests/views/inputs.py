@@ -65,7 +65,7 @@ LIST = {"q": SHOWN, "o": SHOWN, "p": SHOWN}
 
 ROUTES = [
     # Playing
-    get("/", mode=NO_PAGE, daily=SHOWN, token=SHOWN),
+    get("/", mode=NO_PAGE, daily=SHOWN, replay=SHOWN, token=SHOWN),
     get("/", good={"mode": "daily"}, date=NO_PAGE),
     post(
         "/games/",
@@ -100,7 +100,7 @@ ROUTES = [
         page=BAD_FILTER,
     ),
     get("/stats/", mode=BAD_FILTER),
-    get("/daily/", page=BAD_FILTER),
+    get("/daily/", board=BAD_FILTER, page=BAD_FILTER),
     get("/daily/{day}/board.json", page=BAD_FILTER),
     get("/tables/2026-12/", page=BAD_FILTER),
     get("/tables/2026-W52/table.json", page=BAD_FILTER),

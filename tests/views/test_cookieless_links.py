@@ -55,7 +55,7 @@ def test_every_link_from_an_ended_game_keeps_the_token(db, mode):
 def test_the_reply_to_a_last_move_keeps_the_token(db, client):
     game = finished(GUEST, "daily")
     reply = client.get(f"{url(game)}?{TOKEN}", headers=HTMX)
-    assert {TOKEN in each for each in links(reply)} == {True}
+    assert {TOKEN in each for each in links(reply, f"{url(game)}?{TOKEN}")} == {True}
 
 
 @pytest.mark.parametrize("path", ["/nowhere?", "/stats/?mode=poker&"])

@@ -86,7 +86,7 @@ def test_the_day_closes_at_one(clock, ann, bob, client_of):
 def test_a_guest_sees_where_they_would_stand_and_takes_it_by_signing_in(ann, bob, guest, as_guest):
     finished(ann, "daily", best)
     finished(guest, "daily")
-    assert f"Your {PLAIN} would be number 2" in text(as_guest.get("/daily/"))
+    assert f"Your score {PLAIN} Would be 2nd of 2" in text(as_guest.get("/daily/"))
     assert len(boards()[0]) == 1
     players.adopt_guest(bob, guest.guest_key)
     assert boards()[0] == [(1, "Ann", PAR), (2, "Bob", PLAIN)]
@@ -115,7 +115,7 @@ def test_an_account_can_opt_out_and_back_in(ann, as_ann):
     finished(ann, "daily")
     as_ann.post("/accounts/listing/", {"listed": 0})
     assert boards() == [[], []]
-    assert "would be number 1" in text(as_ann.get("/daily/"))
+    assert "Would be 1st of 1" in text(as_ann.get("/daily/"))
     as_ann.post("/accounts/listing/", {"listed": 1})
     assert boards()[0] == [(1, "Ann", PLAIN)]
 
@@ -167,7 +167,7 @@ def test_boards_are_paged_and_show_a_far_down_viewer_their_place(ann, as_ann, mo
     finished(ann, "daily")
     assert boards(page=2)[0] == [(1, "Z", PAR), (4, "Ann", PLAIN)]
     assert boards(page=3) == [[], []]
-    assert f"You are number 4 of 4, with {PLAIN}" in text(as_ann.get("/daily/"))
+    assert f"Your score {PLAIN} Place 4th of 4" in text(as_ann.get("/daily/"))
 
 
 @pytest.mark.parametrize("day", ["2026-12-26", "2025-12-31", "2026-02-30", "9999-12-31", "soon"])
@@ -176,17 +176,6 @@ def test_a_future_or_impossible_date_is_a_clear_404(client, day):
         response = client.get(page)
         assert response.status_code == 404
         assert "date" in text(response)
-
-
-def test_the_result_is_told_against_the_marks_and_shared_without_dice(ann, as_ann):
-    response = as_ann.get(url(finished(ann, "daily")))
-    verdict = f"{PLAIN}: {PAR - PLAIN} under par, {299 - PLAIN} short of perfect"
-    assert verdict in text(response)
-    assert response.context["ending"]["share"].splitlines() == [
-        "Yacht Dice Daily 2026-12-25, first attempt",
-        verdict,
-        "http://testserver/daily/2026-12-25/",
-    ]
 
 
 def test_the_perfect_game_and_the_field_show_once_the_day_has_closed(

@@ -147,8 +147,8 @@ def test_luck_and_choices_are_the_reviews_own_figures(ann, as_ann):
 def test_a_replay_is_set_against_the_first_attempt_and_leads_to_the_board(ann, as_ann):
     first = finished(ann, "daily").score
     reply = last_move(as_ann, start(ann, "daily"), best, headers=HTMX)
-    assert "Daily · 25 Dec 2026 · Replay You scored 198: level with par" in sheet(reply)
-    assert f"First attempt {first} beaten by {198 - first} See the board" in sheet(reply)
+    assert "Daily · 25 Dec 2026 · Replay You scored 198: level with best play" in sheet(reply)
+    assert f"First attempt {first} beaten by {198 - first} Share See the board" in sheet(reply)
     assert "New best" not in reply.text
 
 

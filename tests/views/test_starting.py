@@ -108,7 +108,7 @@ def test_two_seats_never_share_a_column_heading(as_ann, names, columns):
 def test_the_board_shows_the_best_and_the_dailys_first_and_best(clock, ann, as_ann):
     first = finished(ann, "daily")
     finished(ann, "daily", best)
-    page = text(as_ann.get("/?daily=1"))
+    page = text(as_ann.get("/?daily=1&replay=1"))
     assert f"Best {first.score} · Today: first {first.score}, best 198" in page
     assert "25 Dec 2026 · Replay · Next in 12h 00m" in page
 

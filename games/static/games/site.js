@@ -1,4 +1,4 @@
-// Conveniences on every page: menus that close, the countdown to the next Daily, copying.
+// Conveniences on every page: menus that close, the countdown to the next Daily, sharing.
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -17,27 +17,37 @@ function countDown() {
   for (const label of document.querySelectorAll("[data-countdown]")) {
     if (!dueAt.has(label)) dueAt.set(label, Date.now() + label.dataset.countdown * 1000);
     const minutes = Math.ceil((dueAt.get(label) - Date.now()) / 60000);
-    const rest = String(minutes % 60).padStart(2, "0");
-    label.textContent = minutes > 0 ? `${Math.floor(minutes / 60)}h ${rest}m` : "0m: it is out";
+    const left = `${Math.floor(minutes / 60)}h ${String(minutes % 60).padStart(2, "0")}m`;
+    if (minutes > 0) label.textContent = left;
+    else label.closest("[data-then]").textContent = label.closest("[data-then]").dataset.then;
   }
 }
 
 countDown();
 setInterval(countDown, 5000);
 
-document.addEventListener("click", async (event) => {
-  const button = event.target.closest("[data-copy]");
-  if (!button) return;
+async function copy(button, text) {
   try {
-    await navigator.clipboard.writeText(button.dataset.copy);
+    await navigator.clipboard.writeText(text);
+    button.setAttribute("aria-live", "polite");
     button.textContent = "Copied";
   } catch {
     // There is no clipboard on plain HTTP, so offer the text to be copied by hand.
-    const text = document.createElement("textarea");
-    Object.assign(text, { value: button.dataset.copy, readOnly: true, rows: 3 });
-    text.setAttribute("aria-label", "Your result, to copy");
-    button.replaceWith(text);
-    text.focus();
-    text.select();
+    const box = document.createElement("textarea");
+    Object.assign(box, { value: text, readOnly: true, rows: 4 });
+    box.setAttribute("aria-label", "Text to copy");
+    button.replaceWith(box);
+    box.focus();
+    box.select();
   }
+}
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-share], [data-copy]");
+  if (!button) return;
+  const text = button.dataset.share ?? button.dataset.copy;
+  if (!button.dataset.share || !navigator.share) return copy(button, text);
+  // Closing the sheet, or tapping again while it is open, is no failure.
+  const isHarmless = ({ name }) => name === "AbortError" || name === "InvalidStateError";
+  await navigator.share({ text }).catch((error) => isHarmless(error) || copy(button, text));
 });

@@ -1,0 +1,74 @@
+"""What a Daily adds to its result sheet: the place, the streak, and the text to share."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+from typing import TYPE_CHECKING, NamedTuple
+
+from django.urls import reverse
+
+from games.models import Game
+from games.policies import ranking
+from games.presenters.places import LATENESS, OwnPlace, own_place
+from games.presenters.records import FIRST_ATTEMPT, attempt_of
+from games.presenters.review import grade_of_cost
+from games.queries import daily as boards
+from games.queries import own_days
+from games.rules import State, daily
+from games.solver.review import review_seat
+
+if TYPE_CHECKING:
+    from games.presenters.board import Board
+
+SQUARES = {"Slip": "🟨", "Mistake": "🟧", "Blunder": "🟥"}  # any better grade is green
+
+
+class DailyResult(NamedTuple):
+    place: OwnPlace | None
+    place_name: str
+    unranked: str  # why a finished game has no place, unless an admin removed it
+    streak: int
+    next_in: timedelta | None  # None while today's has yet to be played
+    grades: list[str]  # of each turn
+    share: str
+
+
+def daily_result(
+    board: "Board", game: Game, day: date, absolute: Callable[[str], str], *, removed: bool
+) -> DailyResult:
+    """For a finished game."""
+    who, now = board.who, board.now
+    first, best = boards.Ranking.both(day)
+    counts = not ranking.why_unranked(game, removed=removed)
+    own = boards.own_standing(who, day) if counts else None
+    place = own_place(best if game.is_replay else first, own)
+    results, late = boards.own_results(who), game.why_late(now)
+    grades = [] if board.damage else turn_grades(board.state)
+    squares = "".join(SQUARES.get(each, "🟩") for each in grades)
+
+    attempt = attempt_of(board)
+    title = f"Yacht Dice Daily {day}" + ("" if attempt == FIRST_ATTEMPT else f", {attempt.lower()}")
+    standing = f", {place}" if place and place.is_held and not game.is_replay else ""
+    link = absolute(reverse("daily_board", args=[day]))
+    return DailyResult(
+        place,
+        _place_name(place, game),
+        LATENESS[late] if late else "",
+        own_days.streak(results, own_days.last_chance(who, now), now),
+        daily.time_to_next(now) if daily.day_of(now) in results else None,
+        [each.lower() for each in grades],
+        share="\n".join(filter(None, [title, f"{game.score} points{standing}", squares, link])),
+    )
+
+
+def turn_grades(state: State) -> list[str]:
+    """By what each turn's choices cost together, which says nothing of the dice."""
+    costs = [0.0] * len(state.turns)
+    for decision in review_seat(state, 0).decisions:
+        costs[decision.round - 1] += decision.cost
+    return list(map(grade_of_cost, costs))
+
+
+def _place_name(place: OwnPlace | None, game: Game) -> str:
+    if game.is_replay:
+        return "Your best is" if place and place.is_held else "Your best would be"
+    return "Place" if place and place.is_held else "Would be"

@@ -1,0 +1,41 @@
+"""A player's place on a day's board, and their score beside best play's, in words."""
+
+from typing import NamedTuple
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from games.models import Standing
+from games.queries.daily import Ranking
+from games.rules import daily
+from games.solver.marks import Marks
+
+LATENESS = {
+    daily.Late.STARTED: "it was begun after its day",
+    daily.Late.FINISHED: "it was finished after the day had closed",
+    daily.Late.JOINED: "it joined your account after the day had closed",
+}
+
+
+class OwnPlace(NamedTuple):
+    rank: int
+    field: int  # with them in it
+    is_held: bool  # False where it is only where they would stand
+
+    def __str__(self) -> str:
+        return f"{ordinal(self.rank)} of {self.field:,}"
+
+
+def own_place(ranking: Ranking, own: Standing | None) -> OwnPlace | None:
+    score = getattr(own, ranking.column) if own else None
+    if own is None or score is None:
+        return None
+    return OwnPlace(ranking.rank_of(score), ranking.size + (not own.shown), own.shown)
+
+
+def beside_best_play(score: int, marks: Marks) -> str:
+    if score == marks.perfect:
+        return "a perfect game: nobody could score more on these dice"
+    if score == marks.par:
+        return "level with best play on these dice"
+    lead = score - marks.par
+    return f"{abs(lead)} {'ahead of' if lead > 0 else 'behind'} best play on these dice"
