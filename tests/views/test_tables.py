@@ -152,7 +152,9 @@ def test_a_month_takes_results_in_the_hour_after_its_last_midnight(ann, bob, cli
     assert client.get("/tables/2026-12/table.json").json()["closed"]
     assert "Won by Ann" in text(client.get("/tables/2026-12/"))
     assert "Past winners December 2026 Ann" in text(client.get("/tables/2027-01/"))
-    assert "28 Dec to 3 Jan · closes Mon 4 Jan, 01:00 UTC" in text(client.get("/tables/2026-W53/"))
+    week = text(client.get("/tables/2026-W53/"))
+    assert "28 Dec to 3 Jan · still open" in week
+    assert "closes on Monday 4 January at 01:00 UTC" in week
 
 
 def test_past_winners_name_those_who_shared_first_place(client):
