@@ -9,7 +9,7 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import PermissionDenied
 from django.db import DataError
-from django.db.models import Model, QuerySet
+from django.db.models import ManyToManyField, Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
@@ -22,6 +22,9 @@ M = TypeVar("M", bound=Model)
 
 BAD_FILTER = "That address asked for an impossible date, number or page, so this is the whole list."
 WITHHELD = "A reviewer's decision. Reading it takes the permission to view removals."
+
+# Django's pair of lists is hard to work on a phone, or with a screen reader.
+CHECKBOXES: Mapping[Any, Any] = {ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
 
 
 class ReasonForm(forms.Form):

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
-from games.admin.base import ListAdmin, ReadOnlyAdmin, null_filter
+from games.admin.base import CHECKBOXES, ListAdmin, ReadOnlyAdmin, null_filter
 from games.models import Game, Player, Removal, User
 from games.policies import ranking
 from games.services import players, removals
@@ -63,6 +63,9 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
         "folded_username__has_name",
         *("first_name__mentions", "last_name__mentions", "email__mentions"),
     )
+    readonly_fields = ("last_login", "date_joined")
+    filter_horizontal = ()
+    formfield_overrides = CHECKBOXES
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest

@@ -1,0 +1,21 @@
+from games.models import DailyBoard
+from games.services import removals
+from tests.factories import finished
+
+
+def test_the_admins_pages_are_accessible(desktop, ann, bob, reviewer):
+    reviewer.is_superuser = True
+    reviewer.save()
+    game, removed = finished(ann, "daily"), finished(bob, "daily")
+    removals.remove_result(removed, reviewer, "x" * 300)
+    desktop.enter("Rae")
+    for path in [
+        *("games/dailyboard/", f"games/dailyboard/{DailyBoard.objects.get().pk}/change/"),
+        *("games/game/?q=ann", f"games/game/{removed.pk}/change/", f"games/game/{game.pk}/remove/"),
+        *("games/removal/", f"games/player/{removed.player_id}/change/"),
+        *(f"games/user/{ann.pk}/change/", f"auth/group/{reviewer.groups.get().pk}/change/"),
+    ]:
+        desktop.go(f"/admin/{path}")
+        assert desktop.errors == []
+        desktop.check_accessible()
+        desktop.errors.clear()  # axe inlines Django's @import, which the site's policy refuses
