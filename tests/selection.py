@@ -16,7 +16,9 @@ def pytest_collection_modifyitems(config, items):
     def is_wanted(test):
         if config.getoption("fast") and (needs_a_server(test) or test.get_closest_marker("slow")):
             return False
-        return touches_the_database(test) or not ON_POSTGRES
+        if ON_POSTGRES:  # the second browser has nothing to add about the second database
+            return touches_the_database(test) and "webkit" not in test.fixturenames
+        return True
 
     config.hook.pytest_deselected(items=[test for test in items if not is_wanted(test)])
     items[:] = filter(is_wanted, items)
