@@ -4,11 +4,12 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import beside, growth, moves, solver, tables
+from tests.benchmarks import beside, growth, moves, phone, solver, tables
 
 PARTS = {
     "moves": moves.run,
     "beside": beside.run,
+    "phone": phone.run,
     "solver": solver.run,
     "pages": growth.pages,
     "stored": growth.stored,
