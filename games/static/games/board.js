@@ -74,8 +74,8 @@ function swap({ request, html, refused }) {
 // A board that shows the same position is left alone, so that checking never disturbs a tap.
 on("board:received", (reply) => {
   const { fresh, request } = reply;
-  const isSame =
-    positionOf(fresh) === positionOf(board()) && fresh.dataset.clock === board().dataset.clock;
+  const agrees = (name) => fresh.dataset[name] === board().dataset[name];
+  const isSame = positionOf(fresh) === positionOf(board()) && ["clock", "day"].every(agrees);
   if (request.isMove || !isSame) {
     swap(reply);
   } else {
