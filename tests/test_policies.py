@@ -5,7 +5,8 @@ from random import Random
 
 import pytest
 
-from games.models import Game, Player, Removal
+from games.models import Challenge, Game, Player, Removal
+from games.models.challenge import LIFETIME
 from games.models.game import has_status
 from games.policies import counting, disclosure, ranking, weighing
 from games.rules import MODES, Status, daily
@@ -33,16 +34,25 @@ def any_player(random, number):
     return player
 
 
+def any_challenge(random, mode):
+    """None stands for one that was deleted."""
+    made = {"created_at": random.choice(MOMENTS[-3:]) - LIFETIME, "mode": mode.key}
+    kept = Challenge.objects.create(**made, closed_at=random.choice([None, None, NOON]))
+    return random.choice([kept, kept, None])
+
+
 def any_game(random, player):
-    mode = MODES[random.choice([*MODES, "rush", *["daily"] * 6])]
+    mode = MODES[random.choice([*MODES, *["rush", "daily", "daily"] * 3])]
     began, ended = sorted(random.choices(MOMENTS, k=2))
     game = unplayed_game(player, mode, DAY if mode.dated else None, [], began)
-    game.logged_status = random.choice([*Status, Status.FINISHED])
+    game.logged_status = random.choice([*Status, Status.PLAYING if mode.timed else Status.FINISHED])
     is_open = game.logged_status == Status.PLAYING
     game.logged_end, game.last_move_at = None if is_open else ended, ended
     game.deadline = random.choice([None, *MOMENTS[-3:]]) if mode.timed and is_open else None
     game.coached = mode.allows_hints and random.random() < 0.4
     game.is_replay, game.joined_late = (mode.dated and random.random() < 0.2 for _ in "12")
+    if mode.takes_challenges and random.random() < 0.9:
+        game.for_challenge, game.challenge = random.random() < 0.8, any_challenge(random, mode)
     game.save()
     if mode.dated and random.random() < 0.3:
         remove(random, player, game)
@@ -81,7 +91,7 @@ def test_ranking(games):
 
 def test_counting(games):
     why = counting.Uncounted
-    check_agree(games, counting.why_apart, counting.in_mode_figures(), {why.REPLAY})
+    check_agree(games, counting.why_apart, counting.in_mode_figures(), {why.REPLAY, why.CHALLENGE})
     check_agree(games, counting.why_never_best, counting.may_be_best(), {why.COACHED})
     reasons = {why.KNOWN_DICE, why.COACHED}
     check_agree(games, counting.why_choices_uncounted, counting.choices_counted(), reasons)

@@ -1,4 +1,6 @@
 from games.models.boards import DailyBoard, Removal, Standing
+from games.models.challenge import Challenge
+from games.models.clubs import Club, Membership
 from games.models.evidence import Clearance, Evidence, PlayerEvidence, Unweighed
 from games.models.game import Game, GameQuerySet
 from games.models.identity import Identity
@@ -8,12 +10,15 @@ from games.models.review import Mistake, Review
 from games.models.totals import PeriodTotal
 
 __all__ = [
+    "Challenge",
     "Clearance",
+    "Club",
     "DailyBoard",
     "Evidence",
     "Game",
     "GameQuerySet",
     "Identity",
+    "Membership",
     "Mistake",
     "Move",
     "PeriodTotal",

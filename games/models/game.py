@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.urls import reverse
 
 from games import rules
+from games.models.challenge import Challenge
 from games.models.identity import Identity
 from games.models.player import Player
 from games.rules import MODES, Mode, State, Status, daily
@@ -53,10 +54,20 @@ class Game(models.Model):
     names = models.JSONField(default=list, blank=True, help_text="Of the seats, for two players.")
     started_at = models.DateTimeField()
     is_replay = models.BooleanField(
-        "replay", default=False, help_text="Not the player's first attempt at this Daily."
+        "replay", default=False, help_text="Not the player's first go at this Daily or challenge."
     )
     joined_late = models.BooleanField(
         default=False, help_text="Came from a guest after its day had closed, so it cannot rank."
+    )
+    challenge = models.ForeignKey(
+        Challenge, models.SET_NULL, null=True, blank=True, related_name="entries", db_index=False
+    )
+    for_challenge = models.BooleanField(
+        default=False, help_text="Begun as an entry, unlike the game that a challenge is made from."
+    )
+    entrant_name = models.CharField(max_length=NAME_LENGTH, blank=True, help_text="A guest's.")
+    missed_close = models.BooleanField(
+        default=False, help_text="Still open when its maker closed the challenge."
     )
     held = models.CharField(max_length=5, blank=True, help_text="The selection, between rolls.")
 
@@ -87,6 +98,9 @@ class Game(models.Model):
                 condition=Q(date__isnull=False),
                 name="game_by_day",
             ),
+            models.Index(
+                fields=["challenge"], condition=Q(challenge__isnull=False), name="game_entries"
+            ),
         ]
         constraints = [
             models.CheckConstraint(name="game_mode_exists", condition=Q(mode__in=list(MODES))),
@@ -103,6 +117,11 @@ class Game(models.Model):
                 fields=["player", "date"],
                 condition=Q(date__isnull=False, is_replay=False),
             ),
+            models.UniqueConstraint(
+                name="one_entry_each",
+                fields=["challenge", "player"],
+                condition=Q(challenge__isnull=False, is_replay=False),
+            ),
         ]
 
     def __str__(self) -> str:
@@ -113,7 +132,8 @@ class Game(models.Model):
 
     @property
     def mode_rules(self) -> Mode:
-        return MODES[self.mode]
+        mode = MODES[self.mode]
+        return mode.as_challenge if self.for_challenge else mode
 
     def status(self, now: datetime) -> Status:
         return Status.FINISHED if has_run_out(self.deadline, now) else Status(self.logged_status)

@@ -10,16 +10,19 @@ from games.models import Game
 class Uncounted(StrEnum):
     REPLAY = "replay"
     KNOWN_DICE = "known dice"
+    CHALLENGE = "challenge"
     COACHED = "coached"
 
 
 def why_apart(game: Game) -> Uncounted | None:
     """Why it is left out of its mode's average, best and streak."""
+    if game.for_challenge:
+        return Uncounted.CHALLENGE
     return Uncounted.REPLAY if game.is_replay else None
 
 
 def in_mode_figures() -> Q:
-    return Q(is_replay=False)
+    return Q(is_replay=False, for_challenge=False)
 
 
 def why_never_best(game: Game) -> Uncounted | None:

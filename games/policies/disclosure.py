@@ -1,32 +1,68 @@
-"""What may be shown of a game: its seed, and its review."""
+"""What may be shown of a game: its seed, its dice and its review."""
 
 from datetime import datetime
 from enum import StrEnum
 
 from django.db.models import Q
 
-from games.models import Game
+from games.models import Challenge, Game
+from games.models.challenge import is_open
 from games.models.game import has_status
-from games.rules import MODES, Status
+from games.rules import MODES, Status, daily
 from games.solver import review
 
 
 class SeedHidden(StrEnum):
     PLAYING = "Not shown until the game ends."
+    CHALLENGE = "Not shown until the challenge closes."
+
+
+class DiceHidden(StrEnum):
+    DAILY = "This Daily is still open, so its dice show only once your own first attempt has ended."
+    CHALLENGE = "This challenge is still open, so its dice show only once your own entry has ended."
+    OWN_ENTRY = "You are still playing these dice, so they show only once your own entry has ended."
 
 
 def why_seed_hidden(game: Game, now: datetime) -> SeedHidden | None:
-    """It is hidden from everyone alike, admins included."""
-    return SeedHidden.PLAYING if game.status(now) is Status.PLAYING else None
+    """From the game's owner. The game that a challenge was made from had shown its seed already."""
+    if game.status(now) is Status.PLAYING:
+        return SeedHidden.PLAYING
+    is_contested = game.for_challenge and game.challenge and not game.challenge.is_closed(now)
+    return SeedHidden.CHALLENGE if is_contested else None
 
 
 def seed_shown(now: datetime) -> Q:
-    return ~has_status(Status.PLAYING, now)
+    contested = Q(for_challenge=True, challenge__isnull=False) & is_open(now, "challenge__")
+    return ~has_status(Status.PLAYING, now) & ~contested
 
 
 def shown_seed(game: Game, now: datetime) -> str | None:
     """Pages and exports take a seed from here, and never from the game."""
     return None if why_seed_hidden(game, now) else game.seed
+
+
+def why_challenge_seed_hidden(
+    challenge: Challenge, readers_own: Game | None, now: datetime
+) -> SeedHidden | None:
+    """From any reader but a game's owner, admins included. It holds for each entry's seed too."""
+    if not challenge.is_closed(now):
+        return SeedHidden.CHALLENGE
+    return SeedHidden.PLAYING if _is_open(readers_own) else None
+
+
+def why_dice_hidden(game: Game, readers_own: Game | None, now: datetime) -> DiceHidden | None:
+    """From someone else, given their own first go at these dice: see `queries.games.own_go_at`."""
+    if readers_own and not _is_open(readers_own):
+        return None
+    if game.date and not daily.is_closed(game.date, now):
+        return DiceHidden.DAILY
+    if game.challenge and readers_own:
+        return DiceHidden.OWN_ENTRY
+    return DiceHidden.CHALLENGE if game.challenge and not game.challenge.is_closed(now) else None
+
+
+def _is_open(game: Game | None) -> bool:
+    return game is not None and game.logged_status == Status.PLAYING
 
 
 def why_no_review(game: Game) -> review.NoReview | None:

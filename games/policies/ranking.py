@@ -5,7 +5,8 @@ from enum import StrEnum
 
 from django.db.models import Exists, OuterRef, Q
 
-from games.models import Game, Player, Removal
+from games.models import Challenge, Game, Player, Removal
+from games.models.challenge import LIFETIME
 from games.models.game import ended_in_time
 from games.rules import Status
 
@@ -57,3 +58,11 @@ def listed() -> Q:
 
 def is_hidden() -> Exists:
     return Exists(Removal.objects.in_force().filter(player=OuterRef("pk"), game=None))
+
+
+def why_entry_unranked(entry: Game, challenge: Challenge) -> Unranked | None:
+    """Why a challenge's entry holds no rank on its page."""
+    if entry.logged_status != Status.FINISHED:
+        return Unranked(entry.logged_status)
+    expired = entry.last_move_at > challenge.created_at + LIFETIME
+    return Unranked.LATE if entry.missed_close or expired else None

@@ -42,7 +42,9 @@ def games_of(who: Identity) -> GameQuerySet:
 
 
 def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:
-    open_games = games.with_status(Status.PLAYING, now).filter(mode=mode.key, date=day)
+    open_games = games.with_status(Status.PLAYING, now).filter(
+        mode=mode.key, date=day, for_challenge=False
+    )
     return open_games.order_by("last_move_at", "pk").last()
 
 
@@ -53,6 +55,14 @@ def first_attempt(games: GameQuerySet, day: date) -> Game | None:
 
 def has_finished_daily(who: Identity, day: date) -> bool:
     return games_of(who).filter(date=day, logged_status=Status.FINISHED).exists()
+
+
+def own_go_at(who: Identity, game: Game) -> Game | None:
+    """The reader's first attempt at this game's Daily, or their entry in its challenge."""
+    if game.date:
+        return first_attempt(games_of(who), game.date)
+    entries = games_of(who).filter(challenge=game.challenge_id, is_replay=False)
+    return entries.first() if game.challenge_id else None
 
 
 def mode_played_last(games: GameQuerySet) -> Mode:

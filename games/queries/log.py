@@ -109,7 +109,7 @@ def in_batches(games: GameQuerySet) -> Iterator[list[Game]]:
 
 def with_states(games: GameQuerySet) -> Iterator[tuple[Game, State]]:
     """One damaged game does not keep the others from being read."""
-    for batch in in_batches(games):
+    for batch in in_batches(games.prefetch_related("challenge")):
         rows: dict[int, list[Sequence[Any]]] = defaultdict(list)
         moves = Move.objects.filter(game__in=batch).order_by("game_id", "sequence")
         for row in moves.values_list("game_id", *_COLUMNS):

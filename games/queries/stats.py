@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
 
-from games.models import GameQuerySet
+from games.models import Game, GameQuerySet
 from games.models.game import has_status
 from games.policies import counting
 from games.queries.games import best_game
@@ -16,21 +16,39 @@ WINDOW = 1_000  # games in the pictures
 
 
 class Group(NamedTuple):
-    """Games whose figures may be mixed: one mode's, with Daily replays apart."""
+    """Games whose figures may be mixed: one mode's, with Daily replays and challenges apart."""
 
     key: str
     name: str
     mode: Mode
     is_replay: bool = False
+    only: Q | None = None  # which of the mode's games, if not the usual ones
+    is_extra: bool = False  # offered on the stats page only once it has a best
 
     def within(self, games: GameQuerySet) -> GameQuerySet:
-        counted = counting.in_mode_figures()
-        return games.filter(~counted if self.is_replay else counted, mode=self.mode.key)
+        usual = Q(is_replay=True) if self.is_replay else counting.in_mode_figures()
+        return games.filter(self.only or usual, mode=self.mode.key)
 
 
-GROUPS = {mode.key: Group(mode.key, mode.name, mode) for mode in MODES.values()} | {
-    "daily_replays": Group("daily_replays", "Daily replays", MODES["daily"], is_replay=True)
+def _entries(mode: Mode) -> Group:
+    key, name = f"{mode.key}_challenges", f"{mode.name} challenges"
+    return Group(key, name, mode, only=Q(for_challenge=True), is_extra=True)
+
+
+GROUPS = {
+    group.key: group
+    for group in (
+        *(Group(mode.key, mode.name, mode) for mode in MODES.values()),
+        Group("daily_replays", "Daily replays", MODES["daily"], is_replay=True),
+        *(_entries(mode) for mode in MODES.values() if mode.takes_challenges),
+    )
 }
+
+
+def bests(games: GameQuerySet, shown: Group, now: datetime) -> list[tuple[Group, Game | None]]:
+    """Each group that the stats page offers, with its best game."""
+    found = [(group, best_game(group.within(games), now)) for group in GROUPS.values()]
+    return [(group, best) for group, best in found if best or group is shown or not group.is_extra]
 
 
 class Figures(TypedDict):

@@ -1,8 +1,9 @@
 """The five ways to play, as values in a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
+from functools import cached_property
 from unicodedata import normalize
 
 from games.rules.cards import CLASSIC, RUSH_PATTERNS, TRADITIONAL, Card, Category
@@ -49,6 +50,17 @@ class Mode:
     @property
     def has_rivals(self) -> bool:
         return self.seats > 1
+
+    @property
+    def takes_challenges(self) -> bool:
+        """A challenge is one seat filling a card, on dice that are its own."""
+        return not (self.has_rivals or self.banks or self.dated)
+
+    @cached_property
+    def as_challenge(self) -> "Mode":
+        return replace(
+            self, name=f"{self.name} challenge", short_name="Challenge", allows_hints=False
+        )
 
     @property
     def categories(self) -> tuple[Category, ...]:

@@ -50,11 +50,13 @@ def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
     return Board(state, now, who, day=day, names=names, token=token_of(request))
 
 
-def move_fields(request: HttpRequest, step: int, token: str = "") -> SafeString:
+def move_fields(
+    request: HttpRequest, step: int, token: str = "", *, plain: bool = False
+) -> SafeString:
     """What every move carries. With a token there is no CSRF cookie to match."""
     # The CSRF token that was just accepted is still good, and a new one would resend its cookie.
-    # The page's script sends the cookie's own in a header, and needs none.
-    needs_none = token or (is_htmx(request) and "X-CSRFToken" in request.headers)
+    # The page's script sends the cookie's own in a header, and needs none; a `plain` form does.
+    needs_none = token or (not plain and is_htmx(request) and "X-CSRFToken" in request.headers)
     csrf = "" if needs_none else request.POST.get("csrfmiddlewaretoken") or get_token(request)
     return hidden_fields({"csrfmiddlewaretoken": csrf, "step": step})
 
@@ -73,7 +75,7 @@ def show(
         refusal,
         pending,
         asking,
-        move_fields=move_fields(request, board.state.step, board.token),
+        move_fields=move_fields(request, board.state.step, board.token, plain=board.has_ended),
         absolute=request.build_absolute_uri,
         after_move=after_move,
         just_ended=moment.has_just_ended(request, board),

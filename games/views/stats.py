@@ -6,7 +6,7 @@ from games import time
 from games.forms.play import keyword
 from games.presenters.stats import StatsPage, pictures
 from games.queries import stats
-from games.queries.games import best_game, mode_played_last
+from games.queries.games import mode_played_last
 from games.views.access import own_games
 from games.views.errors import problem
 
@@ -19,7 +19,7 @@ def page(request: HttpRequest) -> HttpResponse:
         return problem(request, 400, f"Mode: choose one of {', '.join(stats.GROUPS)}.")
     context: StatsPage = {
         "group": group,
-        "bests": [(each, best_game(each.within(games), now)) for each in stats.GROUPS.values()],
+        "bests": stats.bests(games, group, now),
         "figures": stats.figures(games, group, now),
         "window": stats.WINDOW,
         **pictures(stats.recent(games, group, now), group.mode, time.today()),

@@ -1,0 +1,45 @@
+import secrets
+from uuid import uuid4
+
+from django.db import models
+from django.db.models import Q
+
+from games.models.player import Player
+
+CLUB_NAME_LENGTH = 40
+
+
+def new_invite() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Club(models.Model):
+    """A private group of accounts, with its own boards for the Daily."""
+
+    uuid = models.UUIDField("id", default=uuid4, unique=True, editable=False)
+    name = models.CharField(max_length=CLUB_NAME_LENGTH)
+    invite = models.CharField(max_length=32, default=new_invite, unique=True, editable=False)
+    created_at = models.DateTimeField()
+
+    class Meta:
+        default_permissions = ("view", "delete")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Membership(models.Model):
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
+    joined_at = models.DateTimeField()
+    is_host = models.BooleanField(default=False)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(name="one_membership_each", fields=["club", "player"]),
+            models.UniqueConstraint(name="one_host", fields=["club"], condition=Q(is_host=True)),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} in {self.club}"
