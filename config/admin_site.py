@@ -8,7 +8,10 @@ from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
 from django.utils.decorators import method_decorator
+
+from games.views.admin_home import home_context
 
 _ROW_ID = re.compile("[0-9]{1,18}")
 
@@ -18,6 +21,12 @@ _ROW_ID = re.compile("[0-9]{1,18}")
 class AdminSite(admin.AdminSite):
     site_header = site_title = "Yacht Dice admin"
     index_title = "Boards, games and players"
+    index_template = "admin/games/home.html"
+
+    def index(
+        self, request: HttpRequest, extra_context: dict[str, Any] | None = None
+    ) -> TemplateResponse:
+        return super().index(request, {**home_context(request), **(extra_context or {})})
 
     def admin_view(self, view: Callable[..., Any], cacheable: bool = False) -> Any:
         @wraps(view)

@@ -67,7 +67,7 @@ class ReadOnlyAdmin(ListAdmin[M]):
     show_full_result_count = False
 
     class Media:
-        css = {"all": ["games/admin.css"]}
+        css = {"all": ["games/admin.css", "games/queue.css"]}
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -125,8 +125,10 @@ class ReadOnlyAdmin(ListAdmin[M]):
         explanation: str,
         refusal: str | None = None,
     ) -> HttpResponse:
-        """Asks why, then calls the service and goes back to the subject's page."""
+        """Asks why, then calls the service and goes back to the subject's page or the queue."""
         back = redirect(f"admin:games_{self.opts.model_name}_change", subject.pk)
+        if request.GET.get("from") == "queue":
+            back = redirect("admin:index")
         if refusal:
             self.message_user(request, f"{refusal} That changed nothing.", messages.WARNING)
             return back

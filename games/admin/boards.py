@@ -12,7 +12,7 @@ from django.utils.decorators import method_decorator
 from games.admin.base import ReadOnlyAdmin
 from games.models import DailyBoard, Game
 from games.presenters import charts, exports
-from games.queries import attempts
+from games.queries import attempts, evidence
 from games.queries.daily import Ranking
 from games.queries.log import in_batches
 from games.rules import MODES, daily, face
@@ -28,12 +28,14 @@ _HEADINGS = (  # with the order that a first click gives
     ("Gap to perfect", "gap"),
     ("Luck", "-luck"),
     ("Cost", "-cost"),
+    ("Evidence", "-evidence"),
     ("Started", "started"),
     ("Duration", "duration"),
 )
 _CSV_COLUMNS = (
     *("game", "player", "attempt", "status", "score", "first_rank", "best_rank"),
     *("unranked_because", "gap_to_perfect", "luck", "cost", "started_at_utc", "seconds"),
+    *("evidence", "flagged"),
 )
 
 
@@ -128,6 +130,7 @@ def _csv(board: DailyBoard) -> Iterator[str]:
 def _csv_row(attempt: attempts.Attempt) -> list[Any]:
     game = attempt.game
     review = getattr(game, "review", None)
+    weight = evidence.of_game(game)
     return [
         *(game.uuid, str(game.player), "replay" if game.is_replay else "first"),
         *(game.logged_status, game.score, attempt.first_rank, attempt.best_rank),
@@ -135,4 +138,5 @@ def _csv_row(attempt: attempts.Attempt) -> list[Any]:
         *((round(review.luck, 2), round(review.cost, 2)) if review else (None, None)),
         game.started_at,
         round(attempt.duration.total_seconds()) if attempt.duration is not None else None,
+        *((round(weight.evidence, 6), "yes" if weight.flagged else "") if weight else (None, "")),
     ]

@@ -9,10 +9,11 @@ from django.utils.decorators import method_decorator
 
 from games import time
 from games.admin.base import ReadOnlyAdmin
-from games.models import DailyBoard, Game, GameQuerySet, Move, Removal
+from games.models import Clearance, DailyBoard, Game, GameQuerySet, Move, Removal
 from games.models.game import has_status
 from games.policies import disclosure
-from games.presenters import story
+from games.presenters import evidence, story
+from games.queries import queue
 from games.rules import Status, fingerprint
 from games.services import removals
 from games.services.audit_log import check_log
@@ -36,6 +37,8 @@ class GameContext(TypedDict):
     board: DailyBoard | None
     removals: list[Removal]
     can_remove: bool
+    rerolls: list[evidence.Reroll]
+    clearances: list[Clearance]
 
 
 class StatusFilter(admin.SimpleListFilter):
@@ -98,6 +101,10 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             "board": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
             "removals": history,
             "can_remove": removals.why_unremovable(game) is None,
+            "rerolls": [
+                evidence.reroll(game, bet) for bet in queue.rerolls_if_weighed(game, state)
+            ],
+            "clearances": list(game.clearances.order_by("pk")),
         }
 
     def remove_view(self, request: HttpRequest, pk: int) -> HttpResponse:

@@ -3,14 +3,17 @@ from typing import Any, TypedDict
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from games.admin.base import CHECKBOXES, ListAdmin, ReadOnlyAdmin, null_filter
-from games.models import Game, Player, Removal, User
+from games.models import Clearance, Game, Player, Removal, User
 from games.policies import ranking
+from games.queries import evidence
 from games.services import players, removals
+from games.solver.foresight import WINDOW
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
 
@@ -18,6 +21,10 @@ admin.site.unregister(EmailAddress)  # a user has one address, on their own page
 class PlayerContext(TypedDict):
     games: int
     removals: QuerySet[Removal]
+    clearances: QuerySet[Clearance]
+    weight: evidence.Weight | None
+    page: Page[Any]
+    dailies: list[tuple[Game, ranking.Unranked | None]]
 
 
 @admin.register(Player)
@@ -44,7 +51,16 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
 
     def page_context(self, request: HttpRequest, player: Player) -> PlayerContext:
         history = player.removals.select_related("game").order_by("made_at")
-        return {"games": player.games.count(), "removals": history}
+        pages: Paginator[Any] = Paginator(evidence.first_attempts(player), WINDOW)
+        page = pages.get_page(request.GET.get("page"))
+        return {
+            "games": player.games.count(),
+            "removals": history,
+            "clearances": player.clearances.select_related("game").order_by("pk"),
+            "weight": evidence.of_player(player),
+            "page": page,
+            "dailies": [(game, ranking.why_unranked(game, removed=game.removed)) for game in page],
+        }
 
     def hide_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         player = self.permitted_object(request, pk, "games.add_removal")

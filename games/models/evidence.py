@@ -81,5 +81,5 @@ class Clearance(models.Model):
 
     def __str__(self) -> str:
         if self.game:
-            return f"{self.player}’s {self.game.score} of {self.game.date} cleared"
+            return f"{self.player}’s {self.game.score} on {self.game.date} cleared"
         return f"{self.player} cleared"

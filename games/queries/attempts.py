@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, When
 
-from games.models import Game, GameQuerySet, Removal, Standing
+from games.models import DailyBoard, Game, GameQuerySet, Removal, Standing
 from games.policies.ranking import ranked_on, why_unlisted, why_unranked
 from games.queries.daily import Ranking
 from games.rules import Status
@@ -24,6 +24,7 @@ SORTS: dict[str, Any] = {
     "duration": F("logged_end") - F("started_at"),
     "luck": F("review__luck"),
     "cost": F("review__cost"),
+    "evidence": Case(When(is_replay=False, then=F("evidence__strength"))),
 }
 
 
@@ -69,6 +70,10 @@ def summaries(days: Sequence[date]) -> dict[date, DaySummary]:
     return found
 
 
+def boards_of(days: Sequence[date]) -> dict[date, DailyBoard]:
+    return DailyBoard.objects.in_bulk(days, field_name="date")
+
+
 def sorted_attempts(day: date, sort: str, descending: bool) -> GameQuerySet:
     key = SORTS[sort]
     order = key.desc(nulls_last=True) if descending else key.asc(nulls_last=True)
@@ -87,7 +92,7 @@ def _rank_order(day: date) -> Case:
 
 
 def with_owners(games: GameQuerySet) -> GameQuerySet:
-    return games.select_related("player__user", "review")
+    return games.select_related("player__user", "review", "evidence")
 
 
 def attempts(games: Sequence[Game], rankings: Sequence[Ranking], perfect: int) -> list[Attempt]:

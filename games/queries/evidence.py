@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django.db.models import Exists, Max, OuterRef
 
-from games.models import Clearance, Game, GameQuerySet, Standing
-from games.policies import weighing
+from games.models import Clearance, Game, GameQuerySet, Player, Standing, Unweighed
+from games.policies import ranking, weighing
 from games.solver import foresight
 from games.solver.foresight import WINDOW, Logs
 
@@ -50,3 +50,21 @@ def due_for_player(player_id: int) -> dict[str, float] | None:
         "strength": Logs.total(logs for _, *logs in rows).strength,
         "new_strength": Logs.total(new).strength,
     }
+
+
+def of_player(player: Player) -> Weight | None:
+    stored = getattr(player, "evidence", None)
+    if stored is None:
+        return None
+    return Weight(foresight.evidence(stored.strength), stored.strength >= weighing.PLAYER_STRENGTH)
+
+
+def first_attempts(player: Player) -> GameQuerySet:
+    """However they ended, newest first."""
+    games = Game.objects.filter(player=player, date__isnull=False, is_replay=False)
+    games = games.select_related("review", "evidence").annotate(removed=ranking.is_removed())
+    return games.order_by("-date")
+
+
+def unweighed_count() -> int:
+    return Unweighed.objects.count()

@@ -54,7 +54,7 @@ def _rehearse(player: Player, games: int, days: int, random: Random) -> Iterator
     for age in reversed(range(dailies)):
         started_at = latest - age * daily.DAY
         honest = partial(_choose, skill=0.8, random=random)
-        choose = rehearsal.blatant(daily.day_of(started_at)) if age < dailies / 3 else honest
+        choose = rehearsal.blatant(daily.day_of(started_at)) if age < dailies / 2 else honest
         yield _play_game(player, MODES["daily"], started_at, choose, random)
 
 

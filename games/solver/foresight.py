@@ -50,6 +50,10 @@ class Bet(NamedTuple):
     dice_after: Dice  # empty after a commit
     chance: float  # of a roll at least this good
 
+    @property
+    def weight(self) -> float:
+        return sum(self.logs)
+
 
 def evidence(strength: float) -> float:
     return exp(min(strength, _LARGEST_LOG))
@@ -61,11 +65,9 @@ def weigh(state: State, review: SeatReview) -> Logs:
 
 
 def heaviest_rerolls(state: State, review: SeatReview, count: int) -> list[Bet]:
-    """Those that add most to the largest of the four products."""
-    made = list(bets(state, review))
-    largest = int(np.argmax(Logs.total(bet.logs for bet in made)))
-    rerolls = [bet for bet in made if bet.dice_after and bet.logs[largest] > 0]
-    return sorted(rerolls, key=lambda bet: -bet.logs[largest])[:count]
+    """Those that add most to the four products."""
+    rerolls = [bet for bet in bets(state, review) if bet.dice_after and bet.weight > 0]
+    return sorted(rerolls, key=lambda bet: -bet.weight)[:count]
 
 
 def bets(state: State, review: SeatReview) -> Iterator[Bet]:

@@ -147,6 +147,8 @@ ROUTES = [
     ),
     post("/accounts/delete/", good={"password": PASSWORD}, password=SHOWN),
     # The admin
+    get("/admin/", page=SHOWN),
+    get("/admin/games/clearance/", **LIST),
     get(
         "/admin/games/game/",
         **LIST,
@@ -188,6 +190,7 @@ PATHS = {
     "/tables/{}/": gives(404),
     "/practice/{}/": gives(404),
     "/admin/games/game/{}/change/": gives(302),
+    "/admin/games/clearance/game/{}/": gives(302, big=405),
     "/admin/games/game/{}/remove/": gives(302, big=404),
     "/accounts/password/reset/key/{}-a/": gives(404, big=200, huge=200, infinite=200, long=200),
 }

@@ -1,0 +1,107 @@
+"""Evidence of foresight, in a player's words. For the admin alone."""
+
+from math import floor, log10
+from typing import NamedTuple
+
+from games.models import Game, Player
+from games.presenters.words import listed
+from games.queries.queue import Flag
+from games.rules import Category, Dice, Hold, bank_pattern
+from games.solver import Option, Position
+from games.solver.foresight import Bet, evidence
+
+_PATTERNS = {
+    "yacht": "a Yacht",
+    "large_straight": "a large straight",
+    "small_straight": "a small straight",
+    "full_house": "a full house",
+    "four_of_a_kind": "four of a kind",
+    "three_of_a_kind": "three of a kind",
+}
+_SCALES = ((1e9, "billion"), (1e6, "million"))
+_BEYOND_WORDS = 1e12
+
+
+class Reroll(NamedTuple):
+    game: Game
+    turn: int
+    sentence: str
+    odds: str
+    before: Dice
+    held: Hold
+    after: Dice
+
+
+class Case(NamedTuple):
+    player: Player
+    game: Game | None
+    evidence: str
+    rarity: str
+    rerolls: list[Reroll]
+
+
+def case(flag: Flag) -> Case:
+    weight = evidence(flag.strength)
+    rerolls = [reroll(game, bet) for game, bet in flag.rerolls]
+    return Case(flag.player, flag.game, figure(weight), rarity(weight, bool(flag.game)), rerolls)
+
+
+def figure(weight: float) -> str:
+    """Rounded down, so that it never overstates, nor shows a threshold that was not reached."""
+    if weight >= _BEYOND_WORDS:
+        return "over a trillion"
+    for scale, name in _SCALES:
+        if weight >= scale:
+            return f"{floor(weight / scale)} {name}"
+    if weight >= 10:
+        return f"{floor(weight):,}"
+    hundredths = floor(weight * 100 + 1e-9)  # so that 0.999... from a sum of logs is 1
+    return f"{hundredths / 100:.2f}" if hundredths else "under 0.01"
+
+
+def rarity(weight: float, of_game: bool) -> str:
+    capped = min(weight, _BEYOND_WORDS)
+    step = 10 ** max(0, floor(log10(capped)) - 1)
+    times = "a trillion" if capped == _BEYOND_WORDS else figure(capped // step * step)
+    if of_game:
+        return f"An honest player gets there in at most 1 game in {times}."
+    return f"At most 1 honest player in {times} gets there."
+
+
+def reroll(game: Game, bet: Bet) -> Reroll:
+    decision = bet.decision
+    position, chosen = decision.position, decision.chosen
+    sentence = f"{_choice(position, chosen)}, and rolled {_outcome(chosen.hold, bet.dice_after)}."
+    odds = f"A roll that good comes {_how_often(bet.chance)}."
+    if decision.cost:
+        odds += f" The odds said to {_advice(position)}."
+    return Reroll(game, decision.round, sentence, odds, position.dice, chosen.hold, bet.dice_after)
+
+
+def _choice(position: Position, chosen: Option) -> str:
+    kept, pattern = position.kept(chosen), bank_pattern(position.dice)
+    if pattern.key in _PATTERNS and not _makes(pattern, kept):
+        return f"Broke up {_PATTERNS[pattern.key]}"
+    return f"Held {listed(kept)}" if kept else "Held nothing"
+
+
+def _outcome(held: Hold, dice: Dice) -> str:
+    rolled = (face for die, face in enumerate(dice) if die not in held)
+    pattern = bank_pattern(dice)
+    is_new = pattern.key in _PATTERNS and not _makes(pattern, tuple(dice[die] for die in held))
+    return _PATTERNS[pattern.key] if is_new else listed(rolled)
+
+
+def _makes(pattern: Category, kept: Dice) -> bool:
+    return bool(kept and pattern.score(kept))
+
+
+def _advice(position: Position) -> str:
+    best = position.best
+    if best.category:
+        return f"score {best.category.score(position.dice)} in {best.category.name}"
+    return f"hold {listed(position.kept(best))}" if best.hold else "reroll all five"
+
+
+def _how_often(chance: float) -> str:
+    return f"1 time in {round(1 / chance):,}" if chance < 0.2 else f"{chance:.0%} of the time"

@@ -1,0 +1,102 @@
+"""What needs a reviewer's look: flagged first attempts and flagged players."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.db.models import BigIntegerField, Exists, F, OuterRef, QuerySet, Value
+
+from games.models import Clearance, Game, GameQuerySet, Player, PlayerEvidence, Removal
+from games.policies import weighing
+from games.queries import evidence
+from games.queries.log import with_states
+from games.rules import State
+from games.solver.foresight import Bet, heaviest_rerolls
+from games.solver.review import has_review, review_seat
+
+REROLLS_SHOWN = 3
+_NO_GAME = 0
+
+
+class Flag(NamedTuple):
+    player: Player
+    game: Game | None  # None where it is the player who is flagged
+    strength: float
+    rerolls: list[tuple[Game, Bet]]
+
+
+def _hidden_players() -> QuerySet[Removal, Any]:
+    return Removal.objects.in_force().filter(game=None).values("player")
+
+
+def flagged_games() -> GameQuerySet:
+    """Not a guest's, until they sign in. A player who opted out can rejoin, so theirs count."""
+    cleared = Clearance.objects.in_force().filter(game=OuterRef("pk"))
+    return (
+        evidence.ranked_first_attempts()
+        .filter(evidence__strength__gte=weighing.GAME_STRENGTH, player__user__isnull=False)
+        .exclude(player__in=_hidden_players())
+        .exclude(Exists(cleared))
+    )
+
+
+def flagged_players() -> QuerySet[PlayerEvidence]:
+    """One who was cleared comes back when the games since would flag them by themselves."""
+    return PlayerEvidence.objects.filter(
+        strength__gte=weighing.PLAYER_STRENGTH,
+        new_strength__gte=weighing.PLAYER_STRENGTH,
+        player__user__isnull=False,
+    ).exclude(player__in=_hidden_players())
+
+
+def strongest_first(*, games: bool, players: bool) -> QuerySet[Any, Any]:
+    """Rows for `flags`, cheap enough to count and to page through."""
+    of_games = (flagged_games() if games else Game.objects.none()).annotate(
+        weight=F("evidence__strength"), owner=F("player_id"), subject=F("pk")
+    )
+    of_players = (flagged_players() if players else PlayerEvidence.objects.none()).annotate(
+        weight=F("strength"), owner=F("player_id"), subject=Value(_NO_GAME, BigIntegerField())
+    )
+    columns = ("weight", "owner", "subject")
+    both = of_games.values_list(*columns).union(of_players.values_list(*columns), all=True)
+    return both.order_by("-weight", "owner", "subject")
+
+
+def flags(rows: Iterable[tuple[float, int, int]]) -> list[Flag]:
+    """A game's heaviest rerolls, or the heaviest of a player's strongest games."""
+    found = []
+    for strength, player_id, game_id in rows:
+        player = Player.objects.select_related("user", "evidence").filter(pk=player_id).first()
+        ids = [game_id] if game_id else _strongest_games(player_id)
+        played = list(with_states(Game.objects.filter(pk__in=ids)))
+        if player and played:  # or else deleted just now
+            rerolls = [(game, bet) for game, state in played for bet in _rerolls(state)]
+            rerolls.sort(key=lambda pair: -pair[1].weight)
+            game = played[0][0] if game_id else None
+            found.append(Flag(player, game, strength, rerolls[:REROLLS_SHOWN]))
+    return found
+
+
+def rerolls_if_weighed(game: Game, state: State) -> list[Bet]:
+    return _rerolls(state) if evidence.of_game(game) else []
+
+
+def _rerolls(state: State) -> list[Bet]:
+    """A log too damaged to reach its end gives none."""
+    if not has_review(state):
+        return []
+    return heaviest_rerolls(state, review_seat(state, 0), REROLLS_SHOWN)
+
+
+def _strongest_games(player_id: int) -> list[int]:
+    games = sorted(evidence.window(player_id).values_list("evidence__strength", "pk"), reverse=True)
+    return [pk for _, pk in games[:REROLLS_SHOWN]]
+
+
+def latest_removals(count: int) -> list[Removal]:
+    removals = Removal.objects.in_force().select_related("player__user", "game")
+    return list(removals.order_by("-pk")[:count])
+
+
+def latest_clearances(count: int) -> list[Clearance]:
+    clearances = Clearance.objects.in_force().select_related("player__user", "game")
+    return list(clearances.order_by("-pk")[:count])

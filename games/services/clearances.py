@@ -1,0 +1,55 @@
+"""Takes a flag out of the reviewers' queue, and puts it back. No board is changed."""
+
+from django.db import transaction
+
+from games import time
+from games.models import Clearance, Game, Player, User
+from games.queries import queue
+from games.rules import Refusal
+from games.services import evidence
+
+
+class OwnFlag(Refusal):
+    sentence = "That flag is your own, so another reviewer must clear it."
+
+
+@transaction.atomic
+def clear_game(game: Game, by: User) -> bool:
+    """False if it is not in the queue, as after a second press."""
+    _lock_anothers(game.player_id, by)
+    if not queue.flagged_games().filter(pk=game.pk, player_id=game.player_id).exists():
+        return False
+    _record(game.player_id, game, by)
+    return True
+
+
+@transaction.atomic
+def clear_player(player: Player, by: User) -> bool:
+    """False if they are not in the queue. Their flagged games stay in it."""
+    _lock_anothers(player.pk, by)
+    if not queue.flagged_players().filter(player=player).exists():
+        return False
+    _record(player.pk, None, by)
+    evidence.refresh_player(player.pk)
+    return True
+
+
+@transaction.atomic
+def undo(clearance: Clearance, by: User) -> bool:
+    Player.objects.select_for_update().filter(pk=clearance.player_id).first()
+    in_force = Clearance.objects.in_force().filter(pk=clearance.pk)
+    undone = in_force.update(undone_by=by.username, undone_at=time.now())
+    evidence.refresh_player(clearance.player_id)
+    return bool(undone)
+
+
+def _lock_anothers(player_id: int, reviewer: User) -> None:
+    player = Player.objects.select_for_update().filter(pk=player_id).first()
+    if player and player.user_id == reviewer.pk:
+        raise OwnFlag
+
+
+def _record(player_id: int, game: Game | None, by: User) -> None:
+    Clearance.objects.create(
+        player_id=player_id, game=game, made_by=by.username, made_at=time.now()
+    )

@@ -1,0 +1,19 @@
+"""For the admin's templates alone: players are never shown evidence."""
+
+from django import template
+from django.utils.html import format_html
+
+from games.presenters.evidence import figure
+from games.queries.evidence import Weight, of_game
+
+register = template.Library()
+register.filter("weight", of_game)
+
+
+@register.filter
+def evidence_figure(weight: Weight | None) -> str:
+    if weight is None:
+        return "\N{EM DASH}"
+    if weight.flagged:
+        return format_html('<b class="flag">{}, flagged</b>', figure(weight.evidence))
+    return figure(weight.evidence)

@@ -1,0 +1,63 @@
+"""What the admin opens on: today, yesterday, the queue, and the latest decisions."""
+
+from datetime import date
+from typing import NamedTuple, TypedDict
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+
+from games import time
+from games.models import Clearance, DailyBoard, Removal
+from games.models.boards import REASON_LENGTH
+from games.presenters.evidence import Case, case
+from games.queries import attempts, evidence, queue
+from games.rules import daily
+
+CASES_PER_PAGE = 8
+DECISIONS_SHOWN = 5
+
+
+class Day(NamedTuple):
+    name: str
+    date: date
+    board: DailyBoard | None  # None until somebody has played
+    summary: attempts.DaySummary
+
+
+class HomeContext(TypedDict):
+    days: list[Day]
+    page: Page[tuple[float, int, int]] | None  # None for someone who may see no flag
+    cases: list[Case]
+    unweighed: int
+    decisions: list[tuple[Removal | Clearance, bool]]  # each with whether it is a removal
+    reason_length: int
+
+
+def home_context(request: HttpRequest) -> HomeContext:
+    def may_view(model: str) -> bool:
+        return request.user.has_perm(f"games.view_{model}")
+
+    page = None
+    if may_view("game") or may_view("player"):
+        rows = queue.strongest_first(games=may_view("game"), players=may_view("player"))
+        page = Paginator(rows, CASES_PER_PAGE).get_page(request.GET.get("page"))
+    decisions: list[Removal | Clearance] = [
+        *(queue.latest_removals(DECISIONS_SHOWN) if may_view("removal") else ()),
+        *(queue.latest_clearances(DECISIONS_SHOWN) if may_view("clearance") else ()),
+    ]
+    decisions.sort(key=lambda decision: decision.made_at, reverse=True)
+    return {
+        "days": _days() if may_view("dailyboard") else [],
+        "page": page,
+        "cases": [case(flag) for flag in queue.flags(page or ())],
+        "unweighed": evidence.unweighed_count(),
+        "decisions": [(each, isinstance(each, Removal)) for each in decisions[:DECISIONS_SHOWN]],
+        "reason_length": REASON_LENGTH,
+    }
+
+
+def _days() -> list[Day]:
+    today = time.today()
+    names = {today: "Today", today - daily.DAY: "Yesterday"}
+    boards, summaries = attempts.boards_of(list(names)), attempts.summaries(list(names))
+    return [Day(name, day, boards.get(day), summaries[day]) for day, name in names.items()]
