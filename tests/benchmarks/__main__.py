@@ -4,13 +4,15 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import beside, growth, moves, phone, solver, tables
+from tests.benchmarks import beside, evidence, growth, moves, phone, solver, tables
 
 PARTS = {
     "moves": moves.run,
     "beside": beside.run,
     "phone": phone.run,
     "solver": solver.run,
+    "evidence": evidence.run,
+    "queue": evidence.speed,
     "pages": growth.pages,
     "stored": growth.stored,
     "tables": tables.run,

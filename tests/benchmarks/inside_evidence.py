@@ -1,0 +1,49 @@
+"""What the benchmarks of evidence run inside a site."""
+
+from contextlib import nullcontext
+from statistics import median
+from unittest.mock import patch
+
+import time_machine
+from django.db.models import F
+
+from games import time
+from games.models import Evidence, PlayerEvidence, User
+from games.queries.log import state_of
+from games.rules import daily
+from games.services import evidence, play
+from games.solver.foresight import WINDOW
+from tests import factories
+from tests.benchmarks import inside
+from tests.benchmarks.measure import seconds
+from tests.strategies import best
+
+
+def last_move():
+    """Median seconds without evidence and with it, for two players who take turns for 30 days."""
+    unweighed = patch.object(evidence, "due", return_value=None)
+    sides = [(User.objects.create_user("plain"), unweighed, [])]
+    sides += [(User.objects.create_user("weighed"), nullcontext(), [])]
+    now = time.now()
+    for age in range(WINDOW, 0, -1):
+        with time_machine.travel(now - age * daily.DAY, tick=False):
+            for user, setting, timings in sides:
+                game = factories.play_on(factories.start(user, "daily"), best, turns=12)
+                while not (action := best(state_of(game))).category:
+                    play.act(game, action)
+                with setting:
+                    timings.append(seconds(lambda game=game, last=action: play.act(game, last)))
+    return " ".join(str(median(timings)) for *_, timings in sides)
+
+
+def crowd(day, size):
+    """A day of that many players. One game in a hundred is given a flag, and so is its player."""
+    inside.day(day, size)
+    User.objects.filter(username="reviewer").update(is_staff=True, is_superuser=True)
+    Evidence.objects.alias(rest=F("pk") % 100).filter(rest=0).update(strength=10)
+    PlayerEvidence.objects.all().delete()
+    rows = Evidence.objects.filter(game__date=day).values_list("game__player", "strength")
+    PlayerEvidence.objects.bulk_create(
+        PlayerEvidence(player_id=pk, games=1, strength=strength, new_strength=strength)
+        for pk, strength in rows
+    )
