@@ -36,6 +36,9 @@ def run_audit(
         after_each_game()
     # Boards come second, since a standing is rebuilt from the games' repaired scores.
     faults += audit_boards(repair=repair, games=games)
-    # And a player's evidence from the games that those standings rank.
-    faults += [Fault(f"Player {pk}", fault, repair) for pk, fault in player_faults(games, repair)]
+    # And a player's evidence from the games that those standings rank, if they are sound.
+    unsound = {fault.subject for fault in faults if not fault.repaired}
+    for player_id, sentence in player_faults(games, repair):
+        if (subject := f"Player {player_id}") not in unsound:
+            faults.append(Fault(subject, sentence, repair))
     return Report(count, faults)
