@@ -5,10 +5,9 @@ from itertools import accumulate, product
 from random import Random
 from typing import NamedTuple
 
-from games.policies.weighing import GAME_STRENGTH, PLAYER_STRENGTH
 from games.rules import Action, Kind, daily, face
 from games.solver import Position
-from games.solver.foresight import Logs, weigh
+from games.solver.foresight import GAME_FLAG, PLAYER_FLAG, Logs, evidence, weigh
 from games.solver.hands import hand_row
 from games.solver.marks import perfect_game
 from games.solver.rehearsal import following, play_out
@@ -79,7 +78,7 @@ def simulate(play, players, days):
         states = [play(day, random) for day in dates]
         weighed = [weigh(state, review_seat(state, 0)) for state in states]
         so_far = accumulate(weighed, lambda *two: Logs.total(two))
-        flagged_players += any(logs.strength >= PLAYER_STRENGTH for logs in so_far)
-        games += [logs.strength >= GAME_STRENGTH for logs in weighed]
+        flagged_players += any(evidence(logs.strength) >= PLAYER_FLAG for logs in so_far)
+        games += [evidence(logs.strength) >= GAME_FLAG for logs in weighed]
         points += sum(state.totals[0] for state in states)
     return Rates(sum(games) / len(games), flagged_players / players, points / len(games))

@@ -79,7 +79,7 @@ class ClearanceAdmin(ReadOnlyAdmin[Clearance]):
         assert isinstance(request.user, User)
         try:
             if service(subject, request.user):
-                self.log_change(request, subject, done)
+                self.log_change(request, subject, done)  # type: ignore[arg-type]  # any model
                 self.message_user(request, done, messages.SUCCESS)
             else:
                 self.message_user(request, unchanged, messages.WARNING)

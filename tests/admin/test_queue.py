@@ -153,7 +153,7 @@ def test_a_day_a_game_and_a_player_show_evidence(flagged, ann, bob, as_reviewer)
     for path in (day, f"/admin/games/game/{flagged.pk}/"):
         assert "4,251, flagged" in text(as_reviewer.get(f"{path}change/"))
     review = flagged.review
-    row = f"25 Dec 2026 290 {review.luck:+.1f}{review.cost:.1f} 4,251, flagged Yes"
+    row = f"25 Dec 2026 290 4,251, flagged {review.luck:+.1f}{review.cost:.1f} Yes"
     assert row in text(as_reviewer.get(f"/admin/games/player/{flagged.player_id}/change/"))
 
 

@@ -1,15 +1,19 @@
 from games.models import DailyBoard
-from games.services import removals
+from games.services import clearances, removals
 from tests.factories import finished
+from tests.reference import REFERENCE, line_of
 
 
-def test_the_admins_pages_are_accessible(desktop, ann, bob, reviewer):
+def test_the_admins_pages_are_accessible(clock, desktop, ann, bob, reviewer):
     reviewer.is_superuser = True
     reviewer.save()
-    game, removed = finished(ann, "daily"), finished(bob, "daily")
+    rehearsed = line_of(REFERENCE["foresight"]["games"][1])
+    game, removed = finished(ann, "daily", rehearsed), finished(bob, "daily")
     removals.remove_result(removed, reviewer, "x" * 300)
+    assert clearances.clear_game(game, reviewer)
     desktop.enter("Rae")
     for path in [
+        *("", "games/clearance/", f"games/player/{game.player_id}/change/"),
         *("games/dailyboard/", f"games/dailyboard/{DailyBoard.objects.get().pk}/change/"),
         *("games/game/?q=ann", f"games/game/{removed.pk}/change/", f"games/game/{game.pk}/remove/"),
         *("games/removal/", f"games/player/{removed.player_id}/change/"),
