@@ -38,18 +38,24 @@ class Network(ThreadingHTTPServer):
         self.server_close()
 
     def mend(self):
-        self.fate = lambda: ("on time", 0)
+        self.fate = lambda method: ("on time", 0)
 
     def spoil(self, random):
-        self.fate = lambda: (random.choice(FATES), random.uniform(0.05, 0.7))
+        self.fate = lambda method: (random.choice(FATES), random.uniform(0.05, 0.7))
+
+    def spoil_once(self, fate):
+        """The next post meets this fate, and all else arrives."""
+        fates = iter([fate])
+        self.fate = lambda method: (next(fates, "on time") if method == "POST" else "on time", 0.7)
 
 
 class Relay(BaseHTTPRequestHandler):
     def relay(self):
         self.server.carrying.add(self)
         try:
+            is_script = "HX-Request" in self.headers
             with suppress(ConnectionError):  # the browser has stopped waiting
-                self.carry(*self.server.fate() if "HX-Request" in self.headers else ("on time", 0))
+                self.carry(*self.server.fate(self.command) if is_script else ("on time", 0))
         finally:
             self.server.carrying.remove(self)
 

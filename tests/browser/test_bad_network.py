@@ -14,7 +14,7 @@ from games.rules import MODES, Kind
 from tests.browser.network import Network
 
 SEEDS = range(int(os.environ.get("SEEDS", 1)))
-SPELLS, DEEDS_IN_A_SPELL = 2, 25
+DEEDS_IN_A_SPELL = 20
 
 # Reads the board and presses in one go, so that no reply can come between the two.
 PRESS = """([selector, pick]) => {
@@ -134,8 +134,8 @@ def test_the_screen_ends_as_the_record_and_no_move_is_unasked(
     player = Player(phone.go(f"{network.url}/?mode={mode}"), Random(f"{mode} {seed}"))
     player.roll()
     phone.expect_step(1)
-    for spell in range(SPELLS):
-        network.spoil(Random(f"{mode} {seed} {spell}"))
+    for last_fate in ("lost reply", "late"):
+        network.spoil(Random(f"{mode} {seed} {last_fate}"))
         for _ in range(DEEDS_IN_A_SPELL):
             player.do_something()
         network.mend()
@@ -143,6 +143,13 @@ def test_the_screen_ends_as_the_record_and_no_move_is_unasked(
             settle(phone, network, lambda: record()["running"], lambda: False)
             player.switch_tabs()
         settle(phone, network, lambda: phone.page.evaluate(SCREEN), record)
+
+        # A later tap or reload can heal a screen by luck, so the last move has none after it.
+        step = phone.step
+        network.spoil_once(last_fate)
+        player.press("#cancel")
+        player.commit() if record()["dice"] else player.roll()
+        settle(phone, network, lambda step=step: record()["step"] > step, lambda: True)
+        settle(phone, network, lambda: phone.page.evaluate(SCREEN), record)
         assert moves_made() <= player.asked
-    assert len(moves_made()) > 1
     phone.errors[:] = [error for error in phone.errors if "Failed to load resource" not in error]
