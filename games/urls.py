@@ -1,7 +1,18 @@
 from django.urls import include, path
 
 from games.rules import Kind
-from games.views import accounts, daily, history, pages, play, practice, review, stats, tables
+from games.views import (
+    accounts,
+    clubs,
+    daily,
+    history,
+    pages,
+    play,
+    practice,
+    review,
+    stats,
+    tables,
+)
 
 _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
 
@@ -31,6 +42,8 @@ urlpatterns = [
     path("tables/<str:period>/", tables.page, name="table"),
     path("tables/<str:period>/table.json", tables.as_json, name="table_json"),
     path("tables/<str:period>/table.csv", tables.as_csv, name="table_csv"),
+    path("clubs/", clubs.make, name="clubs"),
+    path("clubs/<uuid:uuid>/", clubs.page, name="club"),
     path("rules/", pages.rules, name="rules"),
     path("favicon.ico", pages.favicon),
     path("manifest.webmanifest", pages.manifest, name="manifest"),

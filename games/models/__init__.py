@@ -1,6 +1,6 @@
 from games.models.boards import DailyBoard, Removal, Standing
 from games.models.challenge import Challenge
-from games.models.clubs import Club, Membership
+from games.models.clubs import Club, Membership, SetAside
 from games.models.evidence import Clearance, Evidence, PlayerEvidence, Unweighed
 from games.models.game import Game, GameQuerySet
 from games.models.identity import Identity
@@ -26,6 +26,7 @@ __all__ = [
     "PlayerEvidence",
     "Removal",
     "Review",
+    "SetAside",
     "Standing",
     "Unweighed",
     "User",

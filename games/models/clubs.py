@@ -3,10 +3,12 @@ from uuid import uuid4
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 
 from games.models.player import Player
 
 CLUB_NAME_LENGTH = 40
+ASIDE_REASON_LENGTH = 200
 
 
 def new_invite() -> str:
@@ -27,6 +29,9 @@ class Club(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    def get_absolute_url(self) -> str:
+        return reverse("club", args=[self.uuid])
+
 
 class Membership(models.Model):
     club = models.ForeignKey(Club, models.CASCADE, related_name="memberships", db_index=False)
@@ -43,3 +48,24 @@ class Membership(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player} in {self.club}"
+
+
+class SetAside(models.Model):
+    """The host took a member's result of one day off this club's boards.
+
+    It belongs to the player and not the membership, so leaving and joining again keeps it.
+    """
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="set_asides", db_index=False)
+    player = models.ForeignKey(Player, models.CASCADE, related_name="set_asides")
+    date = models.DateField()
+    reason = models.CharField(max_length=ASIDE_REASON_LENGTH)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(name="set_aside_once", fields=["club", "date", "player"])
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.player} on {self.date}, set aside in {self.club}"
