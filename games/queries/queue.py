@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import BigIntegerField, Exists, F, OuterRef, QuerySet, Value
 
-from games.models import Clearance, Game, GameQuerySet, Player, PlayerEvidence, Removal
+from games.models import Clearance, Evidence, Game, GameQuerySet, Player, PlayerEvidence, Removal
 from games.policies import weighing
 from games.queries import evidence
 from games.queries.log import with_states
@@ -31,9 +31,11 @@ def _hidden_players() -> QuerySet[Removal, Any]:
 def flagged_games() -> GameQuerySet:
     """Not a guest's, until they sign in. A player who opted out can rejoin, so theirs count."""
     cleared = Clearance.objects.in_force().filter(game=OuterRef("pk"))
+    # As a subquery, so that SQLite starts from these few rows and not from every Daily.
+    strong = Evidence.objects.filter(strength__gte=weighing.GAME_STRENGTH).values("game")
     return (
         evidence.ranked_first_attempts()
-        .filter(evidence__strength__gte=weighing.GAME_STRENGTH, player__user__isnull=False)
+        .filter(pk__in=strong, player__user__isnull=False)
         .exclude(player__in=_hidden_players())
         .exclude(Exists(cleared))
     )

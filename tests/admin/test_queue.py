@@ -7,11 +7,13 @@ from django.core.management import call_command
 from games import time
 from games.models import Clearance, DailyBoard, Move, Removal
 from games.presenters.evidence import figure, rarity
+from games.queries.queue import strongest_first
 from games.services import players
 from games.services.audit_report import run_audit
 from games.solver import rehearsal
 from tests.admin.test_admin import staff_with
 from tests.factories import finished
+from tests.isolation import ON_POSTGRES
 from tests.pages import csv_rows, streamed, text, url
 from tests.reference import REFERENCE, line_of
 from tests.strategies import ROLL
@@ -197,3 +199,10 @@ def test_the_smallest_demo_has_someone_to_review(clock, days_later, as_reviewer)
     clock.shift(timedelta(days=days_later))
     call_command("demo", "--players=1", "--games=1", "--days=1", verbosity=0)
     assert queue(as_reviewer)
+
+
+@pytest.mark.skipif(ON_POSTGRES, reason="PostgreSQL plans by the size of its tables")
+def test_the_queue_starts_from_the_flags_and_not_from_every_daily(db):
+    plan = strongest_first(games=True, players=True).explain()
+    assert "games_evidence_strength" in plan
+    assert "SEARCH games_game USING INTEGER PRIMARY KEY" in plan
