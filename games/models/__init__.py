@@ -7,6 +7,7 @@ from games.models.identity import Identity
 from games.models.move import Move
 from games.models.player import Player, User
 from games.models.review import Mistake, Review
+from games.models.share import Share
 from games.models.totals import PeriodTotal
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Removal",
     "Review",
     "SetAside",
+    "Share",
     "Standing",
     "Unweighed",
     "User",

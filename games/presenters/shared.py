@@ -1,0 +1,62 @@
+"""A game as its read-only link shows it. It never has the seed, nor the game's own address."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import TypedDict
+
+from games.models import Game, Identity, Share
+from games.policies import counting, disclosure
+from games.presenters import story
+from games.presenters.review import SeatPage, seat_page
+from games.queries.challenges import is_player, name_of
+from games.queries.games import own_go_at
+from games.queries.log import log_of, salvaged
+from games.solver.review import review_seat
+
+
+class SharedPage(TypedDict):
+    game: Game
+    headline: str
+    summary: str
+    is_owner: bool
+    link: str
+    dice_hidden: disclosure.DiceHidden | None
+    hidden_from_others: bool
+    dice_were_known: bool
+    names: list[str]
+    totals: list[int]
+    # These are empty while the dice are hidden.
+    card: list[tuple[str, list[int | None]]]
+    lines: list[story.Line]
+    seats: list[SeatPage]
+
+
+def shared_page(
+    share: Share, who: Identity, now: datetime, absolute: Callable[[str], str]
+) -> SharedPage:
+    game = share.game
+    (state, damage), mode = salvaged(game, log_of(game)), game.mode_rules
+    owner, is_owner = name_of(game.player, game.entrant_name), is_player(game.player, who)
+    hidden = None if is_owner else disclosure.why_dice_hidden(game, own_go_at(who, game), now)
+    names = game.names or [owner]
+    scores = ", ".join(f"{name} {total}" for name, total in zip(names, state.totals, strict=True))
+    cards = [state.filled(seat) for seat in range(mode.seats)]
+    rows = () if hidden or mode.banks else mode.categories
+    reviewed = () if hidden or damage or disclosure.why_no_review(game) else range(mode.seats)
+    return {
+        "game": game,
+        "headline": scores if game.names else f"{owner} scored {game.score}",
+        "summary": f"A {mode.name} game of Yacht Dice, the five-dice scorecard game.",
+        "is_owner": is_owner,
+        "link": absolute(share.get_absolute_url()),
+        "dice_hidden": hidden,
+        "hidden_from_others": disclosure.why_dice_hidden(game, None, now) is not None,
+        "dice_were_known": counting.dice_were_known(game),
+        "names": names,
+        "totals": state.totals,
+        "card": [(row.name, [card.get(row) for card in cards]) for row in rows],
+        "lines": [] if hidden else list(story.lines(state, game.names)),
+        "seats": [
+            seat_page(review_seat(state, n), game.names[n] if game.names else "") for n in reviewed
+        ],
+    }

@@ -1,0 +1,124 @@
+"""A challenge and its entries, and the challenges that concern one player."""
+
+from bisect import bisect_right
+from datetime import datetime, timedelta
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db.models import Count, OuterRef, Q, Subquery
+
+from games.models import Challenge, Game, Identity, Membership, Player
+from games.policies.ranking import Unranked, why_entry_unranked
+from games.rules import Status
+
+NEWS_FOR = timedelta(days=21)  # from when it was made: two weeks after the longest can close
+LISTED = 60
+
+
+class Entry(NamedTuple):
+    game: Game
+    name: str
+    rank: int | None
+    unranked: Unranked | None
+    is_own: bool
+
+    @property
+    def score(self) -> int | None:
+        return self.game.score if self.game.logged_status == Status.FINISHED else None
+
+
+class Concern(NamedTuple):
+    """A challenge as it stands for one player."""
+
+    challenge: Challenge
+    own_status: str | None  # of their entry
+    own_score: int | None
+    entries: int
+    results: int  # other people's finished entries
+
+
+def is_player(player: Player | None, who: Identity) -> bool:
+    [(column, value)] = who.lookup().items()
+    return player is not None and getattr(player, column) == value
+
+
+def name_of(player: Player | None, as_guest: str) -> str:
+    if player is None:
+        return "Someone"
+    return player.user.username if player.user else as_guest or "A guest"
+
+
+def _own_clubs(who: Identity) -> Subquery:
+    return Subquery(Membership.objects.filter(**who.lookup("player__")).values("club"))
+
+
+def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
+    """Whoever has the link may see it, except that a club's is for its members."""
+    visible = Challenge.objects.filter(Q(club=None) | Q(club__in=_own_clubs(who)), uuid=uuid)
+    return visible.select_related("maker__user", "club", "rematch").first()
+
+
+def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
+    """By rank, and then the rest as they began. Equal scores share a rank."""
+    standing = challenge.entries.filter(is_replay=False).select_related("player__user")
+    games = {
+        game: why_entry_unranked(game, challenge) for game in standing.order_by("started_at", "pk")
+    }
+    scores = sorted(game.score for game, unranked in games.items() if not unranked)
+    entries = [
+        Entry(
+            game,
+            name_of(game.player, game.entrant_name),
+            None if unranked else 1 + len(scores) - bisect_right(scores, game.score),
+            unranked,
+            is_player(game.player, who),
+        )
+        for game, unranked in games.items()
+    ]
+    return sorted(entries, key=lambda entry: entry.rank or len(entries) + 1)
+
+
+def names_taken(challenge: Challenge, *, besides: Player) -> list[str]:
+    """Those of its entrants and its maker."""
+    entries = challenge.entries.filter(is_replay=False)
+    names = [
+        account or guest
+        for account, guest in entries.values_list("player__user__username", "entrant_name")
+    ]
+    if challenge.maker and challenge.maker != besides:
+        names.append(name_of(challenge.maker, challenge.maker_name))
+    return names
+
+
+def last_name_given(who: Identity) -> str:
+    """What a guest called themselves last time, to offer again."""
+    named = Game.objects.of(who).filter(challenge__isnull=False).exclude(entrant_name="")
+    return named.order_by("-started_at").values_list("entrant_name", flat=True).first() or ""
+
+
+def concerning(who: Identity, *, made_after: datetime | None = None) -> list[Concern]:
+    """Newest first: those they made or entered, their rematches, and their clubs'. One query."""
+    own = Game.objects.of(who).filter(challenge__isnull=False, is_replay=False)
+    entered, own_clubs = own.values("challenge"), _own_clubs(who)
+    as_maker = Q(maker__in=Player.objects.filter(**who.lookup()))
+    among_friends = Q(club=None) & (as_maker | Q(pk__in=entered) | Q(rematch_of__in=entered))
+    challenges = Challenge.objects.filter(among_friends | Q(club__in=own_clubs))
+    if made_after:
+        challenges = challenges.filter(created_at__gt=made_after)
+    entry, stands = own.filter(challenge=OuterRef("pk")), Q(entries__is_replay=False)
+    rows = challenges.select_related("maker__user", "club").annotate(
+        own_status=Subquery(entry.values("logged_status")),
+        own_score=Subquery(entry.values("score")),
+        size=Count("entries", filter=stands),
+        finished=Count("entries", filter=stands & Q(entries__logged_status=Status.FINISHED)),
+    )
+    return [
+        Concern(
+            row,
+            row.own_status,
+            row.own_score,
+            row.size,
+            row.finished - (row.own_status == Status.FINISHED),
+        )
+        for row in rows.order_by("-created_at", "-pk")[:LISTED]
+    ]

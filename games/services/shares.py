@@ -1,0 +1,24 @@
+"""Making and withdrawing a game's read-only link."""
+
+from games import time
+from games.models import Game, Share
+from games.rules import Refusal, Status
+from games.services.transactions import queued_transaction
+
+
+class NotFinished(Refusal):
+    sentence = "Only a finished game can be shared."
+
+
+@queued_transaction()
+def share(game: Game) -> Share:
+    """The link that it has, or else a new one."""
+    now = time.now()
+    game = Game.objects.select_for_update().get(pk=game.pk)
+    if game.status(now) is not Status.FINISHED:
+        raise NotFinished
+    return Share.objects.get_or_create(game=game)[0]
+
+
+def withdraw(game: Game) -> None:
+    Share.objects.filter(game=game).delete()

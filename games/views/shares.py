@@ -1,0 +1,52 @@
+"""A finished game's read-only link."""
+
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from games import time, visitors
+from games.addresses import Addresses
+from games.models import Game
+from games.presenters.shared import shared_page
+from games.queries.shares import share_named
+from games.rules import Refusal
+from games.services import shares
+from games.views.access import NO_SUCH_GAME, own_game
+from games.views.boards import own_board, show
+from games.views.errors import NotFound
+
+
+@visitors.csrf_unless_cookieless
+@require_POST
+def share(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    try:
+        made = shares.share(own_game(request, uuid))
+    except Game.DoesNotExist:
+        raise NotFound(NO_SUCH_GAME) from None
+    except Refusal as refusal:
+        return show(request, own_board(request, uuid), str(refusal), 422)
+    if visitors.token_of(request):  # which must not reach an address that is about to be sent on
+        return HttpResponseRedirect(own_board(request, uuid).url + "#sharing")
+    return HttpResponseRedirect(made.get_absolute_url())
+
+
+@visitors.csrf_unless_cookieless
+@require_POST
+def unshare(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    game, token = own_game(request, uuid), visitors.token_of(request)
+    shares.withdraw(game)
+    if not token:
+        messages.success(request, "This game is private: its link no longer works.")
+    return HttpResponseRedirect(Addresses(game.get_absolute_url(), token).game)
+
+
+@require_safe
+def page(request: HttpRequest, token: str) -> HttpResponse:
+    now, found = time.now(), share_named(token)
+    if found is None:
+        raise NotFound("There is no scorecard at this link. Its owner may have withdrawn it.")
+    context = shared_page(found, visitors.identify(request), now, request.build_absolute_uri)
+    return render(request, "shared/page.html", context)
