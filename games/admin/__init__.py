@@ -1,5 +1,5 @@
 """The admin. Everything about a game is read-only there, even to a superuser."""
 
-from games.admin import boards, clearances, games, groups, players, removals, search
+from games.admin import boards, challenges, clearances, games, groups, players, removals, search
 
-__all__ = ["boards", "clearances", "games", "groups", "players", "removals", "search"]
+__all__ = ["boards", "challenges", "clearances", "games", "groups", "players", "removals", "search"]

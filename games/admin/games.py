@@ -9,11 +9,12 @@ from django.utils.decorators import method_decorator
 
 from games import time
 from games.admin.base import ReadOnlyAdmin
-from games.models import Clearance, DailyBoard, Game, GameQuerySet, Move, Removal
+from games.models import Clearance, DailyBoard, Game, GameQuerySet, Identity, Move, Removal
 from games.models.game import has_status
 from games.policies import disclosure
 from games.presenters import evidence, story
 from games.queries import queue
+from games.queries.games import own_go_at
 from games.rules import Status, fingerprint
 from games.services import removals
 from games.services.audit_log import check_log
@@ -31,6 +32,7 @@ class GameContext(TypedDict):
     fingerprint: str
     seed: str | None
     seed_hidden: disclosure.SeedHidden | None
+    dice_hidden: disclosure.DiceHidden | None
     scorecard: list[tuple[str, list[int | None]]]
     totals: list[int]
     lines: Iterable[story.Line]
@@ -86,13 +88,21 @@ class GameAdmin(ReadOnlyAdmin[Game]):
         state, _, fault = check_log(game, moves)
         cards = [state.filled(seat) for seat in range(state.mode.seats)]
         history = list(game.removals.order_by("made_at"))
+        seed_hidden, dice_hidden = disclosure.why_seed_hidden(game, now), None
+        if game.challenge:  # an admin may be a rival in it, like anyone else
+            own = own_go_at(Identity(request.user.pk), game)
+            seed_hidden = seed_hidden or disclosure.why_challenge_seed_hidden(
+                game.challenge, own, now
+            )
+            dice_hidden = disclosure.why_dice_hidden(game, own, now)
         return {
             "fault": fault,
             "moves": moves,
             "status": status.value,
             "fingerprint": fingerprint(game.seed),
-            "seed": disclosure.shown_seed(game, now),
-            "seed_hidden": disclosure.why_seed_hidden(game, now),
+            "seed": None if seed_hidden else disclosure.shown_seed(game, now),
+            "seed_hidden": seed_hidden,
+            "dice_hidden": dice_hidden,
             "scorecard": [
                 (each.name, [card.get(each) for card in cards]) for each in state.mode.categories
             ],

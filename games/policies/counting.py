@@ -5,6 +5,7 @@ from enum import StrEnum
 from django.db.models import Q
 
 from games.models import Game
+from games.rules import Status
 
 
 class Uncounted(StrEnum):
@@ -53,3 +54,23 @@ def why_choices_uncounted(game: Game) -> Uncounted | None:
 def choices_counted(prefix: str = "") -> Q:
     """`prefix` leads from another model to its game, as in `game__`."""
     return on_unknown_dice(prefix) & Q(**{f"{prefix}coached": False})
+
+
+class NoChallenge(StrEnum):
+    """What the game would have to be."""
+
+    MODE = "a solo Traditional or Classic game"
+    ENTRY = "a game on dice of its own"
+    UNFINISHED = "a finished game"
+    COACHED = "a game played without hints"
+
+
+def why_no_challenge(game: Game) -> NoChallenge | None:
+    """Why it cannot be set for others to beat."""
+    if not game.mode_rules.takes_challenges:
+        return NoChallenge.MODE
+    if game.for_challenge:
+        return NoChallenge.ENTRY
+    if game.logged_status != Status.FINISHED:
+        return NoChallenge.UNFINISHED
+    return NoChallenge.COACHED if game.coached else None

@@ -40,7 +40,7 @@ class Fault(NamedTuple):
 def audit_games(games: GameQuerySet, *, repair: bool = False) -> Iterator[list[Fault]]:
     """Yields a list of faults for each game. It is empty for a sound game."""
     with_copies = games.select_related("review", "evidence", "unweighed")
-    for batch in in_batches(with_copies.prefetch_related("mistakes")):
+    for batch in in_batches(with_copies.prefetch_related("challenge", "mistakes")):
         logs: dict[int, list[Move]] = defaultdict(list)
         for move in Move.objects.filter(game__in=batch).order_by("game_id", "sequence"):
             logs[move.game_id].append(move)

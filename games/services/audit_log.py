@@ -28,6 +28,8 @@ def check_log(game: Game, moves: Sequence[Move]) -> CheckedLog:
     state = game.opening_state()
     if game.date and game.seed != daily.seed_of(game.date):
         return CheckedLog(state, [], "its seed is not its date.")
+    if game.challenge and (game.seed, game.mode) != (game.challenge.seed, game.challenge.mode):
+        return CheckedLog(state, [], "its seed or card is not its challenge's.")
     entries: list[Entry] = []
     for sequence, move in enumerate(moves):
         try:

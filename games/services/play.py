@@ -89,8 +89,10 @@ def start(
             if roll:
                 act(replacing, Action(Kind.ROLL, step=0))
             return replacing
-        replaced = replacing is not None and _abandon_if_open(replacing)
-        if not replaced and (waiting := waiting_game(games, mode, day, now)):
+        replaced = replacing is not None and abandon_if_open(replacing)
+        # An entry was never the mode's waiting game, so one may still be there.
+        frees_mode = replaced and replacing is not None and not replacing.for_challenge
+        if not frees_mode and (waiting := waiting_game(games, mode, day, now)):
             return waiting
         if client:
             limits.count_new_game(client, now)
@@ -136,7 +138,7 @@ def _rename_if_unrolled(game: Game, names: Sequence[str]) -> bool:
     return _write(game, {"names": mode.seat_names(names or game.names)}, None, None)
 
 
-def _abandon_if_open(game: Game) -> bool:
+def abandon_if_open(game: Game) -> bool:
     try:
         act(game, Action(Kind.ABANDON))
     except rules.errors.GameOver:

@@ -48,6 +48,7 @@ def adopt_guest(user: User, guest_key: str) -> int:
     games.filter(date__in=[day for day in days if daily.is_closed(day, now)]).update(
         joined_late=True
     )
+    _merge_challenges(guest, account)
     moved = games.update(player=account)
     Removal.objects.filter(player=guest, game__isnull=False).update(player=account)
     guest.delete()
@@ -55,6 +56,19 @@ def adopt_guest(user: User, guest_key: str) -> int:
         standings.refresh(account.pk, day)
     evidence.refresh_player(account.pk)
     return moved
+
+
+def _merge_challenges(guest: Player, account: Player) -> None:
+    """Of two entries in one challenge, the one started first stands."""
+    entries = Game.objects.filter(challenge__isnull=False, is_replay=False)
+    of_guest = entries.filter(player=guest).values("challenge")
+    both = entries.filter(player__in=[guest, account], challenge__in=of_guest)
+    standing = set()
+    for pk, challenge in both.order_by("started_at", "pk").values_list("pk", "challenge"):
+        if challenge in standing:
+            Game.objects.filter(pk=pk).update(is_replay=True)
+        standing.add(challenge)
+    guest.challenges.update(maker=account, maker_name="")
 
 
 @transaction.atomic

@@ -1,0 +1,42 @@
+from typing import TypedDict
+
+from django.contrib import admin
+from django.http import HttpRequest
+
+from games import time
+from games.admin.base import ReadOnlyAdmin
+from games.models import Challenge, Identity
+from games.queries.challenges import Entry, entries_of, name_of
+
+
+class ChallengeContext(TypedDict):
+    entries: list[Entry]
+    maker: str
+    is_closed: bool
+
+
+@admin.register(Challenge)
+class ChallengeAdmin(ReadOnlyAdmin[Challenge]):
+    list_display = ["__str__", "made_by", "club", "created_at", "state"]
+    list_select_related = ["maker__user", "club"]
+    search_fields = ["maker__user__folded_username__has_name", "maker_name", "club__name", "^uuid"]
+    search_help_text = "By its maker or club, or the start of its id."
+    ordering = ["-pk"]
+    fields = ["uuid"]
+    change_form_template = "admin/games/challenge.html"
+
+    def has_delete_permission(self, request: HttpRequest, obj: Challenge | None = None) -> bool:
+        return request.user.has_perm("games.delete_challenge")
+
+    def made_by(self, challenge: Challenge) -> str:
+        return name_of(challenge.maker, challenge.maker_name)
+
+    def state(self, challenge: Challenge) -> str:
+        return "Closed" if challenge.is_closed(time.now()) else "Open"
+
+    def page_context(self, request: HttpRequest, challenge: Challenge) -> ChallengeContext:
+        return {
+            "entries": entries_of(challenge, Identity(request.user.pk)),
+            "maker": self.made_by(challenge),
+            "is_closed": challenge.is_closed(time.now()),
+        }

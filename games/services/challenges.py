@@ -1,0 +1,179 @@
+"""Making a challenge, entering it and closing it."""
+
+import secrets
+from uuid import UUID, uuid4
+
+from games import time
+from games.models import Challenge, Club, Game, Identity, Player
+from games.models.challenge import is_open
+from games.models.player import fold
+from games.policies.counting import why_no_challenge
+from games.queries.challenges import names_taken
+from games.rules import Action, Kind, Mode, Refusal, Status
+from games.services import limits, play, players
+from games.services.transactions import queued_transaction
+
+OPEN_CHALLENGES = 50  # for each maker
+ENTRIES = 500  # for each challenge: a full club
+
+
+class Unsuitable(Refusal):
+    sentence = "A challenge can be made only from {what}."
+
+
+class AlreadyAChallenge(Refusal):
+    sentence = "That game's dice already belong to a challenge. Start one on fresh dice instead."
+
+
+class TooManyChallenges(Refusal):
+    sentence = f"You have {OPEN_CHALLENGES} challenges open, which is the limit. Close one first."
+
+
+class Closed(Refusal):
+    sentence = "This challenge has closed, so it takes no new entries."
+
+
+class Full(Refusal):
+    sentence = f"This challenge has {ENTRIES} entries, which is the limit."
+
+
+class NotTheMaker(Refusal):
+    sentence = "Only whoever made a challenge can close it."
+
+
+class NotAnEntrant(Refusal):
+    sentence = "Only someone who entered a challenge can ask for its rematch."
+
+
+class NoName(Refusal):
+    sentence = "Give a name, so that the others know who you are."
+
+
+class NameTaken(Refusal):
+    sentence = "Someone in this challenge is already called {name}. Choose another name."
+
+
+@queued_transaction()
+def on_fresh_dice(
+    who: Identity,
+    mode: Mode,
+    *,
+    name: str = "",
+    club: Club | None = None,
+    uuid: UUID | None = None,
+    client: str | None = None,
+) -> Challenge:
+    """A form sends the `uuid` that it was given, so that sending it twice makes one challenge."""
+    if not mode.takes_challenges:
+        raise Unsuitable(what="the Traditional or the Classic card")
+    maker = players.lock(who)
+    known = Challenge.objects.filter(uuid=uuid).first() if uuid else None
+    if known and known.maker_id == maker.pk:
+        return known
+    made = Challenge(uuid=uuid if uuid and not known else uuid4(), mode=mode.key, club=club)
+    return _saved(made, maker, name, secrets.token_hex(32), client)
+
+
+@queued_transaction()
+def from_game(who: Identity, game: Game, *, name: str = "", club: Club | None = None) -> Challenge:
+    """The player's own game becomes the first entry, and keeps its place in their figures."""
+    maker = players.lock(who)
+    game = Game.objects.select_for_update().get(pk=game.pk, player=maker)
+    check_suitable(game)
+    if game.challenge:
+        # A second one on these dice would give them away, or let a club's be rehearsed.
+        if game.challenge.club != club:
+            raise AlreadyAChallenge
+        return game.challenge
+    made = _saved(Challenge(mode=game.mode, club=club), maker, name, game.seed, None)
+    Game.objects.filter(pk=game.pk).update(challenge=made, entrant_name=made.maker_name)
+    return made
+
+
+def check_suitable(game: Game) -> None:
+    if reason := why_no_challenge(game):
+        raise Unsuitable(what=reason.value)
+
+
+@queued_transaction()
+def rematch(who: Identity, old: Challenge, *, client: str | None = None) -> Challenge:
+    """Each challenge has one, so that whoever asks second meets whoever asked first."""
+    maker = players.lock(who)
+    old = Challenge.objects.select_for_update().get(pk=old.pk)
+    entry = old.entries.filter(player=maker, is_replay=False).first()
+    if entry is None:
+        raise NotAnEntrant
+    if known := Challenge.objects.filter(rematch_of=old).first():
+        return known
+    made = Challenge(mode=old.mode, club_id=old.club_id, rematch_of=old)
+    return _saved(made, maker, entry.entrant_name, secrets.token_hex(32), client)
+
+
+def _saved(made: Challenge, maker: Player, name: str, seed: str, client: str | None) -> Challenge:
+    now = time.now()
+    if not (maker.user_id or name):
+        raise NoName
+    if maker.challenges.filter(is_open(now)).count() >= OPEN_CHALLENGES:
+        raise TooManyChallenges
+    if client:
+        limits.count_new_game(client, now)
+    made.maker, made.maker_name = maker, "" if maker.user_id else name
+    made.seed, made.created_at = seed, now
+    made.save()
+    return made
+
+
+@queued_transaction()
+def enter(
+    who: Identity,
+    challenge: Challenge,
+    *,
+    name: str = "",
+    roll: bool = False,
+    client: str | None = None,
+) -> Game:
+    """The player's entry, started if they have none."""
+    player = players.lock(who)
+    # Locked, so that entrants take turns for names and places, and none slips past a close.
+    challenge = Challenge.objects.select_for_update().get(pk=challenge.pk)
+    entries, now = challenge.entries.filter(is_replay=False), time.now()
+    if entry := entries.filter(player=player).first():
+        return entry
+    if challenge.is_closed(now):
+        raise Closed
+    if entries.count() >= ENTRIES:
+        raise Full
+    game = play.unplayed_game(player, challenge.mode_rules, None, (), now)
+    game.seed, game.challenge, game.for_challenge = challenge.seed, challenge, True
+    game.entrant_name = "" if player.user_id else _guests_name(challenge, player, name)
+    if client:
+        limits.count_new_game(client, now)
+    game.save()
+    if roll:
+        play.act(game, Action(Kind.ROLL), log=[])
+    return game
+
+
+def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
+    name = name or (challenge.maker_name if challenge.maker_id == guest.pk else "")
+    if not name:
+        raise NoName
+    if fold(name) in map(fold, names_taken(challenge, besides=guest)):
+        raise NameTaken(name=name)
+    return name
+
+
+@queued_transaction()
+def close(who: Identity, challenge: Challenge) -> None:
+    """Entries still open can be finished, unranked."""
+    own = Challenge.objects.filter(pk=challenge.pk, maker__in=Player.objects.filter(**who.lookup()))
+    if not own.exists():
+        raise NotTheMaker
+    now = time.now()
+    if own.filter(is_open(now)).update(closed_at=now):
+        challenge.entries.filter(logged_status=Status.PLAYING).update(missed_close=True)
+
+
+def delete_deserted() -> int:
+    """Those whose maker and entrants have all gone."""
+    return Challenge.objects.filter(maker=None, entries=None).delete()[0]
