@@ -138,6 +138,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "games.visitors.link_tokens",
+                "games.views.friends.menu_mark",
             ]
         },
     }

@@ -36,6 +36,7 @@ BUNDLES = {
         "styles/calendar.css",
         "styles/review.css",
         "styles/side_by_side.css",
+        "styles/friends.css",
         "styles/charts.css",
         "styles/print.css",
     ],

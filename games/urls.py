@@ -3,13 +3,16 @@ from django.urls import include, path
 from games.rules import Kind
 from games.views import (
     accounts,
+    challenges,
     clubs,
     daily,
+    friends,
     history,
     pages,
     play,
     practice,
     review,
+    shares,
     stats,
     tables,
 )
@@ -20,9 +23,19 @@ game_patterns = [
     *(path(f"{kind}/", play.move, {"kind": kind}, name=kind.value) for kind in _MOVES),
     path("", play.game, name="game"),
     path("hint/ask/", play.ask_before_hint),
+    path("share/", shares.share, name="share"),
+    path("unshare/", shares.unshare, name="unshare"),
     path("record.json", history.record, name="record"),
     path("review/", review.page, name="review"),
     path("review.json", review.as_json, name="review_json"),
+]
+
+challenge_patterns = [
+    path("", challenges.page, name="challenge"),
+    path("play/", challenges.enter, name="challenge_play"),
+    path("close/", challenges.close, name="challenge_close"),
+    path("board.json", challenges.board_json, name="challenge_json"),
+    path("compare/<uuid:entry>/", challenges.compare, name="challenge_compare"),
 ]
 
 urlpatterns = [
@@ -44,6 +57,10 @@ urlpatterns = [
     path("tables/<str:period>/table.csv", tables.as_csv, name="table_csv"),
     path("clubs/", clubs.make, name="clubs"),
     path("clubs/<uuid:uuid>/", clubs.page, name="club"),
+    path("shared/<str:token>/", shares.page, name="shared"),
+    path("friends/", friends.page, name="friends"),
+    path("challenges/", challenges.new, name="challenges"),
+    path("challenges/<uuid:uuid>/", include(challenge_patterns)),
     path("rules/", pages.rules, name="rules"),
     path("favicon.ico", pages.favicon),
     path("manifest.webmanifest", pages.manifest, name="manifest"),

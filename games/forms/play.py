@@ -97,6 +97,12 @@ def parse_names(mode: rules.Mode, data: QueryDict) -> list[str]:
     return typed
 
 
+def parse_name(data: QueryDict) -> str:
+    """One player's, tidied. It may be blank."""
+    name: str = _clean(_NAME, " ".join(data.get("name", "").split()))
+    return name
+
+
 def parse_replace(data: QueryDict) -> UUID | None:
     uuid: UUID | None = _clean(_GAME_ID, keyword(data, "replace"))
     return uuid

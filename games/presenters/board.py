@@ -72,8 +72,14 @@ class Board:
         return self.game is not None and attempt_of(self) == FIRST_ATTEMPT
 
     @property
+    def is_entry(self) -> bool:
+        return self.game is not None and self.game.for_challenge
+
+    @property
     def has_progress(self) -> bool:
-        return not self.has_ended and (self.state.step > 0 or self.is_first_attempt)
+        return not self.has_ended and (
+            self.state.step > 0 or self.is_first_attempt or self.is_entry
+        )
 
     def context(
         self,
@@ -150,6 +156,8 @@ class Board:
         }
 
     def _restart_label(self) -> str:
+        if self.is_entry:
+            return "Give up"
         if self.has_progress or self.damage or self.state.clock:
             return "New game"
         return "Names" if self.state.mode.has_rivals else ""

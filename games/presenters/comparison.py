@@ -33,6 +33,8 @@ class Comparison(NamedTuple):
 def comparison(game: Game, now: datetime) -> Comparison:
     if game.status(now) is Status.ABANDONED:
         return Comparison("An abandoned game counts for no best or average.")
+    if counting.why_apart(game) is counting.Uncounted.CHALLENGE:
+        return Comparison("A challenge stands apart from your best and average.")
     if counting.why_apart(game):
         first = _yardstick(game, "First attempt", bests.first_score_of_day(game, now))
         return Comparison("A replay counts for no best or average.", first)

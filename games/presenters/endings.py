@@ -5,13 +5,16 @@ from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 
 from games.models import Game, Removal
 from games.policies import disclosure
+from games.policies.counting import why_no_challenge
 from games.presenters import story
+from games.presenters.challenge_result import ChallengeResult, challenge_result
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
 from games.presenters.daily_result import DailyResult, daily_result
 from games.presenters.places import beside_best_play
 from games.presenters.records import attempt_of
 from games.presenters.review import WholePoints
 from games.queries.daily import marks_of, removal_of
+from games.queries.shares import share_of
 from games.rules import Status, daily
 from games.solver.marks import Marks
 
@@ -56,9 +59,13 @@ class Ending(TypedDict):
     cheer: str
     steps: list[Step]  # the first is the obvious one
     seed: str | None
+    seed_hidden: disclosure.SeedHidden | None
     lines: list[story.Line]
     is_guest: bool
     removal: Removal | None
+    challenge: ChallengeResult | None
+    can_challenge: bool
+    shared_at: str  # its read-only link, if it has one
     attempt: NotRequired[str]
     daily: NotRequired[DailyResult]
     share: NotRequired[str]
@@ -71,6 +78,7 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
     compared = Comparison() if board.token else comparison(game, board.now)
     is_new_best = just_ended and compared.beat_best
     seats, has_review = _seats(board), not (disclosure.why_no_review(game) or board.damage)
+    challenge = challenge_result(game, board.who)
     headline = _headline(board, game, seats)
     found = Ending(
         headline=str(headline),
@@ -84,11 +92,17 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
         is_new_best=is_new_best,
         # Over a sheet that names someone else as the winner, it would seem to be theirs.
         cheer="New best!" if is_new_best and board.state.leader == 0 else "",
-        steps=_steps(board, game, has_review),
+        steps=_with_challenge(_steps(board, game, has_review), game, challenge),
         seed=disclosure.shown_seed(game, board.now),
+        seed_hidden=disclosure.why_seed_hidden(game, board.now),
         lines=list(story.lines(board.state, board.names)),
         is_guest=not board.who.user_id,
         removal=removal_of(game),
+        challenge=challenge,
+        shared_at=absolute(share.get_absolute_url()) if (share := share_of(game)) else "",
+        can_challenge=not (
+            why_no_challenge(game) or game.challenge_id or board.token or board.damage
+        ),
     )
     if game.date:
         found["attempt"] = attempt_of(board)
@@ -144,3 +158,12 @@ def _steps(board: "Board", game: Game, has_review: bool) -> list[Step]:
     today = Step("play-again", "Today’s Daily", addresses.play(mode))
     replay = Step("replay", "Replay", addresses.play(mode, game.date, replay=True))
     return [today, *steps, *review, replay]
+
+
+def _with_challenge(steps: list[Step], game: Game, challenge: ChallengeResult | None) -> list[Step]:
+    if game.for_challenge:  # "again" would promise the same dice
+        steps = [steps[0]._replace(label=f"Play {game.mode_rules.card.name}"), *steps[1:]]
+    if challenge is None:
+        return steps
+    see = Step("to-challenge", "See the challenge", challenge.url)
+    return [see, *steps] if game.for_challenge else [*steps, see]

@@ -27,6 +27,7 @@ class Records(TypedDict):
     best: int | None
     fingerprint: str
     last_chance: LastChance | None
+    can_rank: bool  # in its challenge
     # The rest are a Daily's.
     is_today: NotRequired[bool]
     next_in: NotRequired[timedelta]
@@ -42,6 +43,7 @@ def records(board: "Board") -> Records:
         best=bests.best_score(board.who, board.state.mode, now),
         fingerprint=fingerprint(game.seed) if game else "",
         last_chance=last_chance(board.who, now),
+        can_rank=bool(game and game.challenge and not game.challenge.is_closed(now)),
     )
     if board.day is None:
         return found

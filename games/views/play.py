@@ -131,6 +131,13 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
         wants_names = mode.has_rivals and not names and not old.has_ended
         if (old.has_progress or wants_names) and not parse.is_set(request.POST, "confirm"):
             return questions.ask(request, replacing, asking="new-game")
+        if replacing.for_challenge:  # giving one up leads to its result, and starts nothing
+            play.abandon_if_open(replacing)
+            return (
+                show(request, own_board(request, replacing.uuid))
+                if is_htmx(request)
+                else HttpResponseRedirect(old.url)
+            )
 
     who, token, cookie = visitors.identify(request), "", ""
     if visitors.is_cookieless(request) or visitors.token_of(request):

@@ -104,6 +104,20 @@ ROUTES = [
     get("/daily/{day}/board.json", page=BAD_FILTER),
     get("/tables/2026-12/", page=BAD_FILTER),
     get("/tables/2026-W52/table.json", page=BAD_FILTER),
+    # Friends
+    get("/challenges/", game=gives(422, blank=200), club=SHOWN, mode=SHOWN),
+    post(
+        "/challenges/",
+        good={"mode": "classic"},
+        mode=ILLEGAL,
+        **dict.fromkeys(("game", "club", "rematch", "id"), gives(422, blank=302)),
+    ),
+    post(
+        "/challenges/",
+        good={"mode": "classic", "name": "Cy"},
+        signed_in=False,
+        name=gives(302, nul=422, inner_nul=422, big=422, huge=422, long=422, blank=422),
+    ),
     # Accounts
     get("/accounts/login/", signed_in=False, next=SHOWN),
     post(

@@ -28,7 +28,7 @@ def test_only_the_owner_reaches_a_game(ann, guest, as_ann, as_guest, bob, client
         return getattr(client, method)(url(game, route), {"step": 26}).status_code
 
     assert [status(client) for client in strangers] == [404] * 3
-    assert status(mine) == (200 if route in READS else 422)
+    assert status(mine) == (200 if route in READS else 302 if "share" in route else 422)
 
 
 def test_a_stranger_cannot_replace_a_game_or_try_its_mistakes(ann, as_guest):

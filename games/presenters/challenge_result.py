@@ -1,0 +1,36 @@
+"""What challenges add to a result sheet: the entry's place, or the offer to set one."""
+
+from typing import NamedTuple
+
+from games.models import Game, Identity
+from games.policies.ranking import Unranked
+from games.presenters.challenges import own_entry, place_of
+from games.presenters.places import OwnPlace
+from games.queries.challenges import Entry, entries_of, visible_challenge
+
+
+class ChallengeResult(NamedTuple):
+    url: str
+    place: OwnPlace | None  # None until there is someone to be placed against
+    to_beat: Entry | None  # the best of the others
+    remark: str
+
+
+def challenge_result(game: Game, who: Identity) -> ChallengeResult | None:
+    """None if it has no challenge, or its player has left the club that has."""
+    challenge = visible_challenge(who, game.challenge.uuid) if game.challenge else None
+    if challenge is None:
+        return None
+    url, entries = challenge.get_absolute_url(), entries_of(challenge, who)
+    own = own_entry(entries)
+    if own is None or own.game != game:
+        return ChallengeResult(
+            url, None, None, "You had already entered, so this game is not listed."
+        )
+    rival = next((each for each in entries if each.rank and not each.is_own), None)
+    remark = (
+        "It was finished after the close, so it is unranked."
+        if own.unranked is Unranked.LATE
+        else ""
+    )
+    return ChallengeResult(url, place_of(own, entries) if rival else None, rival, remark)

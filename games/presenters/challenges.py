@@ -1,0 +1,143 @@
+"""A challenge's page and its JSON."""
+
+from collections.abc import Callable
+from datetime import datetime
+from typing import NamedTuple, TypedDict
+
+from games.models import Challenge, Identity
+from games.policies import disclosure
+from games.presenters.places import OwnPlace
+from games.queries.challenges import Entry, entries_of, is_player, name_of
+from games.rules import Status, fingerprint
+
+
+class Row(NamedTuple):
+    entry: Entry
+    is_guest: bool
+    can_compare: bool
+
+
+class ChallengePage(TypedDict):
+    challenge: Challenge
+    maker: str
+    is_maker: bool
+    is_closed: bool
+    title: str  # these two are also what a link to it unfurls with
+    summary: str
+    rows: list[Row]
+    own: Entry | None
+    place: OwnPlace | None
+    rematch: Challenge | None
+    link: str
+    invitation: str
+    fingerprint: str
+    seed: str | None
+    seed_hidden: disclosure.SeedHidden | None
+    name: str  # in the form, for a guest
+    refusal: str
+
+
+class EntryJson(TypedDict):
+    rank: int | None
+    name: str
+    score: int | None
+    status: str
+
+
+class ChallengeJson(TypedDict):
+    mode: str
+    closed: bool
+    seed_sha256: str
+    seed: str | None
+    entries: list[EntryJson]
+
+
+def own_entry(entries: list[Entry]) -> Entry | None:
+    return next((entry for entry in entries if entry.is_own), None)
+
+
+def place_of(own: Entry | None, entries: list[Entry]) -> OwnPlace | None:
+    ranked = sum(entry.rank is not None for entry in entries)
+    return OwnPlace(own.rank, ranked, is_held=True) if own and own.rank else None
+
+
+def has_ended(entry: Entry | None) -> bool:
+    return entry is not None and entry.game.logged_status != Status.PLAYING
+
+
+def challenge_page(
+    challenge: Challenge,
+    who: Identity,
+    now: datetime,
+    absolute: Callable[[str], str],
+    *,
+    name: str = "",
+    refusal: str = "",
+) -> ChallengePage:
+    entries = entries_of(challenge, who)
+    own, is_closed = own_entry(entries), challenge.is_closed(now)
+    maker, link = (
+        name_of(challenge.maker, challenge.maker_name),
+        absolute(challenge.get_absolute_url()),
+    )
+    hidden = disclosure.why_challenge_seed_hidden(challenge, own.game if own else None, now)
+    to_beat = f"Beat my {own.score}" if own and own.rank else "Play me"
+    return {
+        "challenge": challenge,
+        "maker": maker,
+        "is_maker": is_player(challenge.maker, who),
+        "is_closed": is_closed,
+        "title": f"{maker}’s Yacht Dice challenge"
+        if is_closed
+        else f"{maker} challenges you at Yacht Dice",
+        "summary": _summary(entries, is_closed),
+        "rows": [
+            Row(
+                each,
+                not each.game.player.user_id,
+                has_ended(own) and has_ended(each) and not each.is_own,
+            )
+            for each in entries
+        ],
+        "own": own,
+        "place": place_of(own, entries),
+        "rematch": getattr(challenge, "rematch", None) if own else None,
+        "link": link,
+        "invitation": f"{to_beat} at Yacht Dice, on the very same dice: {link}",
+        "fingerprint": fingerprint(challenge.seed),
+        "seed": None if hidden else challenge.seed,
+        "seed_hidden": hidden,
+        "name": name,
+        "refusal": refusal,
+    }
+
+
+def _summary(entries: list[Entry], is_closed: bool) -> str:
+    leaders = [entry for entry in entries if entry.rank == 1]
+    if not leaders:
+        return "Nobody finished in time." if is_closed else "Nobody has set a score yet."
+    names = leaders[0].name if len(leaders) == 1 else f"{len(leaders)} players"
+    if not is_closed:
+        return f"The score to beat is {leaders[0].score}, by {names}."
+    return f"{names} {'won' if len(leaders) == 1 else 'shared the win'} with {leaders[0].score}."
+
+
+def challenge_json(challenge: Challenge, who: Identity, now: datetime) -> ChallengeJson:
+    entries = entries_of(challenge, who)
+    own = own_entry(entries)
+    hidden = disclosure.why_challenge_seed_hidden(challenge, own.game if own else None, now)
+    return {
+        "mode": challenge.mode,
+        "closed": challenge.is_closed(now),
+        "seed_sha256": fingerprint(challenge.seed),
+        "seed": None if hidden else challenge.seed,
+        "entries": [
+            {
+                "rank": each.rank,
+                "name": each.name,
+                "score": each.score,
+                "status": each.game.logged_status,
+            }
+            for each in entries
+        ],
+    }

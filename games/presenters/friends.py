@@ -1,0 +1,55 @@
+"""The Friends page: a player's challenges, marked where they wait or have news, and their clubs."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from typing import NamedTuple, TypedDict
+
+from games.models import Challenge, Club, Identity
+from games.queries.challenges import NEWS_FOR, Concern, concerning, is_player, name_of
+from games.queries.clubs import clubs_of
+from games.rules import Status
+
+Seen = Mapping[str, int]  # how many results each challenge had when last looked at, by `seen_key`
+
+
+class Line(NamedTuple):
+    concern: Concern
+    maker: str  # empty for their own
+    is_closed: bool
+    waits: bool
+    news: int
+
+
+class FriendsPage(TypedDict):
+    lines: list[Line]
+    clubs: Iterable[Club]
+
+
+def seen_key(challenge: Challenge) -> str:
+    return challenge.uuid.hex[:8]
+
+
+def _line(concern: Concern, who: Identity, seen: Seen, now: datetime) -> Line:
+    challenge = concern.challenge
+    is_own, is_closed = is_player(challenge.maker, who), challenge.is_closed(now)
+    # A browser that has never looked would otherwise call every old result new.
+    follows = (is_own or concern.own_status) and challenge.created_at > now - NEWS_FOR
+    return Line(
+        concern,
+        "" if is_own else name_of(challenge.maker, challenge.maker_name),
+        is_closed,
+        waits=not is_closed and concern.own_status in (None, Status.PLAYING),
+        news=max(0, concern.results - seen.get(seen_key(challenge), 0)) if follows else 0,
+    )
+
+
+def friends_page(who: Identity, seen: Seen, now: datetime) -> FriendsPage:
+    lines = [_line(concern, who, seen, now) for concern in concerning(who)]
+    lines.sort(key=lambda line: not (line.waits or line.news))
+    return {"lines": lines, "clubs": clubs_of(who)}
+
+
+def has_marks(who: Identity, seen: Seen, now: datetime) -> bool:
+    """For the menu."""
+    lines = (_line(each, who, seen, now) for each in concerning(who, made_after=now - NEWS_FOR))
+    return any(line.waits or line.news for line in lines)

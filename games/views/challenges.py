@@ -1,0 +1,217 @@
+"""Making a challenge, looking at it, entering it and comparing its entries."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypedDict
+from uuid import UUID, uuid4
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from games import time, visitors
+from games.forms import play as parse
+from games.forms.challenges import parse_id
+from games.models import Challenge, Club, Game, Identity
+from games.presenters.challenges import challenge_json, challenge_page, has_ended, own_entry
+from games.presenters.side_by_side import side_by_side_page
+from games.queries.challenges import entries_of, last_name_given, visible_challenge
+from games.queries.clubs import clubs_of, own_club
+from games.queries.log import state_of
+from games.rules import MODES, Mode, Refusal, Status
+from games.services import challenges
+from games.services.limits import TooManyGames
+from games.views import friends
+from games.views.access import own_game
+from games.views.errors import NotFound, problem
+
+NO_SUCH_CHALLENGE = "There is no such challenge. If it is for a club of yours, sign in."
+NEEDS_COOKIES = (
+    "A challenge needs cookies, so that each person plays it once. "
+    "Allow them for this site, and open the link again."
+)
+
+View = Callable[..., HttpResponse]
+
+
+class NewChallengePage(TypedDict):
+    game: Game | None
+    modes: list[Mode]
+    mode: str
+    clubs: list[Club]
+    club: str
+    name: str
+    uuid: UUID
+    refusal: str
+
+
+def with_cookies(view: View) -> View:
+    """Refuses a visitor who has none, and gives a new guest theirs before their first post."""
+
+    @visitors.csrf_unless_cookieless
+    @wraps(view)
+    def checked(request: HttpRequest, /, **kwargs: Any) -> HttpResponse:
+        is_post = request.method == "POST"
+        if visitors.token_of(request) or (is_post and visitors.is_cookieless(request)):
+            return problem(request, 403, NEEDS_COOKIES)
+        is_new = not (request.user.is_authenticated or visitors.cookie_of(request))
+        if is_new:
+            request.COOKIES[visitors.GUEST_COOKIE] = visitors.new_secret()
+        try:
+            response = view(request, **kwargs)
+        except TooManyGames as error:
+            return problem(request, 429, str(error))
+        except (Challenge.DoesNotExist, Game.DoesNotExist):  # deleted meanwhile
+            raise NotFound(NO_SUCH_CHALLENGE) from None
+        if is_new:
+            visitors.set_guest_cookie(response, visitors.cookie_of(request))
+        return response
+
+    return checked
+
+
+def _challenge(request: HttpRequest, uuid: UUID) -> Challenge:
+    challenge = visible_challenge(visitors.identify(request), uuid)
+    if challenge is None:
+        raise NotFound(NO_SUCH_CHALLENGE)
+    return challenge
+
+
+def _name_to_offer(request: HttpRequest, who: Identity) -> str:
+    return "" if who.user_id else request.POST.get("name") or last_name_given(who)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@with_cookies
+def new(request: HttpRequest) -> HttpResponse:
+    who, is_post = visitors.identify(request), request.method == "POST"
+    data, game, refusal = request.POST if is_post else request.GET, None, ""
+    try:
+        if uuid := parse_id(data, "game"):
+            offered = own_game(request, uuid)
+            challenges.check_suitable(offered)
+            game = offered
+        if is_post:
+            return redirect(_make(request, who, game))
+    except Refusal as error:
+        refusal = str(error)
+    context = NewChallengePage(
+        game=game,
+        modes=[mode for mode in MODES.values() if mode.takes_challenges],
+        mode=parse.keyword(data, "mode") or "classic",
+        clubs=list(clubs_of(who)),
+        club=parse.keyword(data, "club"),
+        name=_name_to_offer(request, who),
+        uuid=uuid4(),
+        refusal=refusal,
+    )
+    return render(request, "challenges/new.html", context, status=422 if refusal else 200)
+
+
+def _make(request: HttpRequest, who: Identity, game: Game | None) -> Challenge:
+    data, client, club = request.POST, visitors.client_address(request), None
+    if old := parse_id(data, "rematch"):
+        return challenges.rematch(who, _challenge(request, old), client=client)
+    if (club_id := parse_id(data, "club")) and not (club := own_club(who, club_id)):
+        raise NotFound("There is no such club among yours.")
+    name = "" if who.user_id else parse.parse_name(data)
+    if game:
+        return challenges.from_game(who, game, name=name, club=club)
+    mode, uuid = parse.parse_mode(data), parse_id(data, "id")
+    return challenges.on_fresh_dice(who, mode, name=name, club=club, uuid=uuid, client=client)
+
+
+@require_safe
+@with_cookies
+def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    return _show(request, _challenge(request, uuid))
+
+
+def _show(
+    request: HttpRequest, challenge: Challenge, refusal: str = "", status: int = 200
+) -> HttpResponse:
+    who = visitors.identify(request)
+    context = challenge_page(
+        challenge,
+        who,
+        time.now(),
+        request.build_absolute_uri,
+        name=_name_to_offer(request, who),
+        refusal=refusal,
+    )
+    if context["is_maker"] and not context["name"]:
+        context["name"] = challenge.maker_name
+    results = sum(not row.entry.is_own and row.entry.score is not None for row in context["rows"])
+    seen = friends.note_seen(request, challenge, results)
+    response = render(request, "challenges/page.html", context, status=status)
+    if results:
+        friends.remember_seen(response, seen)
+    return response
+
+
+@require_safe
+def board_json(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    who, now = visitors.identify(request), time.now()
+    return JsonResponse(challenge_json(_challenge(request, uuid), who, now))
+
+
+@with_cookies
+def enter(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    challenge, who = _challenge(request, uuid), visitors.identify(request)
+    if request.method != "POST":
+        return _not_posted(request, challenge)
+    try:
+        entry = challenges.enter(
+            who,
+            challenge,
+            name="" if who.user_id else parse.parse_name(request.POST),
+            roll=parse.is_set(request.POST, "roll"),
+            client=visitors.client_address(request),
+        )
+    except Refusal as refusal:
+        return _show(request, challenge, str(refusal), 422)
+    if entry.logged_status != Status.PLAYING:
+        messages.info(request, "You have already played this challenge. Each person has one entry.")
+    return redirect(entry)
+
+
+@with_cookies
+def close(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    challenge = _challenge(request, uuid)
+    if request.method != "POST":
+        return _not_posted(request, challenge)
+    try:
+        challenges.close(visitors.identify(request), challenge)
+    except Refusal as refusal:
+        return _show(request, challenge, str(refusal), 403)
+    return redirect(challenge)
+
+
+def _not_posted(request: HttpRequest, challenge: Challenge) -> HttpResponse:
+    response = _show(request, challenge, status=405)
+    response["Allow"] = "POST"
+    return response
+
+
+@require_safe
+def compare(request: HttpRequest, uuid: UUID, entry: UUID) -> HttpResponse:
+    challenge = _challenge(request, uuid)
+    entries = entries_of(challenge, visitors.identify(request))
+    own = own_entry(entries)
+    other = next((each for each in entries if each.game.uuid == entry and not each.is_own), None)
+    if not (own and has_ended(own)):
+        raise NotFound("Play this challenge first. The comparison would give away its dice.")
+    if not (other and has_ended(other)):
+        raise NotFound("There is no such entry to compare with, or it is still being played.")
+    try:
+        states = state_of(own.game), state_of(other.game)
+    except Refusal as damage:
+        raise NotFound(str(damage)) from None
+    context = side_by_side_page(
+        *states,
+        other.name,
+        occasion=f"A challenge on the {challenge.mode_rules.card.name} card",
+        back=("Back to the challenge", challenge.get_absolute_url()),
+    )
+    return render(request, "review/side_by_side.html", context)

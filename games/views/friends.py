@@ -1,0 +1,59 @@
+"""The Friends page, and what marks it in the menu.
+
+Opening a challenge stores nothing, so the browser keeps a cookie of the results that it has seen.
+"""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from games import time
+from games.models import Challenge
+from games.presenters.friends import friends_page, has_marks, seen_key
+from games.queries.challenges import NEWS_FOR
+from games.visitors import identify
+
+COOKIE = "yacht_seen"
+REMEMBERED = 50
+_NOTE = re.compile("([0-9a-f]{8})-([0-9]{1,4})")
+
+
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    return render(
+        request, "friends/page.html", friends_page(identify(request), _seen(request), time.now())
+    )
+
+
+def _seen(request: HttpRequest) -> dict[str, int]:
+    return {key: int(count) for key, count in _NOTE.findall(request.COOKIES.get(COOKIE, ""))}
+
+
+def note_seen(request: HttpRequest, challenge: Challenge, results: int) -> str:
+    """Counts for this request's menu too. Returns the cookie's new value."""
+    seen = _seen(request)
+    seen.pop(seen_key(challenge), None)
+    notes = [*seen.items(), (seen_key(challenge), results)][-REMEMBERED:]
+    request.COOKIES[COOKIE] = ".".join(f"{key}-{count}" for key, count in notes if count)
+    return request.COOKIES[COOKIE]
+
+
+def remember_seen(response: HttpResponse, value: str) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(COOKIE, value, NEWS_FOR, secure=secure, httponly=True, samesite="Lax")
+
+
+def menu_mark(request: HttpRequest) -> dict[str, Callable[[], bool]]:
+    """Context processor. It makes its one query only if a menu asks."""
+
+    @cache
+    def is_marked() -> bool:
+        who = identify(request)
+        return bool(who.user_id or who.guest_key) and has_marks(who, _seen(request), time.now())
+
+    return {"friends_is_marked": is_marked}
