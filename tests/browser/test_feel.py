@@ -80,4 +80,5 @@ def test_one_remembered_mute_silences_sound_and_vibration(phone, muted):
     phone.press("#roll")
     phone["#die-0"].tap()
     phone.commit()
+    phone.page.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")
     assert [count > 0 for count in phone.page.evaluate("Object.values(heard)")] == [not muted] * 2

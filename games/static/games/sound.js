@@ -6,12 +6,23 @@ const LAST_SECONDS = 5;
 const mute = byId("mute");
 
 let isMuted = Boolean(stored("localStorage", "muted"));
-let audio = null; // browsers allow it only after a tap or a key
+let audio = null;
+let isAwake = false; // browsers allow sound only after a tap or a key
+let noise = null;
+
+// Slow enough to delay a tap, so it is done ahead of the first.
+function prepare() {
+  if (isMuted || audio || !window.AudioContext) return;
+  audio = new AudioContext();
+  noise = audio.createBuffer(1, audio.sampleRate / 20, audio.sampleRate);
+  const samples = noise.getChannelData(0);
+  samples.forEach((_, index) => (samples[index] = 2 * Math.random() - 1));
+}
 
 function wake() {
-  if (isMuted || !window.AudioContext) return;
-  audio ??= new AudioContext();
-  if (audio.state !== "running") audio.resume();
+  prepare();
+  isAwake = true;
+  if (audio && !isMuted && audio.state !== "running") audio.resume();
 }
 
 function ring(source, after, seconds, volume) {
@@ -32,10 +43,7 @@ function note(frequency, after = 0, seconds = 0.16, volume = 0.14) {
 
 // A die on the table: a burst of noise, at a pitch that is never quite the same.
 function clack(after = 0, volume = 0.5) {
-  const buffer = audio.createBuffer(1, audio.sampleRate / 20, audio.sampleRate);
-  const samples = buffer.getChannelData(0);
-  samples.forEach((_, index) => (samples[index] = 2 * Math.random() - 1));
-  const node = new AudioBufferSourceNode(audio, { buffer });
+  const node = new AudioBufferSourceNode(audio, { buffer: noise });
   const frequency = 1300 + 1400 * Math.random();
   const body = new BiquadFilterNode(audio, { type: "bandpass", frequency, Q: 3 });
   ring({ node, output: node.connect(body) }, after, 0.05, volume);
@@ -59,9 +67,9 @@ const CUES = {
 };
 
 function cue(name) {
-  if (isMuted || !audio || document.hidden) return;
+  if (isMuted || !isAwake || document.hidden) return;
   const [sound, pattern] = CUES[name];
-  sound();
+  if (audio) requestAnimationFrame(() => setTimeout(sound)); // after the frame that it goes with
   if (pattern) navigator.vibrate?.(pattern);
 }
 
@@ -96,3 +104,4 @@ on("board:swapped", ({ request, before, moved }) => {
   else if (committed) cue(totals === before.totals ? "zero" : "commit");
 });
 showMute();
+setTimeout(prepare, 300);
