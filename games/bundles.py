@@ -41,6 +41,11 @@ BUNDLES = {
         "styles/print.css",
     ],
 }
+# The board is a visitor's first load, so it goes without what only other pages use.
+_ELSEWHERE = "tables tabs periods forms stats calendar review side_by_side friends clubs charts"
+BUNDLES["games/board/yacht.css"] = [
+    part for part in BUNDLES["games/yacht.css"] if Path(part).stem not in _ELSEWHERE.split()
+]
 
 
 class BundleFinder(BaseFinder):
