@@ -34,8 +34,9 @@ def seeded(seed):
 
 
 def start(owner, mode="classic", *, seed="2026-12-25", **options):
+    """`mode` is a key, or a party from `seated`."""
     with seeded(seed):
-        return play.start(identity(owner), MODES[mode], **options)
+        return play.start(identity(owner), MODES.get(mode, mode), **options)
 
 
 def play_on(game, choose=in_order, *, turns=None):

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from games.queries.history import ORDERS
-from games.rules import MODES, Status
+from games.rules import MODE_NAMES, Status
 
 _STATUS_NAMES = {Status.PLAYING: "Open", Status.FINISHED: "Finished", Status.ABANDONED: "Abandoned"}
 
@@ -54,7 +54,7 @@ class PageForm(forms.Form):
 
 
 class HistoryFilter(PageForm):
-    mode = KeywordField([("", "All modes"), *((key, mode.name) for key, mode in MODES.items())])
+    mode = KeywordField([("", "All modes"), *MODE_NAMES.items()])
     status = KeywordField([("", "Any status"), *_STATUS_NAMES.items()])
     since = _date_field()
     until = _date_field()

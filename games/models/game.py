@@ -10,7 +10,7 @@ from games import rules
 from games.models.challenge import Challenge
 from games.models.identity import Identity
 from games.models.player import Player
-from games.rules import MODES, Mode, State, Status, daily
+from games.rules import CARDS, MODE_NAMES, MODES, PARTY, Mode, State, Status, daily
 from games.rules.clock import has_run_out
 
 NAME_LENGTH = 20
@@ -34,6 +34,11 @@ def has_status(status: str, now: datetime) -> Q:
     return Q(logged_status=status) & (Q(deadline=None) | Q(deadline__gt=now))
 
 
+def played_as(mode: Mode) -> Q:
+    """The mode's games. A party's are those on its card, with any number of seats."""
+    return Q(mode=mode.key, card=mode.chosen_card) if mode.is_party else Q(mode=mode.key)
+
+
 def tried_on(day: date) -> Q:
     """The games that count as tries on a day's boards, however they ended."""
     began = Q(started_at__gte=daily.opens_at(day), started_at__lt=daily.opens_at(day + daily.DAY))
@@ -48,10 +53,11 @@ def ended_in_time(day: date) -> Q:
 class Game(models.Model):
     uuid = models.UUIDField("id", default=uuid4, unique=True, editable=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="games", db_index=False)
-    mode = models.CharField(max_length=12, choices=[(key, m.name) for key, m in MODES.items()])
+    mode = models.CharField(max_length=12, choices=list(MODE_NAMES.items()))
+    card = models.CharField(max_length=12, blank=True, help_text="A party's. Other modes have one.")
     date = models.DateField(null=True, blank=True, help_text="A Daily's UTC date.")
     seed = models.CharField(max_length=64, editable=False)
-    names = models.JSONField(default=list, blank=True, help_text="Of the seats, for two players.")
+    names = models.JSONField(default=list, blank=True, help_text="Of the seats, if several.")
     started_at = models.DateTimeField()
     is_replay = models.BooleanField(
         "replay", default=False, help_text="Not the player's first go at this Daily or challenge."
@@ -79,7 +85,7 @@ class Game(models.Model):
     deadline = models.DateTimeField(null=True, blank=True, help_text="Of a running Rush clock.")
     coached = models.BooleanField(default=False)
     score = models.PositiveIntegerField(default=0)
-    rival_score = models.PositiveIntegerField(null=True, blank=True)
+    rival_score = models.PositiveIntegerField(null=True, blank=True)  # the best of the other seats
     yachts = models.PositiveIntegerField(default=0)
     streaks = models.JSONField()
     points = models.JSONField(help_text="By category.")
@@ -103,7 +109,11 @@ class Game(models.Model):
             ),
         ]
         constraints = [
-            models.CheckConstraint(name="game_mode_exists", condition=Q(mode__in=list(MODES))),
+            models.CheckConstraint(name="game_mode_exists", condition=Q(mode__in=list(MODE_NAMES))),
+            models.CheckConstraint(
+                name="only_a_party_has_a_card",
+                condition=Q(mode=PARTY, card__in=list(CARDS)) | ~Q(mode=PARTY) & Q(card=""),
+            ),
             models.CheckConstraint(
                 name="game_status_exists",
                 condition=Q(logged_status__in=[status.value for status in Status]),
@@ -132,6 +142,8 @@ class Game(models.Model):
 
     @property
     def mode_rules(self) -> Mode:
+        if self.mode == PARTY:
+            return rules.seated(CARDS[self.card], len(self.names))
         mode = MODES[self.mode]
         return mode.as_challenge if self.for_challenge else mode
 

@@ -8,7 +8,7 @@ from django.db.models import Q
 from games.models import Challenge, Game
 from games.models.challenge import is_open
 from games.models.game import has_status
-from games.rules import MODES, Status, daily
+from games.rules import MODE_NAMES, Status, daily, mode_named
 from games.solver import review
 
 
@@ -70,5 +70,5 @@ def why_no_review(game: Game) -> review.NoReview | None:
 
 
 def reviewed() -> Q:
-    modes = [key for key, mode in MODES.items() if mode.has_review]
+    modes = [key for key in MODE_NAMES if mode_named(key).has_review]
     return Q(mode__in=modes, logged_status=Status.FINISHED)

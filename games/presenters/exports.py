@@ -43,6 +43,7 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
         "format": FORMAT,
         "id": str(game.uuid),
         "mode": game.mode,
+        "card": state.mode.card.key,
         "date": game.date.isoformat() if game.date else None,
         "status": status.value,
         "step": state.step,

@@ -7,6 +7,7 @@ from django.db.models import Avg, Max, Q
 from django.db.models.functions import Coalesce
 
 from games.models import Game, Identity, Review
+from games.models.game import played_as
 from games.policies import counting
 from games.queries.games import best_game, first_attempt
 from games.rules import Mode, Status
@@ -26,7 +27,7 @@ class Earlier(NamedTuple):
 
 
 def best_score(who: Identity, mode: Mode, now: datetime) -> int | None:
-    games = Game.objects.of(who).filter(counting.in_mode_figures(), mode=mode.key)
+    games = Game.objects.of(who).filter(counting.in_mode_figures(), played_as(mode))
     best = best_game(games, now)
     return best.score if best else None
 
@@ -44,7 +45,8 @@ def earlier_than(game: Game, now: datetime) -> Earlier:
     """Over its player's games that ended before it, so that later ones never change the answer."""
     end = game.ended_at(now)
     games = (
-        Game.objects.filter(counting.in_mode_figures(), player=game.player_id, mode=game.mode)
+        Game.objects.filter(counting.in_mode_figures(), played_as(game.mode_rules))
+        .filter(player=game.player_id)
         .finished(now)
         .alias(end=Coalesce("logged_end", "deadline"))
         .filter(Q(end__lt=end) | Q(end=end, pk__lt=game.pk))

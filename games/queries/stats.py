@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from games.models import Game, GameQuerySet
-from games.models.game import has_status
+from games.models.game import has_status, played_as
 from games.policies import counting
 from games.queries.games import best_game
-from games.rules import MODES, Mode, Status, daily, tally
+from games.rules import CARDS, MODES, Card, Mode, Status, daily, seated, tally
 
 WINDOW = 1_000  # games in the pictures
 
@@ -27,12 +27,17 @@ class Group(NamedTuple):
 
     def within(self, games: GameQuerySet) -> GameQuerySet:
         usual = Q(is_replay=True) if self.is_replay else counting.in_mode_figures()
-        return games.filter(self.only or usual, mode=self.mode.key)
+        return games.filter(self.only or usual, played_as(self.mode))
 
 
 def _entries(mode: Mode) -> Group:
     key, name = f"{mode.key}_challenges", f"{mode.name} challenges"
     return Group(key, name, mode, only=Q(for_challenge=True), is_extra=True)
+
+
+def _parties(card: Card) -> Group:
+    mode = seated(card, 3)  # stands for every number of seats
+    return Group(mode.figures_key, f"{card.name} party", mode, is_extra=True)
 
 
 GROUPS = {
@@ -41,6 +46,7 @@ GROUPS = {
         *(Group(mode.key, mode.name, mode) for mode in MODES.values()),
         Group("daily_replays", "Daily replays", MODES["daily"], is_replay=True),
         *(_entries(mode) for mode in MODES.values() if mode.takes_challenges),
+        *map(_parties, CARDS.values()),
     )
 }
 
@@ -61,7 +67,7 @@ class Figures(TypedDict):
     best_game: str | None
     yachts: int
     best_streak: int
-    # Only where there are rivals.
+    # Only where there are rivals. A win beats them all, and a draw shares the first place.
     wins: NotRequired[int]
     losses: NotRequired[int]
     draws: NotRequired[int]

@@ -1,15 +1,27 @@
 """The rule book: immutable values and pure functions, on the standard library alone."""
 
-from games.rules.cards import CLASSIC, RUSH_PATTERNS, TRADITIONAL, Card, Category, bank_pattern
+from games.rules.cards import (
+    CARDS,
+    CLASSIC,
+    RUSH_PATTERNS,
+    TRADITIONAL,
+    Card,
+    Category,
+    bank_pattern,
+    card_named,
+)
 from games.rules.dice import Dice, Hold, face, fingerprint
 from games.rules.errors import Refusal, StaleStep
-from games.rules.modes import MODES, Mode, mode_named
+from games.rules.modes import MODE_NAMES, MODES, PARTY, Mode, mode_named, seated
 from games.rules.moves import Action, Entry, Kind, play, replay
 from games.rules.state import Roll, State, Status, Turn, new_game
 
 __all__ = [
+    "CARDS",
     "CLASSIC",
     "MODES",
+    "MODE_NAMES",
+    "PARTY",
     "RUSH_PATTERNS",
     "TRADITIONAL",
     "Action",
@@ -27,10 +39,12 @@ __all__ = [
     "Status",
     "Turn",
     "bank_pattern",
+    "card_named",
     "face",
     "fingerprint",
     "mode_named",
     "new_game",
     "play",
     "replay",
+    "seated",
 ]

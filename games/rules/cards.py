@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from games.rules.dice import Dice
-from games.rules.errors import UnknownCategory
+from games.rules.errors import UnknownCard, UnknownCategory
 
 Scorer = Callable[[Dice], int]
 
@@ -23,6 +23,10 @@ class Category:
 class Card:
     name: str
     categories: tuple[Category, ...]
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
 
     @cached_property
     def _by_key(self) -> dict[str, Category]:
@@ -153,6 +157,8 @@ CLASSIC = Card(
     ),
 )
 
+CARDS = {card.key: card for card in (TRADITIONAL, CLASSIC)}
+
 RUSH_PATTERNS = tuple(
     CLASSIC.category(key)
     for key in (
@@ -165,6 +171,12 @@ RUSH_PATTERNS = tuple(
         "chance",
     )
 )
+
+
+def card_named(key: str) -> Card:
+    if key not in CARDS:
+        raise UnknownCard(cards=" or ".join(CARDS))
+    return CARDS[key]
 
 
 def bank_pattern(dice: Dice) -> Category:

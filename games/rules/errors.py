@@ -32,6 +32,18 @@ class UnknownMode(Refusal):
     sentence = "There is no such mode. Choose one of: {modes}."
 
 
+class UnknownCard(Refusal):
+    sentence = "There is no such card. Choose {cards}."
+
+
+class TooFewSeats(Refusal):
+    sentence = "A game on one device needs at least {fewest} players."
+
+
+class TooManySeats(Refusal):
+    sentence = "The table seats at most {most} players."
+
+
 class NotRolledYet(Refusal):
     sentence = "Roll the dice before you {action}."
 

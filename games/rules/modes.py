@@ -1,13 +1,17 @@
-"""The five ways to play, as values in a table."""
+"""The ways to play, as values in a table."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from unicodedata import normalize
 
 from games.rules.cards import CLASSIC, RUSH_PATTERNS, TRADITIONAL, Card, Category
-from games.rules.errors import SameNames, UnknownMode
+from games.rules.errors import SameNames, TooFewSeats, TooManySeats, UnknownMode
+
+PARTY = "party"  # the key of every table of rivals but two on the Traditional card
+FEWEST_SEATS, MOST_SEATS = 2, 6
+_IN_WORDS = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +54,25 @@ class Mode:
     @property
     def has_rivals(self) -> bool:
         return self.seats > 1
+
+    @property
+    def is_party(self) -> bool:
+        return self.key == PARTY
+
+    @property
+    def chosen_card(self) -> str:
+        """The card's key where the players chose it, and empty where the mode's key implies it."""
+        return self.card.key if self.is_party else ""
+
+    @property
+    def figures_key(self) -> str:
+        """Scores on different cards cannot be compared, so a party has figures for each."""
+        return f"{self.key}_{self.card.key}" if self.is_party else self.key
+
+    @property
+    def interchangeable_keys(self) -> tuple[str, ...]:
+        """The modes that this one can become by a change of seats or card, itself included."""
+        return ("two_player", PARTY) if self.has_rivals else (self.key,)
 
     @property
     def takes_challenges(self) -> bool:
@@ -99,7 +122,7 @@ MODES = {
             allows_hints=True,
             tagline="12 categories, no bonus",
         ),
-        Mode("two_player", "Two players", TRADITIONAL, seats=2, tagline="Take turns on one device"),
+        Mode("two_player", "Two players", TRADITIONAL, seats=2, tagline="Or up to six, one device"),
         Mode(
             "classic",
             "Classic",
@@ -130,7 +153,31 @@ MODES = {
 }
 
 
+# Every key that a game can have. A party is not in MODES, since it is a value for each table.
+MODE_NAMES = {**{key: mode.name for key, mode in MODES.items()}, PARTY: "Party"}
+
+
+def seated(card: Card, seats: int) -> Mode:
+    """The mode for so many players on one device."""
+    if seats < FEWEST_SEATS:
+        raise TooFewSeats(fewest=FEWEST_SEATS)
+    if seats > MOST_SEATS:
+        raise TooManySeats(most=MOST_SEATS)
+    pair = MODES["two_player"]
+    return pair if (card, seats) == (pair.card, pair.seats) else _party(card, seats)
+
+
+@cache
+def _party(card: Card, seats: int) -> Mode:
+    """It confirms and previews as the card's own solo mode does."""
+    name, solo = f"{_IN_WORDS[seats]} players", MODES[card.key]
+    return replace(solo, key=PARTY, name=name, seats=seats, allows_hints=False, tagline="")
+
+
 def mode_named(key: str) -> Mode:
+    """A party starts out as three on the Traditional card."""
+    if key == PARTY:
+        return seated(TRADITIONAL, 3)
     if key not in MODES:
-        raise UnknownMode(modes=", ".join(MODES))
+        raise UnknownMode(modes=", ".join(MODE_NAMES))
     return MODES[key]

@@ -103,6 +103,12 @@ class State(NamedTuple):
         return [sum(turn.points for turn in self.turns_of(seat)) for seat in seats]
 
     @property
+    def ranks(self) -> list[int]:
+        """Each seat's, from 1. Equal totals share a rank."""
+        totals = self.totals
+        return [1 + sum(other > total for other in totals) for total in totals]
+
+    @property
     def leader(self) -> int | None:
         """The seat with the highest total, or None when that is shared."""
         totals = self.totals

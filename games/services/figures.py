@@ -17,7 +17,7 @@ def figures(game: Game, state: State, log: list[Entry]) -> dict[str, Any]:
         "deadline": state.deadline,
         "coached": state.coached,
         "score": score,
-        "rival_score": rivals[0] if rivals else None,
+        "rival_score": max(rivals, default=None),
         "yachts": tally.yachts(state),
         "streaks": list(tally.streaks(state)),
         "points": tally.points_by_category(state),

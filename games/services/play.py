@@ -73,7 +73,7 @@ def start(
     """The game that is waiting in this mode, or else a new one.
 
     `replacing` is abandoned first, if still open; but seats that have yet to roll only take the new
-    names, since there is nothing to abandon. `client` is charged for a new game.
+    names and card, since there is nothing to abandon. `client` is charged for a new game.
     """
     now = time.now()
     day = _day_to_play(mode, day, now)
@@ -85,7 +85,7 @@ def start(
     with queued_transaction():
         player = players.lock(who)  # so that two tabs take turns, and start one game
         games = Game.objects.filter(player=player)
-        if replacing and _rename_if_unrolled(replacing, names):
+        if replacing and _reseat_if_unrolled(replacing, mode, names):
             if roll:
                 act(replacing, Action(Kind.ROLL, step=0))
             return replacing
@@ -108,7 +108,7 @@ def start(
 def check_replaceable(game: Game, mode: Mode, day: date | None) -> None:
     """A new game takes the place of one of its own kind, or two of that kind would be open."""
     day = _day_to_play(mode, day, time.now())
-    if (game.mode, game.date) != (mode.key, day):
+    if game.mode not in mode.interchangeable_keys or game.date != day:
         raise NotReplaceable(expected=f"the Daily of {day}" if day else f"a {mode.name} game")
 
 
@@ -126,16 +126,16 @@ def unplayed_game(
     """A new game with its seed and opening figures, not yet saved."""
     seed = daily.seed_of(day) if day else secrets.token_hex(32)
     game = Game(player=player, mode=mode.key, date=day, seed=seed, started_at=now)
-    game.names = mode.seat_names(names)
+    game.card, game.names = mode.chosen_card, mode.seat_names(names)
     assign(game, figures(game, game.opening_state(), []))
     return game
 
 
-def _rename_if_unrolled(game: Game, names: Sequence[str]) -> bool:
-    mode = game.mode_rules
+def _reseat_if_unrolled(game: Game, mode: Mode, names: Sequence[str]) -> bool:
     if not mode.has_rivals or game.log_length:
         return False
-    return _write(game, {"names": mode.seat_names(names or game.names)}, None, None)
+    seats = mode.seat_names(names or game.names)
+    return _write(game, {"mode": mode.key, "card": mode.chosen_card, "names": seats}, None, None)
 
 
 def abandon_if_open(game: Game) -> bool:

@@ -14,7 +14,7 @@ from django.http import HttpRequest, HttpResponse
 from games import time
 from games.models import Game
 from games.queries.games import DEFAULT_MODE, owned_game, played_last
-from games.rules import MODES, Mode
+from games.rules import MODE_NAMES, Mode, mode_named
 from games.views.access import own_games
 from games.visitors import identify, token_of
 
@@ -58,5 +58,5 @@ def _look(request: HttpRequest) -> _Look | None:
 
 def _looked_at(request: HttpRequest, key: str) -> Game | Mode | None:
     with suppress(ValueError):
-        return MODES.get(key) or owned_game(identify(request), UUID(key))
+        return mode_named(key) if key in MODE_NAMES else owned_game(identify(request), UUID(key))
     return None

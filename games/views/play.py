@@ -13,7 +13,7 @@ from games.presenters.board import Board
 from games.queries.games import Snapshot, waiting_game
 from games.queries.log import log_of, salvaged
 from games.queries.own_days import days_result
-from games.rules import MODES, Action, Kind, Mode, Refusal, StaleStep, State, Status, daily
+from games.rules import Action, Kind, Mode, Refusal, StaleStep, State, Status, daily, mode_named
 from games.rules.errors import Unconfirmed
 from games.services import play
 from games.services.limits import TooManyGames
@@ -181,7 +181,7 @@ def _board_left(request: HttpRequest) -> Board:
     if isinstance(left, Mode):
         return _board_to_open(request, left)
     if left.status(now) is not Status.PLAYING:
-        return _board_to_open(request, MODES[left.mode])
+        return _board_to_open(request, mode_named(left.mode))
     return board_from(request, Snapshot(left, log_of(left), now))
 
 

@@ -7,6 +7,7 @@ from games.forms.play import keyword
 from games.presenters.stats import StatsPage, pictures
 from games.queries import stats
 from games.queries.games import mode_played_last
+from games.rules import MODE_NAMES, mode_named
 from games.views.access import own_games
 from games.views.errors import problem
 
@@ -14,7 +15,8 @@ from games.views.errors import problem
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
     games, now = own_games(request), time.now()
-    group = stats.GROUPS.get(keyword(request.GET, "mode") or mode_played_last(games).key)
+    key = keyword(request.GET, "mode") or mode_played_last(games).figures_key
+    group = stats.GROUPS.get(mode_named(key).figures_key if key in MODE_NAMES else key)
     if group is None:
         return problem(request, 400, f"Mode: choose one of {', '.join(stats.GROUPS)}.")
     context: StatsPage = {
