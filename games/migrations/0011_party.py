@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("games", "0009_set_aside"),
+        ("games", "0010_shares"),
     ]
 
     operations = [
