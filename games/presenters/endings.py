@@ -78,6 +78,7 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
     compared = Comparison() if board.token else comparison(game, board.now)
     is_new_best = just_ended and compared.beat_best
     seats, has_review = _seats(board), not (disclosure.why_no_review(game) or board.damage)
+    share = None if just_ended else share_of(game)
     challenge = challenge_result(game, board.who)
     headline = _headline(board, game, seats)
     found = Ending(
@@ -99,7 +100,7 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
         is_guest=not board.who.user_id,
         removal=removal_of(game),
         challenge=challenge,
-        shared_at=absolute(share.get_absolute_url()) if (share := share_of(game)) else "",
+        shared_at=absolute(share.get_absolute_url()) if share else "",
         can_challenge=not (
             why_no_challenge(game) or game.challenge_id or board.token or board.damage
         ),

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Avg, Max, Q
 from django.db.models.functions import Coalesce
 
-from games.models import Game, Identity, Review
+from games.models import Game, Identity
 from games.models.game import played_as
 from games.policies import counting
 from games.queries.games import best_game, first_attempt
@@ -64,4 +64,5 @@ def first_score_of_day(replay: Game, now: datetime) -> int | None:
 
 def luck_and_cost(game: Game) -> tuple[float, float] | None:
     """The first seat's, from the stored review."""
-    return Review.objects.filter(game=game).values_list("luck", "cost").first()
+    review = getattr(game, "review", None)  # no query, after the move that stored it
+    return (review.luck, review.cost) if review else None

@@ -15,7 +15,10 @@ from games.models.move import from_digits
 from games.rules import Entry, Refusal, State
 
 _COLUMNS = ("kind", "at", "held", "dice", "category", "points")
-_LINE = " || ',' || ".join(["sequence", *_COLUMNS[:-1], "COALESCE(points, -1)"])
+# Cast, since PostgreSQL is slow to plan a join of text to anything else.
+_LINE = " || ',' || ".join(
+    f"CAST({column} AS text)" for column in ("sequence", *_COLUMNS[:-1], "COALESCE(points, -1)")
+)
 BATCH = 200
 
 

@@ -37,10 +37,18 @@ def hand_row(dice: Dice) -> int:
     return keep_row(dice) - _ROWS_OF_SIZE[-1].start
 
 
+# A keep as one number: in base 6, a digit for how many it has of each face.
+_DIGIT = np.array([0, *(6 ** (face - 1) for face in FACES)])
+_ROW_BY_NUMBER = np.zeros(6 ** len(FACES), dtype=np.int16)
+_ROW_BY_NUMBER[[_DIGIT[list(keep)].sum() for keep in _KEEPS]] = range(len(_KEEPS))
+_IS_HELD = np.array([[die in hold for die in DICE] for hold in HOLDS], dtype=int)
+
+
 @cache
 def hold_rows(dice: Dice) -> NDArray[np.int16]:
     """The keep that each of HOLDS makes of these dice."""
-    return np.array([keep_row(dice[die] for die in hold) for hold in HOLDS], dtype=np.int16)
+    rows: NDArray[np.int16] = _ROW_BY_NUMBER[_IS_HELD @ _DIGIT[list(dice)]]
+    return rows
 
 
 _ONE_MORE = [

@@ -158,7 +158,7 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     )
 
     now = time.now()
-    state, damage = salvaged(game, log_of(game))
+    state, damage = salvaged(game, log_of(game) if game.log_length else [])
     board = Board.of(game, state, now, who, token, str(damage or ""))
     response = show(request, board) if is_htmx(request) else HttpResponseRedirect(board.url)
     if token:
