@@ -39,7 +39,10 @@ def test_the_log_that_comes_with_a_game_is_the_one_that_the_orm_reads(clock, ann
     clock.shift(timedelta(milliseconds=milliseconds))
     for game in (finished(ann, "two_player"), start(ann, "rush", roll=True), start(ann)):
         snapshot = owned_snapshot(identity(ann), game.uuid)
-        assert (values(snapshot.game), snapshot.log) == (values(game), log_of(game))
+        assert (values(snapshot.game), snapshot.log) == (
+            values(game),
+            [entry_of(move) for move in game.moves.order_by("sequence")],
+        )
 
 
 @pytest.mark.parametrize("cause", ["expired", "signed out", "deactivated", "new password"])

@@ -50,7 +50,10 @@ def _readable(rows: Iterable[Sequence[Any]]) -> list[Entry]:
 
 
 def log_of(game: Game) -> list[Entry]:
-    return _readable(Move.objects.filter(game=game).order_by("sequence").values_list(*_COLUMNS))
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT {packed_log_column()} FROM games_game WHERE id = %s", [game.pk])
+        [packed] = cursor.fetchone() or [None]
+    return unpacked(packed)
 
 
 def packed_log_column() -> str:
