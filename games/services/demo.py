@@ -1,5 +1,6 @@
 """Made-up players, whose games are played through the rules like anyone's."""
 
+import secrets
 from collections.abc import Iterator
 from datetime import datetime, timedelta
 from functools import partial
@@ -10,15 +11,16 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from games import rules, time
-from games.models import DailyBoard, Game, Move, Player, User
+from games.models import Challenge, DailyBoard, Game, Move, Player, User
 from games.rules import MODES, Action, Entry, Kind, Mode, State, Status, daily
-from games.services import evidence, players, reviews, standings
+from games.services import challenges, evidence, players, reviews, standings
 from games.services.figures import assign, figures, move_for
 from games.services.play import unplayed_game
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
 
 _MODE_WEIGHTS = {"traditional": 2, "two_player": 1, "classic": 3, "rush": 1, "daily": 5}
+_ENTRANTS = 5  # who play one of their games in a challenge
 _LONGEST_GAME = timedelta(minutes=15)
 
 
@@ -29,6 +31,7 @@ def has_real_players() -> bool:
 
 def remove() -> int:
     removed = players.delete_players(Player.objects.filter(is_demo=True))
+    challenges.delete_deserted()
     DailyBoard.objects.exclude(Exists(Game.objects.filter(date=OuterRef("date")))).delete()
     return removed
 
@@ -38,12 +41,25 @@ def fill(player_count: int, games_each: int, days: int, random: Random) -> Itera
     taken = set(User.objects.filter(player__is_demo=True).values_list("username", flat=True))
     # Sign-up allows no space, so no real player can have or want one of these names.
     names = (name for number in count(1) if (name := f"Demo {number:03}") not in taken)
+    challenge = None
     for number, name in enumerate(islice(names, player_count), start=1):
         with transaction.atomic():
             user = User.objects.create_user(name, is_active=False)
             player = Player.objects.create(user=user, is_demo=True)
         play = _rehearse if number == player_count else play_games
-        yield from play(player, games_each, days, random)
+        enters = number <= _ENTRANTS and number < player_count and games_each > 1
+        yield from play(player, games_each - enters, days, random)
+        if enters:
+            challenge = challenge or _challenge_by(player)
+            choose = partial(_choose, skill=0.8, random=random)
+            yield _play_game(
+                player, MODES["classic"], _latest_start(), choose, random, challenge=challenge
+            )
+
+
+def _challenge_by(maker: Player) -> Challenge:
+    made = {"seed": secrets.token_hex(32), "created_at": _latest_start()}
+    return Challenge.objects.create(mode="classic", maker=maker, **made)
 
 
 def _rehearse(player: Player, games: int, days: int, random: Random) -> Iterator[Game]:
@@ -85,9 +101,12 @@ def _play_game(
     choose: rehearsal.Choose,
     random: Random,
     gives_up_at: int | None = None,
+    challenge: Challenge | None = None,
 ) -> Game:
     day = daily.day_of(now) if mode.dated else None
     game = unplayed_game(player, mode, day, [str(player), "Demo rival"], now)
+    if challenge:
+        game.seed, game.challenge, game.for_challenge = challenge.seed, challenge, True
     state = game.opening_state()
     log: list[Entry] = []
     moves = []

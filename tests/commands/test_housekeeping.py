@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 
 from games import time, visitors
-from games.models import DailyBoard, Game, Player, User
+from games.models import Challenge, DailyBoard, Game, Player, User
 from tests.factories import finished, start
 from tests.visitor import PASSWORD
 
@@ -24,7 +24,9 @@ def test_demo_games_are_legal_and_leave_without_a_trace(clock, ann):
     assert not Game.objects.filter(last_move_at__gt=time.now()).exists()
     names = User.objects.filter(player__is_demo=True).values_list("username", flat=True)
     assert sorted(names) == [f"Demo 00{number}" for number in range(1, 7)]
+    assert [each.entries.count() for each in Challenge.objects.all()] == [2, 2]
     call_command("demo", "--remove")
+    assert not Challenge.objects.exists()
     assert (list(User.objects.all()), list(Game.objects.all())) == ([ann], [own])
     assert not DailyBoard.objects.exists()
 
