@@ -4,6 +4,7 @@ import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
+from allauth.account.utils import get_next_redirect_url
 from django.contrib import messages
 from django.core.exceptions import ImproperlyConfigured
 from django.http import HttpRequest
@@ -11,9 +12,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from games import visitors
-from games.models import User
+from games.models import Identity, User
 from games.models.player import fold
-from games.services import players
+from games.queries.clubs import invited_by_path
+from games.rules import Refusal
+from games.services import clubs, players
 
 logger = logging.getLogger(__name__)
 
@@ -50,6 +53,11 @@ class AccountAdapter(DefaultAccountAdapter):
         if moved := players.adopt_guest(user, guest.guest_key):
             games = f"{moved} game{pluralize(moved)}"
             messages.success(request, f"Your {games} as a guest came with you.")
+        if club := invited_by_path(get_next_redirect_url(request)):
+            try:
+                clubs.join(Identity(user.pk), club.invite)
+            except Refusal as refusal:
+                messages.error(request, str(refusal))
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:

@@ -34,6 +34,7 @@ BUNDLES = {
         "styles/history.css",
         "styles/stats.css",
         "styles/calendar.css",
+        "styles/clubs.css",
         "styles/review.css",
         "styles/side_by_side.css",
         "styles/friends.css",

@@ -4,6 +4,7 @@ from games.rules import Kind
 from games.views import (
     accounts,
     challenges,
+    club_tools,
     clubs,
     daily,
     friends,
@@ -38,6 +39,20 @@ challenge_patterns = [
     path("compare/<uuid:entry>/", challenges.compare, name="challenge_compare"),
 ]
 
+club_patterns = [
+    path("", clubs.page, name="club"),
+    path("club.json", clubs.as_json, name="club_json"),
+    path("compare/<str:day>/", clubs.compare, name="club_compare"),
+    path("leave/", club_tools.leave, name="club_leave"),
+    path("rename/", club_tools.rename, name="club_rename"),
+    path("renew/", club_tools.renew, name="club_renew"),
+    path("remove/", club_tools.remove, name="club_remove"),
+    path("hand-over/", club_tools.hand_over, name="club_hand_over"),
+    path("set-aside/", club_tools.set_aside, name="club_set_aside"),
+    path("put-back/", club_tools.put_back, name="club_put_back"),
+    path("delete/", club_tools.delete, name="club_delete"),
+]
+
 urlpatterns = [
     path("games/<uuid:uuid>/", include(game_patterns)),
     path("games/", play.start, name="start"),
@@ -56,7 +71,8 @@ urlpatterns = [
     path("tables/<str:period>/table.json", tables.as_json, name="table_json"),
     path("tables/<str:period>/table.csv", tables.as_csv, name="table_csv"),
     path("clubs/", clubs.make, name="clubs"),
-    path("clubs/<uuid:uuid>/", clubs.page, name="club"),
+    path("clubs/join/<slug:code>/", clubs.invite, name="club_invite"),
+    path("clubs/<uuid:uuid>/", include(club_patterns)),
     path("shared/<str:token>/", shares.page, name="shared"),
     path("friends/", friends.page, name="friends"),
     path("challenges/", challenges.new, name="challenges"),

@@ -1,5 +1,25 @@
 """The admin. Everything about a game is read-only there, even to a superuser."""
 
-from games.admin import boards, challenges, clearances, games, groups, players, removals, search
+from games.admin import (
+    boards,
+    challenges,
+    clearances,
+    clubs,
+    games,
+    groups,
+    players,
+    removals,
+    search,
+)
 
-__all__ = ["boards", "challenges", "clearances", "games", "groups", "players", "removals", "search"]
+__all__ = [
+    "boards",
+    "challenges",
+    "clearances",
+    "clubs",
+    "games",
+    "groups",
+    "players",
+    "removals",
+    "search",
+]

@@ -9,6 +9,8 @@ from games.models.player import Player
 
 CLUB_NAME_LENGTH = 40
 ASIDE_REASON_LENGTH = 200
+MEMBERS_EACH = 500
+CLUBS_EACH = 20  # that one player may be in
 
 
 def new_invite() -> str:
@@ -31,6 +33,10 @@ class Club(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("club", args=[self.uuid])
+
+    @property
+    def invite_path(self) -> str:
+        return reverse("club_invite", args=[self.invite])
 
 
 class Membership(models.Model):

@@ -56,8 +56,8 @@ def listed() -> Q:
     return Q(user__isnull=False, listed=True) & ~Q(is_hidden())
 
 
-def is_hidden() -> Exists:
-    return Exists(Removal.objects.in_force().filter(player=OuterRef("pk"), game=None))
+def is_hidden(player: str = "pk") -> Exists:
+    return Exists(Removal.objects.in_force().filter(player=OuterRef(player), game=None))
 
 
 def why_entry_unranked(entry: Game, challenge: Challenge) -> Unranked | None:

@@ -8,12 +8,13 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from django.core.paginator import Page, Paginator
 
-from games.models import Game, GameQuerySet, Identity, Removal, Standing
+from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
 from games.presenters import charts, story
 from games.presenters.endings import against_marks
 from games.presenters.places import LATENESS, OwnPlace, own_place
 from games.presenters.records import LastChance, last_chance
 from games.presenters.words import listed
+from games.queries import clubs
 from games.queries import daily as boards
 from games.queries.daily import DayResult, Place, Ranking
 from games.queries.field import field_turns
@@ -66,6 +67,10 @@ class PerfectTurn(TypedDict):
 
 
 class DayPage(OwnDay):
+    club: Club | None
+    is_host: bool
+    set_asides: list[SetAside]
+    is_set_aside: bool  # the viewer's own result
     day: date
     day_before: date | None
     day_after: date | None
@@ -89,16 +94,23 @@ class DayPage(OwnDay):
     turns: list[PerfectTurn]
 
 
-def day_page(who: Identity, day: date, tab: str, number: int | None, now: datetime) -> DayPage:
+def day_page(
+    who: Identity, day: date, tab: str, number: int | None, now: datetime, club: Club | None = None
+) -> DayPage:
     """With no page `number`, the board is cut down to the top places and the viewer's."""
-    first, best = Ranking.both(day)
-    ranking, own = best if tab == "best" else first, boards.own_standing(who, day)
+    first, best = Ranking.both(day, club)
+    ranking, own = best if tab == "best" else first, first.own(who)
     page = Paginator(range(ranking.size), boards.PAGE_SIZE).get_page(number) if number else None
     shown = table(ranking, page.number, own) if page else abridged(ranking, own)
     days, marks, is_closed = own_days(who, now), boards.marks_of(day), daily.is_closed(day, now)
+    set_asides = list(clubs.set_asides(club, day)) if club else []
     counted = own.first_score if own and own.shown else None
     return {
         **own_day(games_of(who), day, marks, now),
+        "club": club,
+        "is_host": club is not None and clubs.is_host(who, club),
+        "set_asides": set_asides,
+        "is_set_aside": any(each.player.user_id == who.user_id for each in set_asides),
         "day": day,
         "day_before": _if_exists(day - daily.DAY, now),
         "day_after": _if_exists(day + daily.DAY, now),

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from django.urls import reverse
 
-from games.models import Game
+from games.models import Club, Game
 from games.policies import ranking
 from games.presenters.places import LATENESS, OwnPlace, own_place
 from games.presenters.records import FIRST_ATTEMPT, attempt_of
 from games.presenters.review import grade_of_cost
 from games.queries import daily as boards
 from games.queries import own_days
+from games.queries.club_boards import club_places
 from games.rules import State, daily
 from games.solver.review import review_seat
 
@@ -30,6 +31,7 @@ class DailyResult(NamedTuple):
     next_in: timedelta | None  # None while today's has yet to be played
     grades: list[str]  # of each turn
     share: str
+    clubs: list[tuple[Club, OwnPlace]]
 
 
 def daily_result(
@@ -40,7 +42,9 @@ def daily_result(
     first, best = boards.Ranking.both(day)
     counts = not ranking.why_unranked(game, removed=removed)
     own = boards.own_standing(who, day) if counts else None
-    place = own_place(best if game.is_replay else first, own)
+    ranked_in = best if game.is_replay else first
+    place = own_place(ranked_in, own)
+    in_clubs = club_places(who, own, ranked_in.column) if own else []
     results, late = boards.own_results(who), game.why_late(now)
     grades = [] if board.damage else turn_grades(board.state)
     squares = "".join(SQUARES.get(each, "🟩") for each in grades)
@@ -57,6 +61,7 @@ def daily_result(
         daily.time_to_next(now) if daily.day_of(now) in results else None,
         [each.lower() for each in grades],
         share="\n".join(filter(None, [title, f"{game.score} points{standing}", squares, link])),
+        clubs=[(club, OwnPlace(rank, size, is_held=True)) for club, rank, size in in_clubs],
     )
 
 

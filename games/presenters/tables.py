@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from django.core.paginator import Page, Paginator
 from django.utils.dateformat import format as format_date
 
-from games.models import Identity
+from games.models import Club, Identity
 from games.presenters import exports
 from games.queries.daily import PAGE_SIZE
 from games.queries.tables import Own, Table
@@ -29,6 +29,7 @@ class Winners(NamedTuple):
 
 
 class TablePage(TypedDict):
+    club: Club | None
     period: Period
     title: str
     dates: str
@@ -61,6 +62,7 @@ def title(period: Period) -> str:
 def table_page(table: Table, who: Identity, number: int, now: datetime) -> TablePage:
     period, today, page = table.period, daily.day_of(now), _paginator(table).get_page(number)
     return {
+        "club": table.club,
         "period": period,
         "title": title(period),
         "dates": _dates(period),
@@ -74,7 +76,7 @@ def table_page(table: Table, who: Identity, number: int, now: datetime) -> Table
         "places": table.page(page.number),
         "own": table.own(who),
         "winners": _winners(table, now),
-        "past_winners": list(_past_winners(table, now)),
+        "past_winners": list(past_winners(table, now, PAST_PERIODS)),
     }
 
 
@@ -117,9 +119,9 @@ def _winners(table: Table, now: datetime) -> Winners | None:
     return Winners(table.period, title(table.period), names, and_others, leaders[0][1])
 
 
-def _past_winners(table: Table, now: datetime) -> Iterator[Winners]:
+def past_winners(table: Table, now: datetime, periods: int) -> Iterator[Winners]:
     period = table.period
-    for _ in range(PAST_PERIODS):
+    for _ in range(periods):
         period = period.previous
         if winners := _winners(table.for_period(period), now):
             yield winners

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
-from games.models import DailyBoard, Game, Identity, Player, Removal, Standing
+from games.models import Club, DailyBoard, Game, Identity, Player, Removal, Standing
+from games.queries.clubs import club_standings
 from games.rules import Status, daily
 from games.solver.marks import Marks, marks
 
@@ -33,14 +34,31 @@ def marks_of(day: date) -> Marks:
 class Ranking:
     day: date
     column: str
+    club: Club | None = None  # else the whole site
 
     @classmethod
-    def both(cls, day: date) -> tuple["Ranking", "Ranking"]:
-        return cls(day, "first_score"), cls(day, "best_score")
+    def both(cls, day: date, club: Club | None = None) -> tuple["Ranking", "Ranking"]:
+        return cls(day, "first_score", club), cls(day, "best_score", club)
 
     @property
     def standings(self) -> QuerySet[Standing]:
-        return Standing.objects.filter(date=self.day, shown=True, **{f"{self.column}__gte": 0})
+        return self._shown.filter(**{f"{self.column}__gte": 0})
+
+    @property
+    def _shown(self) -> QuerySet[Standing]:
+        if self.club:
+            return club_standings([self.club], daily.closes_at(self.day)).filter(date=self.day)
+        return Standing.objects.filter(date=self.day, shown=True)
+
+    def own(self, who: Identity) -> Standing | None:
+        """With `shown` saying whether it is on these boards, which for a club is not stored."""
+        own = own_standing(who, self.day)
+        if own and self.club:
+            own.shown = self._shown.filter(pk=own.pk).exists()
+        return own
+
+    def player_ids(self) -> set[int]:
+        return set(self.standings.values_list("player_id", flat=True))
 
     @cached_property
     def scores(self) -> Counter[int]:

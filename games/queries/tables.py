@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 
-from games.models import DailyBoard, Identity, PeriodTotal, Standing
+from games.models import Club, DailyBoard, Identity, PeriodTotal, Standing
 from games.policies.ranking import Unranked
 from games.queries.daily import PAGE_SIZE
 from games.queries.listing import why_unlisted
@@ -34,6 +34,9 @@ class Table(Protocol):
     def period(self) -> Period: ...
 
     @property
+    def club(self) -> Club | None: ...
+
+    @property
     def size(self) -> int: ...
 
     def page(self, number: int) -> list[Place]: ...
@@ -53,6 +56,7 @@ class Table(Protocol):
 @dataclass
 class SiteTable:
     period: Period
+    club = None
 
     @property
     def size(self) -> int:

@@ -12,6 +12,11 @@ class Entrant(NamedTuple):
     player_id: int
     name: str
     scores: Mapping[date, int]  # their ranked first attempts in the period
+    since: date = date.min  # earlier days add to their total, but they were not on those boards
+
+    @property
+    def contested(self) -> dict[date, int]:
+        return {day: score for day, score in self.scores.items() if day >= self.since}
 
 
 class Field(NamedTuple):
@@ -46,17 +51,17 @@ def places(
     totalled = [(total_of(period, each.scores.values()), each) for each in entrants if each.scores]
     totalled.sort(key=lambda pair: (-pair[0], pair[1].player_id))
     unpassed, rank, found = sorted(field.totals), 1, []
-    for total, (player_id, name, scores) in totalled:
+    for total, each in totalled:
         while unpassed and unpassed[-1] > total:
             rank += field.totals[unpassed.pop()]
-        wins = sum(score >= field.tops.get(day, 0) for day, score in scores.items())
-        found.append(Place(rank, name, total, len(scores), wins, player_id))
+        wins = sum(score >= field.tops.get(day, 0) for day, score in each.contested.items())
+        found.append(Place(rank, each.name, total, len(each.scores), wins, each.player_id))
     return found
 
 
 def _field_of(period: Period, entrants: Collection[Entrant]) -> Field:
     tops: dict[date, int] = {}
     for entrant in entrants:
-        for day, score in entrant.scores.items():
+        for day, score in entrant.contested.items():
             tops[day] = max(score, tops.get(day, 0))
     return Field(Counter(total_of(period, each.scores.values()) for each in entrants), tops)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from games.models import Game, GameQuerySet
 from games.services.audit import Fault, audit_games
 from games.services.audit_boards import audit_boards
+from games.services.audit_clubs import audit_clubs
 from games.services.audit_evidence import player_faults
 
 
@@ -41,4 +42,6 @@ def run_audit(
     for player_id, sentence in player_faults(games, repair):
         if (subject := f"Player {player_id}") not in unsound:
             faults.append(Fault(subject, sentence, repair))
+    if games is None:
+        faults += audit_clubs(repair=repair)
     return Report(count, faults)

@@ -11,9 +11,9 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from games import rules, time
-from games.models import Challenge, DailyBoard, Game, Move, Player, User
+from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
 from games.rules import MODES, Action, Entry, Kind, Mode, State, Status, daily
-from games.services import challenges, evidence, players, reviews, standings
+from games.services import challenges, clubs, evidence, players, reviews, standings
 from games.services.figures import assign, figures, move_for
 from games.services.play import unplayed_game
 from games.solver import Position, rehearsal
@@ -22,6 +22,7 @@ from games.solver.review import has_review, review_seat
 _MODE_WEIGHTS = {"traditional": 2, "two_player": 1, "classic": 3, "rush": 1, "daily": 5}
 _ENTRANTS = 5  # who play one of their games in a challenge
 _LONGEST_GAME = timedelta(minutes=15)
+_CLUB_SIZE = 12
 
 
 def has_real_players() -> bool:
@@ -29,7 +30,13 @@ def has_real_players() -> bool:
     return Player.objects.filter(is_demo=False).exists() or accounts.exists()
 
 
+def club() -> Club | None:
+    return Club.objects.filter(memberships__is_host=True, memberships__player__is_demo=True).first()
+
+
 def remove() -> int:
+    if theirs := club():  # else a real player who had joined would be left with it
+        clubs.delete(theirs)
     removed = players.delete_players(Player.objects.filter(is_demo=True))
     challenges.delete_deserted()
     DailyBoard.objects.exclude(Exists(Game.objects.filter(date=OuterRef("date")))).delete()
@@ -55,11 +62,26 @@ def fill(player_count: int, games_each: int, days: int, random: Random) -> Itera
             yield _play_game(
                 player, MODES["classic"], _latest_start(), choose, random, challenge=challenge
             )
+    _make_club(days)
 
 
 def _challenge_by(maker: Player) -> Challenge:
     made = {"seed": secrets.token_hex(32), "created_at": _latest_start()}
     return Challenge.objects.create(mode="classic", maker=maker, **made)
+
+
+@transaction.atomic
+def _make_club(days: int) -> None:
+    """Of the first few demo players, since before their games, so that it has past champions."""
+    members = Player.objects.filter(is_demo=True).order_by("pk")[:_CLUB_SIZE]
+    if members and not club():
+        age = min(days, (time.today() - daily.FIRST_DAY).days) + 1
+        since = time.now() - timedelta(days=age)
+        made = Club.objects.create(name="Demo club", created_at=since)
+        Membership.objects.bulk_create(
+            Membership(club=made, player=player, joined_at=since, is_host=not number)
+            for number, player in enumerate(members)
+        )
 
 
 def _rehearse(player: Player, games: int, days: int, random: Random) -> Iterator[Game]:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from games import time
 from games.models import Game, Identity, Player, Removal, User
 from games.rules import Refusal, daily
-from games.services import evidence, standings
+from games.services import evidence, standings, succession
 
 GUEST_LIFETIME = timedelta(days=365)
 
@@ -89,14 +89,18 @@ def set_email(user: User, email: str) -> None:
 @transaction.atomic
 def delete_account(user: User) -> None:
     stored = User.objects.filter(pk=user.pk)
-    _lock_to_delete(Player.objects.filter(user_id=user.pk), stored)
+    _prepare_to_delete(Player.objects.filter(user_id=user.pk), stored)
     stored.delete()
 
 
-def _lock_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
-    """Django lists the rows and then deletes them, so no game or move may be added in between."""
+def _prepare_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
+    """Takes them out of their clubs, and locks the rest.
+
+    Django lists the rows and then deletes them, so no game or move may be added in between.
+    """
     list(users.select_for_update().values_list("pk"))
     owners = list(players.select_for_update().values_list("pk", flat=True))
+    succession.leave_every_club(owners)
     list(Game.objects.filter(player__in=owners).select_for_update().values_list("pk"))
 
 
@@ -106,7 +110,7 @@ def delete_players(players: QuerySet[Player]) -> int:
     for player_id, user_id in doomed:
         player, user = players.filter(pk=player_id), User.objects.filter(pk=user_id or 0)
         with transaction.atomic():
-            _lock_to_delete(player, user)
+            _prepare_to_delete(player, user)
             (user if user_id else player).delete()
     return len(doomed)
 

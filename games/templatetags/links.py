@@ -12,9 +12,10 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def link(context: template.Context, to: Any, *args: object, **fields: object) -> str:
-    """To a route by name, a path or a model. Keywords make the query."""
+    """To a route by name, a path or a model. Keywords make the query, unless they are empty."""
     # The board that answers a move is rendered without its request.
     token = context["board"].token if "board" in context else context.get("link_token")
+    fields = {name: value for name, value in fields.items() if value != ""}
     return Addresses(token=token or "").link(resolve_url(to, *args), **fields)
 
 

@@ -1,22 +1,112 @@
+"""Making a club, joining one, and what its members see."""
+
 from uuid import UUID
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.views.decorators.http import require_http_methods, require_safe
 
-from games.queries.clubs import own_club
+from games import time
+from games.addresses import Addresses
+from games.forms.clubs import NameForm
+from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
+from games.policies.disclosure import why_dice_hidden
+from games.presenters.clubs import club_json, club_page, invite_page
+from games.presenters.side_by_side import side_by_side_page
+from games.queries.club_boards import ranked_first_attempt
+from games.queries.clubs import invited_to, member_named, own_club
+from games.queries.games import own_go_at
+from games.queries.log import state_of
+from games.rules import Refusal
+from games.services import club_tools, clubs
+from games.views.club_access import members_club
+from games.views.daily import day_named, ended_first_attempt
 from games.views.errors import NotFound
 from games.visitors import identify
 
+get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
-@require_safe
+
+def _sign_up_first(request: HttpRequest) -> HttpResponse:
+    return redirect(Addresses().link(reverse("account_signup"), next=request.path))
+
+
+@get_or_post
 def make(request: HttpRequest) -> HttpResponse:
-    return render(request, "clubs/make.html")
+    who, form = identify(request), NameForm(request.POST if request.method == "POST" else None)
+    if form.is_bound and not who.user_id:
+        return _sign_up_first(request)
+    if form.is_valid():
+        try:
+            club, is_new = clubs.make(who, form.cleaned_data["name"])
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            if not is_new:
+                messages.info(request, f"{club_tools.NameRepeated(name=club.name)} This is it.")
+            return redirect(club)
+    limits = {"clubs_each": CLUBS_EACH, "members_each": MEMBERS_EACH}
+    context = {"form": form, "is_guest": not who.user_id, **limits}
+    return render(request, "clubs/make.html", context, status=422 if form.errors else 200)
+
+
+@get_or_post
+def invite(request: HttpRequest, code: str) -> HttpResponse:
+    """Chat apps fetch a link, so only a POST joins. A sign-up that leads here joins too."""
+    who, club, refused = identify(request), invited_to(code), ""
+    if club is None:
+        raise NotFound(clubs.DeadInvite.sentence)
+    if own_club(who, club.uuid):
+        return redirect(club)
+    if request.method == "POST":
+        if not who.user_id:
+            return _sign_up_first(request)
+        try:
+            return redirect(clubs.join(who, code))
+        except Refusal as refusal:
+            refused = str(refusal)
+    context = invite_page(club, who, refused)
+    return render(request, "clubs/invite.html", context, status=422 if refused else 200)
 
 
 @require_safe
 def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    club = own_club(identify(request), uuid)
-    if club is None:
-        raise NotFound("There is no such club among yours.")
-    return render(request, "clubs/page.html", {"club": club})
+    club, absolute = members_club(request, uuid), request.build_absolute_uri
+    context = club_page(club, identify(request), time.now(), absolute)
+    return render(request, "clubs/page.html", context)
+
+
+@require_safe
+def as_json(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    return JsonResponse(club_json(members_club(request, uuid)))
+
+
+@require_safe
+def compare(request: HttpRequest, uuid: UUID, day: str) -> HttpResponse:
+    club, when, who = members_club(request, uuid), day_named(day), identify(request)
+    member = member_named(club, request.GET.get("member", ""))
+    if member is None or member.player.user_id == who.user_id:
+        raise NotFound("Choose another member of the club to compare with.")
+    theirs = ranked_first_attempt(club, member.player_id, when)
+    if theirs is None:
+        raise NotFound(f"{member.player} has no first attempt on this day's board.")
+    if hidden := why_dice_hidden(theirs, own_go_at(who, theirs), time.now()):
+        raise NotFound(hidden.value)
+    try:
+        their_state = state_of(theirs)
+    except Refusal:
+        raise NotFound("Part of that game's stored log is missing or unreadable.") from None
+    context = side_by_side_page(
+        ended_first_attempt(request, when),
+        their_state,
+        str(member.player),
+        occasion=f"The Daily of {date_format(when, 'j F Y')}",
+        back=(
+            "See the club's board",
+            Addresses().link(reverse("daily_board", args=[when]), club=uuid),
+        ),
+    )
+    return render(request, "review/side_by_side.html", context)

@@ -18,13 +18,14 @@ from games.queries.log import state_of
 from games.rules import Refusal, State, Status, daily
 from games.solver.marks import par_game
 from games.views.access import own_games
+from games.views.club_access import club_asked_for
 from games.views.errors import NotFound, problem
 from games.visitors import identify, token_of
 
 _BAD_PAGE = "Page: give a whole number from 1 to 1,000,000."
 
 
-def _day(text: str | None) -> date:
+def day_named(text: str | None) -> date:
     try:
         day = date.fromisoformat(text) if text else time.today()
         daily.check_exists(day, time.now())
@@ -37,21 +38,25 @@ def _day(text: str | None) -> date:
 
 @require_safe
 def board(request: HttpRequest, day: str | None = None) -> HttpResponse:
-    when, form, tab = _day(day), PageForm(request.GET), keyword(request.GET, "board") or "first"
+    when, form, tab = (
+        day_named(day),
+        PageForm(request.GET),
+        keyword(request.GET, "board") or "first",
+    )
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
     if tab not in ("first", "best"):
         return problem(request, 400, "Board: choose first or best.")
     number = form.cleaned_data["page"] if keyword(request.GET, "page") else None
-    context = day_page(identify(request), when, tab, number, time.now())
+    context = day_page(identify(request), when, tab, number, time.now(), club_asked_for(request))
     return render(request, "daily/page.html", context)
 
 
 @require_safe
 def beside_best_play(request: HttpRequest, day: str) -> HttpResponse:
-    when = _day(day)
+    when = day_named(day)
     context = side_by_side_page(
-        _ended_first_attempt(request, when),
+        ended_first_attempt(request, when),
         par_game(when),
         BEST_PLAY,
         occasion=f"The Daily of {date_format(when, 'j F Y')}",
@@ -60,7 +65,7 @@ def beside_best_play(request: HttpRequest, day: str) -> HttpResponse:
     return render(request, "review/side_by_side.html", context)
 
 
-def _ended_first_attempt(request: HttpRequest, day: date) -> State:
+def ended_first_attempt(request: HttpRequest, day: date) -> State:
     """Until it has ended, another game's turns would give away the day's dice."""
     first = first_attempt(own_games(request), day)
     if first is None or first.status(time.now()) is Status.PLAYING:
@@ -73,10 +78,11 @@ def _ended_first_attempt(request: HttpRequest, day: date) -> State:
 
 @require_safe
 def board_json(request: HttpRequest, day: str) -> HttpResponse:
-    when, form = _day(day), PageForm(request.GET)
+    when, form = day_named(day), PageForm(request.GET)
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
-    page, (first, best) = form.cleaned_data["page"], boards.Ranking.both(when)
+    page = form.cleaned_data["page"]
+    first, best = boards.Ranking.both(when, club_asked_for(request))
     return JsonResponse(
         {
             "date": when,

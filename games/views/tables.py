@@ -5,9 +5,11 @@ from django.views.decorators.http import require_safe
 from games import time
 from games.forms.history import PageForm
 from games.presenters.tables import table_csv, table_json, table_page
+from games.queries.club_boards import ClubTable
 from games.queries.tables import SiteTable, Table
 from games.rules import Refusal
 from games.rules.periods import Period
+from games.views.club_access import club_asked_for
 from games.views.errors import NotFound, problem
 from games.views.history import download
 from games.views.long_requests import long_request
@@ -16,18 +18,19 @@ from games.visitors import identify
 _BAD_PAGE = "Page: give a whole number from 1 to 1,000,000."
 
 
-def _table(key: str) -> Table:
+def _table(request: HttpRequest, key: str) -> Table:
     try:
         period = Period.named(key)
         period.check_exists(time.now())
     except Refusal as refusal:
         raise NotFound(str(refusal)) from None
-    return SiteTable(period)
+    club = club_asked_for(request)
+    return ClubTable(period, club) if club else SiteTable(period)
 
 
 @require_safe
 def page(request: HttpRequest, period: str) -> HttpResponse:
-    table, form = _table(period), PageForm(request.GET)
+    table, form = _table(request, period), PageForm(request.GET)
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
     context = table_page(table, identify(request), form.cleaned_data["page"], time.now())
@@ -36,7 +39,7 @@ def page(request: HttpRequest, period: str) -> HttpResponse:
 
 @require_safe
 def as_json(request: HttpRequest, period: str) -> HttpResponse:
-    table, form = _table(period), PageForm(request.GET)
+    table, form = _table(request, period), PageForm(request.GET)
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
     return JsonResponse(table_json(table, form.cleaned_data["page"], time.now()))
@@ -45,5 +48,5 @@ def as_json(request: HttpRequest, period: str) -> HttpResponse:
 @require_safe
 @long_request
 def as_csv(request: HttpRequest, period: str) -> StreamingHttpResponse:
-    table = _table(period)
+    table = _table(request, period)
     return download(table_csv(table), f"yacht-table-{table.period}.csv")

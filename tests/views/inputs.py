@@ -61,6 +61,8 @@ BAD_PLAYER = BAD_ID | {"big": 200 if ON_POSTGRES else 302}  # too big for SQLite
 STEP = {"step": 1}
 NEW_PASSWORD = "six dice in a cup"
 PASSWORD_RULES = gives(200, big=302, huge=302, long=302)
+CLUB_NAME = gives(302, nul=422, inner_nul=422, huge=422, long=422, blank=422)
+A_RESULT = {"member": "Ann", "date": "{day}"}
 LIST = {"q": SHOWN, "o": SHOWN, "p": SHOWN}
 
 ROUTES = [
@@ -118,6 +120,29 @@ ROUTES = [
         signed_in=False,
         name=gives(302, nul=422, inner_nul=422, big=422, huge=422, long=422, blank=422),
     ),
+    # Clubs
+    post("/clubs/", good={"name": "Office"}, name=CLUB_NAME),
+    *(
+        get(path, club=NO_PAGE)
+        for path in ("/daily/", "/daily/{day}/board.json", "/tables/2026-12/")
+    ),
+    get("/tables/2026-W52/table.json", club=NO_PAGE),
+    get("{club}compare/{day}/", 404, member=gives(404)),
+    post("{club}leave/", asked=ACCEPTED),
+    post("{club}rename/", good={"name": "Office"}, name=CLUB_NAME),
+    post("{club}renew/", invite=gives(302, nul=422, inner_nul=422)),
+    post("{club}remove/", good={"member": "Rae"}, member=CLUB_NAME),
+    post("{club}hand-over/", good={"member": "Rae"}, member=ILLEGAL),
+    get("{club}set-aside/", date=SHOWN),
+    post(
+        "{club}set-aside/",
+        good=A_RESULT | {"reason": "Known dice"},
+        member=ILLEGAL,
+        date=ILLEGAL,
+        reason=CLUB_NAME,
+    ),
+    post("{club}put-back/", good=A_RESULT, member=ILLEGAL, date=ILLEGAL),
+    post("{club}delete/", asked=ACCEPTED),
     # Accounts
     get("/accounts/login/", signed_in=False, next=SHOWN),
     post(
@@ -182,6 +207,7 @@ ROUTES = [
         good={"reason": "Known dice"},
         reason=gives(302, nul=200, inner_nul=200, huge=200, long=200, blank=200),
     ),
+    get("/admin/games/club/", **LIST),
     get("/admin/games/player/", **LIST),
     get("/admin/games/removal/", **LIST),
     get("/admin/games/dailyboard/", **LIST, date__year=BAD_LOOKUP),
@@ -202,6 +228,7 @@ ROUTES = [
 PATHS = {
     "/daily/{}/": gives(404),
     "/tables/{}/": gives(404),
+    "/clubs/join/{}/": gives(404),
     "/practice/{}/": gives(404),
     "/admin/games/game/{}/change/": gives(302),
     "/admin/games/clearance/game/{}/": gives(302, big=405),

@@ -11,6 +11,7 @@ from django.test import Client
 from games.models import DailyBoard, Mistake
 from games.queries.practice import puzzle_for
 from games.urls import game_patterns
+from tests.clubs import club_of
 from tests.factories import finished, start
 from tests.pages import url
 from tests.views.inputs import BAD, PATHS, ROUTES, Route
@@ -31,6 +32,7 @@ def places(clock, ann, reviewer, settings):
     mistake = Mistake.objects.first()
     return {
         "user": ann.pk,
+        "club": club_of(ann, reviewer).get_absolute_url(),
         "game": url(start(ann, roll=True)),
         "rush": url(start(ann, "rush", roll=True)),
         "done": done.pk,

@@ -45,6 +45,8 @@ class Command(SiteCommand):
             f"Added {players:,} demo players and {added:,} games. "
             "`yacht demo --remove` takes them away."
         )
+        if club := demo.club():
+            self.stdout.write(f"To join their club, open {club.invite_path} on the site.")
 
     def _agreed(self) -> bool:
         self.stdout.write("This site has real players, who would see demo ones on the boards.")

@@ -1,0 +1,71 @@
+"""What the club pages ask for."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+from django import forms
+
+from games.forms.history import Stripped
+from games.models.clubs import ASIDE_REASON_LENGTH, CLUB_NAME_LENGTH
+
+# Controls, and the marks that would turn the rest of a shared line back to front.
+_UNPRINTED = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+class LineField(forms.CharField):
+    """One line of text with something to see in it."""
+
+    def __init__(self, noun: str, blank: str, max_length: int, **options: Any) -> None:
+        messages = {
+            "required": blank,
+            "max_length": f"{noun} can have at most {max_length} characters.",
+            "null_characters_not_allowed": f"{noun} cannot hold a NUL character.",
+        }
+        super().__init__(max_length=max_length, error_messages=messages, **options)
+
+    def to_python(self, value: Any) -> str:
+        line = " ".join(_UNPRINTED.sub("", value or "").split())
+        return line if any(unicodedata.category(each)[0] in "LNPS" for each in line) else ""
+
+
+class _DayField(Stripped, forms.DateField):
+    pass
+
+
+class ClubForm(forms.Form):
+    """With no fields, for a plain question."""
+
+    def offer(self, names: Iterable[str]) -> None:
+        """Fills the list of members, if it has one. The service judges the name that is sent."""
+        if "member" in self.fields:
+            choices = [("", "Choose a member"), *((name, name) for name in names)]
+            self.fields["member"].widget.choices = choices
+
+
+class NameForm(ClubForm):
+    name = LineField("A club's name", "Give the club a name.", CLUB_NAME_LENGTH, label="Club name")
+
+
+class RenewForm(ClubForm):
+    invite = forms.CharField(required=False, widget=forms.HiddenInput)
+
+
+class MemberForm(ClubForm):
+    member = LineField("A member's name", "Choose a member.", 150, widget=forms.Select)
+
+
+class ResultForm(MemberForm):
+    date = _DayField(
+        label="Day",
+        input_formats=["%Y-%m-%d"],
+        widget=forms.DateInput({"type": "date"}),
+        error_messages=dict.fromkeys(("required", "invalid"), "Give a date like 2026-12-25."),
+    )
+
+
+class SetAsideForm(ResultForm):
+    reason = LineField(
+        "A reason", "Give a reason.", ASIDE_REASON_LENGTH, help_text="Every member will see it."
+    )

@@ -1,0 +1,170 @@
+"""A club's page, its invite, and the questions that its tools ask."""
+
+from collections.abc import Callable, Iterable
+from datetime import date, datetime
+from typing import NamedTuple, TypedDict
+from uuid import UUID
+
+from django.forms import Form
+from django.utils.formats import date_format
+
+from games.models import Challenge, Club, Identity, SetAside
+from games.models.clubs import MEMBERS_EACH
+from games.presenters.daily import OwnDay, Table, abridged, own_day
+from games.presenters.tables import Winners, past_winners
+from games.queries import clubs
+from games.queries.club_boards import ClubTable
+from games.queries.clubs import Member
+from games.queries.daily import Ranking, marks_of
+from games.queries.games import games_of
+from games.rules import daily
+from games.rules.periods import periods_of
+
+LATEST = 5  # challenges, and results set aside
+CHAMPIONS = 3  # of weeks, and of months
+NAMED = 12  # in a sentence
+MEDALS = {1: "🥇", 2: "🥈", 3: "🥉"}
+
+
+class Names(NamedTuple):
+    named: list[str]
+    more: int
+
+
+class Podium(NamedTuple):
+    day: date
+    lines: list[tuple[str, str, int]]  # a medal, a name and a score
+    more: int  # level with the last of those
+    open_until: datetime | None
+    text: str
+
+
+class ClubPage(OwnDay):
+    club: Club
+    members: list[Member]
+    is_host: bool
+    is_full: bool
+    invite_link: str
+    invite_text: str
+    day: date
+    table: Table
+    is_abridged: bool
+    not_begun: Names
+    without_result: Names
+    set_asides: Iterable[SetAside]
+    podium: Podium | None
+    champions: list[Winners]
+    challenges: list[tuple[Challenge, bool]]  # with whether it is closed
+
+
+class ClubJson(TypedDict):
+    id: UUID
+    name: str
+    host: str | None
+    members: list[str]
+    invite: str
+
+
+class InvitePage(TypedDict):
+    club: Club
+    title: str
+    size: int
+    is_full: bool
+    is_guest: bool
+    refusal: str
+
+
+class QuestionPage(TypedDict):
+    club: Club
+    form: Form
+    everyone: list[str]
+    others: list[str]
+    heir: str  # who would host if the reader left, where that would change
+
+
+def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str], str]) -> ClubPage:
+    today, members = daily.day_of(now), clubs.members_of(club)
+    ranking, link = Ranking(today, "first_score", club), absolute(club.invite_path)
+    shown = abridged(ranking, ranking.own(who))
+    begun = clubs.who_began(club, today)
+    unranked = begun - ranking.player_ids()
+    tables = [ClubTable(period, club) for period in reversed(periods_of(today))]
+    return {
+        **own_day(games_of(who), today, marks_of(today), now),
+        "club": club,
+        "members": members,
+        "is_host": any(each.is_host and each.user_id == who.user_id for each in members),
+        "is_full": len(members) >= MEMBERS_EACH,
+        "invite_link": link,
+        "invite_text": f"Join {club.name}, our club for the Yacht Dice Daily: {link}",
+        "day": today,
+        "table": shown,
+        "is_abridged": len(shown["places"]) < ranking.size,
+        "not_begun": _names(each for each in members if each.player_id not in begun),
+        "without_result": _names(each for each in members if each.player_id in unranked),
+        "set_asides": clubs.set_asides(club)[:LATEST],
+        "podium": podium(club, today - daily.DAY, now, absolute(club.get_absolute_url())),
+        "champions": [each for table in tables for each in past_winners(table, now, CHAMPIONS)],
+        "challenges": [
+            (each, each.is_closed(now)) for each in clubs.latest_challenges(club, LATEST)
+        ],
+    }
+
+
+def _names(members: Iterable[Member]) -> Names:
+    names = sorted((each.name for each in members), key=str.casefold)
+    return Names(names[:NAMED], len(names[NAMED:]))
+
+
+def podium(club: Club, day: date, now: datetime, link: str) -> Podium | None:
+    ranking = Ranking(day, "first_score", club)
+    places = [place for place in ranking.rows(0, NAMED) if place.rank in MEDALS]
+    if not places:
+        return None
+    lines = [(MEDALS[place.rank], place.name, place.score) for place in places]
+    more = ranking.rank_of(places[-1].score - 1) - 1 - len(places)
+    open_until = None if daily.is_closed(day, now) else daily.closes_at(day)
+    text = [
+        f"{club.name}: Yacht Dice Daily, {date_format(day, 'j F Y')}",
+        *(f"{medal} {name} {score}" for medal, name, score in lines),
+        f"and {more} more on {places[-1].score}" if more else "",
+        f"So far: the day closes at {open_until:%H:%M} UTC." if open_until else "",
+        link,
+    ]
+    return Podium(day, lines, more, open_until, "\n".join(filter(None, text)))
+
+
+def club_json(club: Club) -> ClubJson:
+    members = clubs.members_of(club)
+    return {
+        "id": club.uuid,
+        "name": club.name,
+        "host": next((each.name for each in members if each.is_host), None),
+        "members": [each.name for each in members],
+        "invite": club.invite_path,
+    }
+
+
+def invite_page(club: Club, who: Identity, refusal: str) -> InvitePage:
+    size = clubs.size_of(club)
+    return {
+        "club": club,
+        "title": f"Join {club.name} on Yacht Dice",
+        "size": size,
+        "is_full": size >= MEMBERS_EACH,
+        "is_guest": not who.user_id,
+        "refusal": refusal,
+    }
+
+
+def question_page(club: Club, who: Identity, form: Form) -> QuestionPage:
+    members = clubs.members_of(club)
+    others = [each for each in members if each.user_id != who.user_id]
+    hands_over = others and not any(each.is_host for each in others)
+    return {
+        "club": club,
+        "form": form,
+        "everyone": sorted((each.name for each in members), key=str.casefold),
+        "others": sorted((each.name for each in others), key=str.casefold),
+        "heir": others[0].name if hands_over else "",
+    }

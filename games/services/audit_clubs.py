@@ -1,0 +1,32 @@
+"""Checks that each club has a host, and accounts alone for members."""
+
+from collections.abc import Iterator
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+
+from games.models import Club, Membership
+from games.services import succession
+from games.services.audit import Fault
+
+
+def audit_clubs(*, repair: bool = False) -> Iterator[Fault]:
+    members = Membership.objects.filter(club=OuterRef("pk"))
+    guests = members.filter(player__user=None)
+    checks = {
+        "a guest is among its members.": Exists(guests),
+        "it has no members.": ~Exists(members),
+        "it has no host.": Exists(members) & ~Exists(members.filter(is_host=True)),
+    }
+    for sentence, is_wrong in checks.items():
+        for club in Club.objects.filter(is_wrong).order_by("pk"):
+            if repair:
+                _repair(club)
+            yield Fault(f"Club {club.uuid}", sentence, repair)
+
+
+@transaction.atomic
+def _repair(club: Club) -> None:
+    for locked in Club.objects.select_for_update().filter(pk=club.pk):
+        locked.memberships.filter(player__user=None).delete()
+        succession.settle(locked)

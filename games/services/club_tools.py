@@ -1,0 +1,111 @@
+"""A host's tools. Each asks under the club's lock whether they are still its host."""
+
+from datetime import date
+
+from django.db import transaction
+
+from games import time
+from games.models import Club, Identity, Player, SetAside
+from games.models.clubs import new_invite
+from games.models.player import fold
+from games.queries.club_boards import has_result
+from games.queries.clubs import is_host, member_named
+from games.rules import Refusal, daily
+from games.services import clubs, players
+
+
+class NotHost(Refusal):
+    sentence = "Only the club's host can do that."
+
+
+class NameRepeated(Refusal):
+    sentence = "You already host a club called {name}."
+
+
+class NoSuchMember(Refusal):
+    sentence = "Nobody called {name} is in this club."
+
+
+class HostRemoved(Refusal):
+    sentence = "You cannot remove yourself. Leave the club instead."
+
+
+class NoResult(Refusal):
+    sentence = "{name} has no result of {day} that counts in this club."
+
+
+def _lock_as_host(who: Identity, club: Club) -> Club:
+    locked = clubs.lock(club)
+    if locked is None or not is_host(who, locked):
+        raise NotHost
+    return locked
+
+
+@transaction.atomic
+def rename(who: Identity, club: Club, name: str) -> None:
+    player = players.lock(who)
+    club = _lock_as_host(who, club)
+    if fold(name) != fold(club.name) and clubs.hosted_namesake(player, name):
+        raise NameRepeated(name=name)
+    club.name = name
+    club.save(update_fields=["name"])
+
+
+@transaction.atomic
+def renew_invite(who: Identity, club: Club, old: str = "") -> None:
+    """Naming the `old` invite keeps a second request from undoing the first one's link."""
+    club = _lock_as_host(who, club)
+    if old in ("", club.invite):
+        club.invite = new_invite()
+        club.save(update_fields=["invite"])
+
+
+@transaction.atomic
+def remove_member(who: Identity, club: Club, name: str) -> None:
+    if member := member_named(_lock_as_host(who, club), name):
+        if member.is_host:
+            raise HostRemoved
+        member.delete()
+
+
+@transaction.atomic
+def hand_over(who: Identity, club: Club, name: str) -> None:
+    clubs.lock(club)
+    heir = member_named(club, name)
+    if heir and heir.is_host:  # by the same request, sent twice
+        return
+    _lock_as_host(who, club)
+    if heir is None:
+        raise NoSuchMember(name=name)
+    club.memberships.filter(is_host=True).update(is_host=False)
+    club.memberships.filter(pk=heir.pk).update(is_host=True)
+
+
+@transaction.atomic
+def delete(who: Identity, club: Club) -> None:
+    if clubs.lock(club):
+        clubs.delete(_lock_as_host(who, club))
+
+
+@transaction.atomic
+def set_aside(who: Identity, club: Club, name: str, day: date, reason: str) -> None:
+    """Takes the member's whole day off the club's boards and tables."""
+    # Their account may be being deleted, which locks the player before the club.
+    named = Player.objects.filter(user__folded_username=fold(name))
+    list(named.select_for_update(of=["self"]).values_list("pk"))
+    member = member_named(_lock_as_host(who, club), name)
+    if member is None:
+        raise NoSuchMember(name=name)
+    if club.set_asides.filter(player=member.player, date=day).update(reason=reason):
+        return
+    if not daily.exists(day, time.now()) or not has_result(club, member.player_id, day):
+        raise NoResult(name=member.player, day=day)
+    SetAside.objects.create(club=club, player=member.player, date=day, reason=reason)
+
+
+@transaction.atomic
+def put_back(who: Identity, club: Club, name: str, day: date) -> None:
+    member = member_named(_lock_as_host(who, club), name)
+    if member is None:
+        raise NoSuchMember(name=name)
+    club.set_asides.filter(player=member.player, date=day).delete()

@@ -1,0 +1,77 @@
+"""Making, joining and leaving a club. Doing any of them again changes nothing."""
+
+from django.db import transaction
+
+from games import time
+from games.models import Club, Identity, Membership, Player
+from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
+from games.models.player import fold
+from games.rules import Refusal
+from games.services import players, succession
+
+
+class TooManyClubs(Refusal):
+    sentence = f"You are in {CLUBS_EACH} clubs, which is the limit. Leave one first."
+
+
+class ClubFull(Refusal):
+    sentence = f"This club has {MEMBERS_EACH} members, which is the limit."
+
+
+class DeadInvite(Refusal):
+    sentence = "This invite link does not work. It may have been renewed: ask a member for theirs."
+
+
+def lock(club: Club) -> Club | None:
+    """As it is now, until the transaction ends. Lock any player first."""
+    return Club.objects.select_for_update().filter(pk=club.pk).first()
+
+
+def hosted_namesake(player: Player, name: str) -> Club | None:
+    hosted = Club.objects.filter(memberships__player=player, memberships__is_host=True)
+    return next((club for club in hosted if fold(club.name) == fold(name)), None)
+
+
+@transaction.atomic
+def make(who: Identity, name: str) -> tuple[Club, bool]:
+    """With whether it is new. It is not if they host one of that name already."""
+    player, now = players.lock(who), time.now()
+    if namesake := hosted_namesake(player, name):
+        return namesake, False
+    _check_may_join_another(player)
+    club = Club.objects.create(name=name, created_at=now)
+    Membership.objects.create(club=club, player=player, joined_at=now, is_host=True)
+    return club, True
+
+
+@transaction.atomic
+def join(who: Identity, invite: str) -> Club:
+    player = players.lock(who)
+    club = Club.objects.select_for_update().filter(invite=invite).first()
+    if club is None:
+        raise DeadInvite
+    if not club.memberships.filter(player=player).exists():
+        if club.memberships.count() >= MEMBERS_EACH:
+            raise ClubFull
+        _check_may_join_another(player)
+        Membership.objects.create(club=club, player=player, joined_at=time.now())
+    return club
+
+
+def _check_may_join_another(player: Player) -> None:
+    if player.memberships.count() >= CLUBS_EACH:
+        raise TooManyClubs
+
+
+@transaction.atomic
+def leave(who: Identity, club: Club) -> None:
+    if locked := lock(club):
+        locked.memberships.filter(**who.lookup("player__")).delete()
+        succession.settle(locked)
+
+
+@transaction.atomic
+def delete(club: Club) -> None:
+    """Its challenges go with it. Their games stay with their players."""
+    if locked := lock(club):
+        locked.delete()

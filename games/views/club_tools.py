@@ -1,0 +1,135 @@
+"""Leaving a club, and its host's tools. A GET asks, and a POST does it."""
+
+from collections.abc import Callable
+from functools import wraps
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from games import time
+from games.forms import clubs as forms
+from games.forms.play import is_set
+from games.models import Club
+from games.presenters.clubs import question_page
+from games.queries.clubs import is_host, own_club
+from games.rules import Refusal
+from games.services import club_tools, clubs
+from games.views.club_access import members_club
+from games.views.clubs import get_or_post
+from games.views.errors import problem
+from games.visitors import identify
+
+ClubView = Callable[[HttpRequest, UUID], HttpResponse]
+
+
+def _form(request: HttpRequest, kind: type[forms.ClubForm], **initial: object) -> forms.ClubForm:
+    return kind(request.POST if request.method == "POST" else None, initial=initial)
+
+
+def _ask(request: HttpRequest, club: Club, form: forms.ClubForm, question: str) -> HttpResponse:
+    context = question_page(club, identify(request), form)
+    form.offer(context["everyone" if isinstance(form, forms.ResultForm) else "others"])
+    status = 422 if form.errors else 200
+    return render(request, f"clubs/ask/{question}.html", context, status=status)
+
+
+def _use_tool(
+    request: HttpRequest,
+    club: Club,
+    form: forms.ClubForm,
+    question: str,
+    service: Callable[..., None],
+    done: str,
+    then: str = "",
+) -> HttpResponse:
+    """The service takes the form's values in order, and `done` may name them."""
+    who = identify(request)
+    if form.is_valid():
+        try:
+            service(who, club, *form.cleaned_data.values())
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, done.format(**form.cleaned_data))
+            return redirect(then or club)
+    if not is_host(who, club):
+        return problem(request, 403, club_tools.NotHost.sentence)
+    return _ask(request, club, form, question)
+
+
+def _ends_membership(view: ClubView) -> ClubView:
+    """The question's form, sent again, finds no club. It then goes where the first one went."""
+
+    @wraps(view)
+    def repeatable(request: HttpRequest, uuid: UUID) -> HttpResponse:
+        if is_set(request.POST, "asked") and not own_club(identify(request), uuid):
+            return redirect("friends")
+        return view(request, uuid)
+
+    return repeatable
+
+
+@get_or_post
+@_ends_membership
+def leave(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    club, form = members_club(request, uuid), _form(request, forms.ClubForm)
+    if not form.is_bound:
+        return _ask(request, club, form, "leave")
+    clubs.leave(identify(request), club)
+    messages.success(request, f"You have left {club.name}.")
+    return redirect("friends")
+
+
+@get_or_post
+@_ends_membership
+def delete(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    club, form = members_club(request, uuid), _form(request, forms.ClubForm)
+    done = "The club is deleted."
+    return _use_tool(request, club, form, "delete", club_tools.delete, done, then="friends")
+
+
+@get_or_post
+def rename(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    club = members_club(request, uuid)
+    form, done = _form(request, forms.NameForm, name=club.name), "The club is now called {name}."
+    return _use_tool(request, club, form, "rename", club_tools.rename, done)
+
+
+@get_or_post
+def renew(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    club = members_club(request, uuid)
+    form = _form(request, forms.RenewForm, invite=club.invite)
+    done = "The club has a new link. The old one no longer works."
+    return _use_tool(request, club, form, "renew", club_tools.renew_invite, done)
+
+
+@get_or_post
+def remove(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    club, form = members_club(request, uuid), _form(request, forms.MemberForm)
+    done = "{member} is out of the club."
+    return _use_tool(request, club, form, "remove", club_tools.remove_member, done)
+
+
+@get_or_post
+def hand_over(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    club, form = members_club(request, uuid), _form(request, forms.MemberForm)
+    done = "{member} is the host."
+    return _use_tool(request, club, form, "hand_over", club_tools.hand_over, done)
+
+
+@get_or_post
+def set_aside(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    club = members_club(request, uuid)
+    form = _form(request, forms.SetAsideForm, date=request.GET.get("date") or str(time.today()))
+    done = "{member}'s result of {date} is set aside."
+    return _use_tool(request, club, form, "set_aside", club_tools.set_aside, done)
+
+
+@require_POST
+def put_back(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    club, form = members_club(request, uuid), _form(request, forms.ResultForm)
+    done = "{member}'s result of {date} is not set aside any more."
+    return _use_tool(request, club, form, "put_back", club_tools.put_back, done)
