@@ -4,6 +4,7 @@ from datetime import date
 from functools import cache
 from typing import NamedTuple
 from urllib.parse import urlencode
+from uuid import UUID
 
 from django.urls import reverse
 
@@ -51,6 +52,16 @@ class Addresses(NamedTuple):
     @property
     def start(self) -> str:
         return _path("start") + self.query()
+
+    @property
+    def seats(self) -> str:
+        return _path("seats") + self.query()
+
+    def again(self, mode: Mode, game_id: UUID) -> str:
+        """The board for another game like this one: with rivals, the same names and card."""
+        if not mode.has_rivals:
+            return self.play(mode)
+        return self.link(_path("home"), mode=mode.key, rematch=game_id)
 
     def day(self, day: date, route: str = "") -> str:
         """A day's boards, or a page under them."""

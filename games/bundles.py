@@ -26,6 +26,7 @@ BUNDLES = {
         "styles/tray.css",
         "styles/motion.css",
         "styles/result.css",
+        "styles/seats.css",
         "styles/sheets.css",
         "styles/tables.css",
         "styles/tabs.css",

@@ -13,6 +13,7 @@ from games.views import (
     play,
     practice,
     review,
+    seating,
     shares,
     stats,
     tables,
@@ -55,6 +56,7 @@ club_patterns = [
 
 urlpatterns = [
     path("games/<uuid:uuid>/", include(game_patterns)),
+    path("games/seats/", seating.rearrange, name="seats"),
     path("games/", play.start, name="start"),
     path("", play.home, name="home"),
     path("history/", history.page, name="history"),

@@ -1,5 +1,6 @@
 """Turns what a browser posts into what the rules take."""
 
+from contextlib import suppress
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -106,3 +107,10 @@ def parse_name(data: QueryDict) -> str:
 def parse_replace(data: QueryDict) -> UUID | None:
     uuid: UUID | None = _clean(_GAME_ID, keyword(data, "replace"))
     return uuid
+
+
+def parse_rematch(data: QueryDict) -> UUID | None:
+    """It only suggests names, so a mangled id is passed over."""
+    with suppress(ValueError):
+        return UUID(keyword(data, "rematch"))
+    return None

@@ -7,11 +7,11 @@ from functools import cached_property
 
 from games.addresses import Addresses
 from games.models import Game, Identity
-from games.presenters import markup, pieces, words
+from games.presenters import markup, pieces, seating, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
 from games.presenters.endings import ending
 from games.presenters.records import FIRST_ATTEMPT, attempt_of, records
-from games.rules import Category, State, Status, daily
+from games.rules import Card, Category, State, Status, daily
 from games.rules.cards import YACHT
 from games.solver import Position
 
@@ -28,7 +28,9 @@ class Board:
     names: Sequence[str] = ()  # empty for a solo game
     token: str = ""  # stands in for cookies
     damage: str = ""  # why the stored game cannot go on
-    typed_names: Sequence[str] = ()  # refused ones, to be corrected
+    typed_names: Sequence[str] = ()  # not yet saved: refused, or still being arranged
+    typed_card: Card | None = None
+    rearranged: str = ""  # what was just changed: add, remove or card
 
     @classmethod
     def of(
@@ -54,8 +56,13 @@ class Board:
 
     @property
     def names_to_edit(self) -> list[str]:
-        seats = self.state.mode.seats
+        seats = len(self.typed_names) or self.state.mode.seats
         return [*(self.typed_names or self.names), *[""] * seats][:seats]
+
+    @property
+    def setup(self) -> seating.Setup:
+        card = self.typed_card or self.state.mode.card
+        return seating.setup(self.names_to_edit, card, self.rearranged)
 
     @cached_property
     def status(self) -> Status:
@@ -118,7 +125,7 @@ class Board:
             "step": str(state.step),
             "seat": str(state.seat) if names and not self.has_ended else "",
             "names": names,
-            "column_names": words.column_names(names),
+            "column_names": words.column_names(names, 6 if mode.is_party else 4),
             "counters": [pieces.counters(state, names, self.has_ended)],
             "totals": list(zip(names or ["Total"], state.totals, strict=True)),
             "dice": pieces.dice(state, playable),
@@ -126,7 +133,7 @@ class Board:
             "rows": rows,
             "rush": self._rush(playable, buttons.bankable) if mode.banks else None,
             "prompt": words.prompt(state, names) if self.game else words.invitation(state),
-            "announcement": words.announcement(state),
+            "announcement": words.announcement(state, names),
             "refusal": refusal or self.damage,
             "pending": next((row for row in rows if row.pending and row.enabled), None),
             "asking": asking,
@@ -171,6 +178,7 @@ class Board:
             "mode": mode.key,
             "seats": mode.seats,
             "rows": len(mode.categories),
+            "name": mode.name if mode.has_rivals else None,  # changes with the seats
             "totals": " ".join(map(str, state.totals)),
             "here": self.url if self.game else waiting,
             "waiting": waiting,  # leads to the game that a start has made

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 from games.models import Game, Removal
 from games.policies import disclosure
 from games.policies.counting import why_no_challenge
-from games.presenters import story
+from games.presenters import story, words
 from games.presenters.challenge_result import ChallengeResult, challenge_result
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
 from games.presenters.daily_result import DailyResult, daily_result
@@ -38,6 +38,9 @@ class Seat(NamedTuple):
     name: str
     score: int
     has_won: bool
+    rank: int | None = None  # None unless the game was finished
+    is_tied: bool = False
+    review: str = ""  # the address of this seat's
 
 
 class Step(NamedTuple):
@@ -77,8 +80,9 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
     # A token stands for one game, so nothing is known of the player's others.
     compared = Comparison() if board.token else comparison(game, board.now)
     is_new_best = just_ended and compared.beat_best
-    seats, has_review = _seats(board), not (disclosure.why_no_review(game) or board.damage)
     share = None if just_ended else share_of(game)
+    has_review = not (disclosure.why_no_review(game) or board.damage)
+    seats = _seats(board, has_review)
     challenge = challenge_result(game, board.who)
     headline = _headline(board, game, seats)
     found = Ending(
@@ -118,12 +122,21 @@ def against_marks(score: int, marks: Marks) -> str:
     return f"{score}: {beside_best_play(score, marks)}"
 
 
-def _seats(board: "Board") -> list[Seat]:
+def _seats(board: "Board", has_review: bool) -> list[Seat]:
     if not board.names or board.damage:  # what is left of a damaged log could crown the loser
         return []
-    winner = board.state.leader if board.status is Status.FINISHED else None
-    totals = enumerate(board.state.totals)
-    seats = [Seat(board.names[seat], total, seat == winner) for seat, total in totals]
+    state, is_finished = board.state, board.status is Status.FINISHED
+    seats = [
+        Seat(
+            board.names[seat],
+            total,
+            has_won=is_finished and seat == state.leader,
+            rank=state.ranks[seat] if is_finished else None,
+            is_tied=state.totals.count(total) > 1,
+            review=f"{board.addresses.review}#seat-{seat + 1}" if has_review else "",
+        )
+        for seat, total in enumerate(state.totals)
+    ]
     return sorted(seats, key=lambda seat: -seat.score)
 
 
@@ -136,19 +149,30 @@ def _headline(board: "Board", game: Game, seats: list[Seat]) -> Headline:
             return Headline("Abandoned at", game.score)
         verdict = beside_best_play(game.score, marks_of(game.date)) if game.date else ""
         return Headline(scored, game.score, verdict)
+    if abandoned and len(seats) > 2:
+        return Headline(f"Abandoned in round {board.state.round}")
     if abandoned:
         return Headline(f"Abandoned at {' to '.join(map(str, board.state.totals))}")
-    first, second = seats[:2]
-    if first.has_won:
-        return Headline(f"{first.name} wins, {first.score} to {second.score}")
-    return Headline(f"A draw at {first.score} each")
+    return Headline(_who_won(seats))
+
+
+def _who_won(seats: list[Seat]) -> str:
+    top, winners = seats[0].score, [seat.name for seat in seats if seat.rank == 1]
+    if len(winners) == len(seats):
+        return f"A draw at {top} each"
+    if len(winners) > 1:
+        return f"{words.joined(winners)} share first place with {top}"
+    if len(seats) > 2:
+        return f"{winners[0]} wins with {top}"
+    return f"{winners[0]} wins, {top} to {seats[1].score}"
 
 
 def _steps(board: "Board", game: Game, has_review: bool) -> list[Step]:
     addresses, mode = board.addresses, board.state.mode
     review = [Step("review", "Review game", addresses.review)] if has_review else []
     if game.date is None:
-        return [Step("play-again", "Play again", addresses.play(mode)), *review]
+        label = "Rematch" if mode.is_party else "Play again"
+        return [Step("play-again", label, addresses.again(mode, game.uuid)), *review]
 
     steps = [Step("daily-board", "See the board", addresses.day(game.date))]
     if not game.is_replay:

@@ -10,16 +10,21 @@ def listed(faces: Iterable[int]) -> str:
     return ", ".join(map(str, faces))
 
 
-def column_names(names: Sequence[str]) -> list[str]:
-    """Short enough to head a column of scores, and never the same for both seats."""
-    short = list(map(_shortened, names))
-    if len(set(short)) == len(short):
-        return short
-    return [f"{name[0]}{seat}" for seat, name in enumerate(names, start=1)]
+def joined(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
 
 
-def _shortened(name: str) -> str:
-    if len(name) <= 4:
+def column_names(names: Sequence[str], room: int = 4) -> list[str]:
+    """At most `room` characters, to head a column of scores, and never the same for two seats."""
+    short = [_shortened(name, room) for name in names]
+    numbered = [f"{name[0]}{seat}" for seat, name in enumerate(names, start=1)]
+    mixed = [numbered[seat] if short.count(each) > 1 else each for seat, each in enumerate(short)]
+    return mixed if len(set(mixed)) == len(mixed) else numbered
+
+
+def _shortened(name: str, room: int) -> str:
+    if len(name) <= room:
         return name
     parts = name.split()
     return ("".join(part[0] for part in parts) if len(parts) > 1 else name)[:3]
@@ -51,14 +56,17 @@ def invitation(state: State) -> str:
     if state.mode.timed:
         return "Bank all you can. Play starts the clock."
     if state.mode.has_rivals:
-        return "Name the players, then roll to begin."
+        return "Name the players, pick a card, and roll."
     if state.mode.dated:
         return "Everyone gets the same dice. Roll to begin."
     return "Roll the dice to begin."
 
 
-def announcement(state: State) -> str:
+def announcement(state: State, names: Sequence[str] = ()) -> str:
     """What a screen reader needs besides the prompt, since it cannot see the tray change."""
+    if not state.rolls and state.turns and len(names) > 2:
+        totals = zip(names, state.totals, strict=True)
+        return f"Totals: {', '.join(f'{name} {total}' for name, total in totals)}."
     if not state.rolls:
         return f"Total {' to '.join(map(str, state.totals))}." if state.turns else ""
     held = f" Holding {listed(state.dice[die] for die in state.held)}." if state.held else ""

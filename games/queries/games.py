@@ -10,7 +10,7 @@ from games import sql, time
 from games.models import Game, GameQuerySet, Identity
 from games.policies.counting import may_be_best
 from games.queries.log import packed_log_column, unpacked
-from games.rules import MODES, Entry, Mode, Status
+from games.rules import MODES, Entry, Mode, Status, mode_named
 
 DEFAULT_MODE = MODES["traditional"]
 
@@ -48,6 +48,13 @@ def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetim
     return open_games.order_by("last_move_at", "pk").last()
 
 
+def game_to_resume(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:
+    """The mode's waiting game. Two players and a party share a board, so each finds the other's."""
+    others = [mode_named(key) for key in mode.interchangeable_keys if key != mode.key]
+    waiting = (waiting_game(games, each, day, now) for each in (mode, *others))
+    return next(filter(None, waiting), None)
+
+
 def first_attempt(games: GameQuerySet, day: date) -> Game | None:
     """Among one player's games. Whoever has tried a day has exactly one."""
     return games.filter(date=day, is_replay=False).order_by("date").first()
@@ -79,9 +86,15 @@ def played_last(games: GameQuerySet, *, after: datetime | None = None) -> Game |
     return games.order_by("-last_move_at", "-pk").first()
 
 
+def latest_table(games: GameQuerySet, mode: Mode) -> Game | None:
+    """The game whose names and card an empty board offers. Two players offers a party's too."""
+    keys = [mode.key] if mode.is_party else mode.interchangeable_keys
+    return games.filter(mode__in=keys).order_by("started_at", "pk").last()
+
+
 def latest_names(games: GameQuerySet, mode: Mode) -> list[str]:
-    latest = games.filter(mode=mode.key).order_by("-started_at").values_list("names", flat=True)
-    return latest.first() or []
+    latest = latest_table(games.filter(mode=mode.key), mode)
+    return latest.names if latest else []
 
 
 def best_game(games: GameQuerySet, now: datetime) -> Game | None:

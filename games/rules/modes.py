@@ -98,7 +98,7 @@ class Mode:
         if not self.has_rivals:
             return []
         names = [*given, *[""] * self.seats][: self.seats]
-        return [name or f"Player {seat}" for seat, name in enumerate(names, start=1)]
+        return [name or stand_in(seat) for seat, name in enumerate(names)]
 
     def check_names(self, given: Sequence[str]) -> None:
         """Not part of `seat_names`, since stored games may have two seats of one name."""
@@ -110,6 +110,11 @@ class Mode:
 
     def needs_confirmation(self, points: int) -> bool:
         return self.confirms_every_commit or points == 0
+
+
+def stand_in(seat: int) -> str:
+    """The name of a seat that was left blank."""
+    return f"Player {seat + 1}"
 
 
 MODES = {

@@ -21,6 +21,7 @@ from games.solver.review import has_review, review_seat
 
 _MODE_WEIGHTS = {"traditional": 2, "two_player": 1, "classic": 3, "rush": 1, "daily": 5}
 _ENTRANTS = 5  # who play one of their games in a challenge
+_RIVALS = ["Demo rival", "Demo friend", "Demo cousin"]
 _LONGEST_GAME = timedelta(minutes=15)
 _CLUB_SIZE = 12
 
@@ -113,7 +114,16 @@ def play_games(
         started_at, skill = latest - timedelta(seconds=age), talent + 0.2 * number / games
         choose = partial(_choose, skill=skill, random=random)
         gives_up_at = random.randint(2, 20) if random.random() < 0.04 else None
-        yield _play_game(player, mode or MODES[key], started_at, choose, random, gives_up_at)
+        yield _play_game(
+            player, mode or _mode_for(key, number), started_at, choose, random, gives_up_at
+        )
+
+
+def _mode_for(key: str, number: int) -> Mode:
+    """Games on one device go round the tables of two to four, on each card."""
+    if not MODES[key].has_rivals:
+        return MODES[key]
+    return rules.seated((rules.TRADITIONAL, rules.CLASSIC)[number % 2], 2 + number % 3)
 
 
 def _play_game(
@@ -126,7 +136,7 @@ def _play_game(
     challenge: Challenge | None = None,
 ) -> Game:
     day = daily.day_of(now) if mode.dated else None
-    game = unplayed_game(player, mode, day, [str(player), "Demo rival"], now)
+    game = unplayed_game(player, mode, day, [str(player), *_RIVALS], now)
     if challenge:
         game.seed, game.challenge, game.for_challenge = challenge.seed, challenge, True
     state = game.opening_state()

@@ -10,11 +10,13 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from games import rules, time
+from games.forms.play import parse_rematch
+from games.forms.seating import Seating, as_typed
 from games.models import Game
 from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
 from games.presenters.markup import hidden_fields
-from games.queries.games import Snapshot, has_finished_daily, latest_names
+from games.queries.games import Snapshot, has_finished_daily, latest_table
 from games.queries.log import log_of, salvaged
 from games.rules import Mode, State, daily
 from games.views import moment
@@ -41,13 +43,26 @@ def own_board(request: HttpRequest, uuid: UUID) -> Board:
 
 
 def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
-    names: list[str] = []
-    if mode.has_rivals:
-        known = request.POST.getlist("name") or latest_names(own_games(request), mode)
-        names = [*(known or [request.user.get_username()[:NAME_LENGTH]]), ""][: mode.seats]
+    seating = _seating_to_offer(request, mode) if mode.has_rivals else Seating(mode, [])
+    return seated_board(request, seating, day)
+
+
+def seated_board(request: HttpRequest, seating: Seating, day: date | None = None) -> Board:
     now = time.now()
-    state, who = rules.new_game(mode, "", now), identify(request)
-    return Board(state, now, who, day=day, names=names, token=token_of(request))
+    state, who = rules.new_game(seating.mode, "", now), identify(request)
+    return Board(state, now, who, day=day, names=seating.names, token=token_of(request))
+
+
+def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
+    """What was just refused, else a rematch's, else the last game's, else the visitor's name."""
+    if "name" in request.POST:
+        return as_typed(mode, request.POST)
+    games = own_games(request)
+    if rematch := parse_rematch(request.GET):
+        games = games.filter(uuid=rematch)
+    if latest := latest_table(games, mode):
+        return Seating(latest.mode_rules, latest.names)
+    return Seating(mode, [request.user.get_username()[:NAME_LENGTH], *[""] * (mode.seats - 1)])
 
 
 def move_fields(

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from games import time, visitors
 from games.forms import play as parse
+from games.forms.seating import as_typed, parse_seating
 from games.models import Game
 from games.presenters.board import Board
-from games.queries.games import Snapshot, waiting_game
+from games.queries.games import Snapshot, game_to_resume
 from games.queries.log import log_of, salvaged
 from games.queries.own_days import days_result
 from games.rules import Action, Kind, Mode, Refusal, StaleStep, State, Status, daily, mode_named
@@ -117,18 +118,19 @@ def start(request: HttpRequest) -> HttpResponse:
         return problem(request, 429, str(error))
     except Refusal as refusal:
         if old and old.names and "name" in request.POST:
-            old.typed_names = request.POST.getlist("name")
+            typed = as_typed(old.state.mode, request.POST)
+            old.typed_names, old.typed_card = typed.names, typed.mode.card
             return show(request, old, str(refusal), 422, asking="new-game")
         board = _ready_board(request, mode) if mode else _board_left(request)
         return show(request, board, str(refusal), 422)
 
 
 def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
-    day, names = parse.parse_day(mode, request.POST), parse.parse_names(mode, request.POST)
-    replacing = old.game if old else None
+    day, replacing = parse.parse_day(mode, request.POST), old.game if old else None
+    mode, names = parse_seating(mode, request.POST, replacing)
     if old and replacing:
         play.check_replaceable(replacing, mode, day)
-        wants_names = mode.has_rivals and not names and not old.has_ended
+        wants_names = mode.has_rivals and "name" not in request.POST and not old.has_ended
         if (old.has_progress or wants_names) and not parse.is_set(request.POST, "confirm"):
             return questions.ask(request, replacing, asking="new-game")
         if replacing.for_challenge:  # giving one up leads to its result, and starts nothing
@@ -199,7 +201,7 @@ def _ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> B
     if mode.dated:
         day = day or daily.day_of(now)
         daily.check_exists(day, now)
-    waiting = waiting_game(own_games(request), mode, day, now)
+    waiting = game_to_resume(own_games(request), mode, day, now)
     if waiting is None:
         return empty_board(request, mode, day)
     return board_from(request, Snapshot(waiting, log_of(waiting), now))

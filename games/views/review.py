@@ -35,7 +35,7 @@ def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
         dice_were_known=counting.dice_were_known(game),
         token=addresses.token,
         addresses=addresses,
-        play_again=addresses.play(game.mode_rules),
+        play_again=addresses.again(game.mode_rules, game.uuid),
     )
     return render(request, "review/page.html", context)
 

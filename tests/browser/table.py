@@ -51,6 +51,16 @@ class Table:
         self.tap(selector)
         self.expect_step(step + steps)
 
+    def seat(self, names, card):
+        """Adds seats until there is one for each name."""
+        fields = self["[name=name]"]
+        for number, name in enumerate(names):
+            if number == fields.count():
+                self["#add-seat"].press("Enter")
+            fields.nth(number).fill(name)
+        self[f"#card-{card}"].press("Enter")
+        self[f"#card-{card}[data-focus]"].wait_for()
+
     def commit(self):
         step, row = self.step, self["button.row:enabled"].first
         asks = row.get_attribute("data-question")

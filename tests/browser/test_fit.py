@@ -68,3 +68,13 @@ def test_the_dice_roll_and_the_whole_card_fit_in_every_state(open_table, mode):
             table[button].press("Enter")
         expect(table[".hints"]).to_be_visible()
         check(table)
+
+
+@pytest.mark.parametrize("card", ["traditional", "classic"])
+def test_the_dice_roll_and_the_whole_card_fit_with_six_seats_in_play(open_table, card):
+    table = open_table().go("/?mode=party")
+    table.seat([f"Wilhelmina Woolwort{number}" for number in range(6)], card)
+    table.press("#roll")
+    check(table)
+    table.commit()
+    check(table)

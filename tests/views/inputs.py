@@ -59,6 +59,7 @@ BAD_ID = BAD_LOOKUP | {"big": 200, "negative": 200}  # numbers, which match noth
 BAD_PLAYER = BAD_ID | {"big": 200 if ON_POSTGRES else 302}  # too big for SQLite to look for
 
 STEP = {"step": 1}
+SEATS = {"card": "classic", "name": ["Ann", "Bob", "Cy"]}
 NEW_PASSWORD = "six dice in a cup"
 PASSWORD_RULES = gives(200, big=302, huge=302, long=302)
 CLUB_NAME = gives(302, nul=422, inner_nul=422, huge=422, long=422, blank=422)
@@ -77,6 +78,18 @@ ROUTES = [
         replace=gives(422, blank=302),
         date=gives(422, blank=302),
         roll=ACCEPTED,
+    ),
+    get("/", good={"mode": "party"}, rematch=SHOWN),
+    post("/games/", good={"mode": "party", **SEATS}, card=ILLEGAL, name=ILLEGAL),
+    post(
+        "/games/seats/",
+        200,
+        SEATS,
+        card=ILLEGAL,
+        name=ILLEGAL,
+        add=SHOWN,
+        remove=gives(422, blank=200),
+        replace=gives(422, blank=200),
     ),
     post("/games/", good={"mode": "daily"}, date=gives(422, blank=302)),
     post("{game}roll/", good=STEP, step=ILLEGAL, hold=ILLEGAL),

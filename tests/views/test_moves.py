@@ -136,7 +136,7 @@ def test_the_record_has_the_documented_shape(clock, ann, as_ann):
         **{"status": "playing", "step": 4, "coached": False, "seconds_left": None},
         **{"started_at": "2026-12-25T12:00:00.250Z", "ended_at": None},
         **{"seed_sha256": fingerprint("2026-12-25"), "seed": None},
-        **{"seats": ["Ann"], "totals": [9], "held": [0]},
+        **{"card": "classic", "seats": ["Ann"], "totals": [9], "held": [0]},
         "turns": [
             {
                 **{"seat": 0, "category": "threes", "points": 9},

@@ -91,7 +91,8 @@ function onKey(event) {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (target.matches("#play ~ * input[name=name]")) return onNameKey(event);
-  if (target.matches("input:not([type=checkbox]), select, textarea")) return;
+  if (target.matches("input:not([type=checkbox], [type=radio]), select, textarea")) return;
+  if (target.type === "radio" && key in ARROWS) return;
   if (digitOf(event)) {
     event.preventDefault(); // without Num Lock the pad would scroll, and Firefox searches on '
     if (!event.repeat) toggleDie(digitOf(event) - 1, target);
@@ -110,6 +111,13 @@ function onKey(event) {
   }
 }
 
+// Keys can reach a row while another seat's card is showing, and the row is the playing seat's.
+function showOwnCard({ target }) {
+  const [own] = target.matches("button.row") ? all(".to-play input") : [];
+  if (own) own.checked = true;
+}
+
+document.addEventListener("focusin", showOwnCard);
 document.addEventListener("click", guardTap, { capture: true });
 document.addEventListener("click", askInPlace);
 document.addEventListener("keydown", onKey);

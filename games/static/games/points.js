@@ -47,8 +47,9 @@ on("board:swapped", ({ before, moved }) => {
   all(".total b").forEach((total, seat) => {
     const points = total.textContent - were[seat];
     if (points <= 0) return;
-    const [cell] = all(".latest .cell.locked").slice(seat ? -1 : 0);
-    const from = cell ? centre(cell) : handWas;
+    // A narrow screen has already turned to the next seat's card, so there the row stands in.
+    const cell = all(".latest .cell")[seat];
+    const from = cell ? centre(cell.offsetParent ? cell : cell.parentElement) : handWas;
     if (from) travel(points, from, total);
     countUp(total, were[seat], from ? TRAVEL_MS * 0.8 : 0);
   });

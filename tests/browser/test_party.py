@@ -1,0 +1,70 @@
+from playwright.sync_api import expect
+
+from games.models import Game
+from games.queries.log import state_of
+from tests.browser.table import DESKTOP
+from tests.factories import play_on
+
+NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve"]
+
+
+def shown(table):
+    """The scores on the card that can be seen."""
+    texts = table[".cell.locked:visible"].evaluate_all("all => all.map(e => e.lastChild.data)")
+    return list(map(int, texts))
+
+
+def test_five_play_on_one_phone(phone):
+    phone.go("/?mode=two_player").seat([*NAMES[:2], "Gone", *NAMES[2:]], "classic")
+    expect(phone["#add-seat"]).to_be_disabled()
+    phone.tap("[aria-label='Remove player 3']")
+    expect(phone["[name=name]"]).to_have_count(5)
+    expect(phone[".mode-menu summary"]).to_have_text("Mode: Five players")
+    phone.check_accessible()
+    phone.play_turns(2)
+    expect(phone[".whose"]).to_have_text("Cy\u2019s turn")
+
+    game = play_on(Game.objects.get(), turns=62)
+    state = state_of(game)
+    phone.page.reload()
+    phone.press("#roll")
+    assert shown(phone) == list(state.filled(2).values())
+    expect(phone[".total b"]).to_have_text(list(map(str, state.totals)))
+    phone["#show-0"].tap()
+    assert shown(phone) == list(state.filled(0).values())
+    phone["button.row:enabled"].tap(force=True)
+    expect(phone["#confirm"]).to_be_hidden()
+    phone.check_accessible()
+    phone["#show-2"].tap()
+    phone.commit()
+    phone.play_turns(2)
+
+    game.refresh_from_db()
+    totals = state_of(game).totals
+    ranked = sorted(zip(NAMES, totals, strict=True), key=lambda seat: -seat[1])
+    expect(phone[".ranking bdi"]).to_have_text([name for name, _ in ranked])
+    expect(phone["#headline"]).to_contain_text(ranked[0][0])
+    phone.check_accessible()
+    phone.page.set_viewport_size(DESKTOP)
+    assert sum(shown(phone)) == sum(totals)
+    phone.check_accessible()
+
+    phone.page.get_by_label("Review Dee").click()
+    expect(phone[":target h2"].first).to_have_text("Dee")
+    phone.page.get_by_role("link", name="Play again").click()
+    expect(phone["#card-classic"]).to_have_attribute("aria-pressed", "true")
+    assert [field.input_value() for field in phone["[name=name]"].all()] == NAMES
+
+
+def test_seats_and_other_cards_need_no_javascript(open_table):
+    table = open_table(java_script_enabled=False).go("/?mode=two_player")
+    table.seat(NAMES[:4], "classic")
+    table["[aria-label='Remove player 1']"].click()
+    expect(table["[name=name]"]).to_have_count(3)
+    table.press("#roll")
+    game = play_on(Game.objects.get(), turns=1)
+    assert (game.names, game.card) == (NAMES[1:4], "classic")
+    table.page.reload()
+    expect(table[".cell.locked:visible"]).to_have_count(0)
+    table["#show-0"].check()
+    expect(table[".cell.locked:visible"]).to_have_count(1)
