@@ -5,6 +5,7 @@ from tests.isolation import ON_POSTGRES
 from tests.site import Site
 
 SERVER_FIXTURES = {"browser_type", "live_server", "site"}
+BROWSERS = {"browser_type", "webkit"}
 DATABASE_FIXTURES = {"django_db_setup", "live_server", "site"}
 
 
@@ -16,8 +17,8 @@ def pytest_collection_modifyitems(config, items):
     def is_wanted(test):
         if config.getoption("fast") and (needs_a_server(test) or test.get_closest_marker("slow")):
             return False
-        if ON_POSTGRES:  # the second browser has nothing to add about the second database
-            return touches_the_database(test) and "webkit" not in test.fixturenames
+        if ON_POSTGRES:  # a browser shows what the page does, which is the same on either
+            return touches_the_database(test) and not BROWSERS.intersection(test.fixturenames)
         return True
 
     config.hook.pytest_deselected(items=[test for test in items if not is_wanted(test)])

@@ -1,6 +1,7 @@
 """A real `yacht serve`, on loopback and on data of its own."""
 
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -18,6 +19,8 @@ FROM_CHECKOUT = [sys.executable, str(ROOT / "manage.py")]
 
 
 class Site:
+    collected = None  # the static files of the first site to start
+
     def __init__(self, folder, yacht=FROM_CHECKOUT, **settings):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.yacht, self.port, self.process = folder, yacht, free_port(), None
@@ -68,8 +71,15 @@ class Site:
         raise AssertionError(f"The site did not start:\n{self.log}")
 
     def start(self):
+        static, is_checkout = self.folder / "data/static", self.yacht is FROM_CHECKOUT
+        # Compressing static files is half of a first start. A site checks the copy that it finds.
+        if is_checkout and Site.collected and Site.collected.exists() and not static.exists():
+            shutil.copytree(Site.collected, static)
         self.launch()
-        return self.wait_until_up()
+        self.wait_until_up()
+        if is_checkout and not Site.collected:
+            Site.collected = static
+        return self
 
     def kill(self):
         """SIGKILL, to the server and all its workers."""
