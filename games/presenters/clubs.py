@@ -15,7 +15,7 @@ from games.presenters.tables import Winners, past_winners
 from games.queries import clubs
 from games.queries.club_boards import ClubTable
 from games.queries.clubs import Member
-from games.queries.daily import Ranking, marks_of
+from games.queries.daily import Place, Ranking, marks_of
 from games.queries.games import games_of
 from games.rules import daily
 from games.rules.periods import periods_of
@@ -33,7 +33,7 @@ class Names(NamedTuple):
 
 class Podium(NamedTuple):
     day: date
-    lines: list[tuple[str, str, int]]  # a medal, a name and a score
+    places: list[Place]
     more: int  # level with the last of those
     open_until: datetime | None
     text: str
@@ -121,17 +121,16 @@ def podium(club: Club, day: date, now: datetime, link: str) -> Podium | None:
     places = [place for place in ranking.rows(0, NAMED) if place.rank in MEDALS]
     if not places:
         return None
-    lines = [(MEDALS[place.rank], place.name, place.score) for place in places]
     more = ranking.rank_of(places[-1].score - 1) - 1 - len(places)
     open_until = None if daily.is_closed(day, now) else daily.closes_at(day)
     text = [
         f"{club.name}: Yacht Dice Daily, {date_format(day, 'j F Y')}",
-        *(f"{medal} {name} {score}" for medal, name, score in lines),
+        *(f"{MEDALS[place.rank]} {place.name} {place.score}" for place in places),
         f"and {more} more on {places[-1].score}" if more else "",
         f"So far: the day closes at {open_until:%H:%M} UTC." if open_until else "",
         link,
     ]
-    return Podium(day, lines, more, open_until, "\n".join(filter(None, text)))
+    return Podium(day, places, more, open_until, "\n".join(filter(None, text)))
 
 
 def club_json(club: Club) -> ClubJson:

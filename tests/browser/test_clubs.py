@@ -35,7 +35,7 @@ def test_a_club_runs_across_the_end_of_a_month(open_table, ann, clock):
     expect(host["#champions a"]).to_have_count(0)
     clock.move_to(datetime(2026, 12, 1, 9, tzinfo=UTC))
     host.page.reload()
-    host.page.get_by_role("button", name="Copy for the chat").click()
+    host.page.get_by_role("button", name="Copy podium").click()
     expect(host["#podium [data-copy]"]).to_have_text("Copied")
     assert f"🥇 Ann {won.score}\n🥈 Cy" in host.page.evaluate("navigator.clipboard.readText()")
     host.check_accessible()

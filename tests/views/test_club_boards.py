@@ -161,7 +161,7 @@ def test_the_page_says_who_has_played_and_who_has_won(club, ann, bob, as_ann):
     start(bob, "daily")
     page = text(as_ann.get(url(club)))
     assert "1 of 3 on the board" in page
-    assert "Begun, with no result here: Bob. Yet to play: Cy." in page
+    assert "Started, but not on the board: Bob. Yet to play: Cy." in page
     assert "November 2026 Ann 90 Week 51, 2026 Bob 120" in page
 
 
@@ -180,6 +180,12 @@ def test_yesterdays_podium_is_copied_with_its_ties(club, ann, bob, as_ann, clock
         *["So far: the day closes at 01:00 UTC."] * (hour == 0),
         f"http://testserver{url(club)}",
     ]
+
+
+def test_a_podium_counts_the_ties_that_it_has_no_room_for(club, as_ann):
+    for _ in range(14):
+        crowd(club, 1, [THURSDAY])
+    assert "and 2 more on 0\n" in as_ann.get(url(club)).text
 
 
 def test_members_compare_once_their_own_first_attempt_has_ended(club, ann, bob, as_ann, clock):
