@@ -86,9 +86,10 @@ def played_last(games: GameQuerySet, *, after: datetime | None = None) -> Game |
     return games.order_by("-last_move_at", "-pk").first()
 
 
-def latest_table(games: GameQuerySet, mode: Mode) -> Game | None:
+def latest_table(games: GameQuerySet, mode: Mode, rematch: UUID | None = None) -> Game | None:
     """The game whose names and card an empty board offers. Two players offers a party's too."""
     keys = [mode.key] if mode.is_party else mode.interchangeable_keys
+    games = games.filter(uuid=rematch) if rematch else games
     return games.filter(mode__in=keys).order_by("started_at", "pk").last()
 
 

@@ -57,10 +57,7 @@ def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
     """What was just refused, else a rematch's, else the last game's, else the visitor's name."""
     if "name" in request.POST:
         return as_typed(mode, request.POST)
-    games = own_games(request)
-    if rematch := parse_rematch(request.GET):
-        games = games.filter(uuid=rematch)
-    if latest := latest_table(games, mode):
+    if latest := latest_table(own_games(request), mode, parse_rematch(request.GET)):
         return Seating(latest.mode_rules, latest.names)
     return Seating(mode, [request.user.get_username()[:NAME_LENGTH], *[""] * (mode.seats - 1)])
 

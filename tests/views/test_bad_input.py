@@ -51,7 +51,10 @@ def send(places, as_ann):
     def status_of(route, spoiled):
         client = clients[route.signed_in]
         cookies = deepcopy(client.cookies)
-        good = {name: str(value).format(**places) for name, value in route.good.items()}
+        good = {
+            name: value.format(**places) if isinstance(value, str) else value
+            for name, value in route.good.items()
+        }
         request = client.get if route.method == "GET" else client.post
         with transaction.atomic():
             response = request(route.path.format(**places), good | spoiled)

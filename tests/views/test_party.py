@@ -218,7 +218,7 @@ def test_a_move_at_a_full_table_has_a_small_reply(ann, as_ann):
     game = play_on(party(ann, SIX, CLASSIC), turns=70)
     reply = as_ann.post(url(game, "roll/"), {"step": 140}, headers={"HX-Request": "true"})
     assert reply.status_code == 200
-    assert len(gzip.compress(reply.content)) < 3000
+    assert len(gzip.compress(reply.content)) < 2500
 
 
 @pytest.mark.parametrize(
@@ -230,3 +230,9 @@ def test_a_move_at_a_full_table_has_a_small_reply(ann, as_ann):
 )
 def test_no_two_columns_have_one_heading(names, headings):
     assert column_names(names) == headings
+
+
+def test_the_first_seats_mistakes_are_practised_on_a_card_for_one(ann, as_ann):
+    play_on(party(ann, THREE[:2], CLASSIC))
+    page = as_ann.get("/practice/", follow=True).text
+    assert ('id="row-chance"' in page, 'class="card"' in page) == (True, True)
