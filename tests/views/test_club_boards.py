@@ -182,9 +182,11 @@ def test_yesterdays_podium_is_copied_with_its_ties(club, ann, bob, as_ann, clock
     ]
 
 
-def test_a_podium_counts_the_ties_that_it_has_no_room_for(club, as_ann):
+def test_a_podium_counts_the_ties_that_it_has_no_room_for(club, as_ann, clock):
+    clock.move_to(at(THURSDAY))
     for _ in range(14):
         crowd(club, 1, [THURSDAY])
+    clock.move_to(at(FRIDAY))
     assert "and 2 more on 0\n" in as_ann.get(url(club)).text
 
 
@@ -212,7 +214,7 @@ def test_a_closed_day_is_compared_only_by_someone_who_played_it(club, bob, as_an
     assert "Play this Daily first" in text(as_ann.get(url(club, f"compare/{FRIDAY}/?member=Bob")))
 
 
-def test_queries_do_not_grow_with_members_or_clubs(club, ann, bob, as_ann):
+def test_queries_do_not_grow_with_members_or_clubs(club, ann, bob, as_ann, clock):
     game, days = finished(ann, "daily"), [date(2026, 11, 3), WEDNESDAY, THURSDAY, FRIDAY]
     scored(ann, dict.fromkeys(days[:-1], 100))
     scored(bob, {FRIDAY: game.score + 1})
@@ -224,7 +226,9 @@ def test_queries_do_not_grow_with_members_or_clubs(club, ann, bob, as_ann):
         return [count_queries(lambda path=path: as_ann.get(path)) for path in paths]
 
     few = counts()
-    crowd(club, 30, days[1:])
+    clock.move_to(at(days[0]))
+    crowd(club, 30, days)
+    clock.move_to(at(FRIDAY))
     for number in range(3):
         club_of(ann, *[bob] * (number > 0), name=f"Club {number}")
     assert counts() == few
