@@ -57,7 +57,7 @@ class Visitor:
         for cookie in response.headers.get_all("Set-Cookie", []):
             name, value = cookie.split(";")[0].split("=", 1)
             self.cookies[name] = value
-        return Reply(response.status, response.headers, response.read().decode())
+        return Reply(response.status, response.headers, response.read().decode(errors="replace"))
 
     def get(self, path, **headers):
         return self.request("GET", path, None, self.headers(**headers))

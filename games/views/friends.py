@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import cache
 
 from django.conf import settings
+from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -53,7 +54,10 @@ def menu_mark(request: HttpRequest) -> dict[str, Callable[[], bool]]:
 
     @cache
     def is_marked() -> bool:
-        who = identify(request)
+        try:
+            who = identify(request)
+        except TooManyFieldsSent:  # the page that says so has a menu too
+            return False
         return bool(who.user_id or who.guest_key) and has_marks(who, _seen(request), time.now())
 
     return {"friends_is_marked": is_marked}
