@@ -7,7 +7,7 @@ from functools import cached_property
 
 from games.addresses import Addresses
 from games.models import Game, Identity
-from games.presenters import markup, pieces, seating, words
+from games.presenters import board_facts, pieces, seating, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
 from games.presenters.endings import ending
 from games.presenters.records import FIRST_ATTEMPT, attempt_of, records
@@ -118,9 +118,9 @@ class Board:
             "path": self.path,
             "query": self.query,
             "urls": self._urls(asking),
-            "facts": self._facts(made),
+            "facts": board_facts.facts(self, made),
             "move_fields": move_fields,
-            "board_fields": self._fields(),
+            "board_fields": board_facts.fields(self),
             "status": self.status.value if self.game else "ready",
             "step": str(state.step),
             "seat": str(state.seat) if names and not self.has_ended else "",
@@ -168,43 +168,6 @@ class Board:
         if self.has_progress or self.damage or self.state.clock:
             return "New game"
         return "Names" if self.state.mode.has_rivals else ""
-
-    def _facts(self, made: Category | None) -> str:
-        state, mode = self.state, self.state.mode
-        waiting = self.addresses.play(mode, self._named_day, replay=True)
-        is_on = self.game is not None and not self.has_ended
-        clock = ("paused" if state.paused else "running") if is_on else "stopped"
-        facts = {
-            "mode": mode.key,
-            "seats": mode.seats,
-            "rows": len(mode.categories),
-            "name": mode.name if mode.has_rivals else None,  # changes with the seats
-            "totals": " ".join(map(str, state.totals)),
-            "here": self.url if self.game else waiting,
-            "waiting": waiting,  # leads to the game that a start has made
-            "clock": clock if state.clock else None,
-            "day": self.day and daily.stage_of(self.day, self.now),
-            "made": made.key if made else None,
-            "hinted": state.hinted_step,
-            "can-hold": "" if is_on and state.can_hold else None,
-        }
-        return markup.data_attributes(facts)
-
-    def _fields(self) -> str:
-        """What the board's form needs to start a game, and to say that it sends all the holds."""
-        fields = {
-            "board": 1,
-            "mode": self.state.mode.key,
-            "replace": self.game.uuid if self.game else None,
-            "date": self._named_day,
-            "roll": 1 if self.state.mode.banks or not self.game else None,
-        }
-        return markup.hidden_fields(fields)
-
-    @property
-    def _named_day(self) -> date | None:
-        """None for today's unstarted Daily, so that a page left open overnight starts the next."""
-        return self.day if self.game or self.day != daily.day_of(self.now) else None
 
     def _rush(self, playable: bool, in_hand: pieces.Pattern | None) -> RushCard:
         return {

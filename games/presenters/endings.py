@@ -10,12 +10,13 @@ from games.presenters import story, words
 from games.presenters.challenge_result import ChallengeResult, challenge_result
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
 from games.presenters.daily_result import DailyResult, daily_result
+from games.presenters.next_steps import Step, next_steps
 from games.presenters.places import beside_best_play
 from games.presenters.records import attempt_of
 from games.presenters.review import WholePoints
 from games.queries.daily import marks_of, removal_of
 from games.queries.shares import share_of
-from games.rules import Status, daily
+from games.rules import Status
 from games.solver.marks import Marks
 
 if TYPE_CHECKING:
@@ -41,12 +42,6 @@ class Seat(NamedTuple):
     rank: int | None = None  # None unless the game was finished
     is_tied: bool = False
     review: str = ""  # the address of this seat's
-
-
-class Step(NamedTuple):
-    id: str
-    label: str
-    url: str
 
 
 class Ending(TypedDict):
@@ -97,7 +92,7 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
         is_new_best=is_new_best,
         # Over a sheet that names someone else as the winner, it would seem to be theirs.
         cheer="New best!" if is_new_best and board.state.leader == 0 else "",
-        steps=_with_challenge(_steps(board, game, has_review), game, challenge),
+        steps=next_steps(board, game, has_review, challenge),
         seed=disclosure.shown_seed(game, board.now),
         seed_hidden=disclosure.why_seed_hidden(game, board.now),
         lines=list(story.lines(board.state, board.names)),
@@ -165,30 +160,3 @@ def _who_won(seats: list[Seat]) -> str:
     if len(seats) > 2:
         return f"{winners[0]} wins with {top}"
     return f"{winners[0]} wins, {top} to {seats[1].score}"
-
-
-def _steps(board: "Board", game: Game, has_review: bool) -> list[Step]:
-    addresses, mode = board.addresses, board.state.mode
-    review = [Step("review", "Review game", addresses.review)] if has_review else []
-    if game.date is None:
-        label = "Rematch" if mode.is_party else "Play again"
-        return [Step("play-again", label, addresses.again(mode, game.uuid)), *review]
-
-    steps = [Step("daily-board", "See the board", addresses.day(game.date))]
-    if not game.is_replay:
-        steps.append(Step("compare", "You vs best play", addresses.day(game.date, "compare/")))
-    if game.date == daily.day_of(board.now):
-        replay = Step("play-again", "Replay", addresses.play(mode, replay=True))
-        return [*steps, *review, replay]
-    today = Step("play-again", "Today’s Daily", addresses.play(mode))
-    replay = Step("replay", "Replay", addresses.play(mode, game.date, replay=True))
-    return [today, *steps, *review, replay]
-
-
-def _with_challenge(steps: list[Step], game: Game, challenge: ChallengeResult | None) -> list[Step]:
-    if game.for_challenge:  # "again" would promise the same dice
-        steps = [steps[0]._replace(label=f"Play {game.mode_rules.card.name}"), *steps[1:]]
-    if challenge is None:
-        return steps
-    see = Step("to-challenge", "See the challenge", challenge.url)
-    return [see, *steps] if game.for_challenge else [*steps, see]

@@ -97,3 +97,10 @@ def show(
     # Only the whole page has a masthead, so no move pays for this.
     is_due = not has_finished_daily(board.who, daily.day_of(board.now))
     return render(request, "play/page.html", {**context, "daily_is_due": is_due}, status=status)
+
+
+def not_posted(request: HttpRequest, board: Board) -> HttpResponse:
+    """Answers a GET of a form's address, as from the browser's bar, with the board."""
+    response = show(request, board, status=405)
+    response["Allow"] = "POST"
+    return response

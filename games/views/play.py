@@ -1,27 +1,25 @@
-"""Starting a game, looking at it, and moving in it."""
+"""Looking at a game, and moving in it."""
 
-from datetime import date
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games import time, visitors
+from games import visitors
 from games.forms import play as parse
-from games.forms.seating import as_typed, parse_seating
 from games.models import Game
-from games.presenters.board import Board
-from games.queries.games import Snapshot, game_to_resume
-from games.queries.log import log_of, salvaged
-from games.queries.own_days import days_result
-from games.rules import Action, Kind, Mode, Refusal, StaleStep, State, Status, daily, mode_named
+from games.queries.games import Snapshot
+from games.rules import Action, Kind, Refusal, StaleStep, State
 from games.rules.errors import Unconfirmed
 from games.services import play
-from games.services.limits import TooManyGames
 from games.views import last_board, moment, questions
-from games.views.access import NO_SUCH_GAME, own_game, own_games, own_snapshot
-from games.views.boards import board_from, board_of, empty_board, own_board, show
-from games.views.errors import NotFound, is_htmx, problem
+from games.views.access import NO_SUCH_GAME, own_game, own_snapshot
+from games.views.boards import board_from, board_of, not_posted, own_board, show
+from games.views.errors import NotFound, is_htmx
+from games.views.opening import board_left, board_to_open
+from games.views.starting import start
+
+__all__ = ["ask_before_hint", "game", "home", "move", "start"]
 
 
 @require_safe
@@ -29,9 +27,9 @@ def home(request: HttpRequest) -> HttpResponse:
     try:
         if parse.keyword(request.GET, "mode") or parse.is_set(request.GET, "daily"):
             mode = parse.parse_mode(request.GET)
-            board = _board_to_open(request, mode, parse.parse_day(mode, request.GET))
+            board = board_to_open(request, mode, parse.parse_day(mode, request.GET))
         else:
-            board = _board_left(request)
+            board = board_left(request)
     except Refusal as refusal:
         raise NotFound(str(refusal)) from None
     response = show(request, board)
@@ -68,7 +66,7 @@ def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
     snapshot = own_snapshot(request, uuid)
     game = snapshot.game
     if request.method != "POST":
-        return _not_posted(request, board_from(request, snapshot))
+        return not_posted(request, board_from(request, snapshot))
     try:
         action = parse.parse_action(kind, request.POST)
         state = _play(request, snapshot, action)
@@ -100,108 +98,3 @@ def _play(request: HttpRequest, snapshot: Snapshot, action: Action) -> State:
     if action.kind is Kind.BANK and parse.is_set(request.POST, "roll"):
         return play.bank_and_roll(game, action, log=log)
     return play.act(game, action, log=log)
-
-
-@visitors.csrf_unless_cookieless
-def start(request: HttpRequest) -> HttpResponse:
-    if request.method != "POST":
-        return _not_posted(request, _board_left(request))
-    mode = old = None
-    try:
-        mode = parse.parse_mode(request.POST)
-        if uuid := parse.parse_replace(request.POST):
-            old = own_board(request, uuid)
-        return _start(request, mode, old)
-    except Game.DoesNotExist:
-        raise NotFound(NO_SUCH_GAME) from None
-    except TooManyGames as error:
-        return problem(request, 429, str(error))
-    except Refusal as refusal:
-        if old and old.names and "name" in request.POST:
-            typed = as_typed(old.state.mode, request.POST)
-            old.typed_names, old.typed_card = typed.names, typed.mode.card
-            return show(request, old, str(refusal), 422, asking="new-game")
-        board = _ready_board(request, mode) if mode else _board_left(request)
-        return show(request, board, str(refusal), 422)
-
-
-def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
-    day, replacing = parse.parse_day(mode, request.POST), old.game if old else None
-    mode, names = parse_seating(mode, request.POST, replacing)
-    if old and replacing:
-        play.check_replaceable(replacing, mode, day)
-        wants_names = mode.has_rivals and "name" not in request.POST and not old.has_ended
-        if (old.has_progress or wants_names) and not parse.is_set(request.POST, "confirm"):
-            return questions.ask(request, replacing, asking="new-game")
-        if replacing.for_challenge:  # giving one up leads to its result, and starts nothing
-            play.abandon_if_open(replacing)
-            return (
-                show(request, own_board(request, replacing.uuid))
-                if is_htmx(request)
-                else HttpResponseRedirect(old.url)
-            )
-
-    who, token, cookie = visitors.identify(request), "", ""
-    if visitors.is_cookieless(request) or visitors.token_of(request):
-        # A game that only takes new names keeps its token.
-        token = (old and not old.state.step and old.token) or visitors.new_secret()
-        who = visitors.guest_with_token(token)
-    elif not who.user_id:
-        cookie = visitors.cookie_of(request) or visitors.new_secret()
-        who = visitors.guest_with_cookie(cookie)
-    game = play.start(
-        who,
-        mode,
-        day=day,
-        names=names,
-        roll=parse.is_set(request.POST, "roll"),
-        replacing=replacing,
-        client=visitors.client_address(request),
-    )
-
-    now = time.now()
-    state, damage = salvaged(game, log_of(game) if game.log_length else [])
-    board = Board.of(game, state, now, who, token, str(damage or ""))
-    response = show(request, board) if is_htmx(request) else HttpResponseRedirect(board.url)
-    if token:
-        response["HX-Redirect"] = board.url  # a whole page, whose every link carries the token
-        return response
-    if cookie:
-        visitors.set_guest_cookie(response, cookie)
-    return last_board.remember(request, response, game)
-
-
-def _not_posted(request: HttpRequest, board: Board) -> HttpResponse:
-    """Answers a GET of a form's address, as from the browser's bar, with the board."""
-    response = show(request, board, status=405)
-    response["Allow"] = "POST"
-    return response
-
-
-def _board_left(request: HttpRequest) -> Board:
-    now, left = time.now(), last_board.recall(request)
-    if isinstance(left, Mode):
-        return _board_to_open(request, left)
-    if left.status(now) is not Status.PLAYING:
-        return _board_to_open(request, mode_named(left.mode))
-    return board_from(request, Snapshot(left, log_of(left), now))
-
-
-def _board_to_open(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
-    """A Daily already played opens on its result, unless a replay is asked for or under way."""
-    board = _ready_board(request, mode, day)
-    if board.game or board.day is None or parse.is_set(request.GET, "replay"):
-        return board
-    played = days_result(own_games(request), board.day, board.now)
-    return board_of(request, played) if played else board
-
-
-def _ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
-    now = time.now()
-    if mode.dated:
-        day = day or daily.day_of(now)
-        daily.check_exists(day, now)
-    waiting = game_to_resume(own_games(request), mode, day, now)
-    if waiting is None:
-        return empty_board(request, mode, day)
-    return board_from(request, Snapshot(waiting, log_of(waiting), now))

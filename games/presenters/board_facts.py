@@ -1,0 +1,49 @@
+"""What a board tells its styles, its scripts and its form."""
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from games.presenters import markup
+from games.rules import Category, daily
+
+if TYPE_CHECKING:
+    from games.presenters.board import Board
+
+
+def facts(board: "Board", made: Category | None) -> str:
+    state, mode = board.state, board.state.mode
+    waiting = board.addresses.play(mode, _named_day(board), replay=True)
+    is_on = board.game is not None and not board.has_ended
+    clock = ("paused" if state.paused else "running") if is_on else "stopped"
+    values = {
+        "mode": mode.key,
+        "seats": mode.seats,
+        "rows": len(mode.categories),
+        "name": mode.name if mode.has_rivals else None,  # changes with the seats
+        "totals": " ".join(map(str, state.totals)),
+        "here": board.url if board.game else waiting,
+        "waiting": waiting,  # leads to the game that a start has made
+        "clock": clock if state.clock else None,
+        "day": board.day and daily.stage_of(board.day, board.now),
+        "made": made.key if made else None,
+        "hinted": state.hinted_step,
+        "can-hold": "" if is_on and state.can_hold else None,
+    }
+    return markup.data_attributes(values)
+
+
+def fields(board: "Board") -> str:
+    """What the board's form needs to start a game, and to say that it sends all the holds."""
+    values = {
+        "board": 1,
+        "mode": board.state.mode.key,
+        "replace": board.game.uuid if board.game else None,
+        "date": _named_day(board),
+        "roll": 1 if board.state.mode.banks or not board.game else None,
+    }
+    return markup.hidden_fields(values)
+
+
+def _named_day(board: "Board") -> date | None:
+    """None for today's unstarted Daily, so that a page left open overnight starts the next."""
+    return board.day if board.game or board.day != daily.day_of(board.now) else None

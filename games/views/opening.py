@@ -1,0 +1,45 @@
+"""Which board a visitor is shown when they name no game."""
+
+from datetime import date
+
+from django.http import HttpRequest
+
+from games import time
+from games.forms import play as parse
+from games.presenters.board import Board
+from games.queries.games import Snapshot, game_to_resume
+from games.queries.log import log_of
+from games.queries.own_days import days_result
+from games.rules import Mode, Status, daily, mode_named
+from games.views import last_board
+from games.views.access import own_games
+from games.views.boards import board_from, board_of, empty_board
+
+
+def board_left(request: HttpRequest) -> Board:
+    now, left = time.now(), last_board.recall(request)
+    if isinstance(left, Mode):
+        return board_to_open(request, left)
+    if left.status(now) is not Status.PLAYING:
+        return board_to_open(request, mode_named(left.mode))
+    return board_from(request, Snapshot(left, log_of(left), now))
+
+
+def board_to_open(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
+    """A Daily already played opens on its result, unless a replay is asked for or under way."""
+    board = ready_board(request, mode, day)
+    if board.game or board.day is None or parse.is_set(request.GET, "replay"):
+        return board
+    played = days_result(own_games(request), board.day, board.now)
+    return board_of(request, played) if played else board
+
+
+def ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
+    now = time.now()
+    if mode.dated:
+        day = day or daily.day_of(now)
+        daily.check_exists(day, now)
+    waiting = game_to_resume(own_games(request), mode, day, now)
+    if waiting is None:
+        return empty_board(request, mode, day)
+    return board_from(request, Snapshot(waiting, log_of(waiting), now))

@@ -1,0 +1,87 @@
+"""Starting a game, perhaps in the place of another."""
+
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+
+from games import time, visitors
+from games.forms import play as parse
+from games.forms.seating import as_typed, parse_seating
+from games.models import Game
+from games.presenters.board import Board
+from games.queries.log import log_of, salvaged
+from games.rules import Mode, Refusal
+from games.services import play
+from games.services.limits import TooManyGames
+from games.views import last_board, questions
+from games.views.access import NO_SUCH_GAME
+from games.views.boards import not_posted, own_board, show
+from games.views.errors import NotFound, is_htmx, problem
+from games.views.opening import board_left, ready_board
+
+
+@visitors.csrf_unless_cookieless
+def start(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return not_posted(request, board_left(request))
+    mode = old = None
+    try:
+        mode = parse.parse_mode(request.POST)
+        if uuid := parse.parse_replace(request.POST):
+            old = own_board(request, uuid)
+        return _start(request, mode, old)
+    except Game.DoesNotExist:
+        raise NotFound(NO_SUCH_GAME) from None
+    except TooManyGames as error:
+        return problem(request, 429, str(error))
+    except Refusal as refusal:
+        if old and old.names and "name" in request.POST:
+            typed = as_typed(old.state.mode, request.POST)
+            old.typed_names, old.typed_card = typed.names, typed.mode.card
+            return show(request, old, str(refusal), 422, asking="new-game")
+        board = ready_board(request, mode) if mode else board_left(request)
+        return show(request, board, str(refusal), 422)
+
+
+def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
+    day, replacing = parse.parse_day(mode, request.POST), old.game if old else None
+    mode, names = parse_seating(mode, request.POST, replacing)
+    if old and replacing:
+        play.check_replaceable(replacing, mode, day)
+        wants_names = mode.has_rivals and "name" not in request.POST and not old.has_ended
+        if (old.has_progress or wants_names) and not parse.is_set(request.POST, "confirm"):
+            return questions.ask(request, replacing, asking="new-game")
+        if replacing.for_challenge:  # giving one up leads to its result, and starts nothing
+            play.abandon_if_open(replacing)
+            return _lead_to(request, own_board(request, replacing.uuid))
+
+    who, token, cookie = visitors.identify(request), "", ""
+    if visitors.is_cookieless(request) or visitors.token_of(request):
+        # A game that only takes new names keeps its token.
+        token = (old and not old.state.step and old.token) or visitors.new_secret()
+        who = visitors.guest_with_token(token)
+    elif not who.user_id:
+        cookie = visitors.cookie_of(request) or visitors.new_secret()
+        who = visitors.guest_with_cookie(cookie)
+    game = play.start(
+        who,
+        mode,
+        day=day,
+        names=names,
+        roll=parse.is_set(request.POST, "roll"),
+        replacing=replacing,
+        client=visitors.client_address(request),
+    )
+
+    now = time.now()
+    state, damage = salvaged(game, log_of(game) if game.log_length else [])
+    board = Board.of(game, state, now, who, token, str(damage or ""))
+    response = _lead_to(request, board)
+    if token:
+        response["HX-Redirect"] = board.url  # a whole page, whose every link carries the token
+        return response
+    if cookie:
+        visitors.set_guest_cookie(response, cookie)
+    return last_board.remember(request, response, game)
+
+
+def _lead_to(request: HttpRequest, board: Board) -> HttpResponse:
+    return show(request, board) if is_htmx(request) else HttpResponseRedirect(board.url)
