@@ -12,6 +12,7 @@ from games.views import (
     pages,
     play,
     practice,
+    retry,
     review,
     seating,
     shares,
@@ -29,6 +30,7 @@ game_patterns = [
     path("unshare/", shares.unshare, name="unshare"),
     path("record.json", history.record, name="record"),
     path("review/", review.page, name="review"),
+    path("review/try/<int:seat>/<int:decision>/", retry.page, name="retry"),
     path("review.json", review.as_json, name="review_json"),
 ]
 
@@ -64,6 +66,7 @@ urlpatterns = [
     path("history/export.json", history.export_json, name="export_json"),
     path("stats/", stats.page, name="stats"),
     path("practice/", practice.next_puzzle, name="practice"),
+    path("practice/sets/", practice.next_puzzle, name="practice_sets"),
     path("practice/<int:number>/", practice.puzzle, name="puzzle"),
     path("daily/", daily.board, name="daily"),
     path("daily/<str:day>/", daily.board, name="daily_board"),

@@ -58,12 +58,16 @@ def puzzle_for(mistake: Mistake) -> Puzzle:
     if mistake.decision >= len(decisions) or not decisions[mistake.decision].cost:
         raise DamagedMistake
     decision = decisions[mistake.decision]
-    turns = ended.turns_of(0)
-    state = ended._replace(
+    return Puzzle(mistake, decision, as_it_stood(ended, 0, decision))
+
+
+def as_it_stood(ended: State, seat: int, decision: Decision) -> State:
+    """One seat's card and dice at a decision, as a solo game."""
+    turns = ended.turns_of(seat)
+    return ended._replace(
         mode=replace(ended.mode, seats=1),
-        turns=turns[: decision.round - 1],
+        turns=tuple(turn._replace(seat=0) for turn in turns[: decision.round - 1]),
         rolls=turns[decision.round - 1].rolls[: decision.roll],
         logged_status=Status.PLAYING,
         logged_end=None,
     )
-    return Puzzle(mistake, decision, state)
