@@ -165,9 +165,10 @@ def test_an_expired_cookie_leads_to_a_whole_page_and_back_to_the_game(phone, ann
 TWO_TAPS = """async ([selector, gap]) => {
     const {x, y, width, height} = document.querySelector(selector).getBoundingClientRect();
     const at = {clientX: x + width / 2, clientY: y + height / 2};
+    const first = 1000 * Math.ceil(performance.now());
     const taps = [0, gap].map(time => Object.defineProperty(
         new MouseEvent("click", {...at, detail: 1, bubbles: true, cancelable: true}),
-        "timeStamp", {value: 1000 * Math.ceil(performance.now()) + time}));
+        "timeStamp", {value: first + time}));
     const tap = event => document.elementFromPoint(at.clientX, at.clientY).dispatchEvent(event);
     const shown = document.getElementById("board");
     tap(taps[0]);
@@ -196,6 +197,14 @@ def test_a_second_tap_on_the_chosen_row_confirms_only_if_it_is_deliberate(phone,
     phone.expect_step(moves)
     phone.page.wait_for_timeout(300)
     assert Move.objects.count() == moves
+
+
+def test_a_quick_roll_after_a_hold_is_no_bounce(phone):
+    phone.go("/?mode=classic")
+    held_between = 'document.getElementById("die-2").click(); tap(taps[1]);'
+    phone.page.evaluate(TWO_TAPS.replace("tap(taps[1]);", held_between), ["#roll", 200])
+    phone.expect_step(2)
+    assert Move.objects.get(sequence=1).held == "2"
 
 
 def test_shortcuts_work_on_french_russian_and_dvorak_keyboards_and_the_pad(desktop):

@@ -32,7 +32,9 @@ function setPending(row) {
 
 function guardTap(event) {
   const control = event.target.closest("#table :is(button, a)");
-  if (control && (isDoubleTap(event) || control.getAttribute("aria-disabled"))) {
+  if (!control) {
+    lastTap.at = -Infinity; // a finger that went to a die and back did not bounce
+  } else if (isDoubleTap(event) || control.getAttribute("aria-disabled")) {
     event.preventDefault();
     event.stopPropagation();
   }
