@@ -74,7 +74,11 @@ def test_the_dice_roll_and_the_whole_card_fit_in_every_state(open_table, mode):
 def test_the_dice_roll_and_the_whole_card_fit_with_six_seats_in_play(open_table, card):
     table = open_table().go("/?mode=party")
     table.seat([f"Wilhelmina Woolwort{number}" for number in range(6)], card)
+    check(table)
     table.press("#roll")
     check(table)
     table.commit()
+    check(table)
+    table["#new-game"].press("Enter")
+    expect(table["#asked"]).to_be_visible()
     check(table)
