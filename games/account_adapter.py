@@ -58,6 +58,8 @@ class AccountAdapter(DefaultAccountAdapter):
                 clubs.join(Identity(user.pk), club.invite)
             except Refusal as refusal:
                 messages.error(request, str(refusal))
+            else:
+                messages.success(request, f"You are in {club.name}.")
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:

@@ -57,8 +57,10 @@ def own_entry(entries: list[Entry]) -> Entry | None:
 
 
 def place_of(own: Entry | None, entries: list[Entry]) -> OwnPlace | None:
-    ranked = sum(entry.rank is not None for entry in entries)
-    return OwnPlace(own.rank, ranked, is_held=True) if own and own.rank else None
+    ranks = [entry.rank for entry in entries if entry.rank]
+    if not (own and own.rank):
+        return None
+    return OwnPlace(own.rank, len(ranks), is_held=True, is_tied=ranks.count(own.rank) > 1)
 
 
 def has_ended(entry: Entry | None) -> bool:
@@ -117,6 +119,8 @@ def _summary(entries: list[Entry], is_closed: bool) -> str:
     if not leaders:
         return "Nobody finished in time." if is_closed else "Nobody has set a score yet."
     names = leaders[0].name if len(leaders) == 1 else f"{len(leaders)} players"
+    if not is_closed and [each.is_own for each in leaders] == [True]:
+        return f"Your {leaders[0].score} is the score to beat."
     if not is_closed:
         return f"The score to beat is {leaders[0].score}, by {names}."
     return f"{names} {'won' if len(leaders) == 1 else 'shared the win'} with {leaders[0].score}."

@@ -43,7 +43,7 @@ def comparison(game: Game, now: datetime) -> Comparison:
     if counting.why_never_best(game):
         return Comparison("A game with hints cannot be a best.", average)
     if earlier.best is None:
-        among = "of a party on this card" if game.mode_rules.is_party else "in this mode"
+        among = "with company on this card" if game.mode_rules.is_party else "in this mode"
         kind = "without hints" if average else among
         return Comparison(f"First finished game {kind}.", average)
     yardsticks = _yardstick(game, "Best to beat", earlier.best) + average

@@ -123,7 +123,7 @@ def day_page(
         "table": shown,
         "is_abridged": not page and len(shown["places"]) < ranking.size,
         "page": page,
-        "place": own_place(ranking, own),
+        "place": own_place(ranking, own, now),
         "is_guest": not who.user_id,
         "removals": boards.own_removals_on(who, day),
         "last_chance": last_chance(who, now),

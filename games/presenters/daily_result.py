@@ -43,7 +43,7 @@ def daily_result(
     counts = not ranking.why_unranked(game, removed=removed)
     own = boards.own_standing(who, day) if counts else None
     ranked_in = best if game.is_replay else first
-    place = own_place(ranked_in, own)
+    place = own_place(ranked_in, own, now)
     in_clubs = club_places(who, own, ranked_in.column) if own else []
     results, late = boards.own_results(who), game.why_late(now)
     grades = [] if board.damage else turn_grades(board.state)
@@ -51,7 +51,11 @@ def daily_result(
 
     attempt = attempt_of(board)
     title = f"Yacht Dice Daily {day}" + ("" if attempt == FIRST_ATTEMPT else f", {attempt.lower()}")
-    standing = f", {place}" if place and place.is_held and not game.is_replay else ""
+    standing = (
+        f", {'joint ' * place.is_tied}{place}"
+        if place and place.is_held and not game.is_replay
+        else ""
+    )
     link = absolute(reverse("daily_board", args=[day]))
     return DailyResult(
         place,
@@ -74,6 +78,6 @@ def turn_grades(state: State) -> list[str]:
 
 
 def _place_name(place: OwnPlace | None, game: Game) -> str:
-    if game.is_replay:
-        return "Your best is" if place and place.is_held else "Your best would be"
-    return "Place" if place and place.is_held else "Would be"
+    if place and game.is_replay:
+        return "Your best is" if place.is_held else f"Your best {place.label.lower()}"
+    return place.label if place else ""

@@ -1,5 +1,6 @@
 """A player's place on a day's board, and their score beside best play's, in words."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
@@ -20,16 +21,27 @@ class OwnPlace(NamedTuple):
     rank: int
     field: int  # with them in it
     is_held: bool  # False where it is only where they would stand
+    is_tied: bool = False
+    is_final: bool = False
+
+    @property
+    def label(self) -> str:
+        if not self.is_held:
+            return "Would have been" if self.is_final else "Would be"
+        return "Joint place" if self.is_tied else "Place"
 
     def __str__(self) -> str:
         return f"{ordinal(self.rank)} of {self.field:,}"
 
 
-def own_place(ranking: Ranking, own: Standing | None) -> OwnPlace | None:
+def own_place(ranking: Ranking, own: Standing | None, now: datetime) -> OwnPlace | None:
     score = getattr(own, ranking.column) if own else None
     if own is None or score is None:
         return None
-    return OwnPlace(ranking.rank_of(score), ranking.size + (not own.shown), own.shown)
+    field, is_tied = ranking.size + (not own.shown), ranking.scores[score] > own.shown
+    return OwnPlace(
+        ranking.rank_of(score), field, own.shown, is_tied, daily.is_closed(ranking.day, now)
+    )
 
 
 def beside_best_play(score: int, marks: Marks) -> str:

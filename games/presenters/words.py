@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from games.rules import State
+from games.rules.cards import YACHT
 from games.solver import Option, Position
 
 
@@ -44,6 +45,8 @@ def prompt(state: State, names: Sequence[str]) -> str:
     if not state.rolls:
         next_up = f"{names[state.seat]}, roll the dice." if names else "Roll the dice."
         return f"{last_commit(state, names)} {next_up}" if state.turns else next_up
+    if YACHT.score(state.dice) and (state.mode.banks or YACHT not in state.filled(state.seat)):
+        return "Five alike! Bank it." if state.mode.banks else "Five alike! Pick Yacht for 50."
     if state.mode.banks and state.turns and len(state.rolls) == 1:
         return last_commit(state, names)  # Bank rolled this hand, so there was no pause to say it
     commit = "bank" if state.mode.banks else "pick a category"

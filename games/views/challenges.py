@@ -29,7 +29,7 @@ from games.views.errors import NotFound, problem
 NO_SUCH_CHALLENGE = "There is no such challenge. If it is for a club of yours, sign in."
 NEEDS_COOKIES = (
     "A challenge needs cookies, so that each person plays it once. "
-    "Allow them for this site, and open the link again."
+    "Allow them for this site, then go back and reload the page."
 )
 
 View = Callable[..., HttpResponse]

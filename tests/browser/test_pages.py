@@ -107,7 +107,7 @@ def test_a_reviewer_removes_a_daily_result_and_the_public_board_changes(open_tab
     player.page.evaluate("() => { navigator.share = async (data) => (window.shared = data.text) }")
     player["#share"].press("Enter")
     assert copied == player.page.evaluate("shared")
-    assert "points, 1st of 2" in copied
+    assert "points, joint 1st of 2" in copied
     player.page.get_by_role("link", name="See the board").click()
     expect(player["#first-attempts tbody bdi"]).to_have_text(["Cy", "Di"])
 

@@ -217,3 +217,17 @@ def test_a_day_in_play_breaks_no_streak(played, in_play, length):
     days = {date(2026, 12, day) for day in played}
     pending = in_play and date(2026, 12, in_play)
     assert daily.streak(days, date(2026, 12, 26), in_play=pending) == length
+
+
+def test_a_tie_and_a_closed_day_are_said_so(clock, ann, as_ann, guest, as_guest):
+    field([PLAIN])
+    assert "Joint place 1st of 2" in text(as_ann.get(url(finished(ann, "daily"))))
+    game = finished(guest, "daily")
+    clock.move_to(utc(26, 1))
+    for path in (url(game), "/daily/2026-12-25/"):
+        assert "Would have been 1st of 3" in text(as_guest.get(path))
+
+
+def test_no_rank_is_promised_after_an_abandoned_first_attempt(ann, as_ann):
+    abandon(start(ann, "daily"))
+    assert "to rank" not in text(as_ann.get("/daily/"))
