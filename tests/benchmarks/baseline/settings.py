@@ -19,3 +19,4 @@ SESSION_ENGINE = "django.contrib.sessions.backends.db"
 AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend"]
 TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True}]
 ROOT_URLCONF = "tests.benchmarks.baseline.urls"
+CSRF_FAILURE_VIEW = "django.views.csrf.csrf_failure"
