@@ -47,8 +47,9 @@ def run(folder):
 
     detail = f"{len(first_load)} replies"
     report("KB for the first load", kilobytes(first_load, sum), at_most=50, detail=detail)
-    *replies, last = [each for each in network.carried if each.path.endswith(MOVES)]
-    detail = f"median {kilobytes(replies, median):.2f}; the result is {last.size / 1000:.2f}"
+    first, *replies, last = [each for each in network.carried if each.path.endswith(MOVES)]
+    detail = f"median {kilobytes(replies, median):.2f}; "
+    detail += f"the start is {first.size / 1000:.2f}, and the result {last.size / 1000:.2f}"
     report("KB in a move's reply, the largest", kilobytes(replies, max), at_most=2.5, detail=detail)
     detail = f"{len(network.carried)} requests, {moves} moves"
     report("requests a move", len(network.carried) / moves, at_most=1.3, detail=detail)
