@@ -6,6 +6,7 @@ from games.models.game import Game, GameQuerySet
 from games.models.identity import Identity
 from games.models.move import Move
 from games.models.player import Player, User
+from games.models.practice import Exercise, PracticeSet, Repeat
 from games.models.review import Mistake, Review
 from games.models.share import Share
 from games.models.totals import PeriodTotal
@@ -16,6 +17,7 @@ __all__ = [
     "Club",
     "DailyBoard",
     "Evidence",
+    "Exercise",
     "Game",
     "GameQuerySet",
     "Identity",
@@ -25,7 +27,9 @@ __all__ = [
     "PeriodTotal",
     "Player",
     "PlayerEvidence",
+    "PracticeSet",
     "Removal",
+    "Repeat",
     "Review",
     "SetAside",
     "Share",

@@ -1,17 +1,35 @@
 """A practice position on a board, and the answer to a try."""
 
-from typing import TypedDict
+from typing import NamedTuple, TypedDict
 
-from games.models import Game
 from games.presenters import pieces
 from games.presenters.review import Judged, judged
-from games.queries.practice import Puzzle
 from games.rules import Hold, Mode, State
 from games.solver import Option
+from games.solver.drills import decision_at
+from games.solver.habits import Habit, habit_of
+from games.solver.review import Decision
+
+WILL_RETURN = "It returns on a later day, as a repeat at the end of a set."
+
+
+class Link(NamedTuple):
+    words: str
+    address: str
+
+
+class Framing(NamedTuple):
+    """What a board says of where its position comes from."""
+
+    badge: str
+    source: str
+    way_out: Link
+    method: str = "post"
+    can_skip: bool = False
 
 
 class PuzzlePage(TypedDict):
-    game: Game
+    framing: Framing
     mode: Mode
     state: State
     refusal: str
@@ -19,39 +37,53 @@ class PuzzlePage(TypedDict):
     dice: list[pieces.Die]
     rows: list[pieces.Row]
     totals: list[tuple[str, int]]
-    left: int
 
 
 class AnswerPage(TypedDict):
-    game: Game
     tried: Judged
-    before: Judged
-    left: int
+    before: Judged | None  # the choice in the game that it comes from
+    habit: Habit | None
+    fate: str
+    links: list[Link]  # the first is the way on
 
 
 def puzzle_page(
-    puzzle: Puzzle, left: int, move_fields: str, refusal: str = "", held: Hold = ()
+    state: State, framing: Framing, move_fields: str, refusal: str = "", held: Hold = ()
 ) -> PuzzlePage:
-    state = puzzle.state._replace(held=held)
+    state = state._replace(held=held)
     return {
-        "game": puzzle.mistake.game,
+        "framing": framing,
         "mode": state.mode,
         "state": state,
         "refusal": refusal,
         "move_fields": move_fields,
         "dice": pieces.dice(state, playable=True),
         "rows": pieces.rows(state, (), playable=True),
-        "totals": [("Total", puzzle.decision.banked)],
-        "left": left,
+        "totals": [("Total", state.totals[0])],
     }
 
 
-def answer_page(puzzle: Puzzle, tried: Option, left: int) -> AnswerPage:
-    decision = puzzle.decision
-    again = decision._replace(chosen=tried, cost=decision.position.cost(tried))
+def answer_page(
+    state: State,
+    tried: Option,
+    fate: str,
+    links: list[Link],
+    before: Decision | None = None,
+) -> AnswerPage:
+    decision = decision_at(state, tried)
     return {
-        "game": puzzle.mistake.game,
-        "tried": judged(again, explain=True),
-        "before": judged(decision),
-        "left": left,
+        "tried": judged(decision, explain=True),
+        "before": judged(before) if before else None,
+        "habit": habit_of(decision.position, tried),
+        "fate": fate,
+        "links": links,
     }
+
+
+def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:
+    """From what is stored now, since an answer's page can be opened again at any time."""
+    if will_return:
+        return WILL_RETURN if missed else f"Only your first answer counted. {WILL_RETURN}"
+    if is_solved:
+        return "You have solved this position, so it is retired."
+    return "This position is still among your unsolved ones."

@@ -1,14 +1,19 @@
 """A player's own mistakes, as positions to try again."""
 
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from games import rules, time
 from games.models import Identity, Mistake
 from games.policies.counting import choices_counted
 from games.queries.log import state_of
-from games.rules import Refusal, State, Status
+from games.rules import Action, Refusal, State, Status
+from games.solver import Option, Position
+from games.solver.drills import is_slip_of_the_finger
+from games.solver.habits import habit_of
 from games.solver.review import Decision, has_review, review_seat
 
 
@@ -20,6 +25,11 @@ class Puzzle(NamedTuple):
     mistake: Mistake
     decision: Decision
     state: State  # the owner's card as it stood, as a solo game
+
+    @property
+    def habit(self) -> str:
+        shown = habit_of(self.decision.position, self.decision.chosen)
+        return shown.key if shown else ""
 
 
 def mistakes_of(who: Identity) -> QuerySet[Mistake]:
@@ -39,15 +49,21 @@ def solved_count(who: Identity) -> int:
     return mistakes_of(who).exclude(solved_at=None).count()
 
 
+def is_solved(mistake: Mistake) -> bool:
+    """As it is stored now, which a try may just have changed."""
+    return not Mistake.objects.filter(pk=mistake.pk, solved_at=None).exists()
+
+
 def first_puzzle(who: Identity) -> Puzzle | None:
-    """The next to solve. Damaged rows are passed over, and left for the audit to repair."""
+    """The next to solve. Slips of the finger are passed over, and so are damaged rows."""
     waiting = unsolved(who).select_related("game")
-    damaged: list[int] = []
-    while mistake := waiting.exclude(pk__in=damaged).first():
-        try:
-            return puzzle_for(mistake)
-        except Refusal:
-            damaged.append(mistake.pk)
+    passed_over: list[int] = []
+    while mistake := waiting.exclude(pk__in=passed_over).first():
+        with suppress(Refusal):
+            found = puzzle_for(mistake)
+            if not is_slip_of_the_finger(found.decision):
+                return found
+        passed_over.append(mistake.pk)
     return None
 
 
@@ -71,3 +87,10 @@ def as_it_stood(ended: State, seat: int, decision: Decision) -> State:
         logged_status=Status.PLAYING,
         logged_end=None,
     )
+
+
+def option_for(state: State, action: Action) -> Option:
+    """Raises a Refusal unless the rules allow the action."""
+    after, _ = rules.play(state, action._replace(confirmed=True), time.now())
+    position = Position.of(state)
+    return position.reroll(after.held) if after.rolls else position.commit(after.turns[-1].category)

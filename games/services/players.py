@@ -49,6 +49,7 @@ def adopt_guest(user: User, guest_key: str) -> int:
         joined_late=True
     )
     _merge_challenges(guest, account)
+    _merge_practice(guest, account)
     moved = games.update(player=account)
     Removal.objects.filter(player=guest, game__isnull=False).update(player=account)
     guest.delete()
@@ -69,6 +70,11 @@ def _merge_challenges(guest: Player, account: Player) -> None:
             Game.objects.filter(pk=pk).update(is_replay=True)
         standing.add(challenge)
     guest.challenges.update(maker=account, maker_name="")
+
+
+def _merge_practice(guest: Player, account: Player) -> None:
+    guest.practice_sets.update(player=account)
+    guest.repeats.exclude(scene__in=account.repeats.values("scene")).update(player=account)
 
 
 @transaction.atomic

@@ -2,13 +2,11 @@
 
 from typing import Any
 
-from django.db.models import F
-
-from games import rules, time
 from games.models import Game, Mistake, Review
 from games.policies import counting
 from games.queries.practice import Puzzle
 from games.rules import Action
+from games.services.practice import try_mistake
 from games.solver import Option
 from games.solver.review import SeatReview
 
@@ -83,13 +81,4 @@ def rebuild(game: Game, review: SeatReview | None) -> None:
 
 def practise(puzzle: Puzzle, action: Action) -> Option:
     """Counts a try, which the rules must allow, and retires the mistake if it was the best."""
-    position, now = puzzle.decision.position, time.now()
-    after, _ = rules.play(puzzle.state, action._replace(confirmed=True), now)
-    if after.rolls:
-        tried = position.reroll(after.held)
-    else:
-        tried = position.commit(after.turns[-1].category)
-    Mistake.objects.filter(pk=puzzle.mistake.pk, solved_at=None).update(
-        tries=F("tries") + 1, solved_at=None if position.cost(tried) else now
-    )
-    return tried
+    return try_mistake(puzzle, action)

@@ -1,50 +1,100 @@
+"""A player's own mistakes, one at a time."""
+
+from urllib.parse import urlencode
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.defaultfilters import date
 from django.urls import reverse
+from django.utils.timezone import localtime
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games.addresses import Addresses
-from games.forms.play import parse_action, ticked
-from games.presenters.practice import answer_page, puzzle_page
+from games.forms.play import ticked
+from games.forms.practice import parse_tries, parse_try
+from games.presenters.markup import hidden_fields
+from games.presenters.practice import Framing, Link, answer_page, fate_of_mistake, puzzle_page
 from games.queries import practice
-from games.rules import Kind, Refusal
-from games.services.reviews import practise
+from games.queries.practice_sets import will_return
+from games.rules import Refusal
+from games.services.practice import try_mistake
+from games.solver import Option
+from games.solver.drills import Scene
+from games.views import practice_sets
 from games.views.boards import move_fields
-from games.views.errors import NotFound
+from games.views.errors import NotFound, problem
 from games.visitors import csrf_unless_cookieless, identify, token_of
 
 
 @require_safe
 def next_puzzle(request: HttpRequest) -> HttpResponse:
-    who = identify(request)
-    if found := practice.first_puzzle(who):
+    if found := practice.first_puzzle(identify(request)):
         path = reverse("puzzle", args=[found.mistake.pk])
         return redirect(Addresses(token=token_of(request)).link(path))
-    return render(request, "review/no_practice.html", {"solved": practice.solved_count(who)})
+    return practice_sets.start(request)
+
+
+def _own_puzzle(request: HttpRequest, number: int) -> practice.Puzzle:
+    mistake = practice.own_mistake(identify(request), number)
+    if mistake is None:
+        raise NotFound("There is no such position among yours.")
+    try:
+        return practice.puzzle_for(mistake)
+    except Refusal as refusal:
+        raise NotFound(str(refusal)) from None
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @csrf_unless_cookieless
 def puzzle(request: HttpRequest, number: int) -> HttpResponse:
-    who = identify(request)
-    mistake = practice.own_mistake(who, number)
-    if mistake is None:
-        raise NotFound("There is no such position among yours.")
-    try:
-        found = practice.puzzle_for(mistake)
-    except Refusal as refusal:
-        raise NotFound(str(refusal)) from None
-    sentence = ""
+    found, sentence = _own_puzzle(request, number), ""
+    mistake, addresses = found.mistake, Addresses(token=token_of(request))
     if request.method == "POST":
         try:
-            kind = Kind.SCORE if "category" in request.POST else Kind.ROLL
-            tried = practise(found, parse_action(kind, request.POST))
+            tries = parse_tries(request.POST)
+            tried = try_mistake(found, parse_try(request.POST), tries)
         except Refusal as refusal:
             sentence = str(refusal)
         else:
-            answer = answer_page(found, tried, practice.unsolved(who).count())
-            return render(request, "review/answer.html", answer)
-    left = practice.unsolved(who).count()
-    fields = move_fields(request, found.state.step, token_of(request))
-    context = puzzle_page(found, left, fields, sentence, ticked(request.POST))
+            if tries is None:  # a program, which expects the answer in the reply
+                return _answer(request, found, tried)
+            move = ("category", tried.category.key) if tried.category else ("hold", tried.hold)
+            query = urlencode([("step", found.state.step), move], doseq=True)
+            return redirect(addresses.link(f"{reverse('puzzle_answer', args=[number])}?{query}"))
+    framing = Framing(
+        "Repeat" if mistake.tries else "Practice",
+        f"Your game of {date(localtime(mistake.game.started_at), 'j M')}",
+        Link("Start a set of ten", addresses.link(reverse("practice_sets"))),
+    )
+    fields = move_fields(request, found.state.step, addresses.token)
+    fields += hidden_fields({"tries": mistake.tries})
+    context = puzzle_page(found.state, framing, fields, sentence, ticked(request.POST))
     return render(request, "review/puzzle.html", context, status=422 if sentence else 200)
+
+
+@require_safe
+def answer(request: HttpRequest, number: int) -> HttpResponse:
+    found = _own_puzzle(request, number)
+    try:
+        tried = practice.option_for(found.state, parse_try(request.GET))
+    except Refusal as refusal:
+        return problem(request, 400, str(refusal))
+    return _answer(request, found, tried)
+
+
+def _answer(request: HttpRequest, found: practice.Puzzle, tried: Option) -> HttpResponse:
+    who, mistake = identify(request), found.mistake
+    addresses = Addresses(mistake.game.get_absolute_url(), token_of(request))
+    fate = fate_of_mistake(
+        missed=bool(found.decision.position.cost(tried)),
+        is_solved=practice.is_solved(mistake),
+        will_return=not addresses.token and will_return(who, Scene.of(found.state)),
+    )
+    following = practice.first_puzzle(who)
+    if following and following.mistake != mistake:
+        way_on = Link("Next position", addresses.link(reverse("practice")))
+    else:
+        way_on = Link("Done", addresses.link(reverse("practice_sets" if following else "practice")))
+    links = [way_on, Link("That game’s review", addresses.review)]
+    context = answer_page(found.state, tried, fate, links, found.decision)
+    return render(request, "review/answer.html", context)

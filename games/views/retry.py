@@ -1,17 +1,54 @@
-"""Any decision of a review, to try again."""
+"""Any decision of a review, to try again. Nothing is stored, so the answer is a plain address."""
 
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games.addresses import Addresses
+from games.addresses import TOKEN, Addresses
+from games.forms.play import ticked
+from games.forms.practice import parse_try
+from games.policies import disclosure
+from games.presenters.markup import hidden_fields
+from games.presenters.practice import Framing, Link, answer_page, puzzle_page
+from games.queries.log import DamagedLog, state_of
+from games.queries.practice import as_it_stood, option_for
+from games.rules import Refusal
+from games.solver.review import review_seat
 from games.views.access import own_game
+from games.views.errors import NotFound
 from games.visitors import token_of
 
 
 @require_safe
 def page(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpResponse:
     game = own_game(request, uuid)
-    return redirect(Addresses(game.get_absolute_url(), token_of(request)).review)
+    if reason := disclosure.why_no_review(game):
+        raise NotFound(reason.value)
+    try:
+        ended = state_of(game)
+    except DamagedLog as damage:
+        raise NotFound(str(damage)) from None
+    decisions = review_seat(ended, seat).decisions if seat < ended.mode.seats else []
+    if decision >= len(decisions):
+        raise NotFound("This game has no such decision.")
+    before, sentence = decisions[decision], ""
+    state = as_it_stood(ended, seat, before)
+    addresses = Addresses(game.get_absolute_url(), token_of(request))
+    back = Link("Back to the review", addresses.review)
+    if "step" in request.GET:
+        try:
+            tried = option_for(state, parse_try(request.GET))
+        except Refusal as refusal:
+            sentence = str(refusal)
+        else:
+            links = [back, Link("Try again", addresses.link(request.path))]
+            fate = "A try from a review is not recorded."
+            answer = answer_page(state, tried, fate, links, before)
+            return render(request, "review/answer.html", answer)
+    source = f"{game.names[seat]}’s turn" if game.names else "From your game"
+    framing = Framing("Try again", source, back, method="get")
+    fields = hidden_fields({"step": state.step, TOKEN: addresses.token or None})
+    context = puzzle_page(state, framing, fields, sentence, ticked(request.GET))
+    return render(request, "review/puzzle.html", context, status=422 if sentence else 200)

@@ -4,13 +4,14 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import beside, evidence, growth, moves, phone, solver, tables
+from tests.benchmarks import beside, evidence, growth, moves, phone, practice, solver, tables
 
 PARTS = {
     "moves": moves.run,
     "beside": beside.run,
     "phone": phone.run,
     "solver": solver.run,
+    "practice": practice.run,
     "evidence": evidence.run,
     "queue": evidence.speed,
     "pages": growth.pages,

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from games import time
-from games.models import Game, Mistake, Player
+from games.models import Exercise, Game, Mistake, Player
 from games.queries.practice import puzzle_for
 from games.rules import MODES
 from games.services import demo
@@ -80,7 +80,20 @@ def test_a_mistake_is_tried_again_on_the_tray_and_card(phone, ann):
         expect(phone["h1"]).to_have_text("That is the best play")
         phone.check_accessible()
         phone["#next"].click()
-    expect(phone["h1"]).to_have_text("All solved")
+    expect(phone["main"]).to_contain_text("All solved")
+
+
+def test_a_newcomer_starts_a_set_and_reaches_its_summary(phone):
+    phone.go("/practice/").check_accessible()
+    phone["#start-set"].click()
+    expect(phone["h1"]).to_contain_text("1 of 10")
+    check_fits_a_phone(phone)
+    phone.check_accessible()
+    Exercise.objects.filter(number__gt=1).update(skipped=True)
+    phone["button.row:enabled"].first.tap()
+    phone["#next"].click()
+    expect(phone["h1"]).to_contain_text("of 10 right")
+    phone.check_accessible()
 
 
 def test_a_hint_warns_and_then_shows_the_best_options(phone):

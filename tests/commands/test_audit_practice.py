@@ -19,6 +19,12 @@ from tests.strategies import best
 pytestmark = pytest.mark.usefixtures("clock")
 
 
+def offered_game(client):
+    page = client.get("/practice/", follow=True)
+    assert page.status_code == 200
+    return Mistake.objects.get(pk=page.resolver_match.kwargs["number"]).game
+
+
 @pytest.fixture
 def game(clock, ann):
     return finished(ann)
@@ -107,7 +113,7 @@ def test_practice_passes_over_a_game_whose_log_is_damaged(game, ann, as_ann, dam
     address = f"/practice/{costliest().get().pk}/"
     Move.objects.filter(sequence__lte=1).update(**damage)
     other = finished(ann)
-    assert as_ann.get("/practice/", follow=True).context["game"] == other
+    assert offered_game(as_ann) == other
     assert as_ann.get(address).status_code == 404
 
 

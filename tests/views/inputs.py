@@ -104,6 +104,10 @@ ROUTES = [
     post("{game}hint/", good=STEP, step=ILLEGAL),
     post("{rush}bank/", good=STEP, step=ILLEGAL),
     post("{puzzle}", 200, {"step": "{puzzle_step}"}, step=ILLEGAL, hold=ILLEGAL, category=ILLEGAL),
+    post("{puzzle}", 302, {"step": "{puzzle_step}", "tries": 0}, tries=gives(422, blank=200)),
+    get("{puzzle}answer/", good={"step": "{puzzle_step}"}, step=gives(400), category=gives(400)),
+    get("/practice/sets/", card=BAD_FILTER, habit=BAD_FILTER),
+    post("/practice/sets/", card=gives(422, blank=302), habit=gives(422, blank=302)),
     # Looking back
     get(
         "/history/",

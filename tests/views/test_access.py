@@ -1,5 +1,6 @@
 """Owners, strangers and guests; cookies, tokens and CSRF."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -11,8 +12,8 @@ from games.urls import game_patterns
 from tests.factories import everything_stored, finished, start
 from tests.pages import HTMX, exported, streamed, text, url
 
-ROUTES = [str(pattern.pattern) for pattern in game_patterns]
-READS = ["", "record.json", "review/", "review.json", "hint/ask/"]
+ROUTES = [re.sub(r"<int:\w+>", "0", str(pattern.pattern)) for pattern in game_patterns]
+READS = ["", "record.json", "review/", "review.json", "review/try/0/0/", "hint/ask/"]
 OURS = {"Origin": "http://testserver"}
 
 

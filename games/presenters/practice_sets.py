@@ -1,0 +1,90 @@
+"""Choosing a set, the way through it, and its summary."""
+
+from typing import NamedTuple, TypedDict
+
+from games.models import Exercise, PracticeSet
+from games.presenters import words
+from games.presenters.practice import WILL_RETURN, Framing, Link
+from games.rules import Card, Dice, card_named
+from games.solver import Option
+from games.solver.drills import Scene
+from games.solver.habits import HABITS, Habit, habit_of
+
+
+class StartPage(TypedDict):
+    cards: list[Card]
+    card: Card
+    habits: list[Habit]
+    habit: Habit | None
+    unfinished: PracticeSet | None
+    solved: int
+    has_unsolved: bool
+    sets_kept: int
+    needs_cookies: bool
+    refusal: str
+
+
+class Result(NamedTuple):
+    exercise: Exercise
+    dice: Dice
+    verdict: str
+    grade: str  # a class of the review's grades
+    best: str  # kept back until it is answered
+
+
+class SummaryPage(TypedDict):
+    practice_set: PracticeSet
+    title: str
+    results: list[Result]
+    right: int
+    skipped: int
+    returning: int
+    weakest: Habit | None
+
+
+def option_given(exercise: Exercise) -> Option:
+    position = Scene.from_code(exercise.scene).position
+    if exercise.category:
+        return position.commit(position.card.category(exercise.category))
+    return position.reroll(tuple(exercise.hold))
+
+
+def framing(exercise: Exercise, size: int, way_out: Link) -> Framing:
+    source = "From your own game" if exercise.mistake_id else "A fresh position"
+    if exercise.is_repeat:
+        source = "A repeat: you missed it before"
+    return Framing(f"{exercise.number} of {size}", source, way_out, can_skip=True)
+
+
+def fate(exercise: Exercise, *, will_return: bool) -> str:
+    if exercise.cost:
+        return WILL_RETURN if will_return else "You have since got it right, so it is retired."
+    was_owed = exercise.is_repeat or exercise.mistake_id
+    return "Solved, so this position retires." if was_owed and not will_return else ""
+
+
+def _result(exercise: Exercise) -> Result:
+    position = Scene.from_code(exercise.scene).position
+    if exercise.cost is None:
+        return Result(exercise, position.dice, "Skipped", "", "Try it now")
+    verdict, grade = ("Missed", "mistake") if exercise.cost else ("Right", "best")
+    best = position.best if exercise.cost else option_given(exercise)
+    return Result(exercise, position.dice, verdict, grade, words.describe(position, best))
+
+
+def summary_page(practice_set: PracticeSet, returning: int) -> SummaryPage:
+    exercises, drilled = list(practice_set.exercises.all()), HABITS.get(practice_set.habit)
+    costs: dict[str, float] = {}
+    for each in exercises:
+        position = Scene.from_code(each.scene).position
+        if each.cost and (shown := habit_of(position, option_given(each))):
+            costs[shown.key] = costs.get(shown.key, 0.0) + each.cost
+    return {
+        "practice_set": practice_set,
+        "title": f"{drilled.name if drilled else 'A mix'} · {card_named(practice_set.card).name}",
+        "results": [_result(each) for each in exercises],
+        "right": sum(each.cost == 0 for each in exercises),
+        "skipped": sum(each.skipped for each in exercises),
+        "returning": returning,
+        "weakest": HABITS[max(costs, key=costs.__getitem__)] if costs else None,
+    }

@@ -1,0 +1,98 @@
+"""A player's sets, and the positions that a new one would hold."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from itertools import cycle, islice
+from random import Random
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from games.models import Exercise, Identity, PracticeSet, Repeat
+from games.queries.practice import mistakes_of, puzzle_for
+from games.rules import Card, Refusal
+from games.solver.drills import Scene, fresh_scene, is_slip_of_the_finger
+from games.solver.habits import HABITS
+
+SET_SIZE = 10
+MOST_OWN = 4
+MOST_REPEATS = 3
+RECENT = 60  # unsolved mistakes
+
+
+def sets_of(who: Identity) -> QuerySet[PracticeSet]:
+    return PracticeSet.objects.filter(**who.lookup("player__")).order_by("-pk")
+
+
+def own_set(who: Identity, uuid: UUID) -> PracticeSet | None:
+    return sets_of(who).filter(uuid=uuid).prefetch_related("exercises").first()
+
+
+def unfinished_set(who: Identity) -> PracticeSet | None:
+    return sets_of(who).filter(exercises__cost=None, exercises__skipped=False).first()
+
+
+def untouched_set(who: Identity, card: Card, habit: str) -> PracticeSet | None:
+    """The latest set, if it is of this kind and nothing in it has been answered or skipped."""
+    latest = sets_of(who).first()
+    if latest is None or (latest.card, latest.habit) != (card.key, habit):
+        return None
+    touched = latest.exercises.filter(Q(skipped=True) | Q(cost__isnull=False))
+    return None if touched.exists() else latest
+
+
+def repeats_of(who: Identity) -> QuerySet[Repeat]:
+    return Repeat.objects.filter(**who.lookup("player__"))
+
+
+def will_return(who: Identity, scene: Scene) -> bool:
+    return repeats_of(who).filter(scene=scene.code).exists()
+
+
+def misses_to_return(practice_set: PracticeSet) -> int:
+    missed = practice_set.exercises.filter(cost__gt=0).values("scene")
+    return Repeat.objects.filter(player=practice_set.player_id, scene__in=missed).count()
+
+
+def deal(who: Identity, card: Card, habit: str, now: datetime, random: Random) -> list[Exercise]:
+    """Unsaved and unnumbered, with the repeats last. A blank habit means a mix."""
+    due = repeats_of(who).filter(card=card.key, due_at__lte=now).order_by("due_at", "pk")
+    dealt = [
+        Exercise(scene=each.scene, habit=each.habit, mistake_id=each.mistake_id, is_repeat=True)
+        for each in (due.filter(habit=habit) if habit else due)[:MOST_REPEATS]
+    ]
+    dealt += islice(_own(who, card, habit), MOST_OWN)
+    habits = [habit] if habit else [each.habit for each in dealt] + _shuffled_habits(random)
+    dealt += islice(_fresh(card, habits, random), SET_SIZE - len(dealt))
+    random.shuffle(dealt)
+    return sorted(dealt, key=lambda each: each.is_repeat)
+
+
+def _shuffled_habits(random: Random) -> list[str]:
+    return random.sample(list(HABITS), len(HABITS))
+
+
+def _own(who: Identity, card: Card, habit: str) -> Iterator[Exercise]:
+    """Newest first, leaving out those that wait as repeats or are in a set already."""
+    waiting = mistakes_of(who).filter(solved_at=None, repeat=None, exercise=None)
+    for mistake in waiting.select_related("game").order_by("-game__started_at", "-cost")[:RECENT]:
+        if mistake.game.mode_rules.card is not card:
+            continue
+        with suppress(Refusal):  # a damaged row is left for the audit
+            puzzle = puzzle_for(mistake)
+            if habit in ("", puzzle.habit) and not is_slip_of_the_finger(puzzle.decision):
+                code, seen = Scene.of(puzzle.state).code, mistake.tries > 0
+                yield Exercise(scene=code, habit=puzzle.habit, mistake=mistake, is_repeat=seen)
+
+
+def _fresh(card: Card, habits: list[str], random: Random) -> Iterator[Exercise]:
+    """Takes the habits in turn, and passes over any that this card does not give rise to."""
+    possible = set(habits)
+    for habit in cycle(habits):
+        if habit in possible and (scene := fresh_scene(card, habit, random)):
+            yield Exercise(scene=scene.code, habit=habit)
+            continue
+        possible.discard(habit)
+        if not possible:
+            return

@@ -1,0 +1,85 @@
+"""Starting a set of practice, and what an answer changes."""
+
+from datetime import timedelta
+from random import Random
+
+from django.db import transaction
+from django.db.models import F
+
+from games import time
+from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
+from games.queries.practice import Puzzle, option_for
+from games.queries.practice_sets import deal, sets_of, untouched_set
+from games.rules import Action, Card, Refusal
+from games.services import limits, players
+from games.solver import Option
+from games.solver.drills import Scene
+
+SETS_KEPT = 20  # for each player
+REST = timedelta(hours=24)  # so that a miss returns on a later day in every time zone
+
+
+class NothingToDeal(Refusal):
+    sentence = "That habit hardly arises on the {card} card. Choose another, or take a mix."
+
+
+def start_set(who: Identity, card: Card, habit: str = "", *, client: str = "") -> PracticeSet:
+    """A second tap gets the same set. Past the limit, the oldest set goes."""
+    if waiting := untouched_set(who, card, habit):
+        return waiting
+    limits.count_new_game(client, time.now())
+    exercises = deal(who, card, habit, time.now(), Random())  # too slow to hold a lock over
+    if not exercises:
+        raise NothingToDeal(card=card.name)
+    with transaction.atomic():
+        player = players.lock(who)
+        if waiting := untouched_set(who, card, habit):
+            return waiting
+        started = PracticeSet.objects.create(player=player, card=card.key, habit=habit)
+        for number, exercise in enumerate(exercises, start=1):
+            exercise.practice_set, exercise.number = started, number
+        Exercise.objects.bulk_create(exercises)
+        oldest = list(sets_of(who).values_list("pk", flat=True)[SETS_KEPT:])
+        PracticeSet.objects.filter(pk__in=oldest).delete()
+    return started
+
+
+def skip(exercise: Exercise) -> None:
+    Exercise.objects.filter(pk=exercise.pk, cost=None).update(skipped=True)
+
+
+@transaction.atomic
+def answer(exercise: Exercise, action: Action) -> None:
+    """Only the first answer counts."""
+    scene = Scene.from_code(exercise.scene)
+    tried = option_for(scene.state, action)
+    cost, category = scene.position.cost(tried), tried.category.key if tried.category else ""
+    player = Player.objects.select_for_update().filter(practice_sets=exercise.practice_set).first()
+    unanswered = Exercise.objects.filter(pk=exercise.pk, cost=None)
+    if player and unanswered.update(category=category, hold=tried.hold, cost=cost, skipped=False):
+        _count(player.pk, scene, exercise.habit, exercise.mistake_id, missed=bool(cost))
+
+
+@transaction.atomic
+def try_mistake(puzzle: Puzzle, action: Action, tries_seen: int | None = None) -> Option:
+    """With `tries_seen`, as the form showed it, an answer that is sent twice counts once."""
+    tried, mistake = option_for(puzzle.state, action), puzzle.mistake
+    player = Player.objects.select_for_update().filter(games=mistake.game_id).first()
+    stored = Mistake.objects.filter(pk=mistake.pk, solved_at=None).first()
+    if player and stored and tries_seen in (None, stored.tries):
+        missed = bool(puzzle.decision.position.cost(tried))
+        _count(player.pk, Scene.of(puzzle.state), puzzle.habit, mistake.pk, missed=missed)
+    return tried
+
+
+def _count(player: int, scene: Scene, habit: str, mistake: int | None, *, missed: bool) -> None:
+    now = time.now()
+    if mistake:
+        Mistake.objects.filter(pk=mistake, solved_at=None).update(
+            tries=F("tries") + 1, solved_at=None if missed else now
+        )
+    if not missed:
+        Repeat.objects.filter(player=player, scene=scene.code).delete()
+        return
+    values = {"card": scene.card.key, "habit": habit, "mistake_id": mistake, "due_at": now + REST}
+    Repeat.objects.update_or_create(player_id=player, scene=scene.code, defaults=values)

@@ -1,0 +1,116 @@
+"""Starting a set of ten positions, answering them, and the summary."""
+
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_http_methods, require_safe
+
+from games import visitors
+from games.forms.play import is_set, ticked
+from games.forms.practice import parse_card, parse_habit, parse_try
+from games.models import Exercise, PracticeSet
+from games.presenters import practice_sets as shown
+from games.presenters.practice import Link, answer_page, puzzle_page
+from games.queries import practice_sets as sets
+from games.queries.practice import first_puzzle, solved_count
+from games.rules import CLASSIC, TRADITIONAL, Refusal
+from games.services import practice
+from games.solver.drills import Scene
+from games.solver.habits import HABITS
+from games.views.boards import move_fields
+from games.views.challenges import with_cookies
+from games.views.errors import NotFound
+
+NO_SUCH_SET = f"There is no such set among yours. Your latest {practice.SETS_KEPT} are kept."
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@visitors.csrf_unless_cookieless
+def start(request: HttpRequest) -> HttpResponse:
+    if visitors.token_of(request) or (request.method == "POST" and visitors.is_cookieless(request)):
+        return _choose(request, needs_cookies=True)
+    return with_cookies(_choose)(request)
+
+
+def _choose(request: HttpRequest, *, needs_cookies: bool = False) -> HttpResponse:
+    who, is_post = visitors.identify(request), request.method == "POST"
+    data, card, habit = request.POST if is_post else request.GET, CLASSIC, ""
+    refusal, status = "", 403 if is_post else 200
+    try:
+        card = parse_card(data)
+        habit = parse_habit(data)
+        if is_post and not needs_cookies:
+            client = visitors.client_address(request)
+            return redirect(practice.start_set(who, card, habit, client=client))
+    except Refusal as error:
+        refusal, status = str(error), 422 if is_post else 400
+    context = shown.StartPage(
+        cards=[CLASSIC, TRADITIONAL],
+        card=card,
+        habits=list(HABITS.values()),
+        habit=HABITS.get(habit),
+        unfinished=sets.unfinished_set(who),
+        solved=solved_count(who),
+        has_unsolved=first_puzzle(who) is not None,
+        sets_kept=practice.SETS_KEPT,
+        needs_cookies=needs_cookies,
+        refusal=refusal,
+    )
+    return render(request, "practice/start.html", context, status=status)
+
+
+def _own_set(request: HttpRequest, uuid: UUID) -> PracticeSet:
+    found = sets.own_set(visitors.identify(request), uuid)
+    if found is None:
+        raise NotFound(NO_SUCH_SET)
+    return found
+
+
+@require_safe
+def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
+    """Leads to the next position, or shows the summary when none is left."""
+    found = _own_set(request, uuid)
+    exercises = found.exercises.all()
+    if waiting := next((each for each in exercises if each.is_waiting), None):
+        return redirect(waiting)
+    returning = sets.misses_to_return(found)
+    return render(request, "practice/summary.html", shown.summary_page(found, returning))
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
+    """The position, or its answer once there is one."""
+    found, sentence = _own_set(request, uuid), ""
+    exercises = list(found.exercises.all())
+    if not 1 <= number <= len(exercises):
+        raise NotFound(f"This set has {len(exercises)} positions.")
+    current = exercises[number - 1]
+    if request.method == "POST":
+        if is_set(request.POST, "skip"):
+            practice.skip(current)
+            return redirect(found)
+        try:
+            practice.answer(current, parse_try(request.POST))
+            return redirect(current)
+        except Refusal as refusal:
+            sentence = str(refusal)
+    if current.is_answered:
+        return _answer(request, current, exercises)
+    state = Scene.from_code(current.scene).state
+    framing = shown.framing(current, len(exercises), Link("Leave", reverse("practice_sets")))
+    fields = move_fields(request, state.step)
+    context = puzzle_page(state, framing, fields, sentence, ticked(request.POST))
+    status = 422 if sentence else 200
+    return render(request, "review/puzzle.html", context, status=status)
+
+
+def _answer(request: HttpRequest, current: Exercise, exercises: list[Exercise]) -> HttpResponse:
+    scene = Scene.from_code(current.scene)
+    fate = shown.fate(current, will_return=sets.will_return(visitors.identify(request), scene))
+    waiting = [each.number for each in exercises if each.is_waiting]
+    way_on = f"Next: {waiting[0]} of {len(exercises)}" if waiting else "See the summary"
+    links = [Link(way_on, current.practice_set.get_absolute_url())]
+    context = answer_page(scene.state, shown.option_given(current), fate, links)
+    return render(request, "review/answer.html", context)

@@ -1,0 +1,162 @@
+import re
+from datetime import timedelta
+from random import Random
+
+import pytest
+from django.test import Client
+
+from games import time
+from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
+from games.queries.log import state_of
+from games.queries.practice import puzzle_for
+from games.rules import CLASSIC, TRADITIONAL, Action, Kind
+from games.services import play, players, practice
+from games.solver.drills import CLEAR, Scene, decision_at, fresh_scene, is_slip_of_the_finger
+from games.solver.habits import HABITS, habit_of
+from games.solver.review import review_seat
+from games.visitors import GUEST_COOKIE, guest_with_cookie
+from tests.factories import finished, play_on, start
+from tests.pages import text
+from tests.strategies import at_random
+
+SETS = "/practice/sets/"
+
+
+def move(option):
+    return {"category": option.category.key} if option.category else {"hold": option.hold}
+
+
+def send(client, exercise, *, right):
+    best, second = Scene.from_code(exercise.scene).position.top_options(2)
+    fields = {"step": 0, **move(best if right else second)}
+    return client.post(exercise.get_absolute_url(), fields, follow=True)
+
+
+def new_set(client, **fields):
+    assert client.post(SETS, fields).status_code == 302
+    return list(PracticeSet.objects.latest("pk").exercises.all())
+
+
+@pytest.mark.parametrize("card", [CLASSIC, TRADITIONAL], ids=lambda card: card.key)
+@pytest.mark.parametrize("habit", HABITS)
+def test_a_fresh_position_has_a_clear_answer_and_tempts_with_its_habit(card, habit):
+    scene = fresh_scene(card, habit, Random(1))
+    _, *wrong = scene.position.top_options(4)
+    assert scene.position.cost(wrong[0]) >= CLEAR
+    assert HABITS[habit] in [habit_of(scene.position, each) for each in wrong]
+    assert Scene.from_code(scene.code) == Scene.of(scene.state) == scene
+
+
+def test_a_newcomer_looks_without_a_write_and_then_plays_a_set_to_its_summary(db):
+    client = Client()
+    assert "Start a set of ten" in text(client.get("/practice/"))
+    assert client.cookies[GUEST_COOKIE].value
+    assert not Player.objects.exists()
+    first, second, *rest = new_set(client)
+    assert new_set(client)[0] == first  # a second tap
+    assert "1 of 10" in text(client.get(first.get_absolute_url()))
+
+    missed = send(client, first, right=False)
+    assert missed.redirect_chain
+    assert "returns on a later day" in text(missed)
+    assert "That is the best play" not in text(send(client, first, right=True))
+    assert "3 of 10" in text(client.post(second.get_absolute_url(), {"skip": 1}, follow=True))
+    for each in rest:
+        assert "That is the best play" in text(send(client, each, right=True))
+    summary = text(client.get(first.practice_set.get_absolute_url()))
+    assert "8 of 10 right" in summary
+    assert "You skipped 1. Of those you missed, 1 will return on a later day" in summary
+    assert Client().get(first.get_absolute_url()).status_code == 404
+
+
+def test_a_miss_returns_a_day_later_last_and_labelled_until_it_is_solved(as_ann, monkeypatch):
+    missed = new_set(as_ann)[0]
+    send(as_ann, missed, right=False)
+    today = new_set(as_ann)
+    assert not any(each.is_repeat for each in today)
+    practice.skip(today[0])
+    tomorrow = time.now() + timedelta(days=1)
+    monkeypatch.setattr(time, "now", lambda: tomorrow)
+    *fresh, repeat = new_set(as_ann)
+    assert (len(fresh), repeat.scene) == (9, missed.scene)
+    assert "A repeat" in text(as_ann.get(repeat.get_absolute_url()))
+    assert "retires" in text(send(as_ann, repeat, right=True))
+    assert not Repeat.objects.exists()
+    assert "later day" not in text(as_ann.get(missed.get_absolute_url()))
+
+
+def test_a_drill_holds_one_habit_and_solves_own_mistakes(ann, as_ann):
+    finished(ann, "classic", at_random(Random(2)))
+    mistake = Mistake.objects.earliest("cost")
+    habit = puzzle_for(mistake).habit
+    assert HABITS[habit].name in text(as_ann.get(SETS, {"habit": f" {habit.upper()} "}))
+    assert {each.habit for each in new_set(as_ann, habit=habit)} == {habit}
+    send(as_ann, Exercise.objects.get(mistake=mistake), right=True)
+    mistake.refresh_from_db()
+    assert (mistake.tries, bool(mistake.solved_at)) == (1, True)
+
+
+def test_our_form_redirects_and_counts_an_answer_once(ann, as_ann):
+    finished(ann, "classic", at_random(Random(2)))
+    found = puzzle_for(Mistake.objects.first())
+    path = f"/practice/{found.mistake.pk}/"
+    form = dict(re.findall(r'name="(step|tries)" value="(\d+)"', as_ann.get(path).text))
+    for _ in range(2):
+        reply = as_ann.post(path, form | move(found.decision.chosen))
+    assert "returns on a later day" in text(as_ann.get(reply.url))
+    assert Mistake.objects.get(pk=found.mistake.pk).tries == 1
+    as_ann.post(path, {"step": form["step"], **move(found.decision.position.best)})
+    assert "so it is retired" in text(as_ann.get(reply.url))
+
+
+@pytest.mark.parametrize(("dice", "is_slip"), [("11111", True), ("11112", False)])
+def test_five_alike_put_in_ones_is_a_slip_of_the_finger(dice, is_slip):
+    scene = Scene.from_code(f"classic {dice} 1")
+    decision = decision_at(scene.state, scene.position.commit(CLASSIC.category("ones")))
+    assert is_slip_of_the_finger(decision) is is_slip
+
+
+def test_only_the_latest_sets_are_kept_and_their_misses_outlive_them(as_ann, monkeypatch):
+    monkeypatch.setattr(practice, "SETS_KEPT", 1)
+    old = new_set(as_ann)[0]
+    send(as_ann, old, right=False)
+    assert new_set(as_ann)[0].practice_set == PracticeSet.objects.get()
+    assert Repeat.objects.get().scene == old.scene
+
+
+def test_sets_follow_a_guest_to_their_account_and_go_with_it(ann):
+    client = Client()
+    client.get(SETS)
+    send(client, new_set(client)[0], right=False)
+    players.adopt_guest(ann, guest_with_cookie(client.cookies[GUEST_COOKIE].value).guest_key)
+    lookup = Identity(ann.pk).lookup("player__")
+    assert PracticeSet.objects.get(**lookup).player == Repeat.objects.get(**lookup).player
+    players.delete_account(ann)
+    assert not Exercise.objects.exists()
+    assert not Repeat.objects.exists()
+
+
+def test_a_visitor_without_cookies_is_told_what_they_can_do(db):
+    refused = Client().post(SETS, headers={"Origin": "http://testserver"})
+    assert refused.status_code == 403
+    assert "try its choices again from its review" in text(refused)
+    assert not Player.objects.exists()
+
+
+@pytest.mark.parametrize("seat", [0, 1])
+def test_any_decision_of_a_coached_game_or_another_seat_can_be_tried_again(ann, as_ann, seat):
+    game = start(ann, "two_player" if seat else "classic", roll=True)
+    if not seat:
+        play.act(game, Action(Kind.HINT))
+    game = play_on(game)
+    decision = review_seat(state_of(game), seat).decisions[4]
+    review = f"{game.get_absolute_url()}review/"
+    path = f"{review}try/{seat}/4/"
+    step = re.search(r'name="step" value="(\d+)"', as_ann.get(path).text)[1]
+    answer = as_ann.get(path, {"step": step, **move(decision.position.best)})
+    assert "That is the best play" in text(answer)
+    assert answer.context["tried"]["decision"].position == decision.position
+    assert f'href="{review}"' in answer.text
+    assert Client().get(path).status_code == 404
+    for missing in ("2/0", "0/99"):
+        assert as_ann.get(f"{review}try/{missing}/").status_code == 404
