@@ -98,7 +98,7 @@ def test_a_game_that_should_have_no_review_loses_it(game, bob, make):
 @pytest.mark.parametrize("make", [start, rush, lambda owner: finished(owner, choose=best)])
 def test_practice_passes_over_a_position_that_was_no_mistake(ann, as_ann, make):
     address = f"/practice/{add_mistake(make(ann)).pk}/"
-    assert "Nothing to practise yet" in text(as_ann.get("/practice/"))
+    assert "Start a set of ten" in text(as_ann.get("/practice/"))
     for page in (as_ann.get(address), as_ann.post(address, {"step": 1})):
         assert page.status_code == 404
         assert "does not match its game" in text(page)
