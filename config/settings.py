@@ -113,6 +113,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",  # static files, above, are compressed beforehand
     "config.middleware.protective_headers",
+    "config.database.trust_a_busy_connection",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.refuse_absurd_requests",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -15,10 +15,11 @@ from games.models.move import from_digits
 from games.rules import Entry, Refusal, State
 
 _COLUMNS = ("kind", "at", "held", "dice", "category", "points")
-# Cast, since PostgreSQL is slow to plan a join of text to anything else.
-_LINE = " || ',' || ".join(
-    f"CAST({column} AS text)" for column in ("sequence", *_COLUMNS[:-1], "COALESCE(points, -1)")
-)
+_LINE = ", ".join(("sequence", *_COLUMNS))
+_PACKED = {
+    "sqlite": f"group_concat(printf('%%s,%%s,%%s,%%s,%%s,%%s,%%s', {_LINE}), ';')",
+    "postgresql": f"string_agg(format('%%s,%%s,%%s,%%s,%%s,%%s,%%s', {_LINE}), ';')",
+}
 BATCH = 200
 
 
@@ -58,8 +59,7 @@ def log_of(game: Game) -> list[Entry]:
 
 def packed_log_column() -> str:
     """SQL for a game's whole log as one text, so that it comes with the game's own row."""
-    join = "group_concat" if connection.vendor == "sqlite" else "string_agg"
-    return f"(SELECT {join}({_LINE}, ';') FROM games_move WHERE game_id = games_game.id)"
+    return f"(SELECT {_PACKED[connection.vendor]} FROM games_move WHERE game_id = games_game.id)"
 
 
 def unpacked(packed: str | None) -> list[Entry]:
@@ -71,7 +71,7 @@ def unpacked(packed: str | None) -> list[Entry]:
 def _unpacked_line(line: str) -> tuple[int, Entry] | None:
     try:
         sequence, kind, at, held, dice, key, points = line.split(",")
-        scored = None if points == "-1" else int(points)
+        scored = int(points) if points else None
         return int(sequence), _entry(kind, datetime.fromisoformat(at), held, dice, key, scored)
     except ValueError:
         return None
