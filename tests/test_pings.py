@@ -12,6 +12,6 @@ def test_a_connection_is_pinged_again_once_its_trust_has_run_out(monkeypatch):
     requests = [(1, "static"), (1.01, "reads"), (1.05, "reads"), (1.1, "reads"), (1.12, "reads")]
     for now, request in requests:
         monkeypatch.setattr(database, "monotonic", lambda now=now: now)
-        monkeypatch.setattr(connection, "health_check_done", False)
+        connection.health_check_done = False  # as Django leaves it at the start of a request
         middleware(request)
     assert spared == [False, False, True, True, False]
