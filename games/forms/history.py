@@ -53,15 +53,20 @@ class PageForm(forms.Form):
         return int(self.cleaned_data["page"] or 1)
 
 
-class HistoryFilter(PageForm):
-    mode = KeywordField([("", "All modes"), *MODE_NAMES.items()])
-    status = KeywordField([("", "Any status"), *_STATUS_NAMES.items()])
+class DateRange(forms.Form):
     since = _date_field()
     until = _date_field()
-    sort = KeywordField([(key, f"{key.capitalize()} first") for key in ORDERS])
 
     def clean_until(self) -> Any:
         since, until = self.cleaned_data.get("since"), self.cleaned_data["until"]
         if since and until and until < since:
             raise forms.ValidationError("That is before the Since date.")
         return until
+
+
+class HistoryFilter(DateRange, PageForm):
+    mode = KeywordField([("", "All modes"), *MODE_NAMES.items()])
+    status = KeywordField([("", "Any status"), *_STATUS_NAMES.items()])
+    sort = KeywordField([(key, f"{key.capitalize()} first") for key in ORDERS])
+
+    field_order = ["mode", "status", "since", "until", "sort"]

@@ -3,16 +3,32 @@
 from datetime import UTC, date, datetime, time
 
 from django.core.paginator import Page, Paginator
+from django.db.models import F, OrderBy
 
 from games.models import Game, GameQuerySet
 from games.policies import ranking
 
-ORDERS = {
+_COST, _LUCK = F("review__cost"), F("review__luck")
+ORDERS: dict[str, tuple[str | OrderBy, str]] = {
     "newest": ("-started_at", "-pk"),
     "oldest": ("started_at", "pk"),
     "highest": ("-score", "-pk"),
     "lowest": ("score", "pk"),
+    # Games with no review come last, whichever way the others run.
+    "costliest": (_COST.desc(nulls_last=True), "-pk"),
+    "cleanest": (_COST.asc(nulls_last=True), "-pk"),
+    "luckiest": (_LUCK.desc(nulls_last=True), "-pk"),
+    "unluckiest": (_LUCK.asc(nulls_last=True), "-pk"),
 }
+
+
+def started_between(games: GameQuerySet, since: date | None, until: date | None) -> GameQuerySet:
+    """Both days count."""
+    if since:
+        games = games.filter(started_at__gte=datetime.combine(since, time.min, UTC))
+    if until:
+        games = games.filter(started_at__lte=datetime.combine(until, time.max, UTC))
+    return games
 
 
 def matching(
@@ -29,11 +45,7 @@ def matching(
         games = games.filter(mode=mode)
     if status:
         games = games.with_status(status, now)
-    if since:
-        games = games.filter(started_at__gte=datetime.combine(since, time.min, UTC))
-    if until:
-        games = games.filter(started_at__lte=datetime.combine(until, time.max, UTC))
-    return games.order_by(*ORDERS[sort or "newest"])
+    return started_between(games, since, until).order_by(*ORDERS[sort or "newest"])
 
 
 def with_removal(games: GameQuerySet) -> GameQuerySet:

@@ -48,6 +48,19 @@ def test_history_filters_and_sorts(clock, ann, as_ann):
     assert "Resume" in text(as_ann.get("/history/?status=playing"))
 
 
+def test_history_sorts_by_cost_and_luck_with_unreviewed_games_last(ann, as_ann):
+    waiting = start(ann, "rush")
+    clean, costly = finished(ann, choose=best), finished(ann, seed="other")
+    by_luck = sorted([clean, costly], key=lambda game: game.review.luck)
+    for sort, expected in {
+        "costliest": [costly, clean],
+        "Cleanest first": [clean, costly],
+        "luckiest": by_luck[::-1],
+        "unluckiest": by_luck,
+    }.items():
+        assert listed(as_ann.get("/history/", {"sort": sort})) == [*expected, waiting], sort
+
+
 def test_paging_keeps_the_filter(clock, ann, as_ann):
     for _ in range(26):
         abandon(start(ann))
