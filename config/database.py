@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from threading import local
 from time import monotonic
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.http import HttpRequest
@@ -26,7 +27,8 @@ def trust_a_busy_connection(get_response: Handler) -> Handler:
     trust = _Trust()
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        connection, now = connections[DEFAULT_DB_ALIAS], monotonic()
+        connection: Any = connections[DEFAULT_DB_ALIAS]
+        now = monotonic()
         if now < trust.until:
             connection.health_check_done = True
             return get_response(request)

@@ -65,7 +65,11 @@ def test_the_documented_move_from_sqlite_keeps_everything(tmp_path):
     environment = old.environment | {"PATH": path}
     subprocess.run(["sh", "-e"], input=steps.encode(), env=environment, cwd=tmp_path, check=True)
 
-    with Site(tmp_path, DATABASE_URL=url) as new:
+    new = Site(tmp_path, DATABASE_URL=url)
+    new.port = old.port  # which pages name in their previews
+    with new:
         account, guest = (Visitor(new.port, each.cookies) for each in (account, guest))
-        assert ([account.get(page).text for page in pages], guest.record(waiting)) == before
+        for page, shown in zip(pages, before[0], strict=True):
+            assert account.get(page).text == shown, page
+        assert guest.record(waiting) == before[1]
         assert account.record(account.play())["status"] == "finished"
