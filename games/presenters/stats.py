@@ -6,12 +6,15 @@ from datetime import date
 from statistics import fmean
 from typing import NamedTuple, TypedDict
 
+from django.forms import Form
+
 from games.models import Game
 from games.presenters import charts
 from games.queries.stats import Choices, Figures, Group, Recent
 from games.rules import Mode
 from games.rules.dice import FACES
 from games.solver import optimal_average
+from games.solver.averages import category_averages
 
 
 class Trend(NamedTuple):
@@ -26,11 +29,14 @@ class CategoryLine(NamedTuple):
     amount: float
     bar: str
     zero_rate: float = 0
+    best_play: float | None = None
+    best_play_at: str = ""  # along the bar
 
 
 class DaysPlayed(TypedDict):
     chart: charts.Chart
     weeks: int
+    last: date
     rows: list[tuple[str, int]]
 
 
@@ -66,6 +72,9 @@ class Pictures(TypedDict, total=False):
 
 class StatsPage(Pictures):
     group: Group
+    dates: Form
+    since: str
+    until: str
     bests: list[tuple[Group, Game | None]]
     figures: Figures
     window: int
@@ -78,13 +87,17 @@ def pictures(recent: Recent, mode: Mode, today: date) -> Pictures:
     if any(map(any, recent.faces)):
         found["faces"] = _faces(recent.faces)
     if recent.scores:
-        best_play = (optimal_average(mode.card), "Best play’s average") if mode.has_review else None
-        found["scores"] = _trend(recent.scores, best_play)
+        found["scores"] = _trend(recent.scores, _best_play(mode))
         found["histogram"] = charts.histogram(Counter(recent.scores))
         found["categories"] = _categories(recent.points, mode)
     if recent.choices:
         found["choices"] = _choices(recent.choices, mode)
     return found
+
+
+def _best_play(mode: Mode) -> tuple[float, str] | None:
+    average = optimal_average(mode.card)
+    return (average, f"Best play’s average, {average:.1f}") if mode.has_review else None
 
 
 def _trend(values: Sequence[float], reference: tuple[float, str] | None) -> Trend:
@@ -104,6 +117,7 @@ def _days(days: list[date], today: date) -> DaysPlayed:
     return {
         "chart": charts.calendar(games, today),
         "weeks": charts.CALENDAR_WEEKS,
+        "last": today,
         "rows": [(day.isoformat(), count) for day, count in sorted(games.items(), reverse=True)],
     }
 
@@ -128,9 +142,16 @@ def _with_bars(amounts: dict[str, float]) -> list[CategoryLine]:
 
 
 def _categories(games: list[dict[str, int]], mode: Mode) -> list[CategoryLine]:
-    points = {each.name: [game.get(each.key, 0) for game in games] for each in mode.categories}
-    lines = _with_bars({name: fmean(scored) for name, scored in points.items()})
-    return [line._replace(zero_rate=points[line.name].count(0) / len(games)) for line in lines]
+    points = {each: [game.get(each.key, 0) for game in games] for each in mode.categories}
+    averages = category_averages(mode.card) if mode.has_review else {}
+    most = max([*map(fmean, points.values()), *averages.values()]) or 1
+    lines = []
+    for category, scored in points.items():
+        bar, zero_rate = charts.percent(100 * fmean(scored) / most), scored.count(0) / len(games)
+        best_play = averages.get(category)
+        at = charts.percent(100 * best_play / most) if best_play else ""
+        lines.append(CategoryLine(category.name, fmean(scored), bar, zero_rate, best_play, at))
+    return lines
 
 
 def _choices(games: list[Choices], mode: Mode) -> ChoiceFigures:

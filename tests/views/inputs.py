@@ -119,7 +119,7 @@ ROUTES = [
         until=BAD_FILTER,
         page=BAD_FILTER,
     ),
-    get("/stats/", mode=BAD_FILTER),
+    get("/stats/", mode=BAD_FILTER, since=BAD_FILTER, until=BAD_FILTER),
     get("/daily/", board=BAD_FILTER, page=BAD_FILTER),
     get("/daily/{day}/board.json", page=BAD_FILTER),
     get("/tables/2026-12/", page=BAD_FILTER),

@@ -1,0 +1,38 @@
+from datetime import timedelta
+
+from tests.factories import finished
+from tests.pages import text
+from tests.strategies import best
+
+
+def test_a_date_range_narrows_every_figure(clock, ann, as_ann):
+    high = finished(ann, choose=best)
+    clock.shift(timedelta(days=2))
+    low = finished(ann)
+    for query, scores in {
+        "": [high.score, low.score],
+        "since=2026-12-26": [low.score],
+        "until=2026-12-25": [high.score],
+    }.items():
+        page = as_ann.get(f"/stats/?mode=classic&{query}")
+        figures = page.context["figures"]
+        assert (figures["played"], figures["best"]) == (len(scores), max(scores))
+        assert page.context["scores"].games == page.context["choices"]["games"] == len(scores)
+        assert f'?mode=rush{query and "&amp;"}{query}"' in page.text
+    assert "26 weeks to 25 Dec 2026" in text(page)
+    empty = as_ann.get("/stats/?mode=classic&since=2026-12-26&until=2026-12-26")
+    assert "No game here began between those dates" in text(empty)
+
+
+def test_a_backward_range_is_named(as_ann):
+    page = as_ann.get("/stats/?since=2026-02-02&until=2026-02-01")
+    assert page.status_code == 400
+    assert "Until: That is before the Since date." in text(page)
+
+
+def test_each_category_stands_beside_best_plays(ann, as_ann):
+    game = finished(ann, "traditional")
+    page = text(as_ann.get("/stats/"))
+    assert f"Choice {game.points['choice']}.0 23.4 0%" in page
+    assert "Best play’s average, 167.0" in page
+    assert "A coached game, one with a hint, cannot be the best." in page
