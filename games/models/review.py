@@ -13,6 +13,9 @@ class Review(models.Model):
     best_choices = models.PositiveSmallIntegerField()
     hold_cost = models.FloatField(help_text="The part of the cost that went on holds.")
     category_costs = models.JSONField(help_text="By the category that each turn ended in.")
+    habit_costs = models.JSONField(
+        null=True, blank=True, help_text="By habit and decision. Empty until Improve needs it."
+    )
 
     class Meta:
         default_permissions = ()

@@ -6,6 +6,7 @@ from typing import Any
 
 from games.models import Game
 from games.services import reviews
+from games.solver.leaks import habit_costs
 from games.solver.review import SeatReview
 
 
@@ -16,11 +17,13 @@ def review_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
         yield "it has a review, but should have none."
     elif due and not stored:
         yield "its review is missing."
-    elif due:
+    elif due and stored:
         for name, value in reviews.summary(due).items():
             if not _same(found := getattr(stored, name), value):
                 yield f"its review's {name} is {found}, but the solver gives {value}."
                 break
+        if stored.habit_costs is not None and not _same(stored.habit_costs, habit_costs(due)):
+            yield "its costs by habit are not those that the solver gives."
     yield from _mistake_faults(game, due)
 
 

@@ -75,6 +75,7 @@ def rebuild(game: Game, review: SeatReview | None) -> None:
         game.mistakes.filter(decision=decision).update(cost=cost)
     if review:
         store(game, review)
+        Review.objects.filter(game=game).update(habit_costs=None)  # Improve files them again
     else:
         Review.objects.filter(game=game).delete()
 

@@ -1,55 +1,123 @@
-"""Puts every costly choice under exactly one habit."""
+"""Puts every costly choice under exactly one habit, by setting it beside the best one."""
 
+from collections import Counter
+from dataclasses import replace
+from statistics import fmean
 from typing import NamedTuple
 
-from games.rules import Dice
-from games.solver.positions import Option, Position
+from games.rules import Category, Dice
+from games.rules.cards import UPPER
+from games.solver.positions import TIE, Option, Position
+from games.solver.tables import bit_of
 
 
 class Habit(NamedTuple):
     key: str
     name: str
-    advice: str
+    advice: str  # must be true of every choice that is filed under it
 
 
 _STOPPING = Habit(
     "stopping_early",
     "Stopping too soon",
-    "Before you score with a roll left, look for dice that you can reroll at little risk.",
+    "Before you score with a roll left, see which dice you could reroll for a better hand.",
 )
 _ROLLING_ON = Habit(
     "rolling_on",
     "Rolling past a good score",
-    "When the dice already fill a category well, another roll can lose more than it gains.",
+    "When the dice already fill an open category, another roll can lose more than it gains.",
 )
-_CHANCE = Habit(
+_EARLY_CHANCE = Habit(
     "early_chance",
-    "Spending Chance or Choice early",
-    "It takes any dice, so it is worth keeping for a turn that fits nowhere else.",
+    "Spending Chance or Choice too early",
+    "It takes any dice, so keep it for a high total that fits nowhere else.",
 )
-_CATEGORY = Habit(
-    "wrong_category",
-    "Filling the wrong category",
-    "Weigh the points now against what that category would usually bring later.",
+_LATE_CHANCE = Habit(
+    "late_chance",
+    "Saving Chance or Choice too long",
+    "When a fair total does no better elsewhere, put it there and keep the other category.",
 )
-_STRAIGHTS = Habit(
-    "straights",
-    "Chasing or overlooking a straight",
-    "Count the faces that would complete it, and compare that with holding dice alike.",
+_GRABBING = Habit(
+    "grabbing_points",
+    "Grabbing the bigger score",
+    "Take fewer points now when the bigger score uses up a category that is worth more later.",
+)
+_SACRIFICE = Habit(
+    "wrong_sacrifice",
+    "Sacrificing the wrong category",
+    "When nothing fits well, give up what you will miss least: often a low face or a long shot.",
+)
+_PASSING_UP = Habit(
+    "passing_up",
+    "Passing up a made hand",
+    "Check the card for a pattern or a set that the dice already make, and fill that first.",
+)
+_CHASING_STRAIGHT = Habit(
+    "chasing_straight",
+    "Chasing a straight",
+    "Part of a run fills less often than it seems, so see what else the dice could start.",
+)
+_MISSING_STRAIGHT = Habit(
+    "overlooking_straight",
+    "Overlooking a straight",
+    "While a straight is open, look for part of a run before you hold anything else.",
+)
+_WRONG_RUN = Habit(
+    "wrong_run",
+    "Holding the wrong part of a run",
+    "Hold the faces that leave the most ways to finish a straight that is still open.",
+)
+_CHASING_HOUSE = Habit(
+    "chasing_full_house",
+    "Chasing a full house",
+    "Holding four dice leaves only one to roll, so see what fewer of them could become.",
+)
+_MISSING_HOUSE = Habit(
+    "overlooking_full_house",
+    "Overlooking a full house",
+    "While Full house is open, two pairs or three alike and one more are a single die from it.",
+)
+_FILLED_FACES = Habit(
+    "filled_faces",
+    "Holding faces you have already scored",
+    "Look at the card first: a face is worth much less once its own category is filled.",
 )
 _LOW_FACES = Habit(
     "low_faces",
     "Holding low faces",
-    "Most categories pay by the pips, so higher faces are often the better start.",
+    "Most categories pay by the pips, so let the lower dice go, even when they match.",
 )
-_HOLD = Habit(
-    "wrong_hold",
-    "Holding the wrong dice",
-    "Check which categories are still open, and hold only the dice that serve them.",
+_HIGH_FACES = Habit(
+    "high_faces",
+    "Reaching for high faces",
+    "Lower dice are the better start when you have more of them, or the card needs them more.",
+)
+_SPARE_DICE = Habit(
+    "spare_dice",
+    "Holding too many dice",
+    "Each spare die that you hold is one chance fewer to roll what you need.",
+)
+_TOO_FEW = Habit(
+    "too_few_dice",
+    "Rerolling dice worth keeping",
+    "Before you roll, hold every die that already helps an open category.",
 )
 HABITS = {
     each.key: each
-    for each in (_STOPPING, _ROLLING_ON, _CHANCE, _CATEGORY, _STRAIGHTS, _LOW_FACES, _HOLD)
+    for each in (
+        *(_STOPPING, _ROLLING_ON),
+        *(_EARLY_CHANCE, _LATE_CHANCE, _GRABBING, _SACRIFICE, _PASSING_UP),
+        *(_CHASING_STRAIGHT, _MISSING_STRAIGHT, _WRONG_RUN, _CHASING_HOUSE, _MISSING_HOUSE),
+        *(_FILLED_FACES, _LOW_FACES, _HIGH_FACES, _SPARE_DICE, _TOO_FEW),
+    )
+}
+
+_ANY_DICE = ("chance", "choice")
+_RUNS = {
+    "little_straight": [{1, 2, 3, 4, 5}],
+    "big_straight": [{2, 3, 4, 5, 6}],
+    "small_straight": [{1, 2, 3, 4}, {2, 3, 4, 5}, {3, 4, 5, 6}],
+    "large_straight": [{1, 2, 3, 4, 5}, {2, 3, 4, 5, 6}],
 }
 
 
@@ -58,19 +126,90 @@ def habit_of(position: Position, chosen: Option) -> Habit | None:
     best = position.best
     if not position.cost(chosen):
         return None
+    if chosen.category and best.category:
+        return _of_commit(position.dice, chosen.category, best.category)
     if chosen.category:
-        if not best.category:
-            return _STOPPING
-        return _CHANCE if chosen.category.key in ("chance", "choice") else _CATEGORY
+        return _STOPPING
     if best.category:
         return _ROLLING_ON
-    kept, better = position.kept(chosen), position.kept(best)
-    has_straight = any("straight" in each.key for each in position.turn.open)
-    if has_straight and _is_a_run(kept) != _is_a_run(better):
-        return _STRAIGHTS
-    return _LOW_FACES if kept and max(kept) <= 3 and max(kept) < max(better, default=6) else _HOLD
+    return _of_straights(position, chosen) or _of_sets(position, chosen)
 
 
-def _is_a_run(kept: Dice) -> bool:
-    """Three or more different faces that one straight could hold."""
-    return len(set(kept)) == len(kept) >= 3 and max(kept) - min(kept) <= 4
+def _of_commit(dice: Dice, chosen: Category, best: Category) -> Habit:
+    if chosen.key in _ANY_DICE:
+        return _EARLY_CHANCE
+    if best.key in _ANY_DICE:
+        return _LATE_CHANCE
+    if chosen.score(dice) > best.score(dice):
+        return _GRABBING
+    return _PASSING_UP if _is_made(dice, best) else _SACRIFICE
+
+
+def _is_made(dice: Dice, category: Category) -> bool:
+    """Its pattern, or at least three of its face."""
+    if category in UPPER:
+        return dice.count(UPPER.index(category) + 1) >= 3
+    return category.score(dice) > 0
+
+
+def _of_straights(position: Position, chosen: Option) -> Habit | None:
+    kept, better = position.kept(chosen), position.kept(position.best)
+    went_for_one = _fits_a_run(position, kept) and not _may_be_for_pips(kept)
+    should_have = _fits_a_run(position, better) and (
+        not _may_be_for_pips(better) or _wins_by_straights(position, chosen)
+    )
+    if went_for_one:
+        return _WRONG_RUN if should_have else _CHASING_STRAIGHT
+    return _MISSING_STRAIGHT if should_have else None
+
+
+def _fits_a_run(position: Position, kept: Dice) -> bool:
+    """No two are alike, and all of them, or at least three, belong in one open straight."""
+    faces = set(kept)
+    runs = (run for category in position.turn.open for run in _RUNS.get(category.key, ()))
+    is_unpaired = len(faces) == len(kept) > 0
+    return is_unpaired and any(len(faces & run) >= min(len(kept), 3) for run in runs)
+
+
+def _may_be_for_pips(kept: Dice) -> bool:
+    """One die, or two high ones, which fit a straight whether or not that is the aim."""
+    return len(kept) == 1 or (len(kept) == 2 and min(kept) >= 4)
+
+
+def _wins_by_straights(position: Position, chosen: Option) -> bool:
+    """Whether the best hold would lose its lead if the straights were filled."""
+    others = [each for each in position.turn.open if each.key not in _RUNS]
+    if not others:
+        return True
+    without = replace(position, open_set=sum(bit_of(position.card, each) for each in others))
+    return without.reroll(position.best.hold).value <= without.reroll(chosen.hold).value + TIE
+
+
+def _of_sets(position: Position, chosen: Option) -> Habit:
+    kept, better = position.kept(chosen), position.kept(position.best)
+    open_keys = {category.key for category in position.turn.open}
+    if "full_house" in open_keys and _nears_a_house(kept) != _nears_a_house(better):
+        return _CHASING_HOUSE if _nears_a_house(kept) else _MISSING_HOUSE
+    if Counter(kept) < Counter(better):
+        return _TOO_FEW
+    if better and Counter(better) < Counter(kept):
+        return _SPARE_DICE
+    face, better_face = _main_face(kept), _main_face(better)
+    is_wanted = not better or UPPER[better_face - 1].key in open_keys
+    if is_wanted and UPPER[face - 1].key not in open_keys:
+        return _FILLED_FACES
+    if not better:
+        return _LOW_FACES if face <= 3 else _SPARE_DICE
+    if (face, fmean(kept)) > (better_face, fmean(better)):
+        return _HIGH_FACES
+    had_more_alike = better.count(better_face) > kept.count(face)
+    return _TOO_FEW if had_more_alike and (face > 3 or open_keys == {"yacht"}) else _LOW_FACES
+
+
+def _nears_a_house(kept: Dice) -> bool:
+    return len(kept) == 4 and len(set(kept)) == 2
+
+
+def _main_face(kept: Dice) -> int:
+    """The commonest, or the highest of those. 0 if nothing is kept."""
+    return max(kept, key=lambda face: (kept.count(face), face), default=0)

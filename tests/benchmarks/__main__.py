@@ -4,7 +4,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import beside, evidence, growth, moves, phone, practice, solver, tables
+from tests.benchmarks import beside, coach, evidence, growth, moves, phone, practice, solver, tables
 
 PARTS = {
     "moves": moves.run,
@@ -12,6 +12,8 @@ PARTS = {
     "phone": phone.run,
     "solver": solver.run,
     "practice": practice.run,
+    "habits": coach.habits,
+    "improve": coach.improve,
     "evidence": evidence.run,
     "queue": evidence.speed,
     "pages": growth.pages,

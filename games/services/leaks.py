@@ -1,0 +1,35 @@
+"""Files a game's costs under habits when Improve first needs them, so that no move pays for it."""
+
+from contextlib import suppress
+from threading import Lock
+
+from games.models import Game, GameQuerySet, Review
+from games.queries.leaks import recent_games
+from games.queries.log import DamagedLog, state_of
+from games.services.transactions import queued_transaction
+from games.solver.leaks import habit_costs
+from games.solver.review import review_seat
+
+# So that moves share the GIL with one such request at most, and a second tab finds the work done.
+_filing = Lock()
+
+
+def file_recent(games: GameQuerySet) -> list[Game]:
+    """The recent games, each with its habits' costs unless its log is damaged."""
+    recent = recent_games(games)
+    if not _unfiled(recent):
+        return recent
+    with _filing:
+        recent, filed = recent_games(games), []
+        for game in _unfiled(recent):
+            with suppress(DamagedLog):
+                game.review.habit_costs = habit_costs(review_seat(state_of(game), 0))
+                filed.append(game.review)
+        if filed:
+            with queued_transaction():
+                Review.objects.bulk_update(filed, ["habit_costs"])
+    return recent
+
+
+def _unfiled(games: list[Game]) -> list[Game]:
+    return [game for game in games if game.review.habit_costs is None]

@@ -1,0 +1,58 @@
+"""What each habit costs a player over several games, and how far such figures can be trusted."""
+
+from collections.abc import Sequence
+from math import hypot, inf, sqrt
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from games.solver.habits import HABITS, Habit, habit_of
+from games.solver.review import SeatReview
+
+# One game's costs, by habit and then by the decision's place in the review, as text for JSON.
+HabitCosts = dict[str, dict[str, float]]
+
+ENOUGH = 10  # games. With fewer, their spread says too little to give a margin.
+
+
+class Leak(NamedTuple):
+    habit: Habit
+    by_game: list[float]
+    times: int
+
+    @property
+    def cost(self) -> float:
+        """Points a game."""
+        return fmean(self.by_game)
+
+
+def habit_costs(review: SeatReview) -> HabitCosts:
+    costs: HabitCosts = {}
+    for place, decision in enumerate(review.decisions):
+        if habit := habit_of(decision.position, decision.chosen):
+            costs.setdefault(habit.key, {})[str(place)] = decision.cost
+    return costs
+
+
+def leaks_in(games: Sequence[HabitCosts]) -> list[Leak]:
+    """Largest first. A habit that cost nothing is no leak."""
+    leaks = []
+    for key, habit in HABITS.items():
+        costs = [game.get(key, {}).values() for game in games]
+        if times := sum(map(len, costs)):
+            leaks.append(Leak(habit, [sum(each) for each in costs], times))
+    return sorted(leaks, key=lambda leak: -leak.cost)
+
+
+def margin(by_game: Sequence[float]) -> float:
+    """Two standard errors of the mean."""
+    return 2 * stdev(by_game) / sqrt(len(by_game)) if len(by_game) >= ENOUGH else inf
+
+
+def clearly_differ(some: Sequence[float], others: Sequence[float]) -> bool:
+    """For the costs of two separate runs of games."""
+    return abs(fmean(some) - fmean(others)) > hypot(margin(some), margin(others))
+
+
+def clearly_leads(first: Leak, second: Leak) -> bool:
+    gaps = [one - other for one, other in zip(first.by_game, second.by_game, strict=True)]
+    return fmean(gaps) > margin(gaps)
