@@ -51,11 +51,7 @@ def daily_result(
 
     attempt = attempt_of(board)
     title = f"Yacht Dice Daily {day}" + ("" if attempt == FIRST_ATTEMPT else f", {attempt.lower()}")
-    standing = (
-        f", {'joint ' * place.is_tied}{place}"
-        if place and place.is_held and not game.is_replay
-        else ""
-    )
+    standing = f", {place.in_full}" if place and place.is_held and not game.is_replay else ""
     link = absolute(reverse("daily_board", args=[day]))
     return DailyResult(
         place,
@@ -65,7 +61,9 @@ def daily_result(
         daily.time_to_next(now) if daily.day_of(now) in results else None,
         [each.lower() for each in grades],
         share="\n".join(filter(None, [title, f"{game.score} points{standing}", squares, link])),
-        clubs=[(club, OwnPlace(rank, size, is_held=True)) for club, rank, size in in_clubs],
+        clubs=[
+            (club, OwnPlace(rank, size, True, is_tied)) for club, rank, size, is_tied in in_clubs
+        ],
     )
 
 

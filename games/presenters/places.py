@@ -30,6 +30,11 @@ class OwnPlace(NamedTuple):
             return "Would have been" if self.is_final else "Would be"
         return "Joint place" if self.is_tied else "Place"
 
+    @property
+    def in_full(self) -> str:
+        """For where no label stands beside it."""
+        return f"joint {self}" if self.is_tied else str(self)
+
     def __str__(self) -> str:
         return f"{ordinal(self.rank)} of {self.field:,}"
 

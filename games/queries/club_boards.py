@@ -71,6 +71,7 @@ class ClubPlace(NamedTuple):
     club: Club
     rank: int
     size: int
+    is_tied: bool
 
 
 def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
@@ -83,9 +84,10 @@ def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
     counts = boards.values_list("player__memberships__club").annotate(
         ahead=Count("pk", filter=Q(**{f"{column}__gt": score})),
         size=Count("pk"),
+        level=Count("pk", filter=Q(**{column: score})),
         is_on=Count("pk", filter=Q(pk=own.pk)),
     )
-    found = {club_id: (ahead + 1, size) for club_id, ahead, size, is_on in counts if is_on}
+    found = {pk: (ahead + 1, size, level > 1) for pk, ahead, size, level, is_on in counts if is_on}
     return [ClubPlace(club, *found[club.pk]) for club in clubs if club.pk in found]
 
 
