@@ -15,3 +15,8 @@ def now() -> datetime:
 
 def today() -> date:
     return daily.day_of(now())
+
+
+def local_day(moment: datetime) -> date:
+    """In the visitor's zone. A Daily's date never is."""
+    return timezone.localdate(moment)

@@ -77,6 +77,7 @@ class DayPage(OwnDay):
     is_today: bool
     is_closed: bool
     closes_at: datetime
+    turns_over: datetime
     next_in: timedelta
     marks: Marks
     tab: str
@@ -117,6 +118,7 @@ def day_page(
         "is_today": day == daily.day_of(now),
         "is_closed": is_closed,
         "closes_at": daily.closes_at(day),
+        "turns_over": daily.next_opens_at(now),
         "next_in": daily.time_to_next(now),
         "marks": marks,
         "tab": tab,

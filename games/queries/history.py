@@ -1,9 +1,10 @@
 """A player's games, as a list."""
 
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time, timedelta
 
 from django.core.paginator import Page, Paginator
 from django.db.models import F, OrderBy
+from django.utils.timezone import get_current_timezone
 
 from games.models import Game, GameQuerySet
 from games.policies import ranking
@@ -23,12 +24,18 @@ ORDERS: dict[str, tuple[str | OrderBy, str]] = {
 
 
 def started_between(games: GameQuerySet, since: date | None, until: date | None) -> GameQuerySet:
-    """Both days count."""
+    """Both days count, and they are the visitor's own."""
     if since:
-        games = games.filter(started_at__gte=datetime.combine(since, time.min, UTC))
+        games = games.filter(started_at__gte=_begins(since))
     if until:
-        games = games.filter(started_at__lte=datetime.combine(until, time.max, UTC))
+        games = games.filter(started_at__lt=_begins(until, days_later=1))
     return games
+
+
+def _begins(day: date, days_later: int = 0) -> datetime:
+    # The calendar's first and last days have no equal in every zone.
+    day = sorted([date(2, 1, 1), day, date(9998, 1, 1)])[1] + timedelta(days_later)
+    return datetime.combine(day, time.min, get_current_timezone())
 
 
 def matching(

@@ -6,11 +6,12 @@ from typing import Any, NamedTuple, NotRequired, TypedDict
 
 from django.db.models import BooleanField, ExpressionWrapper, Q
 
+from games import time
 from games.models import Game, GameQuerySet
 from games.models.game import has_status, played_as
 from games.policies import counting
 from games.queries.games import best_game
-from games.rules import CARDS, MODES, Card, Mode, Status, daily, seated, tally
+from games.rules import CARDS, MODES, Card, Mode, Status, seated, tally
 
 WINDOW = 1_000  # games in the pictures
 
@@ -151,7 +152,7 @@ def recent(games: GameQuerySet, group: Group, now: datetime) -> Recent:
     )
     found = Recent([], [], [], [], [])
     for finished, started_at, faces, score, points, counted, *review in list(rows[:WINDOW])[::-1]:
-        found.days.append(daily.day_of(started_at))
+        found.days.append(time.local_day(started_at))
         found.faces.append(faces)
         if finished:
             found.scores.append(score)

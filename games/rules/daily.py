@@ -37,8 +37,12 @@ def stage_of(day: date, now: datetime) -> str:
     return "closed" if is_closed(day, now) else "closing"
 
 
+def next_opens_at(now: datetime) -> datetime:
+    return opens_at(day_of(now) + DAY)
+
+
 def time_to_next(now: datetime) -> timedelta:
-    return opens_at(day_of(now) + DAY) - now
+    return next_opens_at(now) - now
 
 
 def exists(day: date, now: datetime) -> bool:

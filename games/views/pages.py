@@ -5,6 +5,7 @@ from django.urls import reverse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from games import time
 from games.rules import CLASSIC, RUSH_PATTERNS, TRADITIONAL, daily
 
 FELT = "#0c4a45"
@@ -17,6 +18,7 @@ def rules(request: HttpRequest) -> HttpResponse:
         "cards": (TRADITIONAL, CLASSIC),
         "patterns": RUSH_PATTERNS,
         "first_day": daily.FIRST_DAY,
+        "turns_over": daily.next_opens_at(time.now()),
     }
     return render(request, "rules.html", context)
 

@@ -6,9 +6,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import date
 from django.urls import reverse
-from django.utils.timezone import localtime
 from django.views.decorators.http import require_http_methods, require_safe
 
+from games import time
 from games.addresses import Addresses
 from games.forms.play import ticked
 from games.forms.practice import parse_tries, parse_try
@@ -63,7 +63,7 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
             return redirect(addresses.link(f"{reverse('puzzle_answer', args=[number])}?{query}"))
     framing = Framing(
         "Repeat" if mistake.tries else "Practice",
-        f"Your game of {date(localtime(mistake.game.started_at), 'j M')}",
+        f"Your game of {date(time.local_day(mistake.game.started_at), 'j M')}",
         Link("Start a set of ten", addresses.link(reverse("practice_sets"))),
     )
     fields = move_fields(request, found.state.step, addresses.token)

@@ -24,7 +24,7 @@ def page(request: HttpRequest) -> HttpResponse:
     dates = DateRange(request.GET)
     span = dates.cleaned_data if dates.is_valid() else {}
     games = started_between(games, span.get("since"), span.get("until"))
-    last_day = min(filter(None, (span.get("until"), time.today())))
+    last_day = min(filter(None, (span.get("until"), time.local_day(now))))
     context: StatsPage = {
         "group": group,
         "dates": dates,

@@ -1,4 +1,20 @@
-// Conveniences on every page: menus that close, the countdown to the next Daily, sharing.
+// Conveniences on every page: local time, menus that close, the countdown to the next Daily, sharing.
+
+function nameTheZone() {
+  const { root, zone: used } = document.documentElement.dataset;
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const isNamed = () => document.cookie.split("; ").includes(`yacht_zone=${zone}`);
+  if (zone === used || isNamed()) return;
+  document.cookie = `yacht_zone=${zone}; path=${root}; max-age=31536000; samesite=lax`;
+  // This page was drawn before the site knew. A board catches up with its next move.
+  if (isNamed() && document.querySelector(".reading time")) location.reload();
+}
+
+try {
+  nameTheZone();
+} catch {
+  // Some browsers throw where cookies are blocked. Times then stay in UTC, and say so.
+}
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
