@@ -1,5 +1,6 @@
 """The addresses that pages link and post to. Only here is a token put into one."""
 
+from collections.abc import Sequence
 from datetime import date
 from functools import cache
 from typing import NamedTuple
@@ -8,7 +9,8 @@ from uuid import UUID
 
 from django.urls import reverse
 
-from games.rules import Mode
+from games.rules import Card, Category, Dice, Mode
+from games.solver import Position
 
 TOKEN = "token"
 
@@ -27,7 +29,7 @@ class Addresses(NamedTuple):
     def query(self, **fields: object) -> str:
         if self.token:
             fields[TOKEN] = self.token
-        return "?" + urlencode(fields, safe="/") if fields else ""
+        return "?" + urlencode(fields, doseq=True, safe="/") if fields else ""
 
     def link(self, path: str, **fields: object) -> str:
         """Any page of the site. The path may come with a query."""
@@ -75,3 +77,24 @@ class Addresses(NamedTuple):
         if replay and mode.dated:  # past the day's result, to a new game
             fields["replay"] = 1
         return _path("home") + self.query(**fields)
+
+    def analysis(self, position: Position) -> str:
+        """The analysis board, at this position."""
+        card, still_open = position.card, position.turn.open
+        return self._board(card, still_open, position.rolls_left, dice=position.dice)
+
+    def before_roll(
+        self, card: Card, still_open: Sequence[Category], rolls_left: int, held: Dice = ()
+    ) -> str:
+        """The analysis board, waiting to be told how the dice fell around these faces."""
+        return self._board(card, still_open, rolls_left, held=held)
+
+    def _board(
+        self, card: Card, still_open: Sequence[Category], rolls_left: int, **faces: Dice
+    ) -> str:
+        fields: dict[str, object] = {"card": card.key}
+        fields |= {name: "".join(map(str, dice)) for name, dice in faces.items() if dice}
+        fields["rolls_left"] = rolls_left
+        if len(still_open) < len(card.categories):
+            fields["open"] = [category.key for category in still_open]
+        return _path("analyse") + self.query(**fields)

@@ -37,6 +37,7 @@ BUNDLES = {
         "styles/calendar.css",
         "styles/clubs.css",
         "styles/review.css",
+        "styles/analysis.css",
         "styles/improve.css",
         "styles/side_by_side.css",
         "styles/friends.css",
@@ -47,6 +48,7 @@ BUNDLES = {
 # The board is a visitor's first load, so it goes without what only other pages use.
 _ELSEWHERE = (
     "tables tabs periods forms stats calendar review side_by_side friends clubs charts improve"
+    " analysis"
 )
 BUNDLES["games/board/yacht.css"] = [
     part for part in BUNDLES["games/yacht.css"] if Path(part).stem not in _ELSEWHERE.split()

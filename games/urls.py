@@ -3,6 +3,7 @@ from django.urls import include, path
 from games.rules import Kind
 from games.views import (
     accounts,
+    analysis,
     challenges,
     club_tools,
     clubs,
@@ -68,6 +69,8 @@ urlpatterns = [
     path("history/export.json", history.export_json, name="export_json"),
     path("stats/", stats.page, name="stats"),
     path("improve/", improve.page, name="improve"),
+    path("analyse/", analysis.page, name="analyse"),
+    path("analyse.json", analysis.as_json, name="analyse_json"),
     path("practice/", practice.next_puzzle, name="practice"),
     path("practice/sets/", practice_sets.start, name="practice_sets"),
     path("practice/sets/<uuid:uuid>/", practice_sets.page, name="practice_set"),

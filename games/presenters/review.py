@@ -144,8 +144,8 @@ def seat_json(review: SeatReview) -> dict[str, Any]:
                 "round": each.round,
                 "roll": each.roll,
                 "dice": list(each.position.dice),
-                "chosen": _option_json(each.chosen),
-                "best": _option_json(each.position.best),
+                "chosen": option_json(each.chosen),
+                "best": option_json(each.position.best),
                 "luck": each.luck,
                 "cost": each.cost,
                 "grade": grade(each).lower(),
@@ -156,7 +156,7 @@ def seat_json(review: SeatReview) -> dict[str, Any]:
     }
 
 
-def _option_json(option: Option) -> dict[str, Any]:
+def option_json(option: Option) -> dict[str, Any]:
     if option.category:
         return {"score": option.category.key, "value": option.value}
     return {"hold": list(option.hold), "value": option.value}

@@ -80,3 +80,15 @@ def describe(position: Position, option: Option) -> str:
     if option.category:
         return f"Score {option.category.score(position.dice)} in {option.category.name}"
     return f"Hold {listed(position.kept(option))}" if option.hold else "Reroll all five"
+
+
+def cost(points: float) -> str:
+    """To a tenth, but never so that a weaker choice seems free."""
+    return "under 0.1" if points and not round(points, 1) else f"{points:.1f}"
+
+
+def how_often(chance: float) -> str:
+    """Only what is certain reads 100%, and only what is impossible 0%."""
+    if 0 < chance < 0.005:
+        return "under 1%"
+    return "over 99%" if 0.995 <= chance < 1 - 1e-9 else f"{chance:.0%}"

@@ -34,7 +34,7 @@ class TurnValues(NamedTuple):
 
 
 @lru_cache(maxsize=64)
-def _turn_values(card: Card, open_set: int) -> TurnValues:
+def turn_values(card: Card, open_set: int) -> TurnValues:
     indices = [index for index in range(len(card.categories)) if open_set >> index & 1]
     later = points_to_come(card)[[open_set ^ (1 << index) for index in indices]]
     by_commit = scores(card)[indices] + later[:, None]
@@ -58,7 +58,7 @@ class Position:
 
     @cached_property
     def turn(self) -> TurnValues:
-        return _turn_values(self.card, self.open_set)
+        return turn_values(self.card, self.open_set)
 
     @cached_property
     def _values(self) -> list[float]:
@@ -105,6 +105,11 @@ class Position:
             option = self._option(index)
             options.setdefault((option.category, self.kept(option)), option)
         return list(options.values())
+
+    @property
+    def options(self) -> list[Option]:
+        """Every one, as `top_options` lists them."""
+        return self.top_options(len(self._values))
 
     def usual_worth(self, category: Category) -> float:
         """What having this category open adds to the rest of the game, on average."""

@@ -6,6 +6,7 @@ from django import template
 from django.shortcuts import resolve_url
 
 from games.addresses import Addresses
+from games.solver import Position
 
 register = template.Library()
 
@@ -23,3 +24,8 @@ def link(context: template.Context, to: Any, *args: object, **fields: object) ->
 def menu_link(context: template.Context, to: str, **fields: object) -> str:
     """For the masthead: see `visitors.link_tokens`."""
     return Addresses(token=context.get("menu_token") or "").link(resolve_url(to), **fields)
+
+
+@register.simple_tag(takes_context=True)
+def analysis_link(context: template.Context, position: Position) -> str:
+    return Addresses(token=context.get("link_token") or "").analysis(position)

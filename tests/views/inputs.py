@@ -59,6 +59,7 @@ BAD_ID = BAD_LOOKUP | {"big": 200, "negative": 200}  # numbers, which match noth
 BAD_PLAYER = BAD_ID | {"big": 200 if ON_POSTGRES else 302}  # too big for SQLite to look for
 
 STEP = {"step": 1}
+POSITION = {"card": "classic", "dice": "33515", "rolls_left": 1}
 SEATS = {"card": "classic", "name": ["Ann", "Bob", "Cy"]}
 NEW_PASSWORD = "six dice in a cup"
 PASSWORD_RULES = gives(200, big=302, huge=302, long=302)
@@ -109,6 +110,9 @@ ROUTES = [
     get("/improve/"),
     get("/practice/sets/", card=BAD_FILTER, habit=BAD_FILTER),
     post("/practice/sets/", card=gives(422, blank=302), habit=gives(422, blank=302)),
+    get("/analyse/", good=POSITION, card=BAD_FILTER, dice=BAD_FILTER, open=BAD_FILTER),
+    get("/analyse/", rolls_left=BAD_FILTER, held=BAD_FILTER, die1=gives(400)),
+    get("/analyse.json", good=POSITION, card=BAD_FILTER, dice=gives(400), rolls_left=BAD_FILTER),
     # Looking back
     get(
         "/history/",

@@ -1,0 +1,103 @@
+"""A position, as an address gives it or as the analysis board's own controls do."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
+
+from django.http import QueryDict
+
+from games.forms.play import Malformed, keyword
+from games.presenters.analysis import ROLLS_LEFT, TAPPED, Setting
+from games.rules import CARDS, CLASSIC, Card, Category, Dice
+from games.rules.dice import DICE, FACES
+
+T = TypeVar("T")
+
+_SEPARATORS = re.compile(r"[\s,;-]+")
+_FACES = {str(face): face for face in FACES}
+_KEYS = {category.key for card in CARDS.values() for category in card.categories}
+
+NO_DICE = "The field “dice” needs five faces from 1 to 6, like 33515."
+
+
+class Reading(NamedTuple):
+    setting: Setting  # a default stands in for each bad field, so that the rest is not lost
+    problems: list[str]
+    was_tapped: bool
+
+
+def read_setting(data: QueryDict) -> Reading:
+    problems: list[str] = []
+
+    def read(parse: Callable[[], T], default: T) -> T:
+        try:
+            return parse()
+        except Malformed as problem:
+            problems.append(str(problem))
+            return default
+
+    was_tapped = any(name in data for name in TAPPED)
+    card = read(lambda: _card(data), CLASSIC)
+    if was_tapped:
+        faces = tuple(_FACES.get(keyword(data, name), 0) for name in TAPPED)
+        if not all(faces):
+            problems.append(f"The dice need five faces: tap one for die {faces.index(0) + 1}.")
+        still_open = read(lambda: _ticked(card, data), ())
+    else:
+        faces = read(lambda: _dice(data) or _held(data), ())
+        still_open = read(lambda: _open(card, _typed_keys(data)), ()) or card.categories
+    rolls_left = read(lambda: _rolls_left(data), max(ROLLS_LEFT))
+    faces += (0,) * (len(DICE) - len(faces))
+    return Reading(Setting(card, faces, rolls_left, still_open), problems, was_tapped)
+
+
+def _card(data: QueryDict) -> Card:
+    if (key := keyword(data, "card") or CLASSIC.key) not in CARDS:
+        raise Malformed(problem=f"The field “card” must be {' or '.join(CARDS)}.")
+    return CARDS[key]
+
+
+def _rolls_left(data: QueryDict) -> int:
+    typed = keyword(data, "rolls_left") or str(max(ROLLS_LEFT))
+    if typed not in map(str, ROLLS_LEFT):
+        raise Malformed(problem="The field “rolls_left” must be 0, 1 or 2.")
+    return int(typed)
+
+
+def _faces(data: QueryDict, name: str, counts: tuple[int, ...], problem: str) -> Dice:
+    typed = keyword(data, name)
+    digits = _SEPARATORS.sub("", typed)
+    if typed.startswith("-") or len(digits) not in counts or not set(digits) <= set(_FACES):
+        raise Malformed(problem=problem)
+    return tuple(_FACES[digit] for digit in digits)
+
+
+def _dice(data: QueryDict) -> Dice:
+    return _faces(data, "dice", (0, len(DICE)), NO_DICE)
+
+
+def _held(data: QueryDict) -> Dice:
+    problem = "The field “held” takes up to four faces from 1 to 6, like 335."
+    return _faces(data, "held", tuple(range(len(DICE))), problem)
+
+
+def _typed_keys(data: QueryDict) -> set[str]:
+    """A category's name serves as its key, and commas as repeats of the field."""
+    names = ",".join(data.getlist("open")).lower().split(",")
+    return {_SEPARATORS.sub("_", name.strip()) for name in names} - {""}
+
+
+def _open(card: Card, keys: set[str]) -> tuple[Category, ...]:
+    known = [category.key for category in card.categories]
+    if not keys.issubset(known):
+        choices = ", ".join(known)
+        raise Malformed(problem=f"The field “open” takes a {card.name} category: {choices}.")
+    return tuple(category for category in card.categories if category.key in keys)
+
+
+def _ticked(card: Card, data: QueryDict) -> tuple[Category, ...]:
+    """The board has both cards' categories, so that it can change card without a request."""
+    elsewhere = _KEYS - {category.key for category in card.categories}
+    if still_open := _open(card, _typed_keys(data) - elsewhere):
+        return still_open
+    raise Malformed(problem="At least one category must be open. Tap those that are.")

@@ -1,0 +1,158 @@
+"""The analysis board: its controls, and every option in the position that they set."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, TypedDict
+
+from django.utils.safestring import SafeString
+
+from games.addresses import Addresses
+from games.presenters import words
+from games.rules import CARDS, CLASSIC, TRADITIONAL, Card, Category, Dice, Hold
+from games.rules.dice import DICE, FACES, ROLLS_PER_TURN
+from games.solver import Option, Position
+from games.solver.prospects import Endings, endings, turn_average
+from games.solver.tables import bit_of
+
+ROLLS_LEFT = tuple(reversed(range(ROLLS_PER_TURN)))
+TAPPED = tuple(f"die{die + 1}" for die in DICE)  # each die's radio buttons need their own name
+
+
+class Setting(NamedTuple):
+    """What the board's controls say."""
+
+    card: Card
+    faces: Dice  # 0 for a die that is not set yet
+    rolls_left: int
+    open: tuple[Category, ...]
+
+    @property
+    def position(self) -> Position | None:
+        if not (all(self.faces) and self.open):
+            return None
+        open_set = sum(bit_of(self.card, category) for category in self.open)
+        return Position(self.card, open_set, self.faces, self.rolls_left)
+
+
+class Chip(NamedTuple):
+    key: str
+    name: str
+    only_on: str  # a card's key, unless both have it
+    is_open: bool
+
+
+class Line(NamedTuple):
+    """One option."""
+
+    words: str
+    hold: Hold
+    is_best: bool
+    gives_up: str
+    this_turn: str
+    to_come: str
+    endings: SafeString
+    onward: str  # the board for the next roll; blank if this ends the game
+    is_commit: bool
+
+
+class Example(NamedTuple):
+    question: str
+    position: Position
+
+
+class BoardPage(TypedDict):
+    setting: Setting
+    cards: list[Card]
+    dice: list[tuple[str, int]]
+    faces: Sequence[int]
+    counts: Sequence[int]
+    chips: list[Chip]
+    problems: Sequence[str]
+    lines: list[Line]
+    examples: list[Example]
+
+
+def _example(question: str, card: Card, dice: Dice, rolls_left: int, *keys: str) -> Example:
+    still_open = map(card.category, keys) if keys else card.categories
+    open_set = sum(bit_of(card, category) for category in still_open)
+    return Example(question, Position(card, open_set, dice, rolls_left))
+
+
+EXAMPLES = [
+    _example("Take the full house, or break it up?", CLASSIC, (5, 5, 5, 2, 2), 2),
+    _example("Chase the straight, or keep the pair?", TRADITIONAL, (2, 3, 4, 6, 6), 2),
+    _example(
+        "Which category takes a bad roll?", CLASSIC, (2, 3, 3, 5, 6), 0, "ones", "yacht", "chance"
+    ),
+]
+
+
+def board_page(setting: Setting, addresses: Addresses, problems: Sequence[str] = ()) -> BoardPage:
+    position = None if problems else setting.position
+    return {
+        "setting": setting,
+        "cards": list(CARDS.values()),
+        "dice": list(zip(TAPPED, setting.faces, strict=True)),
+        "faces": FACES,
+        "counts": ROLLS_LEFT,
+        "chips": _chips(setting),
+        "problems": problems,
+        "lines": [_line(position, each, addresses) for each in position.options]
+        if position
+        else [],
+        "examples": EXAMPLES,
+    }
+
+
+def _chips(setting: Setting) -> list[Chip]:
+    """Both cards' categories, in an order that is each card's own when the other's are hidden."""
+    keys = {card.key: [each.key for each in card.categories] for card in CARDS.values()}
+    filled = set(keys[setting.card.key]) - {each.key for each in setting.open}
+    chips: list[Chip] = []
+    for card in CARDS.values():
+        place = 0
+        for category in card.categories:
+            listed = [chip.key for chip in chips]
+            if category.key in listed:
+                place = listed.index(category.key)
+            else:
+                only_on = "" if all(category.key in each for each in keys.values()) else card.key
+                chips.insert(
+                    place, Chip(category.key, category.name, only_on, category.key not in filled)
+                )
+            place += 1
+    return chips
+
+
+def _line(position: Position, option: Option, addresses: Addresses) -> Line:
+    ends, cost = endings(position, option), position.cost(option)
+    return Line(
+        words=words.describe(position, option),
+        hold=option.hold,
+        is_best=not cost,
+        gives_up=words.cost(cost),
+        this_turn=f"{turn_average(ends):.1f}",
+        to_come=f"{option.value:.1f}",
+        endings=_ending_rows(ends),
+        onward=_onward(position, option, addresses),
+        is_commit=option.category is not None,
+    )
+
+
+def _ending_rows(ends: Endings) -> SafeString:
+    """Likeliest first. A page has up to 400 of these, too many for a template's loop."""
+    rows = []
+    for category, (chance, scoring, _) in sorted(ends.items(), key=lambda each: -each[1].chance):
+        zero = chance - scoring
+        as_zero = words.how_often(zero) if zero > 1e-12 else "\N{EM DASH}"
+        rows.append(f"<tr><th>{category.name}<td>{words.how_often(chance)}<td>{as_zero}")
+    return SafeString("".join(rows))
+
+
+def _onward(position: Position, option: Option, addresses: Addresses) -> str:
+    card, still_open = position.card, position.turn.open
+    if not option.category:
+        return addresses.before_roll(
+            card, still_open, position.rolls_left - 1, position.kept(option)
+        )
+    rest = [category for category in still_open if category is not option.category]
+    return addresses.before_roll(card, rest, max(ROLLS_LEFT)) if rest else ""
