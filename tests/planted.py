@@ -160,6 +160,28 @@ def starts_again_with_less_than_three(state):
     return [] if len(state.rolls) == 1 and len(_would_hold(state)) < 3 else None
 
 
+@_holding
+def holds_the_lowest_face_whatever_else(state):
+    return all_of(state, min(state.dice))
+
+
+@_holding
+def holds_any_low_pair(state):
+    return next((all_of(state, face) for face in (1, 2, 3) if state.dice.count(face) >= 2), None)
+
+
+def never_takes_the_third_roll(state):
+    return _best_of(state, lambda option: option.category) if len(state.rolls) == 2 else None
+
+
+# Habits so blunt that they also break straights and ignore the card, and must still be named.
+BLUNT = [
+    ("low_faces", holds_the_lowest_face_whatever_else),
+    ("low_faces", holds_any_low_pair),
+    ("stopping_early", never_takes_the_third_roll),
+    ("chasing_straight", _holding(lambda state: longest_run(state) or None)),
+    ("overlooking_straight", _holding(commonest)),
+]
 PLANTED = {
     "stopping_early": stops_at_twenty,
     "rolling_on": uses_every_roll,
@@ -182,10 +204,10 @@ PLANTED = {
 
 
 def player_with(habit):
-    return lambda state: PLANTED[habit](state) or best(state)
+    return lambda state: habit(state) or best(state)
 
 
 def largest_leak(habit, card, player, games=30):
-    played = reviews(player_with(habit), card, f"{habit}-{player}", games)
+    played = reviews(player_with(habit), card, player, games)
     leaks = leaks_in([habit_costs(review) for review in played])
     return leaks[0].habit.key if leaks else None

@@ -1,5 +1,6 @@
 """What Improve says of a player's leaks, and how sure it is."""
 
+from math import floor
 from statistics import fmean
 from typing import NamedTuple, TypedDict
 
@@ -91,12 +92,14 @@ def _trend(found: Findings) -> str:
     change = round(fmean(recent), 1) - round(fmean(earlier), 1)  # of the figures as shown
     if abs(change) < 0.05:
         return "That is level with before."
-    said = f"You lose {abs(change):.1f} {'more' if change > 0 else 'less'} a game than before"
+    said = (
+        f"You lose {abs(change):.1f} points {'more' if change > 0 else 'less'} a game than before"
+    )
     if min(len(recent), len(earlier)) < ENOUGH:
         return f"{said}, but there are too few games to call it a trend."
     if clearly_differ(recent, earlier):
-        return f"{said}, which is more than the usual swing between games."
-    return f"{said}, which is within the usual swing between games."
+        return f"{said}: more than ordinary ups and downs would explain."
+    return f"{said}, which could be ordinary ups and downs."
 
 
 def _certainty(found: Findings) -> str:
@@ -106,9 +109,11 @@ def _certainty(found: Findings) -> str:
     if count < ENOUGH:
         return (
             f"This is a first look, from only {count} game{'s' * (count != 1)}: one bad turn can "
-            f"change the order. It starts to settle at about {ENOUGH}."
+            f"change the order. From {ENOUGH} games on, this page says how sure it is."
         )
-    usual = f"Your usual loss is probably within {max(margin(found.costs), 0.1):.1f} of this."
+    mean, give = fmean(found.costs), margin(found.costs)
+    low, high = max(floor(mean - give), 0), floor(mean + give) + 1
+    usual = f"Playing as you do now, your loss is probably between {low} and {high} a game."
     if len(leaks) == 1:
         return usual
     if clearly_leads(*leaks[:2]):

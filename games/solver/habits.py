@@ -132,7 +132,11 @@ def habit_of(position: Position, chosen: Option) -> Habit | None:
         return _STOPPING
     if best.category:
         return _ROLLING_ON
-    return _of_straights(position, chosen) or _of_sets(position, chosen)
+    return (
+        _of_leaning(position, chosen)
+        or _of_straights(position, chosen)
+        or _of_sets(position, chosen)
+    )
 
 
 def _of_commit(dice: Dice, chosen: Category, best: Category) -> Habit:
@@ -150,6 +154,19 @@ def _is_made(dice: Dice, category: Category) -> bool:
     if category in UPPER:
         return dice.count(UPPER.index(category) + 1) >= 3
     return category.score(dice) > 0
+
+
+def _of_leaning(position: Position, chosen: Option) -> Habit | None:
+    """Passing over the commonest face for only low dice, or only high: no other aim explains it."""
+    kept, better = position.kept(chosen), position.kept(position.best)
+    if not kept or len(set(kept)) > 2 or Counter(kept) < Counter(better):
+        return None
+    commonest = _main_face(position.dice)
+    if max(kept) <= 3 and max(kept) < min(commonest, max(better, default=6)):
+        return _LOW_FACES
+    if min(kept) >= 5 and min(kept) > max(commonest, min(better, default=6)):
+        return _HIGH_FACES
+    return None
 
 
 def _of_straights(position: Position, chosen: Option) -> Habit | None:

@@ -13,7 +13,9 @@ TYPICAL_GAMES = 300
 def habits(folder):
     for habit in PLANTED:
         named = {
-            card: sum(largest_leak(habit, card, player) == habit for player in range(PLAYERS))
+            card: sum(
+                largest_leak(PLANTED[habit], card, f"{habit}-{n}") == habit for n in range(PLAYERS)
+            )
             for card in CARDS
         }
         detail = ", ".join(f"{count} of {PLAYERS} on {card}" for card, count in named.items())

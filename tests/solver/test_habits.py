@@ -16,7 +16,7 @@ from games.solver.leaks import (
     margin,
 )
 from games.solver.tables import all_open, bit_of
-from tests.planted import PLANTED, largest_leak
+from tests.planted import BLUNT, PLANTED, largest_leak
 from tests.strategies import at_random, best
 from tests.typical import CARDS, TYPICAL, reviews, share_of_last_resorts, typical_leaks
 
@@ -77,9 +77,9 @@ def test_a_player_who_always_plays_best_has_no_leak(card):
 
 
 @pytest.mark.parametrize("card", CARDS)
-@pytest.mark.parametrize("habit", PLANTED)
-def test_a_planted_habit_is_named_first_after_thirty_games(habit, card):
-    assert largest_leak(habit, card, player=0) == habit
+@pytest.mark.parametrize(("key", "habit"), [*PLANTED.items(), *BLUNT])
+def test_a_planted_habit_is_named_first_after_thirty_games(key, habit, card):
+    assert largest_leak(habit, card, player=key) == key
 
 
 @pytest.mark.parametrize("card", CARDS)

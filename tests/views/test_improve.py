@@ -17,12 +17,12 @@ from games.solver.habits import HABITS
 from games.solver.leaks import Leak
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.pages import count_queries, text
-from tests.planted import player_with
+from tests.planted import PLANTED, player_with
 from tests.strategies import ROLL, at_random, best, score
 
 
 def with_habit(habit):
-    return lambda state: player_with(habit)(state) if state.rolls else ROLL
+    return lambda state: player_with(PLANTED[habit])(state) if state.rolls else ROLL
 
 
 def links(page, words):
@@ -158,9 +158,9 @@ def test_the_audit_checks_the_stored_costs_and_repairs_them(ann, as_ann):
 @pytest.mark.parametrize(
     ("earlier", "said"),
     [
-        ([25, 35] * 25, "10.0 less a game than before, which is more than the usual swing"),
-        ([14, 24] * 25, "1.0 more a game than before, which is within the usual swing"),
-        ([60] * 3, "40.0 less a game than before, but there are too few games"),
+        ([25, 35] * 25, "10.0 points less a game than before: more than ordinary ups"),
+        ([14, 24] * 25, "1.0 points more a game than before, which could be ordinary"),
+        ([60] * 3, "40.0 points less a game than before, but there are too few games"),
         ([20] * 50, "level with before"),
         ([], "Past 50 games"),
     ],
@@ -175,5 +175,5 @@ def test_a_change_is_called_a_trend_only_when_the_games_show_one(earlier, said):
 def test_it_says_whether_the_first_leak_is_clearly_the_largest(second, said):
     leaks = [Leak(HABITS["low_faces"], [5] * 10, 10), Leak(HABITS["wrong_run"], second, 10)]
     certainty = improve_page(Findings([10, 20] * 5, [], leaks, []))["certainty"]
-    assert "probably within 3.3 of this" in certainty
+    assert "probably between 11 and 19 a game" in certainty
     assert said in certainty
