@@ -15,6 +15,7 @@ from games.rules import Action, Kind
 from games.services import play
 from games.solver.habits import HABITS
 from games.solver.leaks import Leak
+from games.visitors import guest_with_token
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.pages import count_queries, text
 from tests.planted import PLANTED, player_with
@@ -33,6 +34,7 @@ def test_with_no_games_it_says_how_to_fill_it_and_offers_practice(client, db):
     page = client.get("/improve/")
     assert "Finish a game" in text(page)
     assert links(page, "Practise now") == ["/practice/sets/"]
+    assert links(page, "Analyse a position") == ["/analyse/"]
 
 
 def test_a_guests_habit_is_named_with_its_cost_advice_and_examples(guest, as_guest):
@@ -53,6 +55,9 @@ def test_a_guests_habit_is_named_with_its_cost_advice_and_examples(guest, as_gue
         answer = as_guest.get(address, {"step": step, "hold": example.position.best.hold})
         assert example.best in text(answer)
         assert example.did in text(answer)
+    for example, address in zip(examples, links(page, "Analyse<"), strict=True):
+        assert f"dice={''.join(map(str, example.position.dice))}" in address
+        assert example.best in text(as_guest.get(address))
 
 
 def test_the_three_largest_lead_and_all_habits_add_up_to_the_cost(ann, as_ann):
@@ -177,3 +182,13 @@ def test_it_says_whether_the_first_leak_is_clearly_the_largest(second, said):
     certainty = improve_page(Findings([10, 20] * 5, [], leaks, []))["certainty"]
     assert "probably between 11 and 19 a game" in certainty
     assert said in certainty
+
+
+def test_a_guest_without_cookies_keeps_their_token_and_is_offered_no_drill(client, db):
+    game = finished(guest_with_token("a-token"))
+    page = client.get("/improve/", {"token": "a-token"})
+    assert page.context["games"] == 1
+    assert "A drill needs cookies" in text(page)
+    retry = links(page, "Try this again")[0]
+    assert retry.startswith(game.get_absolute_url())
+    assert client.get(retry).status_code == 200
