@@ -1,67 +1,162 @@
-"""Why the best option beats the chosen one, in a player's terms."""
+"""Why the best option beats the chosen one: points this turn, and what is left for later."""
 
-from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
-from games.presenters.words import listed
+from games.presenters import words
 from games.rules import Category
 from games.solver import Option, Position
-from games.solver.prospects import Prospect, prospects
+from games.solver.prospects import Ending, Endings, endings, turn_average
 
 _CATCH_ALLS = ("choice", "chance")  # any dice fit, so a chance of making them says nothing
+_NEVER = Ending(0.0, 0.0, 0.0)
+_NOTABLE = 0.05  # the least difference between two chances that is worth a sentence
+_BECAUSE = {  # by the sign of each part
+    (1, 1): "it scores more this turn, and leaves a better card for later",
+    (1, 0): "it scores more this turn",
+    (1, -1): "it scores more this turn, which outweighs what it gives up later",
+    (0, 1): "it leaves a better card for later",
+    (-1, 1): "it leaves a better card for later, which outweighs scoring less this turn",
+}
 
 
-def why(position: Position, chosen: Option) -> str:
-    best = position.best
-    if best.category or chosen.category:
-        return f"{_outlook(position, best)} {_outlook(position, chosen)}"
-    better, worse = prospects(position, best), prospects(position, chosen)
-    aim = _aim(better, lambda category: better[category].points - worse[category].points)
-    more, less = _turn_average(better), _turn_average(worse)
-    averages = f"The turn averages {more:.1f} points against {less:.1f}"
-    if more - less < position.cost(chosen) / 2:
-        averages += ", and the first leaves you better categories for later"
-    if aim is None:
-        return f"{_holding(position, best)} beats {_holding(position, chosen).lower()}. {averages}."
-    return (
-        f"{_holding(position, best)} {_ends_in(aim, better[aim])}. "
-        f"{_holding(position, chosen)} {_ends_in(aim, worse[aim])}. {averages}."
+class Part(NamedTuple):
+    name: str
+    points: float  # in the best option's favour, to a tenth
+    detail: str
+
+
+class Explanation(NamedTuple):
+    verdict: str
+    parts: list[Part]  # they add up to the cost as shown; none where that is under 0.1
+
+
+class _Side(NamedTuple):
+    option: Option
+    ends: Endings
+    name: str
+
+    def ending(self, category: Category) -> Ending:
+        return self.ends.get(category, _NEVER)
+
+
+def explain(position: Position, chosen: Option) -> Explanation:
+    best, other = _side(position, position.best), _side(position, chosen)
+    cost, winner = position.cost(chosen), _capital(best.name)
+    margin = _tenths(cost)
+    if not margin:
+        return Explanation(f"{winner} wins by under 0.1, so there is next to nothing in it.", [])
+
+    ours, theirs = turn_average(best.ends), turn_average(other.ends)
+    ours_shown, theirs_shown = _tenths(ours), _tenths(theirs)
+    if not _tenths(cost - (ours - theirs)):  # rounding must not invent a difference for later
+        if best.option.category:
+            theirs_shown = ours_shown - margin
+        else:
+            ours_shown = theirs_shown + margin
+    now = ours_shown - theirs_shown
+    later = margin - now
+
+    this_turn = (
+        f"{winner} {_yield(best, ours_shown)}, while {other.name} {_yield(other, theirs_shown)}."
+    )
+    if now > 0:
+        this_turn += _what_it_makes(best, other)
+    return Explanation(
+        f"{winner} wins by {margin / 10:.1f}: {_BECAUSE[_sign(now), _sign(later)]}.",
+        [
+            Part("This turn", now / 10, this_turn),
+            Part("Left for later", later / 10, _what_is_left(position, best, other, later)),
+        ],
     )
 
 
-def _aim(categories: Iterable[Category], merit: Callable[[Category], float]) -> Category | None:
-    aims = [each for each in categories if each.key not in _CATCH_ALLS and merit(each) > 0]
-    return max(aims, key=merit, default=None)
+def why(position: Position, chosen: Option) -> str:
+    """The explanation as one paragraph."""
+    verdict, parts = explain(position, chosen)
+    return " ".join([verdict, *(f"{name}, {points:+.1f}: {text}" for name, points, text in parts)])
 
 
-def _outlook(position: Position, option: Option) -> str:
+def _side(position: Position, option: Option) -> _Side:
     if option.category:
-        return _commit_outlook(position, option.category)
-    endings = prospects(position, option)
-    aim = _aim(endings, lambda category: endings[category].points)
-    average = f"{_holding(position, option)} averages {_turn_average(endings):.1f} points this turn"
-    return f"{average}, and {_ends_in(aim, endings[aim])}." if aim else f"{average}."
+        name = f"taking {option.category.name}"
+    elif option.hold:
+        name = f"holding {words.listed(position.kept(option))}"
+    else:
+        name = "rerolling all five"
+    return _Side(option, endings(position, option), name)
 
 
-def _commit_outlook(position: Position, category: Category) -> str:
-    points = category.score(position.dice)
+def _yield(side: _Side, tenths: int) -> str:
+    return f"scores {tenths // 10}" if side.option.category else f"averages {tenths / 10:.1f}"
+
+
+def _what_it_makes(best: _Side, other: _Side) -> str:
+    """The category that brings a hold most of its lead, if it also gets there more often."""
+    leads = {
+        category: ending.points - other.ending(category).points
+        for category, ending in best.ends.items()
+    }
+    aim = max(leads, key=leads.__getitem__)
+    ours, theirs = best.ending(aim).scoring, other.ending(aim).scoring
+    if best.option.category or aim.key in _CATCH_ALLS or ours - theirs < _NOTABLE:
+        return ""
+    against = "" if other.option.category else f", against {words.how_often(theirs)}"
+    return f" The first scores in {aim.name} {words.how_often(ours)} of the time{against}."
+
+
+def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) -> str:
     if len(position.turn.open) == 1:
-        return f"Stopping here scores {points} in {category.name}."
-    worth = round(position.usual_worth(category), 1)
-    verdict = f"{'gains' if points >= worth else 'loses'} {abs(points - worth):.1f}"
-    return f"Saving {category.name} for later is worth about {worth}, so {points} now {verdict}."
+        return "Nothing: this is the last turn."
+    if not tenths:
+        return "Either way, the categories left are worth about the same."
+    ours, theirs = best.option.category, other.option.category
+    if not (ours or theirs):
+        return _between_holds(position, best, other, _sign(tenths))
+    # The second figure comes from the first, so that the two differ by this part as it is shown.
+    if ours:
+        spends = _tenths(position.usual_worth(ours))
+        return _worths(ours, spends, theirs, spends + tenths)
+    assert theirs
+    spends = _tenths(position.usual_worth(theirs))
+    return _worths(theirs, spends, None, spends - tenths)
 
 
-def _holding(position: Position, option: Option) -> str:
-    return f"Holding {listed(position.kept(option))}" if option.hold else "Rerolling all five"
+def _worths(taken: Category, worth: int, rival: Category | None, rivals_worth: int) -> str:
+    saved = f"Left open, {taken.name} is worth {worth / 10:.1f} to the rest of the game"
+    if rival:
+        return f"{saved}, and {rival.name} {rivals_worth / 10:.1f}."
+    return f"{saved}. Rolling on fills a category worth {rivals_worth / 10:.1f}, on average."
 
 
-def _ends_in(category: Category, prospect: Prospect) -> str:
-    if not prospect.chance:
-        return f"never ends in {category.name}"
-    how_often = f"{prospect.chance:.0%}" if prospect.chance >= 0.01 else "under 1%"
-    points = prospect.points / prospect.chance
-    return f"ends in {category.name} {how_often} of the time, for about {points:.0f}"
+def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> str:
+    """Names the category that matters most, by how far its worth is from what a turn spends."""
+    worth = {category: position.usual_worth(category) for category in position.turn.open}
+    spent = sum(worth[c] * end.chance for side in (best, other) for c, end in side.ends.items()) / 2
+
+    def spared(category: Category) -> float:
+        return other.ending(category).chance - best.ending(category).chance
+
+    category = max(worth, key=lambda each: sign * spared(each) * (worth[each] - spent))
+    if abs(spared(category)) < _NOTABLE:
+        left = "more" if sign > 0 else "less"
+        return f"On average, the categories that it leaves open are worth a little {left}."
+    ours, theirs = (words.how_often(side.ending(category).chance) for side in (best, other))
+    likely = "less" if spared(category) > 0 else "more"
+    if worth[category] < spent:
+        meaning = "and filling that takes little from later turns"
+    else:
+        meaning = f"so those points are {'more' if sign > 0 else 'less'} often still to come"
+    return f"It is {likely} likely to fill {category.name} ({ours} against {theirs}), {meaning}."
 
 
-def _turn_average(endings: dict[Category, Prospect]) -> float:
-    return sum(prospect.points for prospect in endings.values())
+def _tenths(points: float) -> int:
+    """As it is printed, which multiplying first would sometimes miss."""
+    return round(10 * round(points, 1))
+
+
+def _sign(number: int) -> int:
+    return (number > 0) - (number < 0)
+
+
+def _capital(text: str) -> str:
+    return text[0].upper() + text[1:]

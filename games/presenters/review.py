@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypedDict
 from games.addresses import Addresses
 from games.models import Game
 from games.presenters import charts, reasons, words
-from games.rules import Dice, Hold
+from games.rules import Category, Dice, Hold
 from games.solver import Option
+from games.solver.habits import Habit, habit_of
 from games.solver.review import Decision, SeatReview
 
 COSTLIEST = 3
@@ -30,7 +31,15 @@ class Judged(TypedDict):
     chosen: Shown
     best: Shown
     options: list[Shown]
-    why: str
+    why: reasons.Explanation | None
+
+
+class Step(Judged):
+    """A decision in its game."""
+
+    index: int  # among the seat's decisions
+    card: list[tuple[str, int | None]]  # as it stood: each category's points, unless it was open
+    habit: Habit | None
 
 
 class WholePoints(TypedDict):
@@ -45,8 +54,10 @@ class SeatPage(WholePoints):
     choices: int
     best_choices: int
     chart: charts.Chart
-    costliest: list[Judged]
-    decisions: list[Judged]
+    costliest: list[Step]
+    decisions: list[Step]
+    errors: list[Step]
+    faultless: list[Step]
 
 
 class ReviewPage(TypedDict):
@@ -85,7 +96,7 @@ def judged(decision: Decision, *, explain: bool = False) -> Judged:
         "chosen": chosen,
         "best": options[0],
         "options": options if any(each.is_chosen for each in options) else [*options, chosen],
-        "why": reasons.why(position, decision.chosen) if explain and decision.cost else "",
+        "why": reasons.explain(position, decision.chosen) if explain and decision.cost else None,
     }
 
 
@@ -97,6 +108,7 @@ def in_whole_points(score: int, luck: float, cost: float) -> WholePoints:
 
 def seat_page(review: SeatReview, name: str) -> SeatPage:
     costliest, choices = review.costliest(COSTLIEST), review.choices
+    steps = _steps(review.decisions)
     return {
         "name": name,
         "score": review.score,
@@ -104,9 +116,29 @@ def seat_page(review: SeatReview, name: str) -> SeatPage:
         "choices": len(choices),
         "best_choices": sum(not each.cost for each in choices),
         "chart": _chart(review, costliest),
-        "costliest": [judged(each, explain=True) for each in costliest],
-        "decisions": [judged(each) for each in review.decisions],
+        "costliest": [steps[review.decisions.index(each)] for each in costliest],
+        "decisions": steps,
+        "errors": [each for each in steps if each["decision"].cost],
+        "faultless": [each for each in steps if not each["decision"].cost],
     }
+
+
+def _steps(decisions: Sequence[Decision]) -> list[Step]:
+    steps: list[Step] = []
+    filled: dict[Category, int] = {}
+    for index, decision in enumerate(decisions):
+        position, chosen = decision.position, decision.chosen
+        steps.append(
+            {
+                **judged(decision, explain=True),
+                "index": index,
+                "card": [(each.name, filled.get(each)) for each in position.card.categories],
+                "habit": habit_of(position, chosen),
+            }
+        )
+        if chosen.category:
+            filled[chosen.category] = chosen.category.score(position.dice)
+    return steps
 
 
 def _chart(review: SeatReview, costliest: Sequence[Decision]) -> charts.Chart:

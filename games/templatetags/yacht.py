@@ -6,10 +6,11 @@ from math import ceil
 from django import template
 from django.utils.safestring import SafeString
 
-from games.presenters.words import listed
+from games.presenters.words import cost, listed
 from games.rules import MODES, Dice, Hold, Mode
 
 register = template.Library()
+register.filter(cost)
 
 
 @register.simple_tag

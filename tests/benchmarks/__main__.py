@@ -4,13 +4,25 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import beside, coach, evidence, growth, moves, phone, practice, solver, tables
+from tests.benchmarks import (
+    analysis,
+    beside,
+    coach,
+    evidence,
+    growth,
+    moves,
+    phone,
+    practice,
+    solver,
+    tables,
+)
 
 PARTS = {
     "moves": moves.run,
     "beside": beside.run,
     "phone": phone.run,
     "solver": solver.run,
+    "analysis": analysis.run,
     "practice": practice.run,
     "habits": coach.habits,
     "improve": coach.improve,

@@ -1,18 +1,20 @@
+import html
 import re
 from datetime import timedelta
 from random import Random
 
 import pytest
 
+from games import visitors
+from games.addresses import Addresses
 from games.models import Game, Mistake, Review
-from games.presenters.reasons import why
 from games.queries.practice import puzzle_for
-from games.rules import CLASSIC, Action, Kind
+from games.rules import Action, Kind
 from games.services import play
+from games.solver import Position
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, text, url
 from tests.reference import REFERENCE
-from tests.solver.test_values import position
 from tests.strategies import at_random, best
 
 LEAD = r"averages (\d+)\. The dice gave you ([+−]\d+)\. Your choices cost (\d+)\. You scored (\d+)"
@@ -82,28 +84,88 @@ def test_open_abandoned_and_rush_games_have_no_review(clock, ann, as_ann):
         assert as_ann.get(url(game, "review.json")).status_code == 404
 
 
-def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
-    here = position(CLASSIC, ["large_straight"], (2, 3, 4, 5, 5), 1)
-    assert why(here, here.reroll((0, 1, 2))) == (
-        "Holding 2, 3, 4, 5 ends in Large straight 33% of the time, for about 40. "
-        "Holding 2, 3, 4 ends in Large straight 11% of the time, for about 40. "
-        "The turn averages 13.3 points against 4.4."
-    )
+def test_every_decision_opens_on_the_analysis_board_with_the_same_figures(ann, as_ann):
+    game = finished(ann, "two_player", at_random(Random(3)))
+    seats = as_ann.get(url(game, "review.json")).json()["seats"]
+    decisions = [each for seat in seats for each in seat["decisions"]]
+    for step, decision in zip(steps(as_ann.get(url(game, "review/"))), decisions, strict=True):
+        address = href(step, "Analyse").replace("/analyse/", "/analyse.json")
+        best, *others = as_ann.get(address).json()["options"]
+        assert best == decision["best"]
+        gives_up = {
+            meaning(each, decision): best["value"] - each["value"] for each in (best, *others)
+        }
+        assert gives_up[meaning(decision["chosen"], decision)] == pytest.approx(
+            decision["cost"], abs=1e-8
+        )
 
 
-def test_no_reason_speaks_of_the_chance_of_making_chance():
-    here = position(CLASSIC, ["chance"], (6, 6, 5, 1, 1), 1)
-    assert why(here, here.reroll(())) == (
-        "Holding 5, 6, 6 beats rerolling all five. The turn averages 24.0 points against 17.5."
-    )
+def meaning(option, decision):
+    return option.get("score") or tuple(sorted(decision["dice"][die] for die in option["hold"]))
 
 
-def test_the_reason_for_a_commit_gives_what_each_category_is_worth_later():
-    here = position(CLASSIC, ["ones", "chance"], (1, 1, 2, 3, 5), 0)
-    reason = why(here, here.commit(CLASSIC.category("chance")))
-    ones, chance = map(float, re.findall(r"loses (\d+\.\d)", reason))
-    # With one category left, Chance averages 23.33 and Ones 2.11.
-    assert chance - ones == pytest.approx((2 + 23.33) - (12 + 2.11), abs=0.1)
+def steps(response):
+    return response.text.split('<div class="step" ')[1:]
+
+
+def href(markup, words):
+    return html.unescape(re.search(f'href="([^"]*)">{words}<', markup)[1])
+
+
+def test_each_step_shows_the_card_as_it_stood(ann, as_ann):
+    game = finished(ann)  # one roll a turn, down the card
+    turns = as_ann.get(url(game, "record.json")).json()["turns"]
+    shown = steps(as_ann.get(url(game, "review/")))
+    assert len(shown) == 13
+    for number, step in enumerate(shown):
+        filled = re.findall(r"</s> <b>(\d+)</b>", step)
+        assert filled == [str(turn["points"]) for turn in turns[:number]]
+        assert step.count('<li class="open">') == 13 - number
+    assert [href(step, "Next") for step in shown[:-1]] == [f"#step-0-{n}" for n in range(1, 13)]
+
+
+def test_errors_are_listed_and_the_rest_are_folded(ann, as_ann):
+    game = finished(ann, choose=at_random(Random(3)))
+    [seat] = as_ann.get(url(game, "review.json")).json()["seats"]
+    listed, folded = as_ann.get(url(game, "review/")).text.split('<details class="decision">')
+    for part, is_costly in ((listed, True), (folded, False)):
+        due = [n for n, each in enumerate(seat["decisions"]) if bool(each["cost"]) == is_costly]
+        assert due
+        assert list(map(int, re.findall(r'<li><a href="#step-0-(\d+)"', part))) == due
+
+
+@pytest.mark.parametrize("mode", ["classic", "two_player"])
+def test_try_this_again_opens_that_very_position(db, client, mode):
+    game = start(visitors.guest_with_token("a-token"), mode, roll=True)
+    if mode == "classic":
+        play.act(game, Action(Kind.HINT))
+    play_on(game, at_random(Random(3)))
+    page = client.get(url(game, "review/?token=a-token"))
+    articles = re.findall(r'<article class="costly">.*?</article>', page.text, re.DOTALL)
+    assert len(articles) == 3 * game.mode_rules.seats
+    for article in articles:
+        state = client.get(href(article, "Try this again")).context["state"]
+        assert Addresses(token="a-token").analysis(Position.of(state)) == href(article, "Analyse")
+
+
+def test_a_shared_review_opens_the_analysis_board_but_not_the_game(ann, as_ann, client):
+    game = finished(ann)
+    page = client.get(as_ann.post(url(game, "share/")).url)
+    assert {client.get(href(step, "Analyse")).status_code for step in steps(page)} == {200}
+    assert str(game.uuid) not in page.text
+
+
+def test_the_least_error_is_never_shown_as_free(ann, as_ann):
+    def nearly_best(state):
+        if not state.rolls:
+            return best(state)
+        here = Position.of(state)
+        return next((o for o in here.options if 0 < here.cost(o) < 0.05), here.best).action
+
+    page = text(as_ann.get(url(finished(ann, choose=nearly_best, seed="close"), "review/")))
+    assert "Close · under 0.1" in page
+    assert "Cost under 0.1" in page
+    assert not re.search(r"(Close · |Cost |wins by )0\.0", page)
 
 
 def fields_for(mistake, option):
@@ -123,6 +185,8 @@ def test_practice_offers_the_costliest_first_and_retires_the_solved(ann, as_ann,
     answer = text(as_ann.post(f"/practice/{worst.pk}/", again))
     assert f"that costs {worst.cost:.1f}" in answer
     assert "Best was" in answer
+    board = Addresses().analysis(puzzle_for(worst).decision.position)
+    assert href(as_ann.post(f"/practice/{worst.pk}/", again).text, "Analyse") == board
 
     for mistake in (second, third, worst):
         page = as_ann.get("/practice/").url

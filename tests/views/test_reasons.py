@@ -1,0 +1,69 @@
+import re
+from random import Random
+
+import pytest
+
+from games.presenters.reasons import explain, why
+from games.rules import CLASSIC
+from games.solver.prospects import endings, turn_average
+from games.solver.review import review_seat
+from tests.solver.test_values import position
+from tests.strategies import at_random, whole_game
+
+
+def positions(mode):
+    game = whole_game(mode, "reasons", at_random(Random(1)))
+    return [each.position for each in review_seat(game, 0).decisions]
+
+
+@pytest.mark.parametrize("mode", ["classic", "traditional"])
+def test_an_option_s_endings_give_back_its_value(mode):
+    for here in positions(mode):
+        any_one = here.turn.open[0]
+        whole = here.commit(any_one).value - any_one.score(here.dice) + here.usual_worth(any_one)
+        for option in here.options:
+            ends = endings(here, option)
+            spent = sum(here.usual_worth(each) * ending.chance for each, ending in ends.items())
+            assert sum(ending.chance for ending in ends.values()) == pytest.approx(1)
+            assert turn_average(ends) + whole - spent == pytest.approx(option.value)
+
+
+@pytest.mark.parametrize("mode", ["classic", "traditional"])
+def test_the_two_parts_add_up_to_the_cost_as_shown(mode):
+    for here in positions(mode):
+        for option in (each for each in here.options if here.cost(each) >= 0.05):
+            verdict, (now, later) = explain(here, option)
+            assert f"wins by {now.points + later.points:.1f}:" in verdict
+            assert f"{now.points + later.points:.1f}" == f"{here.cost(option):.1f}"
+            ours, theirs = map(float, re.findall(r"(?:scores|averages) (\d+(?:\.\d)?)", now.detail))
+            assert ours - theirs == pytest.approx(now.points)
+            assert theirs == pytest.approx(turn_average(endings(here, option)), abs=0.15)
+            if len(here.turn.open) == 1:
+                assert later.points == 0
+
+
+def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
+    here = position(CLASSIC, ["large_straight"], (2, 3, 4, 5, 5), 1)
+    assert why(here, here.reroll((0, 1, 2))) == (
+        "Holding 2, 3, 4, 5 wins by 8.9: it scores more this turn. "
+        "This turn, +8.9: Holding 2, 3, 4, 5 averages 13.3, while holding 2, 3, 4 averages 4.4. "
+        "The first scores in Large straight 33% of the time, against 11%. "
+        "Left for later, +0.0: Nothing: this is the last turn."
+    )
+
+
+def test_no_reason_speaks_of_the_chance_of_making_chance():
+    here = position(CLASSIC, ["chance"], (6, 6, 5, 1, 1), 1)
+    now, _ = explain(here, here.reroll(())).parts
+    assert now.detail == "Holding 5, 6, 6 averages 24.0, while rerolling all five averages 17.5."
+
+
+def test_fewer_points_now_are_owned_up_to():
+    here = position(CLASSIC, ["ones", "chance"], (1, 1, 2, 3, 5), 0)
+    verdict, (now, later) = explain(here, here.commit(CLASSIC.category("chance")))
+    assert verdict.endswith("a better card for later, which outweighs scoring less this turn.")
+    # With one category left, Chance averages 23.33 and Ones 2.11.
+    assert (now.points, later.points) == (2 - 12, 21.2)
+    assert re.fullmatch(r"Left open, Ones is worth [\d.]+ .*, and Chance [\d.]+", later.detail)
+    ones, chance = map(float, re.findall(r"\d+\.\d", later.detail))
+    assert chance - ones == pytest.approx(21.2)
