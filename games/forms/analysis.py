@@ -38,6 +38,7 @@ def read_setting(data: QueryDict) -> Reading:
 
     was_tapped = any(name in data for name in TAPPED)
     card = read(lambda: _card(data), CLASSIC)
+    still_open: tuple[Category, ...]
     if was_tapped:
         faces = tuple(_FACES.get(keyword(data, name), 0) for name in TAPPED)
         if not all(faces):

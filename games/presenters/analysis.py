@@ -33,6 +33,13 @@ class Setting(NamedTuple):
         return Position(self.card, open_set, self.faces, self.rolls_left)
 
 
+class DieRow(NamedTuple):
+    number: int
+    field: str
+    face: int
+    faces: Sequence[int] = FACES
+
+
 class Chip(NamedTuple):
     key: str
     name: str
@@ -62,8 +69,7 @@ class Example(NamedTuple):
 class BoardPage(TypedDict):
     setting: Setting
     cards: list[Card]
-    dice: list[tuple[str, int]]
-    faces: Sequence[int]
+    dice: list[DieRow]
     counts: Sequence[int]
     chips: list[Chip]
     problems: Sequence[str]
@@ -91,8 +97,7 @@ def board_page(setting: Setting, addresses: Addresses, problems: Sequence[str] =
     return {
         "setting": setting,
         "cards": list(CARDS.values()),
-        "dice": list(zip(TAPPED, setting.faces, strict=True)),
-        "faces": FACES,
+        "dice": [DieRow(die + 1, TAPPED[die], setting.faces[die]) for die in DICE],
         "counts": ROLLS_LEFT,
         "chips": _chips(setting),
         "problems": problems,

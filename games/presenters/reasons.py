@@ -56,9 +56,7 @@ def explain(position: Position, chosen: Option) -> Explanation:
     now = ours_shown - theirs_shown
     later = margin - now
 
-    this_turn = (
-        f"{winner} {_yield(best, ours_shown)}, while {other.name} {_yield(other, theirs_shown)}."
-    )
+    this_turn = f"{_capital(_yield(best, ours_shown))}, while {_yield(other, theirs_shown)}."
     if now > 0:
         this_turn += _what_it_makes(best, other)
     return Explanation(
@@ -78,7 +76,8 @@ def why(position: Position, chosen: Option) -> str:
 
 def _side(position: Position, option: Option) -> _Side:
     if option.category:
-        name = f"taking {option.category.name}"
+        verb = "taking" if option.category.score(position.dice) else "sacrificing"
+        name = f"{verb} {option.category.name}"
     elif option.hold:
         name = f"holding {words.listed(position.kept(option))}"
     else:
@@ -87,7 +86,8 @@ def _side(position: Position, option: Option) -> _Side:
 
 
 def _yield(side: _Side, tenths: int) -> str:
-    return f"scores {tenths // 10}" if side.option.category else f"averages {tenths / 10:.1f}"
+    points = f"scores {tenths // 10}" if side.option.category else f"averages {tenths / 10:.1f}"
+    return f"{side.name} {points}"
 
 
 def _what_it_makes(best: _Side, other: _Side) -> str:
