@@ -6,35 +6,34 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.utils import get_next_redirect_url
 from django.contrib import messages
-from django.core.exceptions import ImproperlyConfigured
+from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.http import HttpRequest
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from games import visitors
+from games import names, visitors
 from games.models import Identity, User
-from games.models.player import fold
 from games.queries.clubs import invited_by_path
 from games.rules import Refusal
-from games.services import clubs, players
+from games.services import accounts, clubs, players
 
 logger = logging.getLogger(__name__)
 
-USERNAME_LENGTH = 30
+USERNAME_LENGTH = names.MAX_LENGTH
 
 
 class AccountAdapter(DefaultAccountAdapter):
-    error_messages = DefaultAccountAdapter.error_messages | {
-        "username_too_long": f"A username can have at most {USERNAME_LENGTH} characters.",
-    }
-
     def clean_username(self, username: str, shallow: bool = False) -> str:
-        username = super().clean_username(User.normalize_username(username), shallow=True)
-        if len(username) > USERNAME_LENGTH:
-            raise self.validation_error("username_too_long")
-        if not shallow and User.objects.filter(folded_username=fold(username)).exists():
-            raise self.validation_error("username_taken")
-        return username
+        name = names.tidy(username)
+        if refusal := names.fault_in(name) if shallow else User.objects.why_refused(name):
+            raise ValidationError(refusal)
+        return name
+
+    def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
+        super().save_user(request, user, form, commit=False)
+        if commit:
+            accounts.create(user)
+        return user
 
     def get_client_ip(self, request: HttpRequest) -> str:
         try:

@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, cast
 
 from allauth.account import forms as allauth_forms
 from allauth.account.adapter import get_adapter
@@ -8,7 +8,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 
+from games import names
 from games.addresses import TOKEN, Addresses
+from games.models import User
 from games.models.player import fold
 
 
@@ -56,3 +58,17 @@ class PasswordCheck(forms.Form):
 class EmailForm(PasswordCheck):
     email = forms.EmailField(required=False, max_length=254, help_text="Leave empty to remove it.")
     field_order = ["email", "password"]
+
+
+class NameForm(PasswordCheck):
+    username = forms.CharField(
+        label="New username",
+        widget=forms.TextInput({"autocomplete": "username", "dir": "auto"}),
+    )
+    field_order = ["username", "password"]
+
+    def clean_username(self) -> str:
+        name = names.tidy(self.cleaned_data["username"])
+        if refusal := User.objects.why_refused(name, cast(User, self.request.user)):
+            raise forms.ValidationError(refusal)
+        return name

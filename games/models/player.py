@@ -1,4 +1,3 @@
-import unicodedata
 from typing import Any, ClassVar
 
 from django.contrib.auth.models import AbstractUser, UserManager
@@ -6,33 +5,77 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
 
-from games import time
+from games import names, time
+
+NAME_TAKEN = "A user with that username already exists."
+NAME_TOO_ALIKE = "That looks too much like a username that already exists."
 
 
 def fold(username: str) -> str:
-    """One spelling for all the ways to type a name. SQLite folds only ASCII by itself."""
-    return unicodedata.normalize("NFKC", username.strip()).casefold()
+    return names.folded(username)
 
 
 class FoldingUserManager(UserManager["User"]):
+    def named(self, typed: str) -> "User | None":
+        """Where two stored names are spelt alike, each answers to its own."""
+        if exact := self.filter(folded_username=fold(typed)).first():
+            return exact
+        alike = self.filter(look=names.looks(typed)[0]).order_by("pk")
+        spelling = names.spelling(typed)
+        return next((user for user in alike if names.spelling(user.username) == spelling), None)
+
     def get_by_natural_key(self, username: str | None) -> "User":
-        return self.get(folded_username=fold(username or ""))
+        if user := self.named(username or ""):
+            return user
+        raise self.model.DoesNotExist
+
+    def why_refused(self, name: str, own: "User | None" = None) -> str | None:
+        """Why a tidy name cannot go to a new account, or to this one in place of its own."""
+        if own and name == names.tidy(own.username):
+            return None
+        if fault := names.fault_in(name):
+            return fault
+        if self.named(name) not in (None, own):
+            return NAME_TAKEN
+        alike = self._passing_for(name)
+        if own:  # itself, and any stored name that it already passes for
+            alike = alike.exclude(pk__in=self._passing_for(own.username))
+        return NAME_TOO_ALIKE if alike.exists() else None
+
+    def _passing_for(self, name: str) -> models.QuerySet["User"]:
+        looks = names.looks(name)
+        return self.filter(Q(look__in=looks) | Q(written_look__in=looks))
 
 
 class User(AbstractUser):
+    # With no validator: `clean` checks a name only when it changes, so that stored ones stay.
+    username = models.CharField(
+        max_length=150,
+        unique=True,
+        help_text=f"Up to {names.MAX_LENGTH} characters, in any script.",
+        error_messages={"unique": NAME_TAKEN},
+    )
     folded_username = models.TextField(unique=True, editable=False)
+    # Not unique, since stored names may pass for each other.
+    look = models.TextField(db_index=True, editable=False, default="")
+    written_look = models.TextField(db_index=True, editable=False, default="")
 
     objects: ClassVar[FoldingUserManager] = FoldingUserManager()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.folded_username = fold(self.username)
+        self.look, self.written_look = names.looks(self.username)
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
         super().clean()
-        others = User.objects.exclude(pk=self.pk)
-        if self.username and others.filter(folded_username=fold(self.username)).exists():
-            raise ValidationError("A user with that username already exists.")
+        stored = User.objects.filter(pk=self.pk).first()
+        if self.username and (refusal := User.objects.why_refused(self.username, stored)):
+            raise ValidationError({"username": refusal})
+
+    @classmethod
+    def normalize_username(cls, username: Any) -> Any:
+        return names.tidy(username) if isinstance(username, str) else username
 
 
 class Player(models.Model):

@@ -8,8 +8,7 @@ from uuid import UUID
 from django.db.models import Exists, F, OuterRef, QuerySet
 from django.db.models.functions import Lower
 
-from games.models import Challenge, Club, Identity, Membership, SetAside, Standing
-from games.models.player import fold
+from games.models import Challenge, Club, Identity, Membership, SetAside, Standing, User
 from games.policies import ranking
 
 
@@ -59,7 +58,7 @@ def size_of(club: Club) -> int:
 
 def member_named(club: Club, name: str) -> Membership | None:
     members = club.memberships.select_related("player__user")
-    return members.filter(player__user__folded_username=fold(name)).first()
+    return members.filter(player__user=User.objects.named(name)).first()
 
 
 def is_host(who: Identity, club: Club) -> bool:

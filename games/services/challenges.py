@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 from games import time
 from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
-from games.models.player import fold
+from games.names import passes_for
 from games.policies.counting import why_no_challenge
 from games.queries.challenges import names_taken
 from games.rules import Action, Kind, Mode, Refusal, Status
@@ -158,7 +158,7 @@ def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
     name = name or (challenge.maker_name if challenge.maker_id == guest.pk else "")
     if not name:
         raise NoName
-    if fold(name) in map(fold, names_taken(challenge, besides=guest)):
+    if any(passes_for(name, taken) for taken in names_taken(challenge, besides=guest)):
         raise NameTaken(name=name)
     return name
 

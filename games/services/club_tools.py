@@ -5,7 +5,7 @@ from datetime import date
 from django.db import transaction
 
 from games import time
-from games.models import Club, Identity, Player, SetAside
+from games.models import Club, Identity, Player, SetAside, User
 from games.models.clubs import new_invite
 from games.models.player import fold
 from games.queries.club_boards import has_result
@@ -91,7 +91,7 @@ def delete(who: Identity, club: Club) -> None:
 def set_aside(who: Identity, club: Club, name: str, day: date, reason: str) -> None:
     """Takes the member's whole day off the club's boards and tables."""
     # Their account may be being deleted, which locks the player before the club.
-    named = Player.objects.filter(user__folded_username=fold(name))
+    named = Player.objects.filter(user__isnull=False, user=User.objects.named(name))
     list(named.select_for_update(of=["self"]).values_list("pk"))
     member = member_named(_lock_as_host(who, club), name)
     if member is None:

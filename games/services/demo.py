@@ -46,9 +46,8 @@ def remove() -> int:
 
 def fill(player_count: int, games_each: int, days: int, random: Random) -> Iterator[Game]:
     """The last of the players rehearses the Daily, so that the admin's queue can be seen."""
-    taken = set(User.objects.filter(player__is_demo=True).values_list("username", flat=True))
-    # Sign-up allows no space, so no real player can have or want one of these names.
-    names = (name for number in count(1) if (name := f"Demo {number:03}") not in taken)
+    numbered = (f"Demo {number:03}" for number in count(1))
+    names = (name for name in numbered if not User.objects.why_refused(name))
     challenge = None
     for number, name in enumerate(islice(names, player_count), start=1):
         with transaction.atomic():

@@ -1,6 +1,6 @@
-"""The account pages that allauth does not have."""
+"""The account pages that allauth does not have, or has otherwise."""
 
-from typing import cast
+from typing import Any, cast
 
 from allauth.account import views as allauth_views
 from django.conf import settings
@@ -10,19 +10,28 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from games.forms.accounts import EmailForm, PasswordCheck
+from games.forms.accounts import EmailForm, NameForm, PasswordCheck
 from games.forms.play import is_set
 from games.models import Identity, User
 from games.queries.daily import has_opted_out, own_removals
 from games.queries.games import games_of
 from games.queries.listing import why_unlisted
-from games.services import players
+from games.services import accounts, players
 
 _STILL_HIDDEN = "Your choice is saved, but an admin has hidden you from the boards."
 
 
 def _user(request: HttpRequest) -> User:
     return cast(User, request.user)
+
+
+class SignupView(allauth_views.SignupView):
+    def form_valid(self, form: Any) -> HttpResponse:
+        try:
+            return cast(HttpResponse, super().form_valid(form))
+        except accounts.NameRefused as refusal:  # taken while the password was being hashed
+            form.add_error("username", str(refusal))
+            return cast(HttpResponse, self.form_invalid(form))
 
 
 @require_safe
@@ -47,6 +56,20 @@ def listing(request: HttpRequest) -> HttpResponse:
     else:
         messages.success(request, f"You are {'on' if listed else 'off'} the Daily boards.")
     return redirect("account")
+
+
+@login_required
+def rename(request: HttpRequest) -> HttpResponse:
+    form = NameForm(request, initial={"username": _user(request).username})
+    if form.is_valid():
+        try:
+            accounts.rename(_user(request), form.cleaned_data["username"])
+        except accounts.NameRefused as refusal:
+            form.add_error("username", str(refusal))
+        else:
+            messages.success(request, "Your username is saved. Sign in with it from now on.")
+            return redirect("account")
+    return render(request, "account/name.html", {"form": form})
 
 
 @login_required

@@ -202,6 +202,12 @@ ROUTES = [
         password2=SHOWN,
         next=ACCEPTED,
     ),
+    post(
+        "/accounts/name/",
+        good={"username": "Cy", "password": PASSWORD},
+        username=gives(200, big=302, negative=302, infinite=302, superscript=302),
+        password=SHOWN,
+    ),
     post("/accounts/listing/", listed=ACCEPTED),
     post(
         "/accounts/email/", good={"password": PASSWORD}, email=gives(200, blank=302), password=SHOWN

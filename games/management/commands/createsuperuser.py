@@ -1,7 +1,12 @@
 from django.contrib.auth.management.commands import createsuperuser
 
+from games import names
 from games.management.base import SiteCommand
+from games.models import User
 
 
 class Command(SiteCommand, createsuperuser.Command):
     """Django's own, which is often the first command that a new host runs."""
+
+    def _validate_username(self, username: str, verbose_field_name: str, database: str) -> str:
+        return User.objects.why_refused(names.tidy(username)) or ""

@@ -1,0 +1,82 @@
+"""What may be a name, when two are the same, and when one passes for another."""
+
+import unicodedata
+from functools import cache
+
+import regex
+from confusable_homoglyphs.utils import load
+
+MAX_LENGTH = 30
+
+# Keyboards that hide the apostrophe get an accent typed in its place.
+_ACCENTS = str.maketrans("`\N{ACUTE ACCENT}", "''")
+_QUOTES = str.maketrans("\u2018\u2019\u201b\u2032", "'" * 4)
+# Unicode counts these as letters, so two stored names may differ by nothing else.
+_LETTER_QUOTES = str.maketrans("\u02b9\u02bb\u02bc\u02bd\ua78c", "'" * 5)
+
+_UNSEEN = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
+# Marks are the vowels of many scripts, and Persian and Sinhala are spelt with the two joiners.
+_FOREIGN = regex.compile(r"(?V1)[^\p{L}\p{M}\p{N}[\p{P}--\p{ASCII}]\u200c\u200d .@+_'\-]")
+_LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
+
+
+def tidy(name: str) -> str:
+    """As it is stored and shown."""
+    return " ".join(unicodedata.normalize("NFKC", name.translate(_ACCENTS)).split())
+
+
+def fault_in(name: str) -> str | None:
+    """Why a tidy name cannot be given to an account. Names already stored are never asked."""
+    if len(name) > MAX_LENGTH:
+        return f"A username can have at most {MAX_LENGTH} characters."
+    if foreign := _FOREIGN.search(name):
+        shown = f"“{foreign[0]}”" if foreign[0].isprintable() else f"U+{ord(foreign[0]):04X}"
+        return f"A username cannot contain {shown}. Use letters, digits, spaces and ' - . _ @ +"
+    if not _LETTER_OR_DIGIT.search(_UNSEEN.sub("", name)):
+        return "A username needs a letter or a digit."
+    return None
+
+
+def folded(name: str) -> str:
+    """For sorting and searching. SQLite folds only ASCII by itself."""
+    return tidy(name).casefold().translate(_QUOTES)
+
+
+def spelling(name: str) -> str:
+    """Equal for all the ways to type one name: any case, spacing and kind of apostrophe."""
+    bare = _UNSEEN.sub("", folded(name).translate(_LETTER_QUOTES))
+    return unicodedata.normalize("NFC", bare)
+
+
+def looks(name: str) -> tuple[str, str]:
+    """Its shape in small letters, and as written. Names that share one pass for each other.
+
+    Both are needed: a Cyrillic capital Ve passes for a B, but its small letter for no b.
+    """
+    return _shape(spelling(name)), _shape(spelling(_shape(tidy(name))))
+
+
+def passes_for(name: str, other: str) -> bool:
+    return not set(looks(name)).isdisjoint(looks(other))
+
+
+def _shape(text: str) -> str:
+    """The skeleton of Unicode's report on security mechanisms, UTS 39."""
+    shape = unicodedata.normalize("NFD", text).translate(_prototypes())
+    return unicodedata.normalize("NFD", shape)
+
+
+@cache
+def _prototypes() -> dict[int, str]:
+    """The library lists each pair both ways, and puts right-to-left marks around some."""
+    alike = {
+        key.strip("\u200e"): [each["c"].strip("\u200e") for each in entries]
+        for key, entries in load("confusables.json").items()
+    }
+    # Only a prototype has several lookalikes. Of a lone pair either will do, so take the first.
+    return {
+        ord(key): others[0]
+        for key, others in alike.items()
+        if len(key) == len(others) == 1
+        and (len(others[0]) > 1 or len(alike[others[0]]) > 1 or others[0] < key)
+    }
