@@ -163,6 +163,7 @@ LOGIN_REDIRECT_URL = "home"
 ACCOUNT_ADAPTER = "games.account_adapter.AccountAdapter"
 ACCOUNT_FORMS = {
     "login": "games.forms.accounts.LoginForm",
+    "reset_password": "games.forms.accounts.ResetPasswordForm",
     "signup": "games.forms.accounts.SignupForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
@@ -172,10 +173,11 @@ ACCOUNT_UNIQUE_EMAIL = False
 ACCOUNT_SESSION_REMEMBER = True
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Yacht Dice: "
+LOCK_MINUTES = 5
 ACCOUNT_RATE_LIMITS = {
     "signup": f"{SIGNUPS_PER_HOUR}/h/ip",
     "login": "300/m/ip",
-    "login_failed": "100/5m/ip,5/5m/key",
+    "login_failed": f"100/{LOCK_MINUTES}m/ip,5/{LOCK_MINUTES}m/key",
 }
 
 _email = environment.email("EMAIL_URL")

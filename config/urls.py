@@ -10,4 +10,5 @@ urlpatterns = [
 handler400 = "games.views.errors.bad_request"
 handler403 = "games.views.errors.forbidden"
 handler404 = "games.views.errors.not_found"
+handler429 = "games.views.errors.too_many_requests"  # allauth looks for this one
 handler500 = "games.views.errors.server_error"

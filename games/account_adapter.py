@@ -2,9 +2,11 @@
 
 import logging
 from typing import Any
+from urllib.parse import urljoin, urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.utils import get_next_redirect_url
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.http import HttpRequest
@@ -12,6 +14,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from games import names, visitors
+from games.forms.accounts import MailFailed
 from games.models import Identity, User
 from games.queries.clubs import invited_by_path
 from games.rules import Refusal
@@ -23,6 +26,12 @@ USERNAME_LENGTH = names.MAX_LENGTH
 
 
 class AccountAdapter(DefaultAccountAdapter):
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "too_many_login_attempts": (
+            f"Too many failed sign-ins. Try again in {settings.LOCK_MINUTES} minutes."
+        ),
+    }
+
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name = names.tidy(username)
         if refusal := names.fault_in(name) if shallow else User.objects.why_refused(name):
@@ -42,6 +51,20 @@ class AccountAdapter(DefaultAccountAdapter):
             raise ImproperlyConfigured(
                 "X-Forwarded-For names fewer proxies than YACHT_PROXIES does: lower that setting."
             ) from None
+
+    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
+        """What failed sign-ins are counted under. allauth's own varies with the Host header.
+
+        The password's hash is in it, so a new password lifts the lock, whoever sets it.
+        """
+        name = credentials.get("username", "")
+        user = User.objects.named(name)
+        return f"account:{user.pk}:{user.password}" if user else f"name:{names.spelling(name)}"
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        """On the public address, since whoever asks for the link chooses the Host header."""
+        link = str(super().get_reset_password_from_key_url(key))
+        return urljoin(settings.PUBLIC_URL, urlsplit(link).path) if settings.PUBLIC_URL else link
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
@@ -65,5 +88,4 @@ class AccountAdapter(DefaultAccountAdapter):
             super().send_mail(template_prefix, email, context)
         except OSError as error:
             logger.error("Could not send an email (%s): check EMAIL_URL.", error)
-            sentence = "The email could not be sent. This site's admin can reset your password."
-            messages.error(self.request, sentence)
+            raise MailFailed from error

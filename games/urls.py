@@ -98,8 +98,8 @@ urlpatterns = [
     path("accounts/listing/", accounts.listing, name="account_listing"),
     path("accounts/delete/", accounts.delete, name="account_delete"),
     path("accounts/name/", accounts.rename, name="account_name"),
-    path("accounts/signup/", accounts.SignupView.as_view()),
+    path("accounts/signup/", accounts.SignupView.as_view(), name="account_signup"),
     # These two take the place of allauth's, which cannot work without a mail server.
     path("accounts/email/", accounts.email),
-    path("accounts/password/reset/", accounts.reset_password),
+    path("accounts/password/reset/", accounts.reset_password, name="account_reset_password"),
 ]

@@ -14,6 +14,10 @@ from games.models import User
 from games.models.player import fold
 
 
+class MailFailed(Exception):
+    """The mail server could not be reached, or would not take the email."""
+
+
 class LoginForm(allauth_forms.LoginForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -23,7 +27,6 @@ class LoginForm(allauth_forms.LoginForm):
         self.fields["password"].help_text = link
 
     def clean_login(self) -> str:
-        # Folded here too, so that every spelling of a name shares one count of failures.
         return fold(self.cleaned_data["login"])
 
 
@@ -36,6 +39,14 @@ class SignupForm(allauth_forms.SignupForm):
             self.fields["email"].help_text = "Used only to reset a forgotten password."
         else:
             self.fields["email"].help_text = "This site sends no email: its admin resets passwords."
+
+
+class ResetPasswordForm(allauth_forms.ResetPasswordForm):
+    def clean_email(self) -> str:
+        """allauth finds only an address stored in small letters, which Django's are not."""
+        email: str = self.cleaned_data["email"].lower()
+        self.users = list(User.objects.filter(email__iexact=email, is_active=True))
+        return email
 
 
 class PasswordCheck(forms.Form):

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from games.forms.accounts import EmailForm, NameForm, PasswordCheck
+from games.forms.accounts import EmailForm, MailFailed, NameForm, PasswordCheck
 from games.forms.play import is_set
 from games.models import Identity, User
 from games.queries.daily import has_opted_out, own_removals
@@ -95,6 +95,9 @@ def delete(request: HttpRequest) -> HttpResponse:
 
 
 def reset_password(request: HttpRequest) -> HttpResponse:
-    if settings.CAN_SEND_EMAIL:
+    if not settings.CAN_SEND_EMAIL:
+        return render(request, "account/no_mail.html")
+    try:
         return cast(HttpResponse, allauth_views.password_reset(request))
-    return render(request, "account/no_mail.html")
+    except MailFailed:
+        return render(request, "account/mail_failed.html")

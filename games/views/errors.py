@@ -23,6 +23,14 @@ _TITLES = {
 }
 
 
+# By route. allauth's limits are by the minute, apart from the one on sign-ups.
+_TOO_MANY = {
+    "account_signup": "There have been too many sign-ups from your address. Try again in an hour.",
+    "account_login": "There have been too many sign-ins from your address. Try again in a minute.",
+    "account_reset_password": "Too many password resets have been asked for. Try again in a minute.",
+}
+
+
 class NotFound(Http404):
     """A 404 whose message is meant for the visitor."""
 
@@ -79,6 +87,12 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     known = isinstance(exception, NotFound)
     sentence = str(exception) if known else "There is no page at that address."
     return _as_whole_page(problem(request, 404, sentence))
+
+
+def too_many_requests(request: HttpRequest) -> HttpResponse:
+    route = request.resolver_match.view_name if request.resolver_match else ""
+    sentence = _TOO_MANY.get(route, "That has been tried too many times. Try again in a minute.")
+    return problem(request, 429, f"{sentence} You can still play meanwhile.")
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

@@ -111,6 +111,7 @@ def test_a_broken_mail_server_is_a_sentence_and_a_log_line(db, client, settings,
         assert sign_up(Client(), "Cy", email="cy@example.org").status_code == 302
         reset = client.post("/accounts/password/reset/", {"email": "cy@example.org"}, follow=True)
     assert "could not be sent" in text(reset)
+    assert "on its way" not in text(reset)
     assert "EMAIL_URL" in caplog.text
 
 
