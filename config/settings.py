@@ -116,6 +116,7 @@ MIDDLEWARE = [
     "config.database.trust_a_busy_connection",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.refuse_absurd_requests",
+    "games.resending.answer_as_before",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

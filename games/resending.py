@@ -1,0 +1,86 @@
+"""A form of the accounts' or the admin's, sent twice, is carried out once.
+
+Play needs none of this: a move names its step. But signing up, in or out, and changing a password,
+replace the cookies that the second request still carries, so only the first one's reply is right.
+"""
+
+from collections.abc import Callable
+from http.cookies import SimpleCookie
+from time import sleep
+from typing import NamedTuple
+
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpRequest, HttpResponseRedirect
+from django.http.response import HttpResponseBase
+from django.utils.crypto import salted_hmac
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+COVERED = ("/accounts/", "/admin/")
+KEPT_SECONDS = 60
+_WAIT_SECONDS = 15  # for a first request whose worker may have died
+_POLL_SECONDS = 0.05
+
+
+class _Sending(NamedTuple):
+    """The last form that was sent with one CSRF token. Each page is given a token of its own."""
+
+    digest: str
+    browsers: tuple[str, ...]  # the CSRF cookie before the reply, and after it
+    location: str = ""  # once it has been answered
+    cookies: SimpleCookie | None = None
+
+
+def answer_as_before(get_response: Handler) -> Handler:
+    """Middleware. It stands outside those that set cookies, to keep what they set."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        is_covered = request.method == "POST" and request.path_info.startswith(COVERED)
+        token = request.POST.get("csrfmiddlewaretoken") if is_covered else None
+        browser = request.COOKIES.get(settings.CSRF_COOKIE_NAME)
+        if not token or not browser:
+            return get_response(request)
+
+        key = f"sent:{_digest(token)}"
+        fields = sorted(request.POST.lists())
+        sending = _Sending(_digest(request.get_full_path(), fields), (browser,))
+        if first := _first_or_claim(key, sending):
+            again = HttpResponseRedirect(first.location)
+            again.cookies.update(first.cookies or {})
+            return again
+        response = get_response(request)
+        _keep(key, sending, response)
+        return response
+
+    return middleware
+
+
+def _digest(*parts: object) -> str:
+    """Keyed, since the fields may hold a password."""
+    return salted_hmac(__name__, ascii(parts), algorithm="sha256").hexdigest()
+
+
+def _first_or_claim(key: str, sending: _Sending) -> _Sending | None:
+    """The same form's earlier sending, once answered. With none, this one becomes the first."""
+    while not cache.add(key, sending, _WAIT_SECONDS):
+        first: _Sending | None = cache.get(key)
+        # Another browser must not be handed these cookies, or a hostile page could sign it in.
+        if first and (first.digest != sending.digest or sending.browsers[0] not in first.browsers):
+            cache.set(key, sending, _WAIT_SECONDS)
+            break
+        if first and first.location:
+            return first
+        sleep(_POLL_SECONDS)
+    return None
+
+
+def _keep(key: str, sending: _Sending, response: HttpResponseBase) -> None:
+    """Only a redirect: any other reply is a refusal or a question, which changed nothing."""
+    if response.status_code != HttpResponseRedirect.status_code:
+        cache.delete(key)
+        return
+    renewed = response.cookies.get(settings.CSRF_COOKIE_NAME)
+    browsers = (*sending.browsers, renewed.value) if renewed else sending.browsers
+    answered = _Sending(sending.digest, browsers, response["Location"], response.cookies)
+    cache.set(key, answered, KEPT_SECONDS)
