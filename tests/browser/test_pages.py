@@ -62,8 +62,9 @@ def test_the_review_leads_with_plain_words_and_opens_its_alternatives(phone, ann
     expect(phone[".lead"]).to_contain_text(f"You scored {game.score}")
     expect(phone[".equation"]).to_be_in_viewport()
     expect(phone[".chart .mark"]).to_have_count(3)
-    phone[".decision summary"].first.click()
-    expect(phone[".decision tr.own"].first).to_be_visible()
+    phone[".positions a"].nth(2).click()
+    expect(phone[".step:visible"]).to_have_count(1)
+    expect(phone[".step:target tr.own"]).to_be_visible()
     phone.check_accessible()
 
 
