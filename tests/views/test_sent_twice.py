@@ -129,7 +129,8 @@ REDIRECTING = [route for route in ROUTES if (route.method, route.status) == ("PO
 @pytest.mark.parametrize("route", REDIRECTING, ids=lambda route: route.path)
 def test_a_second_sending_of_any_form_changes_nothing(places, as_ann, route):  # noqa: F811
     client, path = as_ann if route.signed_in else Client(), route.path.format(**places)
-    hidden = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', client.get(path).text)
+    page = "" if path.startswith("/games/") else client.get(path).text  # a board has many forms
+    hidden = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)
     fields = dict(hidden) | {
         name: value.format(**places) if isinstance(value, str) else value
         for name, value in route.good.items()
