@@ -1,13 +1,20 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import wraps
 from uuid import UUID
 
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from games import time
 from games.forms.history import HistoryFilter
+from games.forms.play import is_set
 from games.presenters import exports
 from games.presenters.history import HistoryPage, row
 from games.queries import history
@@ -16,6 +23,9 @@ from games.views.access import own_games, own_snapshot, owner_name
 from games.views.long_requests import long_request
 
 PAGE_SIZE = 25
+SIGNED_OUT = "You have been signed out, so nothing was exported. Sign in, and export again."
+
+Export = Callable[[HttpRequest], HttpResponseBase]
 
 
 @require_safe
@@ -38,7 +48,27 @@ def record(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return JsonResponse(exports.record(game, salvaged(game, log)[0], owner_name(request), now))
 
 
+def _unless_signed_out(export: Export) -> Export:
+    """A page left open would otherwise hand an empty file to someone who has been signed out.
+
+    An account's pages mark their links. A program's dead session cookie gives it away too.
+    """
+
+    @wraps(export)
+    def checked(request: HttpRequest) -> HttpResponseBase:
+        had_session = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        if not request.user.is_authenticated and (
+            is_set(request.GET, "signed_in") or (had_session and not own_games(request).exists())
+        ):
+            messages.warning(request, SIGNED_OUT)
+            return redirect_to_login(reverse("history"))
+        return export(request)
+
+    return checked
+
+
 @require_safe
+@_unless_signed_out
 @long_request
 def export_csv(request: HttpRequest) -> StreamingHttpResponse:
     text = exports.history_csv(own_games(request), owner_name(request), time.now())
@@ -46,6 +76,7 @@ def export_csv(request: HttpRequest) -> StreamingHttpResponse:
 
 
 @require_safe
+@_unless_signed_out
 @long_request
 def export_json(request: HttpRequest) -> StreamingHttpResponse:
     text = exports.history_json(own_games(request), owner_name(request), time.now())

@@ -121,3 +121,21 @@ def test_deleting_an_account_takes_the_password_and_then_everything(ann, as_ann)
     assert Game.objects.exists()
     as_ann.post("/accounts/delete/", {"password": PASSWORD})
     assert [name for name, rows in everything_stored().items() if rows] == ["DailyBoard"]
+
+
+@pytest.mark.parametrize("page", ["/history/", "/accounts/", "/accounts/delete/"])
+def test_an_export_from_a_page_left_open_says_that_you_were_signed_out(ann, as_ann, page):
+    finished(ann)
+    links = re.findall(r'href="(/history/export[^"]+)"', as_ann.get(page).text)
+    assert "Ann" in as_ann.get(links[-1]).getvalue().decode()
+    as_ann.post("/accounts/logout/")
+    for link in links:
+        assert "nothing was exported" in text(as_ann.get(link, follow=True))
+
+
+def test_a_dead_session_gets_no_empty_export_but_a_guest_does(ann, as_ann, as_guest):
+    finished(ann)
+    ann.set_password(NEW_PASSWORD)
+    ann.save()
+    assert "nothing was exported" in text(as_ann.get("/history/export.csv", follow=True))
+    assert exported(as_guest)["games"] == []
