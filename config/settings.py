@@ -151,6 +151,7 @@ USE_I18N = False
 
 # Accounts
 
+SIGNUPS = environment.choice("YACHT_SIGNUPS", "open", "invite", "closed")
 AUTH_USER_MODEL = "games.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}

@@ -17,6 +17,7 @@ from games import names, visitors
 from games.forms.accounts import MailFailed
 from games.models import Identity, User
 from games.queries.clubs import invited_by_path
+from games.queries.signups import may_sign_up
 from games.rules import Refusal
 from games.services import accounts, clubs, players
 
@@ -31,6 +32,9 @@ class AccountAdapter(DefaultAccountAdapter):
             f"Too many failed sign-ins. Try again in {settings.LOCK_MINUTES} minutes."
         ),
     }
+
+    def is_open_for_signup(self, request: HttpRequest) -> bool:
+        return may_sign_up(get_next_redirect_url(request))
 
     def clean_username(self, username: str, shallow: bool = False) -> str:
         name = names.tidy(username)

@@ -1,7 +1,9 @@
 from django import template
 
 from games.queries.clubs import invited_by_path
+from games.queries.signups import may_sign_up
 
 register = template.Library()
 
 register.simple_tag(invited_by_path, name="invited_club")
+register.simple_tag(may_sign_up)

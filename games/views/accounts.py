@@ -26,6 +26,10 @@ def _user(request: HttpRequest) -> User:
 
 
 class SignupView(allauth_views.SignupView):
+    def closed(self) -> HttpResponse:
+        context = {"takes_invites": settings.SIGNUPS == "invite", "next": self.get_next_url() or ""}
+        return render(self.request, "account/signup_closed.html", context, status=403)
+
     def form_valid(self, form: Any) -> HttpResponse:
         try:
             return cast(HttpResponse, super().form_valid(form))

@@ -20,6 +20,7 @@ from games.queries.club_boards import ranked_first_attempt
 from games.queries.clubs import invited_to, member_named, own_club
 from games.queries.games import own_go_at
 from games.queries.log import state_of
+from games.queries.signups import may_sign_up
 from games.rules import Refusal
 from games.services import club_tools, clubs
 from games.views.club_access import members_club
@@ -31,7 +32,8 @@ get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 
 def _sign_up_first(request: HttpRequest) -> HttpResponse:
-    return redirect(Addresses().link(reverse("account_signup"), next=request.path))
+    way_in = "account_signup" if may_sign_up(request.path) else "account_login"
+    return redirect(Addresses().link(reverse(way_in), next=request.path))
 
 
 @get_or_post

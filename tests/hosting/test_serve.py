@@ -97,6 +97,7 @@ def test_a_port_in_use_gets_one_sentence(site):
         ("YACHT_URL", "https://example.org/yacht"),
         ("YACHT_URL", "https://[oops"),
         ("YACHT_PROXIES", "yes"),
+        ("YACHT_SIGNUPS", "no"),
         ("DATABASE_URL", "mysql://localhost/yacht"),
         ("DATABASE_URL", "sqlite:////dev/null/yacht.sqlite3"),
         ("DATABASE_URL", "postgres://yacht:pa/ss@localhost/yacht"),
