@@ -8,6 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 from allauth.account.adapter import get_adapter
+from allauth.core.internal.ratelimit import truncate_ip
 from django.conf import settings
 from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
@@ -72,8 +73,8 @@ def identify(request: HttpRequest) -> Identity:
 
 
 def client_address(request: HttpRequest) -> str:
-    """allauth's reading, so that every limit trusts the same proxies."""
-    return str(get_adapter(request).get_client_ip(request))
+    """allauth's reading, so that every limit trusts the same proxies, and counts IPv6 by /64."""
+    return str(truncate_ip(get_adapter(request).get_client_ip(request)))
 
 
 def is_cookieless(request: HttpRequest) -> bool:

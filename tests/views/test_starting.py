@@ -125,3 +125,10 @@ def test_new_games_are_limited_for_each_client(clock, as_ann, settings):
     assert status("rush", REMOTE_ADDR="127.0.0.2") == 302
     clock.shift(3600)
     assert status("traditional") == 302
+
+
+def test_the_games_limit_counts_an_ipv6_network_as_one_client(clock, as_ann, settings):
+    settings.GAMES_PER_HOUR = 1
+    tries = {"classic": "2001:db8::1", "rush": "2001:db8::2", "daily": "2001:db8:0:1::1"}
+    replies = [as_ann.post("/games/", {"mode": mode}, REMOTE_ADDR=ip) for mode, ip in tries.items()]
+    assert [reply.status_code for reply in replies] == [302, 429, 302]
