@@ -1,8 +1,10 @@
 """Reads settings from the environment, and names the variable when its value makes no sense."""
 
+import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
+from email.policy import default as email_policy
 from importlib.util import find_spec
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
@@ -12,20 +14,22 @@ from django.core.exceptions import ImproperlyConfigured
 
 _env = environ.Env()
 
+_STARTTLS_PORTS = (25, 587, 2525)
+
 
 def text(name: str) -> str:
-    value: str = _env.str(name, default="")
-    return value.strip()
+    """Not through django-environ, which takes a leading $ for another variable's name."""
+    return os.environ.get(name, "").strip()
 
 
 def flag(name: str) -> bool:
-    return bool(_env.bool(name, default=False))
+    return bool(_env.parse_value(text(name), bool))
 
 
-def number(name: str, default: int) -> int:
+def number(name: str, default: int, *, least: int = 0) -> int:
     value = text(name) or str(default)
-    if not value.isdecimal():
-        raise ImproperlyConfigured(f"{name} must be a whole number, not {value!r}.")
+    if not value.isdecimal() or int(value) < least:
+        raise ImproperlyConfigured(f"{name} must be a whole number from {least} up, not {value!r}.")
     return int(value)
 
 
@@ -52,6 +56,10 @@ def public_url(name: str) -> SplitResult | None:
 
 
 def database(name: str) -> dict[str, Any]:
+    if re.fullmatch(r"sqlite://[^/]*/?(:memory:)?", text(name)):
+        raise ImproperlyConfigured(
+            f"{name} names no file, so nothing would be kept. Write sqlite:////path/to/yacht.db."
+        )
     example = "postgres://user:password@host/name"
     config = _parsed(
         name, ("postgres://", "postgresql://", "sqlite://"), _env.db_url_config, example
@@ -65,7 +73,27 @@ def database(name: str) -> dict[str, Any]:
 
 def email(name: str) -> dict[str, Any]:
     example = "smtp+tls://user:password@host:587"
-    return _parsed(name, ("smtp", "consolemail", "filemail"), _env.email_url_config, example)
+    config = _parsed(name, ("smtp", "consolemail", "filemail"), _env.email_url_config, example)
+    if text(name).startswith("smtp"):
+        config["EMAIL_BACKEND"] = "config.mail.Backend"
+    # django-environ makes smtps STARTTLS, which is right only on the ports that speak nothing else.
+    if text(name).startswith("smtps:") and config["EMAIL_PORT"] not in _STARTTLS_PORTS:
+        config |= {"EMAIL_USE_TLS": False, "EMAIL_USE_SSL": True}
+    return config
+
+
+def sender(name: str) -> str:
+    value = text(name)
+    if not value:
+        return ""
+    with suppress(ValueError, IndexError):  # the parser raises these for some half addresses
+        header: Any = email_policy.header_factory("From", value)
+        [address] = header.addresses
+        if address.domain and address.username.isascii() and not header.defects:
+            return value
+    raise ImproperlyConfigured(
+        f"{name} must look like yacht@example.org or Yacht <yacht@example.org>, not {value!r}."
+    )
 
 
 def _parsed(

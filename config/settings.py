@@ -42,8 +42,8 @@ if ALLAUTH_TRUSTED_PROXY_COUNT:
 
 # Capacity and limits
 
-WORKERS = environment.number("YACHT_WORKERS", 2)
-DATA_UPLOAD_MAX_MEMORY_SIZE = environment.number("YACHT_MAX_REQUEST_BYTES", 65_536)
+WORKERS = environment.number("YACHT_WORKERS", 2, least=1)
+DATA_UPLOAD_MAX_MEMORY_SIZE = environment.number("YACHT_MAX_REQUEST_BYTES", 65_536, least=1)
 GAMES_PER_HOUR = environment.number("YACHT_GAMES_PER_HOUR", 5_000)
 SIGNUPS_PER_HOUR = environment.number("YACHT_SIGNUPS_PER_HOUR", 300)
 
@@ -56,9 +56,9 @@ _database = environment.database("DATABASE_URL") or {
 _options: dict[str, Any]
 if _database["ENGINE"].endswith("sqlite3"):
     # WAL, IMMEDIATE and a timeout together rule out "database is locked".
-    # FULL puts a move on disk before it is answered.
+    # FULL puts a move on disk before it is answered, which on macOS takes fullfsync too.
     _options = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }
@@ -186,7 +186,7 @@ _email = environment.email("EMAIL_URL")
 globals().update(_email)
 CAN_SEND_EMAIL = bool(_email)
 EMAIL_TIMEOUT = 10
-DEFAULT_FROM_EMAIL = environment.text("YACHT_FROM_EMAIL") or (
+DEFAULT_FROM_EMAIL = environment.sender("YACHT_FROM_EMAIL") or (
     f"yacht@{_url.hostname if _url else 'localhost'}"
 )
 
