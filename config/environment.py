@@ -44,15 +44,17 @@ def choice(name: str, *choices: str) -> str:
 def public_url(name: str) -> SplitResult | None:
     if not text(name):
         return None
-    address = text(name).lower().rstrip("/")
-    if not re.fullmatch(r"https?://([\w.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", address):
+    address = text(name).rstrip("/")
+    host, path = r"([\w.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", r"(/[a-z0-9_~-][a-z0-9_.~-]*)*"
+    if not re.fullmatch(f"https?://{host}{path}", address.lower()):
         raise ImproperlyConfigured(
-            f"{name} must be an address with no path, such as https://yacht.example.org."
+            f"{name} must be an address such as https://yacht.example.org or "
+            "https://example.org/yacht, with only letters, digits and - _ . ~ in its path."
         )
     url = urlsplit(address)
     # Browsers leave the default port out of Origin.
     default_port = ":443" if url.scheme == "https" else ":80"
-    return url._replace(netloc=url.netloc.removesuffix(default_port))
+    return url._replace(netloc=url.netloc.lower().removesuffix(default_port))
 
 
 def database(name: str) -> dict[str, Any]:

@@ -27,15 +27,17 @@ CONTENT_SECURITY_POLICY = (
 def health_check(get_response: Handler) -> Handler:
     """Answers /healthz before all else, since probes send any Host and follow no redirect."""
 
+    paths = {"/healthz", f"{settings.FORCE_SCRIPT_NAME or ''}/healthz"}
+
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        if request.path != "/healthz":
+        if request.path_info not in paths:
             return get_response(request)
         try:
             Player.objects.exists()
         except DatabaseError as error:
             logger.error("The health check could not read the database: %s", error)
-            return _plain("The database is not answering.", status=503)
-        return _plain("ok", status=200)
+            return plain("The database is not answering.", status=503)
+        return plain("ok", status=200)
 
     return middleware
 
@@ -52,7 +54,7 @@ def explain_misconfiguration(get_response: Handler) -> Handler:
                 "set YACHT_URL to it, with its http:// or https://.",
                 request.headers.get("Host"),
             )
-            return _plain("This site does not answer to that address: see YACHT_URL.", status=400)
+            return plain("This site does not answer to that address: see YACHT_URL.", status=400)
         if settings.SECURE_SSL_REDIRECT and not request.is_secure():
             logger.warning(
                 "YACHT_URL is https, but a request did not look it and was redirected. Behind a "
@@ -93,6 +95,6 @@ def refuse_absurd_requests(get_response: Handler) -> Handler:
     return middleware
 
 
-def _plain(sentence: str, status: int) -> HttpResponse:
+def plain(sentence: str, status: int) -> HttpResponse:
     headers = {"Cache-Control": "no-store"}
     return HttpResponse(f"{sentence}\n", "text/plain", status=status, headers=headers)

@@ -26,7 +26,8 @@ PUBLIC_URL = _url.geturl() if _url else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _url and _url.hostname:
     ALLOWED_HOSTS.append(f"[{_url.hostname}]" if ":" in _url.hostname else _url.hostname)
-CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+FORCE_SCRIPT_NAME = _url.path if _url and _url.path else None
+CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"] if _url else []
 CSRF_FAILURE_VIEW = "games.views.errors.csrf_failure"
 
 _https = PUBLIC_URL.startswith("https:")
@@ -83,7 +84,7 @@ CACHES = {
     }
 }
 
-STATIC_URL = "/static/"
+STATIC_URL = f"{FORCE_SCRIPT_NAME or ''}/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
@@ -108,6 +109,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "config.middleware.health_check",
+    "config.mounting.under_its_path",
     "config.middleware.explain_misconfiguration",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",

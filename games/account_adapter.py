@@ -2,7 +2,7 @@
 
 import logging
 from typing import Any
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urlsplit
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.utils import get_next_redirect_url
@@ -14,6 +14,7 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from games import names, visitors
+from games.addresses import absolute
 from games.forms.accounts import MailFailed
 from games.models import Identity, User
 from games.queries.clubs import invited_by_path
@@ -68,7 +69,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def get_reset_password_from_key_url(self, key: str) -> str:
         """On the public address, since whoever asks for the link chooses the Host header."""
         link = str(super().get_reset_password_from_key_url(key))
-        return urljoin(settings.PUBLIC_URL, urlsplit(link).path) if settings.PUBLIC_URL else link
+        return absolute(self.request, urlsplit(link).path)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from datetime import date
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urljoin
 from uuid import UUID
 
+from django.conf import settings
+from django.http import HttpRequest
 from django.urls import reverse
 
 from games.rules import Card, Category, Dice, Mode
@@ -18,6 +20,13 @@ TOKEN = "token"
 @cache  # every move's reply needs the same few
 def _path(name: str) -> str:
     return reverse(name)
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    """For a link that leaves the site. Without YACHT_URL it goes by the Host header."""
+    if settings.PUBLIC_URL:
+        return urljoin(settings.PUBLIC_URL, path)
+    return request.build_absolute_uri(path)
 
 
 class Addresses(NamedTuple):

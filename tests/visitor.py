@@ -27,7 +27,8 @@ def whole_game(mode="classic"):
 
 
 class Visitor:
-    def __init__(self, port, cookies=None, tls=None):
+    def __init__(self, port, cookies=None, tls=None, root=""):
+        self.root = root
         self.cookies = {} if cookies is None else cookies
         if tls:
             self.connection = HTTPSConnection("localhost", port, timeout=60, context=tls)
@@ -73,16 +74,17 @@ class Visitor:
     def move(self, game, route, fields):
         return self.post(game + route, fields, HX_Request="true")
 
-    def sign_up(self, name):
-        self.get("/accounts/signup/")
-        reply = self.post("/accounts/signup/", {"username": name, "password1": PASSWORD})
+    def sign_up(self, name, **fields):
+        page = f"{self.root}/accounts/signup/"
+        self.get(page)
+        reply = self.post(page, {"username": name, "password1": PASSWORD, **fields})
         assert reply.status == 302, reply.text
         return self
 
     def start(self, mode="classic"):
         if "csrftoken" not in self.cookies:
-            self.get("/")
-        reply = self.post("/games/", {"mode": mode})
+            self.get(f"{self.root}/")
+        reply = self.post(f"{self.root}/games/", {"mode": mode})
         assert reply.status == 302, reply.text
         return reply.headers["Location"]
 

@@ -3,11 +3,13 @@
 from django import template
 from django.templatetags.static import static
 
+from games.addresses import absolute
+
 register = template.Library()
 
 
 @register.inclusion_tag("parts/preview.html", takes_context=True)
 def preview(context: template.Context, title: str, description: str) -> dict[str, str]:
     request = context.get("request")  # error pages are rendered without one
-    image = request.build_absolute_uri(static("games/icons/preview-1200.png")) if request else ""
+    image = absolute(request, static("games/icons/preview-1200.png")) if request else ""
     return {"title": title, "description": description, "image": image}

@@ -1,6 +1,7 @@
 """Renders a board: the whole page, or the part that htmx swaps."""
 
 from datetime import date
+from functools import partial
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +11,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from games import rules, time
+from games.addresses import absolute
 from games.forms.play import parse_rematch
 from games.forms.seating import Seating, as_typed
 from games.models import Game
@@ -88,7 +90,7 @@ def show(
         pending,
         asking,
         move_fields=move_fields(request, board.state.step, board.token, plain=board.has_ended),
-        absolute=request.build_absolute_uri,
+        absolute=partial(absolute, request),
         after_move=after_move,
         just_ended=moment.has_just_ended(request, board),
     )

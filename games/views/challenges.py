@@ -1,7 +1,7 @@
 """Making a challenge, looking at it, entering it and comparing its entries."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, TypedDict
 from uuid import UUID, uuid4
 
@@ -11,6 +11,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import time, visitors
+from games.addresses import absolute
 from games.forms import play as parse
 from games.forms.challenges import parse_id
 from games.models import Challenge, Club, Game, Identity
@@ -136,7 +137,7 @@ def _show(
         challenge,
         who,
         time.now(),
-        request.build_absolute_uri,
+        partial(absolute, request),
         name=_name_to_offer(request, who),
         refusal=refusal,
     )

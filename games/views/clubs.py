@@ -1,5 +1,6 @@
 """Making a club, joining one, and what its members see."""
 
+from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
@@ -10,7 +11,7 @@ from django.utils.formats import date_format
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import time
-from games.addresses import Addresses
+from games.addresses import Addresses, absolute
 from games.forms.clubs import NameForm
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
 from games.policies.disclosure import why_dice_hidden
@@ -76,8 +77,8 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
 
 @require_safe
 def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    club, absolute = members_club(request, uuid), request.build_absolute_uri
-    context = club_page(club, identify(request), time.now(), absolute)
+    club, in_full = members_club(request, uuid), partial(absolute, request)
+    context = club_page(club, identify(request), time.now(), in_full)
     return render(request, "clubs/page.html", context)
 
 

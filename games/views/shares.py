@@ -1,5 +1,6 @@
 """A finished game's read-only link."""
 
+from functools import partial
 from uuid import UUID
 
 from django.contrib import messages
@@ -8,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from games import time, visitors
-from games.addresses import Addresses
+from games.addresses import Addresses, absolute
 from games.models import Game
 from games.presenters.shared import shared_page
 from games.queries.shares import share_named
@@ -48,5 +49,5 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
     now, found = time.now(), share_named(token)
     if found is None:
         raise NotFound("There is no scorecard at this link. Its owner may have withdrawn it.")
-    context = shared_page(found, visitors.identify(request), now, request.build_absolute_uri)
+    context = shared_page(found, visitors.identify(request), now, partial(absolute, request))
     return render(request, "shared/page.html", context)

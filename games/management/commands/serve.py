@@ -39,7 +39,7 @@ class Command(BaseCommand):
         hosts, host_as_typed = _hosts_reaching(address), bind.strip().rpartition(":")[0]
         settings.ALLOWED_HOSTS += [*hosts, host_as_typed]
         urls = [settings.PUBLIC_URL] if settings.PUBLIC_URL else []
-        urls += [f"http://{host}:{port}/" for host in hosts]
+        urls += [f"http://{host}:{port}{settings.FORCE_SCRIPT_NAME or ''}/" for host in hosts]
 
         def announce() -> None:
             self.stdout.write(f"Yacht Dice is at {' and '.join(urls)}")
