@@ -64,6 +64,7 @@ if _database["ENGINE"].endswith("sqlite3"):
         "timeout": 20,
     }
 else:
+    _database["ENGINE"] = "config.postgresql"
     _options = {"connect_timeout": 5}
 DATABASES = {
     "default": {
@@ -78,7 +79,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that every worker and instance counts against the same limits.
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.db.DatabaseCache",
+        "BACKEND": "games.cache.Cache",
         "LOCATION": "yacht_cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }

@@ -12,6 +12,8 @@ from games.visitors import link_tokens
 
 logger = logging.getLogger(__name__)
 
+_READ_ONLY = "25006"  # PostgreSQL's code for a write to a database that takes none
+
 _TITLES = {
     400: "That request made no sense",
     403: "Not allowed",
@@ -96,7 +98,9 @@ def too_many_requests(request: HttpRequest) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    if isinstance(sys.exception(), OperationalError | InterfaceError):
+    error = sys.exception()
+    is_read_only = error and getattr(error.__cause__, "sqlstate", "") == _READ_ONLY
+    if is_read_only or isinstance(error, OperationalError | InterfaceError):
         sentence = "The site cannot use its database just now. Your game is safe: try again soon."
         return problem(request, 503, sentence)
     return problem(request, 500, "The fault is ours, and it is logged. Your game is safe.")
