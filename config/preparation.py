@@ -1,34 +1,77 @@
-"""What `yacht serve` brings up to date before it serves. Each step is skipped when it can be."""
+"""What `yacht serve` keeps up to date by itself. Each step is skipped when it can be."""
 
+import logging
 import os
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 from hashlib import sha256
+from itertools import count
 from pathlib import Path
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import get_finders
 from django.core.management import call_command
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import Error as DatabaseError
 from django.db.migrations.executor import MigrationExecutor
 
-from games.services import chores
+from games.services import chores, cleanup
 
-_MIGRATION_LOCK = 0x7961636874  # "yacht"
+logger = logging.getLogger(__name__)
+
+_MIGRATION_LOCK = 0x796163687432  # "yacht2": a pooler may still hold a session's lock on "yacht"
 _CHORES_NICENESS = 10
+_CLEANUP_CHECK_SECONDS = 3600
 
 
 def migrate() -> None:
     try:
-        if connection.vendor == "postgresql":
-            # Instances that start together take turns. Closing the connection lets the next in.
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_lock(%s)", [_MIGRATION_LOCK])
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", interactive=False, verbosity=0)
+        if _is_behind():
+            with _turn_to_migrate() if connection.vendor == "postgresql" else nullcontext():
+                call_command("migrate", interactive=False, verbosity=0)
     finally:
         connection.close()  # forked workers must not share it
+
+
+def _is_behind() -> bool:
+    executor = MigrationExecutor(connection)
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+@contextmanager
+def _turn_to_migrate() -> Iterator[None]:
+    """Instances that start together take turns.
+
+    The lock is a transaction's, on a connection of its own, since behind PgBouncer a session's
+    outlives its client. Those who wait poll, so that they do not use up its pool.
+    """
+    with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as holder:
+        holder.set_autocommit(False)
+        for tries in count():
+            with holder.cursor() as cursor:
+                cursor.execute("SELECT pg_try_advisory_xact_lock(%s)", [_MIGRATION_LOCK])
+                if cursor.fetchone()[0]:
+                    break
+            holder.rollback()
+            if not tries:
+                logger.warning("Waiting for another instance to finish migrating the database.")
+            time.sleep(0.2)
+        yield
+
+
+def keep_clean() -> None:
+    """Never returns. It asks hourly, so that no restart can skip a day."""
+    while True:
+        try:
+            cleanup.clean_up_if_due()
+        except DatabaseError as error:
+            logger.error("The daily cleanup could not use the database: %s", error)
+        finally:
+            connection.close()
+        time.sleep(_CLEANUP_CHECK_SECONDS)
 
 
 def has_chores() -> bool:

@@ -2,11 +2,13 @@
 
 import selectors
 import socket
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
+from threading import Thread
 from typing import Any
 
 from django.conf import settings
@@ -77,13 +79,27 @@ class PatientWorker(ThreadWorker):
 
 
 class Server(BaseApplication):
-    def __init__(self, application: WSGIHandler, bind: str, when_ready: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        application: WSGIHandler,
+        bind: str,
+        when_ready: Callable[[], None],
+        in_background: Callable[[], None] | None = None,
+    ) -> None:
+        """`in_background` gets a thread in each worker, and ends with it."""
+
+        def begin(worker: PatientWorker) -> None:
+            if worker.age == 1:
+                when_ready()
+            Thread(target=in_background, daemon=True).start()
+
         self.application = application
         self.options: dict[str, Any] = {
             "bind": bind,
             # A socket for each worker. On a shared one, the same worker wins nearly every
-            # connection and then keeps it, which leaves the other cores idle.
-            "reuse_port": True,
+            # connection and then keeps it, which leaves the other cores idle. Only Linux spreads
+            # connections over such sockets: macOS would give them all to one.
+            "reuse_port": sys.platform == "linux",
             "workers": settings.WORKERS,
             "worker_class": f"{__name__}.{PatientWorker.__name__}",
             "threads": THREADS,
@@ -91,7 +107,7 @@ class Server(BaseApplication):
             "loglevel": "warning",
             "control_socket_disable": True,  # two instances would fight over it
             "secure_scheme_headers": {},  # only YACHT_PROXIES makes forwarded headers count
-            "post_worker_init": lambda worker: when_ready() if worker.age == 1 else None,
+            "post_worker_init": begin,
         }
         super().__init__()
 

@@ -1,12 +1,15 @@
 import re
 import signal
 import socket
+import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
+from config.data_folder import DATABASE_FILE
 from games.management.commands import serve
 from tests.site import Site
 from tests.visitor import Visitor
@@ -159,3 +162,16 @@ def test_forwarded_headers_count_only_when_asked_for(tmp_path):
         reply = Visitor(site.port).get("/", X_Forwarded_Proto="https")
     assert (reply.status, reply.headers["Location"]) == (301, "https://localhost/")
     assert "set YACHT_PROXIES=1" in site.log
+
+
+def test_one_serve_cleans_up_by_itself(tmp_path):
+    site = Site(tmp_path)
+    site.run("migrate")
+    with closing(sqlite3.connect(tmp_path / "data" / DATABASE_FILE, isolation_level=None)) as file:
+        file.execute("INSERT INTO yacht_cache VALUES ('new-games:203.0.113.9', '', '2020-01-01')")
+        left = "SELECT * FROM yacht_cache WHERE cache_key LIKE 'new-games%'"
+        with site:
+            deadline = time.monotonic() + 30
+            while file.execute(left).fetchall() and time.monotonic() < deadline:
+                time.sleep(0.05)
+        assert file.execute(left).fetchall() == []

@@ -1,16 +1,14 @@
 from typing import Any
 
-from django.core.management import call_command
-
 from games.management.base import SiteCommand
-from games.services import challenges
-from games.services.players import delete_expired_guests
+from games.services.cleanup import clean_up
 
 
 class Command(SiteCommand):
-    help = "Clears expired sessions, and guests who have not visited for a year."
+    help = (
+        "Clears expired sessions and counts, and guests who have not visited for a year. "
+        "`yacht serve` does this daily by itself."
+    )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        call_command("clearsessions")
-        self.stdout.write(f"Expired sessions cleared. Guests removed: {delete_expired_guests():,}.")
-        challenges.delete_deserted()
+        self.stdout.write(f"Expired sessions cleared. Guests removed: {clean_up():,}.")

@@ -51,7 +51,7 @@ class Command(BaseCommand):
         reserved.close()
         if has_chores:
             preparation.start_chores()
-        Server(application, f"{host_as_typed}:{port}", announce).run()
+        Server(application, f"{host_as_typed}:{port}", announce, preparation.keep_clean).run()
 
 
 def _listen(bind: str) -> socket.socket:

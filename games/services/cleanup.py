@@ -1,0 +1,26 @@
+"""Deleting what has expired."""
+
+from typing import cast
+
+from django.core.cache import cache
+
+from games import time
+from games.cache import Cache
+from games.rules import daily
+from games.services import challenges, players
+from games.sessions import SessionStore
+
+
+def clean_up() -> int:
+    """Says how many guests went."""
+    SessionStore.clear_expired()
+    cast(Cache, cache).clear_expired()  # its keys hold clients' addresses
+    guests = players.delete_expired_guests()
+    challenges.delete_deserted()
+    return guests
+
+
+def clean_up_if_due() -> None:
+    """Of all workers and instances, the first to ask on a day does it."""
+    if cache.add(f"cleanup:{time.today()}", True, daily.DAY.total_seconds()):
+        clean_up()
