@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-from allauth.account.models import EmailAddress
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -89,7 +88,7 @@ def set_email(user: User, email: str) -> None:
     user.email = email.lower()
     user.save(update_fields=["email"])
     # allauth would otherwise go on sending resets to the address given at sign-up.
-    EmailAddress.objects.filter(user=user).delete()
+    user.emailaddress_set.all().delete()  # type: ignore[attr-defined]
 
 
 @transaction.atomic
