@@ -1,10 +1,12 @@
 """What may be a name, when two are the same, and when one passes for another."""
 
+import json
 import unicodedata
 from functools import cache
+from pathlib import Path
 
 import regex
-from confusable_homoglyphs.utils import load
+from confusable_homoglyphs.utils import path
 
 MAX_LENGTH = 30
 
@@ -69,9 +71,14 @@ def _shape(text: str) -> str:
 @cache
 def _prototypes() -> dict[int, str]:
     """The library lists each pair both ways, and puts right-to-left marks around some."""
+    # Dropping each character's long name as it is read saves every worker some megabytes.
+    listed = json.loads(
+        Path(path("confusables.json")).read_bytes(),
+        object_hook=lambda found: found["c"] if found.keys() == {"c", "n"} else found,
+    )
     alike = {
-        key.strip("\u200e"): [each["c"].strip("\u200e") for each in entries]
-        for key, entries in load("confusables.json").items()
+        key.strip("\u200e"): [each.strip("\u200e") for each in entries]
+        for key, entries in listed.items()
     }
     # Only a prototype has several lookalikes. Of a lone pair either will do, so take the first.
     return {
