@@ -74,7 +74,7 @@ def test_the_dailys_mark_goes_with_its_last_move(phone, ann):
     expect(phone["#to-daily .due"]).to_be_visible()
     phone.page.wait_for_load_state()
     phone.play_turns(1)
-    expect(phone["#to-daily"]).to_have_accessible_name("Daily")
+    expect(phone["#to-daily"]).to_have_accessible_name("Today")
 
 
 def test_large_text_spills_from_no_reading_page(phone, ann):
