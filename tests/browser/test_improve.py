@@ -2,7 +2,7 @@ from random import Random
 
 from playwright.sync_api import expect
 
-from games.models import PracticeSet
+from games.models import Exercise, PracticeSet
 from tests.factories import finished
 from tests.strategies import at_random
 
@@ -17,3 +17,17 @@ def test_improve_leads_from_a_leak_to_its_drill(phone, ann):
     phone.page.get_by_role("button", name="Drill this habit").first.click()
     expect(phone.page.get_by_text("1 of 10")).to_be_visible()
     assert PracticeSet.objects.get().habit == habit
+
+
+def test_a_double_tap_does_not_reach_the_next_position(phone):
+    phone.page.clock.set_fixed_time(1_000_000)  # so that any machine is quick enough
+    phone.go("/practice/")["#start-set"].press("Enter")
+    phone["#skip"].tap()
+    expect(phone["h1"]).to_contain_text("2 of 10")
+    phone.page.wait_for_load_state()
+    phone["#skip"].tap()
+    phone.page.reload()
+    assert Exercise.objects.filter(skipped=True).count() == 1
+    phone.page.clock.set_fixed_time(1_000_001)
+    phone["#skip"].tap()
+    expect(phone["h1"]).to_contain_text("3 of 10")

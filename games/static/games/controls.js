@@ -1,10 +1,8 @@
 // Taps and keys: double taps, shortcuts, and confirming a category without a trip to the server.
 
 import { all, byId, emit, table } from "./table.js";
+import { isBounce } from "./taps.js";
 
-// A second tap this soon and this near is a bounce of the first. iOS never counts taps for us.
-const DOUBLE_TAP_MS = 350;
-const DOUBLE_TAP_PX = 32;
 const ARROWS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 const SHORTCUTS = { r: "roll", b: "bank", m: "mute" };
 
@@ -12,8 +10,7 @@ let lastTap = { at: -Infinity, x: 0, y: 0 };
 
 function isDoubleTap({ detail, timeStamp: at, clientX: x, clientY: y }) {
   if (detail === 0) return false; // the keyboard
-  const isNear = Math.hypot(x - lastTap.x, y - lastTap.y) < DOUBLE_TAP_PX;
-  if (isNear && at - lastTap.at < DOUBLE_TAP_MS) return true;
+  if (isBounce({ at, x, y }, lastTap)) return true;
   lastTap = { at, x, y };
   return false;
 }
