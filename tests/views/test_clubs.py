@@ -258,3 +258,9 @@ def test_names_and_reasons_stay_text(ann, bob, as_ann, client, clock):
         assert "&quot;&gt;&lt;script&gt;{x}" in reply.text
         assert "<script>{x}" not in reply.text
         assert "\u202e" not in reply.text
+
+
+def test_a_form_sent_twice_says_once_what_it_did(club, as_ann):
+    for _ in range(2):
+        reply = as_ann.post(f"{club.get_absolute_url()}renew/", {"invite": club.invite})
+    assert text(as_ann.get(reply.url)).count("The club has a new link") == 1
