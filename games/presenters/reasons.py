@@ -1,5 +1,6 @@
 """Why the best option beats the chosen one: points this turn, and what is left for later."""
 
+from itertools import permutations
 from typing import NamedTuple
 
 from games.presenters import words
@@ -98,10 +99,12 @@ def _what_it_makes(best: _Side, other: _Side) -> str:
     }
     aim = max(leads, key=leads.__getitem__)
     ours, theirs = best.ending(aim).scoring, other.ending(aim).scoring
-    if best.option.category or aim.key in _CATCH_ALLS or ours - theirs < _NOTABLE:
+    is_most = 2 * leads[aim] >= sum(lead for lead in leads.values() if lead > 0)
+    if best.option.category or aim.key in _CATCH_ALLS or not is_most or ours - theirs < _NOTABLE:
         return ""
     against = "" if other.option.category else f", against {words.how_often(theirs)}"
-    return f" The first scores in {aim.name} {words.how_often(ours)} of the time{against}."
+    makes = f"scores in {aim.name} {words.how_often(ours)} of the time"
+    return f" {_capital(best.name)} {makes}{against}."
 
 
 def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) -> str:
@@ -129,24 +132,27 @@ def _worths(taken: Category, worth: int, rival: Category | None, rivals_worth: i
 
 
 def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> str:
-    """Names the category that matters most, by how far its worth is from what a turn spends."""
+    """Names the trade that matters most: one category that each hold fills more often."""
     worth = {category: position.usual_worth(category) for category in position.turn.open}
-    spent = sum(worth[c] * end.chance for side in (best, other) for c, end in side.ends.items()) / 2
-
-    def spared(category: Category) -> float:
-        return other.ending(category).chance - best.ending(category).chance
-
-    category = max(worth, key=lambda each: sign * spared(each) * (worth[each] - spent))
-    if abs(spared(category)) < _NOTABLE:
+    more = {each: best.ending(each).chance - other.ending(each).chance for each in worth}
+    trades = {
+        (ours, theirs): min(more[ours], -more[theirs]) * sign * (worth[theirs] - worth[ours])
+        for ours, theirs in permutations(worth, 2)
+        if min(more[ours], -more[theirs]) >= _NOTABLE
+    }
+    if max(trades.values(), default=0) < _NOTABLE:
         left = "more" if sign > 0 else "less"
-        return f"On average, the categories that it leaves open are worth a little {left}."
-    ours, theirs = (words.how_often(side.ending(category).chance) for side in (best, other))
-    likely = "less" if spared(category) > 0 else "more"
-    if worth[category] < spent:
-        meaning = "and filling that takes little from later turns"
-    else:
-        meaning = f"so those points are {'more' if sign > 0 else 'less'} often still to come"
-    return f"It is {likely} likely to fill {category.name} ({ours} against {theirs}), {meaning}."
+        return f"The categories left after {best.name} are worth a little {left}, on average."
+    ours, theirs = max(trades, key=trades.__getitem__)
+    return (
+        f"{_capital(_uses_up(ours, best, other))}, and {_uses_up(theirs, other, best)}. "
+        + _worths(ours, _tenths(worth[ours]), theirs, _tenths(worth[theirs]))
+    )
+
+
+def _uses_up(category: Category, side: _Side, rival: _Side) -> str:
+    ours, theirs = (words.how_often(each.ending(category).chance) for each in (side, rival))
+    return f"{side.name} more often fills {category.name} ({ours} against {theirs})"
 
 
 def _tenths(points: float) -> int:

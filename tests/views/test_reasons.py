@@ -47,7 +47,7 @@ def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
     assert why(here, here.reroll((0, 1, 2))) == (
         "Holding 2, 3, 4, 5 wins by 8.9: it scores more this turn. "
         "This turn, +8.9: Holding 2, 3, 4, 5 averages 13.3, while holding 2, 3, 4 averages 4.4. "
-        "The first scores in Large straight 33% of the time, against 11%. "
+        "Holding 2, 3, 4, 5 scores in Large straight 33% of the time, against 11%. "
         "Left for later, +0.0: Nothing: this is the last turn."
     )
 
@@ -67,3 +67,21 @@ def test_fewer_points_now_are_owned_up_to():
     assert re.fullmatch(r"Left open, Ones is worth [\d.]+ .*, and Chance [\d.]+", later.detail)
     ones, chance = map(float, re.findall(r"\d+\.\d", later.detail))
     assert chance - ones == pytest.approx(21.2)
+
+
+def test_between_two_holds_the_reason_names_what_each_uses_up():
+    here = position(CLASSIC, ["threes", "fives", "small_straight"], (2, 4, 2, 3, 2), 1)
+    _, later = explain(here, here.reroll((0, 1, 2, 3))).parts
+    assert later.points < 0
+    assert later.detail == (
+        "Holding 2, 3, 4 more often fills Small straight (56% against 33%), "
+        "and holding 2, 2, 3, 4 more often fills Threes (67% against 44%). "
+        "Left open, Small straight is worth 27.1 to the rest of the game, and Threes 11.2."
+    )
+
+
+def test_a_hold_with_no_one_aim_is_not_backed_by_a_stray_category():
+    here = position(CLASSIC, [each.key for each in CLASSIC.categories], (1, 1, 2, 4, 6), 2)
+    now, _ = explain(here, here.commit(CLASSIC.category("fours"))).parts
+    assert now.points > 0
+    assert now.detail.endswith("while taking Fours scores 4.")
