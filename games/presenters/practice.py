@@ -85,5 +85,6 @@ def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:
     if will_return:
         return WILL_RETURN if missed else f"Only your first answer counted. {WILL_RETURN}"
     if is_solved:
-        return "You have solved this position, so it is retired."
+        when = " on another try" if missed else ""
+        return f"You have solved this position{when}, so it is retired."
     return "This position is still among your unsolved ones."

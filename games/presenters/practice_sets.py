@@ -37,6 +37,7 @@ class SummaryPage(TypedDict):
     title: str
     results: list[Result]
     right: int
+    answered: int
     skipped: int
     returning: int
     weakest: Habit | None
@@ -84,6 +85,7 @@ def summary_page(practice_set: PracticeSet, returning: int) -> SummaryPage:
         "title": f"{drilled.name if drilled else 'A mix'} · {card_named(practice_set.card).name}",
         "results": [_result(each) for each in exercises],
         "right": sum(each.cost == 0 for each in exercises),
+        "answered": sum(each.cost is not None for each in exercises),
         "skipped": sum(each.skipped for each in exercises),
         "returning": returning,
         "weakest": HABITS[max(costs, key=costs.__getitem__)] if costs else None,

@@ -93,7 +93,7 @@ def test_a_newcomer_starts_a_set_and_reaches_its_summary(phone):
     Exercise.objects.filter(number__gt=1).update(skipped=True)
     phone["button.row:enabled"].first.tap()
     phone["#next"].click()
-    expect(phone["h1"]).to_contain_text("of 10 right")
+    expect(phone["h1"]).to_contain_text("of 1 right")
     phone.check_accessible()
 
 

@@ -64,7 +64,7 @@ def test_a_newcomer_looks_without_a_write_and_then_plays_a_set_to_its_summary(db
     for each in rest:
         assert "That is the best play" in text(send(client, each, right=True))
     summary = text(client.get(first.practice_set.get_absolute_url()))
-    assert "8 of 10 right" in summary
+    assert "8 of 9 right" in summary
     assert "You skipped 1. Of those you missed, 1 will return on a later day" in summary
     assert Client().get(first.get_absolute_url()).status_code == 404
 
@@ -106,7 +106,7 @@ def test_our_form_redirects_and_counts_an_answer_once(ann, as_ann):
     assert "returns on a later day" in text(as_ann.get(reply.url))
     assert Mistake.objects.get(pk=found.mistake.pk).tries == 1
     as_ann.post(path, {"step": form["step"], **move(found.decision.position.best)})
-    assert "so it is retired" in text(as_ann.get(reply.url))
+    assert "on another try, so it is retired" in text(as_ann.get(reply.url))
 
 
 @pytest.mark.parametrize(("dice", "is_slip"), [("11111", True), ("11112", False)])
