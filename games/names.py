@@ -18,7 +18,7 @@ _LETTER_QUOTES = str.maketrans("\u02b9\u02bb\u02bc\u02bd\ua78c", "'" * 5)
 
 _UNSEEN = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
 # Marks are the vowels of many scripts, and Persian and Sinhala are spelt with the two joiners.
-_FOREIGN = regex.compile(r"(?V1)[^\p{L}\p{M}\p{N}[\p{P}--\p{ASCII}]\u200c\u200d .@+_'\-]")
+_FOREIGN = regex.compile(r"(?V1)[^\p{L}\p{M}\p{N}[\p{P}--\p{ASCII}]\u200c\u200d .,&()@+_'\-]")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 
 
@@ -33,7 +33,8 @@ def fault_in(name: str) -> str | None:
         return f"A username can have at most {MAX_LENGTH} characters."
     if foreign := _FOREIGN.search(name):
         shown = f"“{foreign[0]}”" if foreign[0].isprintable() else f"U+{ord(foreign[0]):04X}"
-        return f"A username cannot contain {shown}. Use letters, digits, spaces and ' - . _ @ +"
+        allowed = "letters, digits, spaces and ' - . , & ( ) _ @ +"
+        return f"A username cannot contain {shown}. Use {allowed}"
     if not _LETTER_OR_DIGIT.search(_UNSEEN.sub("", name)):
         return "A username needs a letter or a digit."
     return None

@@ -37,6 +37,7 @@ def signed_in_as(name):
     [
         *("राम", "Mary Ann", "O'Neil", "O’Neil", "Jean-Luc", "J. R.", "李", "สมชาย", "Nguyễn"),
         *("نیک\u200cبخت", "ジョン・スミス", "Gal·la", "ann@example.org"),
+        *("Smith, Jr.", "Tom & Jo", "Dad (Bob)"),
     ],
 )
 def test_a_name_is_taken_as_people_write_it(db, name):
