@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from games.visitors import link_tokens
 
@@ -41,12 +42,12 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
-def problem(request: HttpRequest, status: int, sentence: str) -> HttpResponse:
+def problem(request: HttpRequest, status: int, sentence: str, again: str = "") -> HttpResponse:
+    """`again` is a page that would work if it were opened afresh."""
     if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
-    context = {"status": status, "title": _TITLES[status], "sentence": sentence} | link_tokens(
-        request
-    )
+    context = {"status": status, "title": _TITLES[status], "sentence": sentence, "again": again}
+    context |= link_tokens(request)
     # Naming the visitor takes the database, which the other errors may be about.
     asker = request if status in (403, 404) else None
     return HttpResponse(render_to_string("problem.html", context, asker), status=status)
@@ -80,9 +81,11 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         )
     sentence = (
         "That page had expired, or this browser blocks the cookie that it needs. "
-        "Go back and reload it: your games are safe."
+        "Open it again: your games are safe."
     )
-    return _as_whole_page(problem(request, 403, sentence))
+    source = request.headers.get("Referer", "")
+    again = source if url_has_allowed_host_and_scheme(source, request.get_host()) else ""
+    return _as_whole_page(problem(request, 403, sentence, again))
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -90,6 +90,14 @@ def test_whatever_a_cookie_authorises_needs_its_csrf_token(
     assert everything_stored() == stored
 
 
+@pytest.mark.parametrize(("site", "is_ours"), [("testserver", True), ("example.org", False)])
+def test_an_expired_form_offers_its_own_page_again(db, site, is_ours):
+    source = f"http://{site}/accounts/signup/"
+    reply = Client(enforce_csrf_checks=True).post("/accounts/signup/", headers={"Referer": source})
+    assert reply.status_code == 403
+    assert (f'href="{source}">Open it again' in reply.text) == is_ours
+
+
 def test_an_expired_token_or_session_leads_htmx_to_a_whole_page(ann, client):
     game = start(ann)
     no_token = Client(enforce_csrf_checks=True).post(url(game, "roll/"), headers=HTMX)
