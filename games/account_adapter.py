@@ -30,7 +30,7 @@ USERNAME_LENGTH = names.MAX_LENGTH
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "too_many_login_attempts": (
-            f"Too many failed sign-ins. Try again in {settings.LOCK_MINUTES} minutes."
+            f"Too many failed sign-ins. The lock lifts within {settings.LOCK_MINUTES} minutes."
         ),
     }
 

@@ -9,7 +9,7 @@ from tests.pages import text
 from tests.views.test_accounts import NEW_PASSWORD, sign_in
 
 NEW = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
-LOCKED = "Too many failed sign-ins. Try again in 5 minutes."
+LOCKED = "Too many failed sign-ins. The lock lifts within 5 minutes."
 
 
 @pytest.fixture(autouse=True)
