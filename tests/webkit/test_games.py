@@ -68,6 +68,8 @@ def test_a_game_is_played_to_its_result(webkit, live_server, monkeypatch, key):
         hand.wait_for_step(3)
         webkit.execute_script(f"return (async () => {{ {PLAY_ON} }})()")
 
+    # The next game's first tap, in this same tab, must not be taken for a bounce of the last.
+    webkit.execute_script("sessionStorage.removeItem('tap')")
     result, game = hand.find("#result").get_property("textContent"), Game.objects.get()
     assert Move.objects.exclude(category="").count() >= (MODES[key].rounds or 1)
     assert str(game.score) in result
