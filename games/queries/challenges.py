@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, Q, Subquery
 
 from games.models import Challenge, Game, Identity, Membership, Player
 from games.policies.ranking import Unranked, why_entry_unranked
@@ -97,28 +97,35 @@ def last_name_given(who: Identity) -> str:
 
 
 def concerning(who: Identity, *, made_after: datetime | None = None) -> list[Concern]:
-    """Newest first: those they made or entered, their rematches, and their clubs'. One query."""
+    """Newest first: those they made or entered, their rematches, and their clubs'.
+
+    Every page's menu asks this, and Django builds small queries far quicker than a nested one.
+    """
     own = Game.objects.of(who).filter(challenge__isnull=False, is_replay=False)
-    entered, own_clubs = own.values("challenge"), _own_clubs(who)
-    as_maker = Q(maker__in=Player.objects.filter(**who.lookup()))
-    among_friends = Q(club=None) & (as_maker | Q(pk__in=entered) | Q(rematch_of__in=entered))
-    challenges = Challenge.objects.filter(among_friends | Q(club__in=own_clubs))
-    if made_after:
-        challenges = challenges.filter(created_at__gt=made_after)
-    entry, stands = own.filter(challenge=OuterRef("pk")), Q(entries__is_replay=False)
-    rows = challenges.select_related("maker__user", "club").annotate(
-        own_status=Subquery(entry.values("logged_status")),
-        own_score=Subquery(entry.values("score")),
+    entries = own.values_list(
+        "challenge", "challenge__club", "challenge__rematch", "logged_status", "score"
+    )
+    joined = {each for pk, club, rematch, *_ in entries if not club for each in (pk, rematch)}
+    listed = Challenge.objects.filter(
+        Q(pk__in=sorted(joined - {None})[-LISTED:])
+        | Q(club=None, maker__in=Player.objects.filter(**who.lookup()))
+        | Q(club__in=_own_clubs(who)),
+        Q(created_at__gt=made_after) if made_after else Q(),
+    )
+    newest = list(listed.order_by("-created_at", "-pk").values_list("pk", flat=True)[:LISTED])
+    standing = {pk: (status, score) for pk, _, _, status, score in entries}
+    return _concerns(newest, standing) if newest else []
+
+
+def _concerns(pks: list[int], standing: dict[int, tuple[str, int]]) -> list[Concern]:
+    stands = Q(entries__is_replay=False)
+    rows = Challenge.objects.filter(pk__in=pks).annotate(
         size=Count("entries", filter=stands),
         finished=Count("entries", filter=stands & Q(entries__logged_status=Status.FINISHED)),
     )
-    return [
-        Concern(
-            row,
-            row.own_status,
-            row.own_score,
-            row.size,
-            row.finished - (row.own_status == Status.FINISHED),
-        )
-        for row in rows.order_by("-created_at", "-pk")[:LISTED]
-    ]
+    found = []
+    for row in rows.select_related("maker__user", "club").order_by("-created_at", "-pk"):
+        status, score = standing.get(row.pk, (None, None))
+        results = row.finished - (status == Status.FINISHED)
+        found.append(Concern(row, status, score, row.size, results))
+    return found

@@ -50,7 +50,7 @@ def remember_seen(response: HttpResponse, value: str) -> None:
 
 
 def menu_mark(request: HttpRequest) -> dict[str, Callable[[], bool]]:
-    """Context processor. It makes its one query only if a menu asks."""
+    """Context processor. It reads nothing unless a menu asks."""
 
     @cache
     def is_marked() -> bool:
