@@ -17,7 +17,7 @@ from games.solver import Position
 TOKEN = "token"
 
 
-@cache  # every move's reply needs the same few
+@cache  # every move's reply and every menu needs the same few
 def _path(name: str) -> str:
     return reverse(name)
 
@@ -44,6 +44,10 @@ class Addresses(NamedTuple):
         """Any page of the site. The path may come with a query."""
         query = self.query(**fields)
         return path + (query.replace("?", "&") if "?" in path else query)
+
+    def page(self, name: str, **fields: object) -> str:
+        """By the name of a route that takes no arguments."""
+        return self.link(_path(name), **fields)
 
     def within_game(self, route: str) -> str:
         return f"{self.game_path}{route}{self.query()}"
@@ -101,9 +105,10 @@ class Addresses(NamedTuple):
     def _board(
         self, card: Card, still_open: Sequence[Category], rolls_left: int, **faces: Dice
     ) -> str:
-        fields: dict[str, object] = {"card": card.key}
-        fields |= {name: "".join(map(str, dice)) for name, dice in faces.items() if dice}
-        fields["rolls_left"] = rolls_left
+        # Keys and digits need no quoting, which would be a tenth of a page with forty of these.
+        fields = [f"card={card.key}"]
+        fields += [f"{name}={''.join(map(str, dice))}" for name, dice in faces.items() if dice]
+        fields.append(f"rolls_left={rolls_left}")
         if len(still_open) < len(card.categories):
-            fields["open"] = [category.key for category in still_open]
-        return _path("analyse") + self.query(**fields)
+            fields += [f"open={category.key}" for category in still_open]
+        return self.link(f"{_path('analyse')}?{'&'.join(fields)}")

@@ -23,7 +23,7 @@ def link(context: template.Context, to: Any, *args: object, **fields: object) ->
 @register.simple_tag(takes_context=True)
 def menu_link(context: template.Context, to: str, **fields: object) -> str:
     """For the masthead: see `visitors.link_tokens`."""
-    return Addresses(token=context.get("menu_token") or "").link(resolve_url(to), **fields)
+    return Addresses(token=context.get("menu_token") or "").page(to, **fields)
 
 
 @register.simple_tag(takes_context=True)
