@@ -66,17 +66,17 @@ class Addresses(NamedTuple):
 
     @property
     def start(self) -> str:
-        return _path("start") + self.query()
+        return self.page("start")
 
     @property
     def seats(self) -> str:
-        return _path("seats") + self.query()
+        return self.page("seats")
 
     def again(self, mode: Mode, game_id: UUID) -> str:
         """The board for another game like this one: with rivals, the same names and card."""
         if not mode.has_rivals:
             return self.play(mode)
-        return self.link(_path("home"), mode=mode.key, rematch=game_id)
+        return self.page("home", mode=mode.key, rematch=game_id)
 
     def day(self, day: date, route: str = "") -> str:
         """A day's boards, or a page under them."""
@@ -89,7 +89,7 @@ class Addresses(NamedTuple):
             fields["date"] = day
         if replay and mode.dated:  # past the day's result, to a new game
             fields["replay"] = 1
-        return _path("home") + self.query(**fields)
+        return self.page("home", **fields)
 
     def analysis(self, position: Position) -> str:
         """The analysis board, at this position."""
