@@ -11,6 +11,7 @@ from games.solver.prospects import Ending, Endings, endings, turn_average
 _CATCH_ALLS = ("choice", "chance")  # any dice fit, so a chance of making them says nothing
 _NEVER = Ending(0.0, 0.0, 0.0)
 _NOTABLE = 0.05  # the least difference between two chances that is worth a sentence
+_NOTABLE_POINTS = 0.05  # and the least that a trade of categories must be worth
 _BECAUSE = {  # by the sign of each part
     (1, 1): "it scores more this turn, and leaves a better card for later",
     (1, 0): "it scores more this turn",
@@ -140,7 +141,7 @@ def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> 
         for ours, theirs in permutations(worth, 2)
         if min(more[ours], -more[theirs]) >= _NOTABLE
     }
-    if max(trades.values(), default=0) < _NOTABLE:
+    if max(trades.values(), default=0) < _NOTABLE_POINTS:
         left = "more" if sign > 0 else "less"
         return f"The categories left after {best.name} are worth a little {left}, on average."
     ours, theirs = max(trades, key=trades.__getitem__)
