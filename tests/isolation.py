@@ -1,5 +1,7 @@
 import os
 import socket
+import time
+from contextlib import suppress
 
 import pytest
 
@@ -21,6 +23,13 @@ def without_site_settings(environment):
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
+
+
+def wait_for_port(port):
+    for _ in range(200):
+        with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+            return
+        time.sleep(0.05)
 
 
 def require(program, advice):

@@ -3,11 +3,10 @@
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 
 import psycopg
 import pytest
@@ -15,7 +14,7 @@ import pytest
 from config.postgresql import base
 from config.server import THREADS
 from tests import postgres
-from tests.isolation import ON_POSTGRES, free_port, require
+from tests.isolation import ON_POSTGRES, free_port, require, wait_for_port
 from tests.site import Site
 from tests.visitor import PASSWORD, whole_game
 
@@ -37,10 +36,7 @@ def pooled(url):
         )
     process = subprocess.Popen([program, "--quiet", config], user=server.user)
     try:
-        for _ in range(200):
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                break
-            time.sleep(0.05)
+        wait_for_port(port)
         yield process, url.replace(f":{server.port}/", f":{port}/")
     finally:
         process.kill()

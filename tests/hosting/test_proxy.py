@@ -1,11 +1,9 @@
 import os
 import re
 import shutil
-import socket
 import ssl
 import subprocess
-import time
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from html import unescape
 from http.client import IncompleteRead, RemoteDisconnected
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -16,7 +14,7 @@ import pytest
 
 from tests.hosting.docs import example
 from tests.hosting.tls import certify_localhost
-from tests.isolation import free_port, require
+from tests.isolation import free_port, require, wait_for_port
 from tests.site import Site
 from tests.visitor import PASSWORD, Visitor
 
@@ -38,10 +36,7 @@ def nginx_before(upstream, folder, port, location="/"):
     )
     process = subprocess.Popen([nginx, "-e", "stderr", "-c", folder / "nginx.conf"])
     try:
-        for _ in range(200):
-            with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
-                break
-            time.sleep(0.05)
+        wait_for_port(port)
         yield lambda: Visitor(port, tls=tls, root=location.rstrip("/"))
     finally:
         process.terminate()
