@@ -6,6 +6,8 @@ from contextlib import contextmanager
 import time_machine
 from django.test import Client, override_settings
 
+from games.rules import CARDS
+
 PASSWORD = "five dice in a cup"
 ORIGIN = "http://localhost"
 
@@ -70,10 +72,11 @@ class Browser:
         expect = 204 if kind == "hold" else 302
         self.post(route(game, f"{kind}/"), expect, step=step, confirm=1, **fields)
 
-    def finish_card(self, game, categories):
+    def finish_card(self, game):
         """Scores each roll in the first category that the seat has open."""
         record = self.record(game)
         step, seats = record["step"], len(record["seats"])
+        categories = [each.key for each in CARDS[record["card"]].categories]
         scored = [turn for turn in record["turns"] if turn["category"]]
         has_rolled = len(scored) < len(record["turns"])
         used = {(turn["seat"], turn["category"]) for turn in scored}

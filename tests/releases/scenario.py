@@ -18,10 +18,13 @@ from django.contrib.auth.models import Group
 from django.core.management import call_command
 
 from games import time
-from games.models import Game, Identity, Removal, User
+from games.models import Clearance, Exercise, Game, Identity, Removal, User
 from games.queries import practice
-from games.rules import MODES
-from tests.releases.browser import PASSWORD, Browser, site_at
+from games.queries.log import state_of
+from games.rules import Action, Kind, Status
+from games.solver import rehearsal
+from games.solver.drills import Scene
+from tests.releases.browser import PASSWORD, Browser, route, site_at
 from tests.releases.shown import shown
 
 FIRST_DAY = datetime(2026, 12, 23, 12, tzinfo=UTC)
@@ -38,7 +41,7 @@ def play(browser, mode, *, hold=(0, 1), hint=False, **fields):
     if hint:
         browser.move(game, "hint")
     browser.move(game, "roll", hold=hold)
-    browser.finish_card(game, [each.key for each in MODES[mode].categories])
+    browser.finish_card(game)
     return game
 
 
@@ -68,8 +71,63 @@ def practise(browser, name):
         puzzle = practice.puzzle_for(mistake)
         decision = puzzle.decision
         action = (decision.position.best if is_right else decision.chosen).action
-        fields = {"category": action.category} if action.category else {"hold": action.held}
-        browser.post(f"/practice/{mistake.pk}/", 200, step=puzzle.state.step, **fields)
+        browser.post(f"/practice/{mistake.pk}/", 200, step=puzzle.state.step, **fields_of(action))
+
+
+def fields_of(action):
+    return {"category": action.category} if action.category else {"hold": action.held}
+
+
+def begin_a_set(browser, **fields):
+    """Answers its first position rightly and its second wrongly, and skips its third."""
+    practice_set = browser.post("/practice/sets/", **fields)
+    exercises = Exercise.objects.filter(practice_set__uuid=practice_set.split("/")[3])
+    for exercise, option in zip(exercises, (0, -1), strict=False):
+        scene = Scene.from_code(exercise.scene)
+        answer = fields_of(scene.position.options[option].action)
+        browser.post(exercise.get_absolute_url(), step=scene.state.step, **answer)
+    browser.post(f"{practice_set}3/", skip=1)
+
+
+def rehearse(browser):
+    """Plays today's Daily as one who knows its dice, which gets the game flagged."""
+    game, choose = browser.start("daily"), rehearsal.blatant(time.today())
+    while (state := state_of(row_of(game))).logged_status is Status.PLAYING:
+        action = choose(state) if state.rolls else Action(Kind.ROLL)
+        browser.move(game, action.kind, **fields_of(action))
+    return game
+
+
+def enter(browser, challenge, hold, **fields):
+    game = browser.post(f"{challenge}play/", roll=1, **fields)
+    browser.move(game, "roll", hold=hold)
+    return game
+
+
+def meet_in_a_club(host, *members):
+    club = host.post("/clubs/", name="Sunday & Co")
+    for member in members:
+        member.post(host.json(f"{club}club.json")["invite"])
+    return club
+
+
+def meet_in_challenges(ann, bob, zoe, guest, club):
+    """Leaves one closed, with a rematch, and two open. Returns the entry that is still in play."""
+    closed = ann.post("/challenges/", game=row_of(play(ann, "traditional")).uuid)
+    bob.finish_card(enter(bob, closed, [2]))
+    guest.finish_card(enter(guest, closed, [0, 4], name="Gran"))
+    late = enter(zoe, closed, [3])
+    ann.post(f"{closed}close/")
+    zoe.finish_card(late)
+    bob.post("/challenges/", rematch=closed.split("/")[2])
+    guest.post("/challenges/", mode="classic", name="Gran")
+
+    of_the_club = ann.post("/challenges/", mode="classic", club=club.split("/")[2])
+    ann.finish_card(enter(ann, of_the_club, [1]))
+    ann.read(closed)  # her cookie now holds the results that she has seen
+    in_play = enter(zoe, of_the_club, [0, 3])
+    zoe.move(in_play, "hold", hold=[0, 2, 3])
+    return in_play
 
 
 def use_the_site(clock):
@@ -77,11 +135,14 @@ def use_the_site(clock):
     zoe, rae, guest = sign_up("Zoë"), sign_up("Rae"), Browser()
     User.objects.filter(username="Rae").update(is_staff=True)
     Group.objects.get(name="Daily reviewers").user_set.add(User.objects.get(username="Rae"))
+    mary = sign_up("Mary O’Neil")
+    club = meet_in_a_club(ann, bob, zoe, mary)
 
     for mode, options in [
         ("classic", {}),
         ("traditional", {"hint": True}),
         ("two_player", {"name": ["Ann", "=Renée's"]}),
+        ("party", {"name": ["Ann", "", "Gran"], "card": "classic"}),
         ("daily", {}),
         ("daily", {"hold": [2, 3, 4]}),
     ]:
@@ -89,6 +150,11 @@ def use_the_site(clock):
         clock.shift(timedelta(minutes=7, milliseconds=89))
     rush(ann, clock)
     practise(ann, "Ann")
+    begin_a_set(ann)
+    begin_a_set(guest, card="traditional", habit="low_faces")
+    ann.read("/improve/")  # which files her costs by habit
+    rae.post(f"/admin/games/clearance/game/{row_of(rehearse(mary)).pk}/")
+    ann.post(f"{club}set-aside/", member="Mary O’Neil", date=time.today(), reason="A trial run")
     removed, restored = play(bob, "daily", hold=[4]), play(zoe, "daily", hold=[1])
     for game, reason in ((removed, "Rehearsed as a guest"), (restored, "Taken off in error")):
         rae.post(f"/admin/games/game/{row_of(game).pk}/remove/", reason=reason)
@@ -103,6 +169,11 @@ def use_the_site(clock):
         play(browser, "daily", hold=hold)
     rae.post(f"/admin/games/player/{row_of(removed).player_id}/hide/", reason="Two accounts")
     rae.post("/accounts/listing/", listed=0)
+    rae.post(f"/admin/games/clearance/game/{row_of(rehearse(mary)).pk}/")
+    rae.post(f"/admin/games/clearance/{Clearance.objects.latest('pk').pk}/undo/")
+    entry = meet_in_challenges(ann, bob, zoe, guest, club)
+    for browser, game in ((zoe, restored), (guest, play(guest, "classic"))):
+        browser.post(route(game, "share/"))
 
     abandoned = row_of(leave_open(ann, "classic"))
     paused = rush(ann, clock)
@@ -114,12 +185,14 @@ def use_the_site(clock):
             leave_open(ann, "two_player"),
             paused,
         ],
-        "Zoë": [leave_open(zoe, "daily")],
+        "Zoë": [leave_open(zoe, "daily"), entry],
+        "Mary O’Neil": [leave_open(mary, "party", name=["Mary", "Tom", "", "Li"], card="classic")],
         "guest": [leave_open(guest, "traditional")],
     }
     token_game = leave_open(Browser(keeps_cookies=False), "classic")
     clock.shift(timedelta(minutes=5))
     browsers = {"Ann": ann, "Bob": bobs_phone, "Zoë": zoe, "Rae": rae, "guest": guest}
+    browsers["Mary O’Neil"] = mary
     return {
         "now": time.now().isoformat(),
         "secret_key": settings.SECRET_KEY,

@@ -5,8 +5,8 @@ import json
 from io import StringIO
 
 from games import time, visitors
-from games.models import DailyBoard, Game, Identity, Removal, User
-from games.queries import practice, stats
+from games.models import Challenge, Club, DailyBoard, Game, Identity, Removal, Share, User
+from games.queries import practice, practice_sets, queue, stats
 from tests.releases.browser import Browser, route
 
 
@@ -20,6 +20,12 @@ def shown(known):
         found[f"board {board.date}"] = Browser().json(f"/daily/{board.date}/board.json")
         attempts = reviewer.read(f"/admin/games/dailyboard/{board.pk}/csv/")
         found[f"attempts {board.date}"] = _rows(attempts)
+    found["month"] = Browser().json(f"/tables/{time.today():%Y-%m}/table.json")
+    reviewer.read("/admin/")
+    found["flagged games"] = list(queue.flagged_games().values_list("uuid", flat=True))
+    for share in Share.objects.select_related("game"):
+        page = Browser().read(share.get_absolute_url())
+        found[f"shared {share.token}"] = {"has its score": str(share.game.score) in page}
     return json.loads(json.dumps(found, default=str))
 
 
@@ -38,7 +44,14 @@ def _own(name, cookies):
         yield f"pictures {key}", recent._asdict() | {"choices": choices}
     yield "next puzzle", browser.get("/practice/").get("Location")
     yield "practice", [_puzzle(browser, each) for each in practice.mistakes_of(who).order_by("pk")]
-    browser.read("/history/")
+    yield "sets", [_practice_set(browser, each) for each in practice_sets.sets_of(who)]
+    yield "repeats", list(practice_sets.repeats_of(who).order_by("pk").values("scene", "due_at"))
+    for challenge in Challenge.objects.all():
+        yield f"challenge {challenge.uuid}", _if_allowed(browser, challenge, "board.json")
+    for club in Club.objects.all():
+        yield f"club {club.uuid}", _club(browser, club)
+    for page in ("/history/", "/friends/", "/improve/"):
+        browser.read(page)
     if user:
         page = browser.read("/accounts/")
         reasons = Removal.objects.order_by("pk").values_list("reason", flat=True)
@@ -51,6 +64,32 @@ def _game(browser, game):
     return {
         "record": browser.record(game),
         "review": review.json() if review.status_code == 200 else review.status_code,
+    }
+
+
+def _if_allowed(browser, subject, name):
+    """The JSON of a challenge or a club, or the status with which its page is refused."""
+    status = browser.get(subject.get_absolute_url()).status_code
+    return browser.json(subject.get_absolute_url() + name) if status == 200 else status
+
+
+def _club(browser, club):
+    found = {"club": _if_allowed(browser, club, "club.json")}
+    if found["club"] != 404:
+        for board in DailyBoard.objects.all():
+            found[str(board)] = browser.json(f"/daily/{board.date}/board.json?club={club.uuid}")
+        month = f"/tables/{time.today():%Y-%m}/table.csv?club={club.uuid}"
+        found["month"] = _rows(browser.read(month))
+    return found
+
+
+def _practice_set(browser, practice_set):
+    exercises = practice_set.exercises.all()
+    for exercise in exercises:
+        browser.read(exercise.get_absolute_url())
+    return {
+        "next": browser.get(practice_set.get_absolute_url())["Location"],
+        "exercises": list(exercises.values("scene", "habit", "skipped", "cost")),
     }
 
 

@@ -42,7 +42,7 @@ def differences(then, now, path=""):
 @pytest.mark.parametrize("release", releases(), ids=lambda folder: folder.name)
 @pytest.mark.slow
 def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(release, tmp_path):
-    report = upgraded(release, tmp_path)
+    report, dump = upgraded(release, tmp_path), (release / "database.sql").read_text("utf-8")
     assert report["vendor"] == ("postgresql" if ON_POSTGRES else "sqlite")
     assert report["faults"] == []
     shown_then = json.loads((release / "shown.json").read_text())
@@ -58,7 +58,8 @@ def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(releas
         assert rolls == in_hand["rolls"]
         assert next_roll["held"] == before["held"] != []
     assert report["new_game"]["seats"] == ["Zoë"]
-    assert report["chore_steps"]
+    assert report["chore_steps"] >= report["unweighed"]
+    assert bool(report["unweighed"]) is ("games_evidence" not in dump)
     assert report["faults_after_play"] == []
 
 

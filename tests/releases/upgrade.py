@@ -20,7 +20,7 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from config import preparation
-from games.rules import MODES
+from games.queries.evidence import unweighed_count
 from games.services import chores
 from games.services.audit_report import run_audit
 from tests.releases.browser import PASSWORD, Browser, site_at
@@ -57,15 +57,15 @@ def copy_to_postgres(released):
 
 def play_to_the_end(browser, game, clock):
     record = browser.record(game)
-    mode = MODES[record["mode"]]
-    if mode.time_limit:
+    is_timed = record["seconds_left"] is not None
+    if is_timed:
         browser.move(game, "resume")
     browser.move(game, "roll", hold=record["held"])
-    if mode.time_limit:
+    if is_timed:
         browser.move(game, "bank")
         clock.shift(timedelta(seconds=record["seconds_left"]))
     else:
-        browser.finish_card(game, [each.key for each in mode.categories])
+        browser.finish_card(game)
     return {"before": record, "after": browser.record(game)}
 
 
@@ -85,6 +85,7 @@ def upgrade(folder):
             open_games += [(Browser(known["cookies"][name]), game) for game in games]
         report["played"] = [play_to_the_end(*each, clock) for each in open_games]
 
+        report["unweighed"] = unweighed_count()
         report["chore_steps"] = sum(1 for chore in chores.waiting() for _ in chore.steps())
         browser = Browser()
         browser.post("/accounts/login/", login="ZOË", password=PASSWORD)
