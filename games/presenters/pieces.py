@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games.rules import Category, Mode, State, bank_pattern
-from games.rules.cards import YACHT
+from games.rules.cards import YACHT, Family
 from games.rules.dice import DICE
 from games.rules.errors import Unconfirmed
 
@@ -59,13 +59,7 @@ class Buttons(NamedTuple):
 
 
 _EMPTY = Cell("empty", "", "")
-_MARKED = (
-    "full_house",
-    "small_straight",
-    "little_straight",
-    "big_straight",
-    "large_straight",
-)
+_MARKED = (Family.FULL_HOUSE, Family.RUN)
 
 
 def just_made(state: State) -> Category | None:
@@ -77,7 +71,7 @@ def just_made(state: State) -> Category | None:
     wanted = [
         each
         for each in state.mode.card.categories
-        if each is YACHT or (each.key in _MARKED and each not in filled)
+        if each is YACHT or (each.family in _MARKED and each not in filled)
     ]
     made = [each for each in wanted if each.score(state.dice)]
     best = made[-1] if made else None  # a card lists the better pattern later

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from games.presenters import words
 from games.rules import Category
+from games.rules.cards import Family
 from games.solver import Option, Position
 from games.solver.prospects import Ending, Endings, endings, turn_average
 
-_CATCH_ALLS = ("choice", "chance")  # any dice fit, so a chance of making them says nothing
 _NEVER = Ending(0.0, 0.0, 0.0)
 _NOTABLE = 0.05  # the least difference between two chances that is worth a sentence
 _NOTABLE_POINTS = 0.05  # and the least that a trade of categories must be worth
@@ -101,7 +101,9 @@ def _what_it_makes(best: _Side, other: _Side) -> str:
     aim = max(leads, key=leads.__getitem__)
     ours, theirs = best.ending(aim).scoring, other.ending(aim).scoring
     is_most = 2 * leads[aim] >= sum(lead for lead in leads.values() if lead > 0)
-    if best.option.category or aim.key in _CATCH_ALLS or not is_most or ours - theirs < _NOTABLE:
+    # Any dice fit a catch-all, so a chance of making one says nothing.
+    is_telling = aim.family is not Family.CATCH_ALL and is_most and ours - theirs >= _NOTABLE
+    if best.option.category or not is_telling:
         return ""
     against = "" if other.option.category else f", against {words.how_often(theirs)}"
     makes = f"scores in {aim.name} {words.how_often(ours)} of the time"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 
 from games.rules.dice import Dice
@@ -10,23 +11,41 @@ from games.rules.errors import UnknownCard, UnknownCategory
 Scorer = Callable[[Dice], int]
 
 
+class Family(StrEnum):
+    """What a category asks of the dice."""
+
+    FACE = "face"  # as many as possible of one face
+    ALIKE = "alike"  # three, four or five of any face
+    FULL_HOUSE = "full house"
+    RUN = "run"
+    CATCH_ALL = "catch-all"  # any dice fit
+
+
 @dataclass(frozen=True, eq=False)
 class Category:
-    key: str
+    """One row of a scorecard."""
+
+    key: str  # stored in the log and exported, so it never changes
     name: str
     rule: str
     short_rule: str  # fits half a phone's width
     score: Scorer
+    family: Family = Family.ALIKE
+    face: int | None = None  # the one that a FACE category adds up
+    runs: tuple[frozenset[int], ...] = ()  # the sets of faces that fill a RUN category
 
 
 @dataclass(frozen=True, eq=False)
 class Card:
+    """A scorecard: its categories, in the order of its rows."""
+
     name: str
     categories: tuple[Category, ...]
+    key: str = ""  # stored and exported, so it never changes
 
-    @property
-    def key(self) -> str:
-        return self.name.lower()
+    # Kept for released programs, which make a card without a key.
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", self.key or self.name.lower())
 
     @cached_property
     def _by_key(self) -> dict[str, Category]:
@@ -54,23 +73,33 @@ def _sum_if_alike(count: int) -> Scorer:
     return lambda dice: sum(dice) if _alike(dice) >= count else 0
 
 
-def _run(points: int, *runs: set[int]) -> Scorer:
-    return lambda dice: points if any(run.issubset(dice) for run in runs) else 0
+def _run(key: str, name: str, rule: str, short_rule: str, points: int, *runs: set[int]) -> Category:
+    faces = tuple(map(frozenset, runs))
+
+    def score(dice: Dice) -> int:
+        return points if any(run.issubset(dice) for run in faces) else 0
+
+    return Category(key, name, rule, short_rule, score, Family.RUN, runs=faces)
 
 
-def _upper(face: int, name: str) -> Category:
-    return Category(
-        name.lower(),
-        name,
-        f"Add up the {face}s",
-        f"Sum of {face}s",
-        lambda dice: face * dice.count(face),
-    )
+def _upper(face: int, key: str, name: str) -> Category:
+    def score(dice: Dice) -> int:
+        return face * dice.count(face)
+
+    return Category(key, name, f"Add up the {face}s", f"Sum of {face}s", score, Family.FACE, face)
 
 
-UPPER = tuple(
-    _upper(face, name)
-    for face, name in enumerate(("Ones", "Twos", "Threes", "Fours", "Fives", "Sixes"), start=1)
+def _catch_all(key: str, name: str) -> Category:
+    return Category(key, name, "Any dice: add up all five", "Sum of all", sum, Family.CATCH_ALL)
+
+
+UPPER = (
+    _upper(1, "ones", "Ones"),
+    _upper(2, "twos", "Twos"),
+    _upper(3, "threes", "Threes"),
+    _upper(4, "fours", "Fours"),
+    _upper(5, "fives", "Fives"),
+    _upper(6, "sixes", "Sixes"),
 )
 YACHT = Category(
     "yacht", "Yacht", "Five alike: 50", "5 alike: 50", lambda dice: 50 if _alike(dice) == 5 else 0
@@ -80,7 +109,7 @@ TRADITIONAL = Card(
     "Traditional",
     (
         *UPPER,
-        Category("choice", "Choice", "Any dice: add up all five", "Sum of all", sum),
+        _catch_all("choice", "Choice"),
         Category(
             "four_of_a_kind",
             "Four of a kind",
@@ -94,23 +123,27 @@ TRADITIONAL = Card(
             "Three and two: add up all five",
             "3+2: sum of all",
             lambda dice: sum(dice) if _is_full_house(dice) else 0,
+            Family.FULL_HOUSE,
         ),
-        Category(
+        _run(
             "little_straight",
             "Little straight",
             "Exactly 1-2-3-4-5: 30",
             "1-2-3-4-5: 30",
-            _run(30, {1, 2, 3, 4, 5}),
+            30,
+            {1, 2, 3, 4, 5},
         ),
-        Category(
+        _run(
             "big_straight",
             "Big straight",
             "Exactly 2-3-4-5-6: 30",
             "2-3-4-5-6: 30",
-            _run(30, {2, 3, 4, 5, 6}),
+            30,
+            {2, 3, 4, 5, 6},
         ),
         YACHT,
     ),
+    key="traditional",
 )
 
 CLASSIC = Card(
@@ -137,24 +170,31 @@ CLASSIC = Card(
             "Three and two: 25",
             "3+2: 25",
             lambda dice: 25 if _is_full_house(dice) else 0,
+            Family.FULL_HOUSE,
         ),
-        Category(
+        _run(
             "small_straight",
             "Small straight",
             "Four in a run: 30",
             "Run of 4: 30",
-            _run(30, {1, 2, 3, 4}, {2, 3, 4, 5}, {3, 4, 5, 6}),
+            30,
+            {1, 2, 3, 4},
+            {2, 3, 4, 5},
+            {3, 4, 5, 6},
         ),
-        Category(
+        _run(
             "large_straight",
             "Large straight",
             "Five in a run: 40",
             "Run of 5: 40",
-            _run(40, {1, 2, 3, 4, 5}, {2, 3, 4, 5, 6}),
+            40,
+            {1, 2, 3, 4, 5},
+            {2, 3, 4, 5, 6},
         ),
         YACHT,
-        Category("chance", "Chance", "Any dice: add up all five", "Sum of all", sum),
+        _catch_all("chance", "Chance"),
     ),
+    key="classic",
 )
 
 CARDS = {card.key: card for card in (TRADITIONAL, CLASSIC)}

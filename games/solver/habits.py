@@ -6,7 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from games.rules import Category, Dice
-from games.rules.cards import UPPER
+from games.rules.cards import UPPER, YACHT, Family
 from games.solver.positions import TIE, Option, Position
 from games.solver.tables import bit_of
 
@@ -112,14 +112,6 @@ HABITS = {
     )
 }
 
-_ANY_DICE = ("chance", "choice")
-_RUNS = {
-    "little_straight": [{1, 2, 3, 4, 5}],
-    "big_straight": [{2, 3, 4, 5, 6}],
-    "small_straight": [{1, 2, 3, 4}, {2, 3, 4, 5}, {3, 4, 5, 6}],
-    "large_straight": [{1, 2, 3, 4, 5}, {2, 3, 4, 5, 6}],
-}
-
 
 def habit_of(position: Position, chosen: Option) -> Habit | None:
     """None for a choice that costs nothing."""
@@ -140,9 +132,9 @@ def habit_of(position: Position, chosen: Option) -> Habit | None:
 
 
 def _of_commit(dice: Dice, chosen: Category, best: Category) -> Habit:
-    if chosen.key in _ANY_DICE:
+    if chosen.family is Family.CATCH_ALL:
         return _EARLY_CHANCE
-    if best.key in _ANY_DICE:
+    if best.family is Family.CATCH_ALL:
         return _LATE_CHANCE
     if chosen.score(dice) > best.score(dice):
         return _GRABBING
@@ -151,8 +143,8 @@ def _of_commit(dice: Dice, chosen: Category, best: Category) -> Habit:
 
 def _is_made(dice: Dice, category: Category) -> bool:
     """Its pattern, or at least three of its face."""
-    if category in UPPER:
-        return dice.count(UPPER.index(category) + 1) >= 3
+    if category.family is Family.FACE:
+        return dice.count(category.face) >= 3
     return category.score(dice) > 0
 
 
@@ -183,7 +175,7 @@ def _of_straights(position: Position, chosen: Option) -> Habit | None:
 def _fits_a_run(position: Position, kept: Dice) -> bool:
     """No two are alike, and all of them, or at least three, belong in one open straight."""
     faces = set(kept)
-    runs = (run for category in position.turn.open for run in _RUNS.get(category.key, ()))
+    runs = (run for category in position.turn.open for run in category.runs)
     is_unpaired = len(faces) == len(kept) > 0
     return is_unpaired and any(len(faces & run) >= min(len(kept), 3) for run in runs)
 
@@ -195,7 +187,7 @@ def _may_be_for_pips(kept: Dice) -> bool:
 
 def _wins_by_straights(position: Position, chosen: Option) -> bool:
     """Whether the best hold would lose its lead if the straights were filled."""
-    others = [each for each in position.turn.open if each.key not in _RUNS]
+    others = [each for each in position.turn.open if each.family is not Family.RUN]
     if not others:
         return True
     without = replace(position, open_set=sum(bit_of(position.card, each) for each in others))
@@ -204,23 +196,24 @@ def _wins_by_straights(position: Position, chosen: Option) -> bool:
 
 def _of_sets(position: Position, chosen: Option) -> Habit:
     kept, better = position.kept(chosen), position.kept(position.best)
-    open_keys = {category.key for category in position.turn.open}
-    if "full_house" in open_keys and _nears_a_house(kept) != _nears_a_house(better):
+    still_open = position.turn.open
+    is_house_open = any(category.family is Family.FULL_HOUSE for category in still_open)
+    if is_house_open and _nears_a_house(kept) != _nears_a_house(better):
         return _CHASING_HOUSE if _nears_a_house(kept) else _MISSING_HOUSE
     if Counter(kept) < Counter(better):
         return _TOO_FEW
     if better and Counter(better) < Counter(kept):
         return _SPARE_DICE
     face, better_face = _main_face(kept), _main_face(better)
-    is_wanted = not better or UPPER[better_face - 1].key in open_keys
-    if is_wanted and UPPER[face - 1].key not in open_keys:
+    is_wanted = not better or UPPER[better_face - 1] in still_open
+    if is_wanted and UPPER[face - 1] not in still_open:
         return _FILLED_FACES
     if not better:
         return _LOW_FACES if face <= 3 else _SPARE_DICE
     if (face, fmean(kept)) > (better_face, fmean(better)):
         return _HIGH_FACES
     had_more_alike = better.count(better_face) > kept.count(face)
-    return _TOO_FEW if had_more_alike and (face > 3 or open_keys == {"yacht"}) else _LOW_FACES
+    return _TOO_FEW if had_more_alike and (face > 3 or still_open == (YACHT,)) else _LOW_FACES
 
 
 def _nears_a_house(kept: Dice) -> bool:

@@ -1,9 +1,11 @@
 from collections import Counter
-from itertools import product
+from dataclasses import replace
+from itertools import combinations_with_replacement, product
 
 import pytest
 
 from games.rules import CLASSIC, TRADITIONAL, bank_pattern
+from games.rules.cards import CARDS, Card, Family
 from tests.reference import CARDS, REFERENCE
 
 ALL_ROLLS = list(product(range(1, 7), repeat=5))
@@ -55,3 +57,23 @@ def test_the_hands_that_other_games_get_wrong(card, key, dice, points):
 def test_bank_goes_by_order_and_not_by_points():
     dice = (6, 6, 6, 5, 5)
     assert (bank_pattern(dice).key, bank_pattern(dice).score(dice)) == ("full_house", 25)
+
+
+@pytest.mark.parametrize("card", CARDS.values(), ids=CARDS)
+def test_each_category_scores_as_its_family_says(card):
+    for dice in combinations_with_replacement(range(1, 7), 5):
+        counts = sorted(map(dice.count, set(dice)))
+        for category in card.categories:
+            fits = {
+                Family.FACE: category.face in dice,
+                Family.FULL_HOUSE: counts == [2, 3],
+                Family.RUN: any(run <= set(dice) for run in category.runs),
+                Family.CATCH_ALL: True,
+                Family.ALIKE: counts[-1] >= 3 and category.score(dice) > 0,
+            }
+            assert (category.score(dice) > 0) is fits[category.family]
+
+
+def test_a_card_keeps_its_key_under_another_name():
+    assert replace(CARDS["classic"], name="Klassisch").key == "classic"
+    assert Card("Short", ()).key == "short"
