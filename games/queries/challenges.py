@@ -1,6 +1,5 @@
 """A challenge and its entries, and the challenges that concern one player."""
 
-from bisect import bisect_right
 from datetime import datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
@@ -10,6 +9,7 @@ from django.db.models import Count, Q, Subquery
 from games.models import Challenge, Game, Identity, Membership, Player
 from games.policies.ranking import Unranked, why_entry_unranked
 from games.rules import Status
+from games.rules.ranks import Ranks
 
 NEWS_FOR = timedelta(days=21)  # from when it was made: two weeks after the longest can close
 LISTED = 60
@@ -64,12 +64,12 @@ def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
     games = {
         game: why_entry_unranked(game, challenge) for game in standing.order_by("started_at", "pk")
     }
-    scores = sorted(game.score for game, unranked in games.items() if not unranked)
+    ranks = Ranks(game.score for game, unranked in games.items() if not unranked)
     entries = [
         Entry(
             game,
             name_of(game.player, game.entrant_name),
-            None if unranked else 1 + len(scores) - bisect_right(scores, game.score),
+            None if unranked else ranks.of(game.score),
             unranked,
             is_player(game.player, who),
         )

@@ -16,6 +16,7 @@ from games.queries.games import first_attempt
 from games.queries.tables import Own
 from games.rules import daily
 from games.rules.periods import Period, periods_of
+from games.rules.ranks import Ranks
 from games.rules.tables import Entrant, Place, places
 
 
@@ -81,14 +82,18 @@ def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
         return []
     standings = club_standings(clubs, daily.closes_at(own.date))
     boards = standings.filter(date=own.date, **{f"{column}__gte": 0})
-    counts = boards.values_list("player__memberships__club").annotate(
-        ahead=Count("pk", filter=Q(**{f"{column}__gt": score})),
-        size=Count("pk"),
-        level=Count("pk", filter=Q(**{column: score})),
-        is_on=Count("pk", filter=Q(pk=own.pk)),
+    counts = boards.values_list("player__memberships__club", column).annotate(
+        players=Count("pk"), is_own=Count("pk", filter=Q(pk=own.pk))
     )
-    found = {pk: (ahead + 1, size, level > 1) for pk, ahead, size, level, is_on in counts if is_on}
-    return [ClubPlace(club, *found[club.pk]) for club in clubs if club.pk in found]
+    scores: dict[int, dict[int, int]] = defaultdict(dict)
+    for club_id, each_score, players, _ in counts:
+        scores[club_id][each_score] = players
+    placed = {club_id: Ranks(scores[club_id]) for club_id, *_, is_own in counts if is_own}
+    return [
+        ClubPlace(club, ranks.of(score), ranks.size, ranks.is_shared(score))
+        for club in clubs
+        if (ranks := placed.get(club.pk))
+    ]
 
 
 def ranked_first_attempt(club: Club, player_id: int, day: date) -> Game | None:

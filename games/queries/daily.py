@@ -11,6 +11,7 @@ from django.db.models import Count, Q, QuerySet
 from games.models import Club, DailyBoard, Game, Identity, Player, Removal, Standing
 from games.queries.clubs import club_standings
 from games.rules import Status, daily
+from games.rules.ranks import Ranks
 from games.solver.marks import Marks, marks
 
 PAGE_SIZE = 50
@@ -69,8 +70,12 @@ class Ranking:
     def size(self) -> int:
         return self.scores.total()
 
+    @cached_property
+    def _ranks(self) -> Ranks:
+        return Ranks(self.scores)
+
     def rank_of(self, score: int) -> int:
-        return 1 + sum(count for other, count in self.scores.items() if other > score)
+        return self._ranks.of(score)
 
     def index_of(self, score: int, player_id: int) -> int:
         """How many rows come before this player's, or would if they were listed."""

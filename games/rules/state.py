@@ -8,6 +8,7 @@ from games.rules.cards import YACHT, Category
 from games.rules.clock import Clock, has_run_out
 from games.rules.dice import ROLLS_PER_TURN, Dice, Hold
 from games.rules.modes import Mode
+from games.rules.ranks import Ranks
 
 
 class Status(StrEnum):
@@ -105,14 +106,13 @@ class State(NamedTuple):
     @property
     def ranks(self) -> list[int]:
         """Each seat's, from 1. Equal totals share a rank."""
-        totals = self.totals
-        return [1 + sum(other > total for other in totals) for total in totals]
+        return list(map(Ranks(self.totals).of, self.totals))
 
     @property
     def leader(self) -> int | None:
         """The seat with the highest total, or None when that is shared."""
-        totals = self.totals
-        return totals.index(max(totals)) if totals.count(max(totals)) == 1 else None
+        ranks = self.ranks
+        return ranks.index(1) if ranks.count(1) == 1 else None
 
 
 def new_game(mode: Mode, seed: str, now: datetime) -> State:

@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from games.rules.periods import Period
+from games.rules.ranks import Ranks
 
 
 class Entrant(NamedTuple):
@@ -50,12 +51,12 @@ def places(
     field = field or _field_of(period, entrants)
     totalled = [(total_of(period, each.scores.values()), each) for each in entrants if each.scores]
     totalled.sort(key=lambda pair: (-pair[0], pair[1].player_id))
-    unpassed, rank, found = sorted(field.totals), 1, []
+    ranks, found = Ranks(field.totals), []
     for total, each in totalled:
-        while unpassed and unpassed[-1] > total:
-            rank += field.totals[unpassed.pop()]
         wins = sum(score >= field.tops.get(day, 0) for day, score in each.contested.items())
-        found.append(Place(rank, each.name, total, len(each.scores), wins, each.player_id))
+        found.append(
+            Place(ranks.of(total), each.name, total, len(each.scores), wins, each.player_id)
+        )
     return found
 
 
