@@ -1,6 +1,7 @@
 from datetime import date
 
 from django import template
+from django.contrib.humanize.templatetags import humanize
 
 from games.rules.periods import Period, Span
 
@@ -13,7 +14,7 @@ def period(day: date, span: str) -> str:
     return Period.containing(day, Span(span)).key
 
 
+# Kept for released programs: use Django's `ordinal`.
 @register.filter
 def ordinal(rank: int) -> str:
-    ending = "th" if 11 <= rank % 100 <= 13 else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
-    return f"{rank:,}{ending}"
+    return str(humanize.ordinal(rank))
