@@ -11,6 +11,7 @@ from django.utils.decorators import method_decorator
 
 from games.admin.base import ReadOnlyAdmin
 from games.models import DailyBoard, Game
+from games.policies import counting
 from games.presenters import charts, exports
 from games.queries import attempts, evidence
 from games.queries.daily import Ranking
@@ -95,7 +96,7 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
             sort = "-score"
         games = attempts.sorted_attempts(board.date, sort.removeprefix("-"), sort.startswith("-"))
         if only_first := request.GET.get("only") == "first":
-            games = games.filter(is_replay=False)
+            games = games.filter(counting.first_attempts())
         ids = Paginator(games.values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
         first, best = Ranking.both(board.date)
         on_page = list(attempts.with_owners(games.filter(pk__in=list(ids))))
@@ -132,7 +133,7 @@ def _csv_row(attempt: attempts.Attempt) -> list[Any]:
     review = getattr(game, "review", None)
     weight = evidence.of_game(game)
     return [
-        *(game.uuid, str(game.player), "replay" if game.is_replay else "first"),
+        *(game.uuid, str(game.player), "first" if counting.is_first_attempt(game) else "replay"),
         *(game.logged_status, game.score, attempt.first_rank, attempt.best_rank),
         *(attempt.unranked_because, attempt.gap),
         *((round(review.luck, 2), round(review.cost, 2)) if review else (None, None)),

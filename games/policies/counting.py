@@ -1,8 +1,11 @@
-"""Which of a player's own figures a game feeds."""
+"""Decides whether a game is a first attempt or a replay, and which of a player's figures it feeds.
+
+Only this module reads `Game.is_replay`.
+"""
 
 from enum import StrEnum
 
-from django.db.models import Q
+from django.db.models import F, Q
 
 from games.models import Game
 from games.rules import Status
@@ -15,15 +18,30 @@ class Uncounted(StrEnum):
     COACHED = "coached"
 
 
+def is_first_attempt(game: Game) -> bool:
+    """Whether this is the player's one counted game on its dice: true of all but a replay."""
+    return not game.is_replay
+
+
+def first_attempts(prefix: str = "") -> Q:
+    """The query form of `is_first_attempt`. A `prefix` such as `game__` leads to the game."""
+    return Q(**{f"{prefix}is_replay": False})
+
+
+def attempt_order() -> F:
+    """Sorts first attempts before replays."""
+    return F("is_replay")
+
+
 def why_apart(game: Game) -> Uncounted | None:
     """Why it is left out of its mode's average, best and streak."""
     if game.for_challenge:
         return Uncounted.CHALLENGE
-    return Uncounted.REPLAY if game.is_replay else None
+    return None if is_first_attempt(game) else Uncounted.REPLAY
 
 
 def in_mode_figures() -> Q:
-    return Q(is_replay=False, for_challenge=False)
+    return first_attempts() & Q(for_challenge=False)
 
 
 def why_never_best(game: Game) -> Uncounted | None:
@@ -37,11 +55,11 @@ def may_be_best() -> Q:
 
 def dice_were_known(game: Game) -> bool:
     """Whether the player had met these dice before, so that the odds say little of their play."""
-    return game.is_replay
+    return not is_first_attempt(game)
 
 
 def on_unknown_dice(prefix: str = "") -> Q:
-    return Q(**{f"{prefix}is_replay": False})
+    return first_attempts(prefix)
 
 
 def why_choices_uncounted(game: Game) -> Uncounted | None:

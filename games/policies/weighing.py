@@ -6,6 +6,7 @@ from math import log
 from django.db.models import Q
 
 from games.models import Game
+from games.policies import counting
 from games.rules import Status
 from games.solver.foresight import GAME_FLAG, PLAYER_FLAG
 
@@ -25,8 +26,8 @@ def why_no_evidence(game: Game, logged_status: str) -> Unweighable | None:
         return Unweighable.NOT_A_DAILY
     if logged_status != Status.FINISHED:
         return Unweighable.UNFINISHED
-    return Unweighable.REPLAY if game.is_replay else None
+    return None if counting.is_first_attempt(game) else Unweighable.REPLAY
 
 
 def has_evidence() -> Q:
-    return Q(date__isnull=False, logged_status=Status.FINISHED, is_replay=False)
+    return counting.first_attempts() & Q(date__isnull=False, logged_status=Status.FINISHED)

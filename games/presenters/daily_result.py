@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from django.urls import reverse
 
 from games.models import Club, Game
-from games.policies import ranking
+from games.policies import counting, ranking
 from games.presenters.places import LATENESS, OwnPlace, own_place
 from games.presenters.records import FIRST_ATTEMPT, attempt_of
 from games.presenters.review import grade_of_cost
@@ -32,6 +32,7 @@ class DailyResult(NamedTuple):
     grades: list[str]  # of each turn
     share: str
     clubs: list[tuple[Club, OwnPlace]]
+    tab: str = ""  # of the leaderboard that those places are on, if not the first
 
 
 def daily_result(
@@ -42,7 +43,7 @@ def daily_result(
     first, best = boards.Ranking.both(day)
     counts = not ranking.why_unranked(game, removed=removed)
     own = boards.own_standing(who, day) if counts else None
-    ranked_in = best if game.is_replay else first
+    ranked_in = first if counting.is_first_attempt(game) else best
     place = own_place(ranked_in, own, now)
     in_clubs = club_places(who, own, ranked_in.column) if own else []
     results, late = boards.own_results(who), game.why_late(now)
@@ -51,7 +52,7 @@ def daily_result(
 
     attempt = attempt_of(board)
     title = f"Yacht Dice Daily {day}" + ("" if attempt == FIRST_ATTEMPT else f", {attempt.lower()}")
-    standing = f", {place.in_full}" if place and place.is_held and not game.is_replay else ""
+    standing = f", {place.in_full}" if place and place.is_held and ranked_in is first else ""
     link = absolute(reverse("daily_board", args=[day]))
     return DailyResult(
         place,
@@ -64,6 +65,7 @@ def daily_result(
         clubs=[
             (club, OwnPlace(rank, size, True, is_tied)) for club, rank, size, is_tied in in_clubs
         ],
+        tab="" if ranked_in is first else "best",
     )
 
 
@@ -76,6 +78,6 @@ def turn_grades(state: State) -> list[str]:
 
 
 def _place_name(place: OwnPlace | None, game: Game) -> str:
-    if place and game.is_replay:
+    if place and not counting.is_first_attempt(game):
         return "Your best is" if place.is_held else f"Your best {place.label.lower()}"
     return place.label if place else ""

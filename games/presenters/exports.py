@@ -8,6 +8,7 @@ from io import StringIO
 from typing import Any
 
 from games.models import Game, GameQuerySet
+from games.policies import counting
 from games.policies.disclosure import shown_seed
 from games.presenters import story
 from games.queries import stats
@@ -50,7 +51,7 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
         "started_at": _instant(game.started_at),
         "ended_at": _instant(state.ended_at(now)),
         "coached": state.coached,
-        "replay": game.is_replay,
+        "replay": not counting.is_first_attempt(game),
         "seed_sha256": fingerprint(game.seed),
         "seed": shown_seed(game, now),
         "seats": game.names or [owner],

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from games.models import Game
+from games.policies import counting
 from games.presenters.challenge_result import ChallengeResult
 from games.rules import daily
 
@@ -31,7 +32,7 @@ def _usual(board: "Board", game: Game, has_review: bool) -> list[Step]:
         return [Step("play-again", label, addresses.again(mode, game.uuid)), *review]
 
     steps = [Step("daily-board", "See the board", addresses.day(game.date))]
-    if not game.is_replay:
+    if counting.is_first_attempt(game):
         steps.append(Step("compare", "You vs best play", addresses.day(game.date, "compare/")))
     if game.date == daily.day_of(board.now):
         replay = Step("play-again", "Replay", addresses.play(mode, replay=True))

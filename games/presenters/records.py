@@ -4,6 +4,7 @@ from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
 
 from games.models import Game, Identity
+from games.policies import counting
 from games.queries import bests, own_days
 from games.queries.daily import own_results
 from games.rules import daily, fingerprint
@@ -74,7 +75,8 @@ def last_chance(who: Identity, now: datetime) -> LastChance | None:
 def attempt_of(board: "Board") -> str:
     """Without cookies, nothing tells a first attempt from a replay, and neither can rank."""
     assert board.game is not None
-    return attempt_name(board.game.is_in_time(board.now) and not board.token, board.game.is_replay)
+    can_rank = board.game.is_in_time(board.now) and not board.token
+    return attempt_name(can_rank, not counting.is_first_attempt(board.game))
 
 
 def attempt_name(in_time: bool, is_replay: bool) -> str:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, When
 
 from games.models import DailyBoard, Game, GameQuerySet, Removal, Standing
+from games.policies import counting
 from games.policies.ranking import ranked_on, why_unlisted, why_unranked
 from games.queries.daily import Ranking
 from games.rules import Status
@@ -19,12 +20,12 @@ SORTS: dict[str, Any] = {
     "rank": F("rank_order"),
     "gap": Case(When(logged_status=Status.FINISHED, then=-F("score"))),
     "player": F("player__user__folded_username"),
-    "attempt": F("is_replay"),
+    "attempt": counting.attempt_order(),
     "started": F("started_at"),
     "duration": F("logged_end") - F("started_at"),
     "luck": F("review__luck"),
     "cost": F("review__cost"),
-    "evidence": Case(When(is_replay=False, then=F("evidence__strength"))),
+    "evidence": Case(When(counting.first_attempts(), then=F("evidence__strength"))),
 }
 
 
@@ -86,7 +87,7 @@ def _rank_order(day: date) -> Case:
     is_best = Exists(shown.filter(best_score=OuterRef("score")))
     return Case(
         When(~ranked_on(day), then=None),
-        When(Exists(shown), is_replay=False, then=-F("score")),
+        When(counting.first_attempts() & Exists(shown), then=-F("score")),
         When(is_best, then=_ABOVE_ANY_SCORE - F("score")),
     )
 
@@ -109,7 +110,9 @@ def attempts(games: Sequence[Game], rankings: Sequence[Ranking], perfect: int) -
         found.append(
             Attempt(
                 game,
-                first.rank_of(game.score) if not because and not game.is_replay else None,
+                first.rank_of(game.score)
+                if not because and counting.is_first_attempt(game)
+                else None,
                 best.rank_of(game.score) if is_best else None,
                 because,
                 game.logged_end - game.started_at if game.logged_end else None,

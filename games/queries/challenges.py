@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Count, Q, Subquery
 
 from games.models import Challenge, Game, Identity, Membership, Player
+from games.policies import counting
 from games.policies.ranking import Unranked, why_entry_unranked
 from games.rules import Status
 from games.rules.ranks import Ranks
@@ -60,7 +61,7 @@ def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
 
 def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
     """By rank, and then the rest as they began. Equal scores share a rank."""
-    standing = challenge.entries.filter(is_replay=False).select_related("player__user")
+    standing = challenge.entries.filter(counting.first_attempts()).select_related("player__user")
     games = {
         game: why_entry_unranked(game, challenge) for game in standing.order_by("started_at", "pk")
     }
@@ -80,7 +81,7 @@ def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
 
 def names_taken(challenge: Challenge, *, besides: Player) -> list[str]:
     """Those of its entrants and its maker."""
-    entries = challenge.entries.filter(is_replay=False)
+    entries = challenge.entries.filter(counting.first_attempts())
     names = [
         account or guest
         for account, guest in entries.values_list("player__user__username", "entrant_name")
@@ -101,7 +102,7 @@ def concerning(who: Identity, *, made_after: datetime | None = None) -> list[Con
 
     Every page's menu asks this, and Django builds small queries far quicker than a nested one.
     """
-    own = Game.objects.of(who).filter(challenge__isnull=False, is_replay=False)
+    own = Game.objects.of(who).filter(counting.first_attempts(), challenge__isnull=False)
     entries = own.values_list(
         "challenge", "challenge__club", "challenge__rematch", "logged_status", "score"
     )
@@ -118,7 +119,7 @@ def concerning(who: Identity, *, made_after: datetime | None = None) -> list[Con
 
 
 def _concerns(pks: list[int], standing: dict[int, tuple[str, int]]) -> list[Concern]:
-    stands = Q(entries__is_replay=False)
+    stands = counting.first_attempts("entries__")
     rows = Challenge.objects.filter(pk__in=pks).annotate(
         size=Count("entries", filter=stands),
         finished=Count("entries", filter=stands & Q(entries__logged_status=Status.FINISHED)),

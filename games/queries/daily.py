@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q, QuerySet
 
 from games.models import Club, DailyBoard, Game, Identity, Player, Removal, Standing
+from games.policies import counting
 from games.queries.clubs import club_standings
 from games.rules import Status, daily
 from games.rules.ranks import Ranks
@@ -124,11 +125,11 @@ class DayResult(NamedTuple):
 def own_results(who: Identity) -> dict[date, DayResult]:
     finished = Game.objects.of(who).filter(mode="daily", logged_status=Status.FINISHED)
     results: dict[date, DayResult] = {}
-    columns = ("date", "score", "is_replay", "started_at", "logged_end")
-    for day, score, is_replay, started_at, ended_at in finished.values_list(*columns):
+    columns = ("date", "score", counting.first_attempts(), "started_at", "logged_end")
+    for day, score, is_first, started_at, ended_at in finished.values_list(*columns):
         so_far = results.get(day, DayResult(None, 0, False))
         results[day] = DayResult(
-            so_far.first if is_replay else score,
+            score if is_first else so_far.first,
             max(so_far.best, score),
             so_far.in_time or daily.in_time(day, started_at, ended_at),
         )

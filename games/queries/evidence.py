@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Exists, Max, OuterRef
 
 from games.models import Clearance, Game, GameQuerySet, Player, Standing, Unweighed
-from games.policies import ranking, weighing
+from games.policies import counting, ranking, weighing
 from games.solver import foresight
 from games.solver.foresight import WINDOW, Logs
 
@@ -61,7 +61,7 @@ def of_player(player: Player) -> Weight | None:
 
 def first_attempts(player: Player) -> GameQuerySet:
     """However they ended, newest first."""
-    games = Game.objects.filter(player=player, date__isnull=False, is_replay=False)
+    games = Game.objects.filter(counting.first_attempts(), player=player, date__isnull=False)
     games = games.select_related("review", "evidence").annotate(removed=ranking.is_removed())
     return games.order_by("-date")
 

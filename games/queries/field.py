@@ -9,6 +9,7 @@ from django.db.models import Count, Sum
 
 from games.models import Game, Move
 from games.models.move import from_digits
+from games.policies import counting
 from games.queries.daily import Ranking
 from games.rules import Dice, Kind, daily
 from games.rules.dice import dice_after
@@ -36,7 +37,7 @@ def field_turns(first_attempts: Ranking) -> list[FieldTurn]:
 
 def _counted(ranking: Ranking) -> list[FieldTurn]:
     entrants = ranking.standings.values("player_id")
-    games = Game.objects.filter(date=ranking.day, is_replay=False, player_id__in=entrants)
+    games = Game.objects.filter(counting.first_attempts(), date=ranking.day, player_id__in=entrants)
     moves, seed = Move.objects.filter(game__in=games), daily.seed_of(ranking.day)
 
     keeps: dict[int, Counter[Dice | None]] = defaultdict(Counter)

@@ -8,7 +8,7 @@ from django.db.models import Q
 
 from games import sql, time
 from games.models import Game, GameQuerySet, Identity
-from games.policies.counting import may_be_best
+from games.policies import counting
 from games.queries.log import packed_log_column, unpacked
 from games.rules import MODES, Entry, Mode, Status, mode_named
 
@@ -57,7 +57,7 @@ def game_to_resume(games: GameQuerySet, mode: Mode, day: date | None, now: datet
 
 def first_attempt(games: GameQuerySet, day: date) -> Game | None:
     """Among one player's games. Whoever has tried a day has exactly one."""
-    return games.filter(date=day, is_replay=False).order_by("date").first()
+    return games.filter(counting.first_attempts(), date=day).order_by("date").first()
 
 
 def has_finished_daily(who: Identity, day: date) -> bool:
@@ -68,7 +68,7 @@ def own_go_at(who: Identity, game: Game) -> Game | None:
     """The reader's first attempt at this game's Daily, or their entry in its challenge."""
     if game.date:
         return first_attempt(games_of(who), game.date)
-    entries = games_of(who).filter(challenge=game.challenge_id, is_replay=False)
+    entries = games_of(who).filter(counting.first_attempts(), challenge=game.challenge_id)
     return entries.first() if game.challenge_id else None
 
 
@@ -100,4 +100,6 @@ def latest_names(games: GameQuerySet, mode: Mode) -> list[str]:
 
 def best_game(games: GameQuerySet, now: datetime) -> Game | None:
     """The highest finished game that may be a best. The earlier game keeps a tie."""
-    return games.finished(now).filter(may_be_best()).order_by("-score", "started_at").first()
+    return (
+        games.finished(now).filter(counting.may_be_best()).order_by("-score", "started_at").first()
+    )

@@ -4,6 +4,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from games.models import Game, GameQuerySet, Identity
+from games.policies import counting
 from games.queries.daily import DayResult, own_results
 from games.queries.games import first_attempt, games_of
 from games.rules import Status, daily
@@ -20,8 +21,9 @@ def last_chance(who: Identity, now: datetime) -> Game | None:
     day = daily.still_open_day(now)
     if day is None:
         return None
-    games = games_of(who).filter(date=day, logged_status=Status.PLAYING).order_by("is_replay")
-    return next((game for game in games if game.is_in_time(now)), None)
+    games = games_of(who).filter(date=day, logged_status=Status.PLAYING)
+    in_time = (game for game in games.order_by(counting.attempt_order()) if game.is_in_time(now))
+    return next(in_time, None)
 
 
 def own_days(who: Identity, now: datetime) -> OwnDays:

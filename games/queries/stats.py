@@ -27,7 +27,7 @@ class Group(NamedTuple):
     is_extra: bool = False  # offered on the stats page only once it has a best
 
     def within(self, games: GameQuerySet) -> GameQuerySet:
-        usual = Q(is_replay=True) if self.is_replay else counting.in_mode_figures()
+        usual = ~counting.first_attempts() if self.is_replay else counting.in_mode_figures()
         return games.filter(self.only or usual, played_as(self.mode))
 
 

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import accumulate
 
 
 class Ranks:
@@ -11,15 +12,16 @@ class Ranks:
     def __init__(self, scores: Iterable[int] | Mapping[int, int]) -> None:
         """Takes the field's scores, or how many players have each score."""
         self._counts = Counter(scores)
-        self._ascending = sorted(self._counts.elements())
+        self._scores = sorted(self._counts)
+        self._at_or_below = [0, *accumulate(map(self._counts.__getitem__, self._scores))]
 
     @property
     def size(self) -> int:
-        return len(self._ascending)
+        return self._at_or_below[-1]
 
     def of(self, score: int) -> int:
         """Returns the rank that the score holds in the field, or would hold if it joined it."""
-        return 1 + self.size - bisect_right(self._ascending, score)
+        return 1 + self.size - self._at_or_below[bisect_right(self._scores, score)]
 
     def is_shared(self, score: int) -> bool:
         return self._counts[score] > 1

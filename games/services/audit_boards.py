@@ -6,6 +6,7 @@ from datetime import date
 from django.db import transaction
 
 from games.models import DailyBoard, Game, GameQuerySet, PeriodTotal, Player, Standing
+from games.policies import counting
 from games.services import standings, totals
 from games.services.audit import Fault, audit_games
 from games.services.figures import differing
@@ -67,8 +68,8 @@ def _marks_faults(day: date, repair: bool) -> Iterator[Fault]:
 
 
 def _fault(player_id: int, day: date) -> str | None:
-    replays = Game.objects.filter(player_id=player_id, date=day).values_list("is_replay", flat=True)
-    if set(replays) == {True}:
+    games = Game.objects.filter(player_id=player_id, date=day)
+    if set(games.values_list(counting.first_attempts(), flat=True)) == {False}:
         return f"none of their games on {day} is marked as the first attempt."
     row = Standing.objects.filter(player_id=player_id, date=day).first()
     due = standings.standing_for(player_id, day)
@@ -79,8 +80,8 @@ def _fault(player_id: int, day: date) -> str | None:
 def _rebuild(player_id: int, day: date) -> None:
     # A marked first attempt stands, even if it is not the earliest: a sign-in can leave it so.
     games = Game.objects.filter(player_id=player_id, date=day)
-    first = games.order_by("is_replay", "started_at").first()
-    if first and first.is_replay:
+    first = games.order_by(counting.attempt_order(), "started_at").first()
+    if first and not counting.is_first_attempt(first):
         promoted = games.filter(pk=first.pk)
         promoted.update(is_replay=False)
         list(audit_games(promoted, repair=True))  # a first attempt has mistakes to practise

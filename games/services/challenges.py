@@ -7,6 +7,7 @@ from games import time
 from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
 from games.names import passes_for
+from games.policies import counting
 from games.policies.counting import why_no_challenge
 from games.queries.challenges import names_taken
 from games.rules import Action, Kind, Mode, Refusal, Status
@@ -100,7 +101,7 @@ def rematch(who: Identity, old: Challenge, *, client: str | None = None) -> Chal
     """Each challenge has one, so that whoever asks second meets whoever asked first."""
     maker = players.lock(who)
     old = Challenge.objects.select_for_update().get(pk=old.pk)
-    entry = old.entries.filter(player=maker, is_replay=False).first()
+    entry = old.entries.filter(counting.first_attempts(), player=maker).first()
     if entry is None:
         raise NotAnEntrant
     if known := Challenge.objects.filter(rematch_of=old).first():
@@ -136,7 +137,7 @@ def enter(
     player = players.lock(who)
     # Locked, so that entrants take turns for names and places, and none slips past a close.
     challenge = Challenge.objects.select_for_update().get(pk=challenge.pk)
-    entries, now = challenge.entries.filter(is_replay=False), time.now()
+    entries, now = challenge.entries.filter(counting.first_attempts()), time.now()
     if entry := entries.filter(player=player).first():
         return entry
     if challenge.is_closed(now):

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from games import time
 from games.models import Game, Identity, Player, Removal, User
+from games.policies import counting
 from games.rules import Refusal, daily
 from games.services import evidence, standings, succession
 
@@ -60,7 +61,7 @@ def adopt_guest(user: User, guest_key: str) -> int:
 
 def _merge_challenges(guest: Player, account: Player) -> None:
     """Of two entries in one challenge, the one started first stands."""
-    entries = Game.objects.filter(challenge__isnull=False, is_replay=False)
+    entries = Game.objects.filter(counting.first_attempts(), challenge__isnull=False)
     of_guest = entries.filter(player=guest).values("challenge")
     both = entries.filter(player__in=[guest, account], challenge__in=of_guest)
     standing = set()

@@ -3,12 +3,12 @@
 from datetime import date
 from typing import Any
 
-from django.db.models import F, Max, Q
+from django.db.models import F, Max
 from django.db.models.functions import Coalesce, Greatest
 
 from games.models import DailyBoard, Game, Player, Standing
 from games.models.game import tried_on
-from games.policies import ranking
+from games.policies import counting, ranking
 from games.services import totals
 from games.solver.marks import marks
 
@@ -36,7 +36,7 @@ def standing_for(player_id: int, day: date) -> dict[str, Any] | None:
     if not tries:
         return None
     scores = games.filter(ranking.ranked_on(day)).aggregate(
-        first_score=Max("score", filter=Q(is_replay=False)), best_score=Max("score")
+        first_score=Max("score", filter=counting.first_attempts()), best_score=Max("score")
     )
     return {"shown": is_shown(player_id), **scores, "tries": tries}
 
@@ -53,12 +53,12 @@ def count_result(game: Game) -> None:
     """For a Daily just finished, with its player locked. Reads none of their other games."""
     assert game.date is not None
     ranked = Game.objects.filter(ranking.ranked_on(game.date), pk=game.pk)
-    for score, is_replay in ranked.values_list("score", "is_replay"):
+    for score, is_first in ranked.values_list("score", counting.first_attempts()):
         Standing.objects.filter(player_id=game.player_id, date=game.date).update(
-            first_score=F("first_score") if is_replay else score,
+            first_score=score if is_first else F("first_score"),
             best_score=Greatest(Coalesce("best_score", 0), score),
         )
-        if not is_replay:
+        if is_first:
             totals.refresh(game.player_id, game.date)
 
 

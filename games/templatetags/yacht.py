@@ -6,11 +6,13 @@ from math import ceil
 from django import template
 from django.utils.safestring import SafeString
 
+from games.policies.counting import is_first_attempt
 from games.presenters.words import cost, listed
 from games.rules import MODES, Dice, Hold, Mode
 
 register = template.Library()
 register.filter(cost)
+register.filter(is_first_attempt)
 
 
 @register.simple_tag

@@ -5,7 +5,7 @@ from itertools import combinations_with_replacement, product
 import pytest
 
 from games.rules import CLASSIC, TRADITIONAL, bank_pattern
-from games.rules.cards import CARDS, Card, Family
+from games.rules.cards import Card, Family
 from tests.reference import CARDS, REFERENCE
 
 ALL_ROLLS = list(product(range(1, 7), repeat=5))
