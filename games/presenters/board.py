@@ -1,92 +1,21 @@
-"""The board: everything on the table while a game is ready, in play or over."""
+"""Assembles the board's template context from the other presenters, which never import it."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from datetime import date, datetime
-from functools import cached_property
+from collections.abc import Callable
 
-from games.addresses import Addresses
-from games.models import Game, Identity
-from games.presenters import board_facts, pieces, seating, words
+from games.presenters import board_facts, pieces, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
+from games.presenters.board_state import BoardState
 from games.presenters.endings import ending
-from games.presenters.records import FIRST_ATTEMPT, attempt_of, records
-from games.rules import Card, Category, State, Status, daily
+from games.presenters.records import records
+from games.rules import Category, daily
 from games.rules.cards import YACHT
 from games.solver import Position
 
 HINT_OPTIONS = 3
 
 
-@dataclass
-class Board:
-    state: State
-    now: datetime
-    who: Identity
-    game: Game | None = None  # None until the first move starts one
-    day: date | None = None
-    names: Sequence[str] = ()  # empty for a solo game
-    token: str = ""  # stands in for cookies
-    damage: str = ""  # why the stored game cannot go on
-    typed_names: Sequence[str] = ()  # not yet saved: refused, or still being arranged
-    typed_card: Card | None = None
-    rearranged: str = ""  # what was just changed: add, remove or card
-
-    @classmethod
-    def of(
-        cls, game: Game, state: State, now: datetime, who: Identity, token: str, damage: str = ""
-    ) -> "Board":
-        return cls(state, now, who, game, game.date, game.names, token, damage)
-
-    @cached_property
-    def addresses(self) -> Addresses:
-        return Addresses(self.game.get_absolute_url() if self.game else "", self.token)
-
-    @property
-    def path(self) -> str:
-        return self.addresses.game_path
-
-    @property
-    def query(self) -> str:
-        return self.addresses.query()
-
-    @property
-    def url(self) -> str:
-        return self.addresses.game
-
-    @property
-    def names_to_edit(self) -> list[str]:
-        seats = len(self.typed_names) or self.state.mode.seats
-        return [*(self.typed_names or self.names), *[""] * seats][:seats]
-
-    @property
-    def setup(self) -> seating.Setup:
-        card = self.typed_card or self.state.mode.card
-        return seating.setup(self.names_to_edit, card, self.rearranged)
-
-    @cached_property
-    def status(self) -> Status:
-        # What is left of a damaged log may stop short of the game's end.
-        return (self.game if self.game and self.damage else self.state).status(self.now)
-
-    @property
-    def has_ended(self) -> bool:
-        return self.status is not Status.PLAYING
-
-    @property
-    def is_first_attempt(self) -> bool:
-        """Whether this Daily is the one that can rank among the first attempts."""
-        return self.game is not None and attempt_of(self) == FIRST_ATTEMPT
-
-    @property
-    def is_entry(self) -> bool:
-        return self.game is not None and self.game.for_challenge
-
-    @property
-    def has_progress(self) -> bool:
-        return not self.has_ended and (
-            self.state.step > 0 or self.is_first_attempt or self.is_entry
-        )
+class Board(BoardState):
+    """A board that can be drawn: `context` gathers all that its templates show."""
 
     def context(
         self,

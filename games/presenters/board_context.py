@@ -1,15 +1,13 @@
 """The shape of what the board's templates receive. `Board.context` builds it."""
 
-from typing import TYPE_CHECKING, TypedDict
+from typing import TypedDict
 
 from games.models import Game
 from games.presenters import pieces
+from games.presenters.board_state import BoardState
 from games.presenters.endings import Ending
 from games.presenters.records import Records
 from games.rules import Mode, Turn
-
-if TYPE_CHECKING:
-    from games.presenters.board import Board
 
 
 class Urls(TypedDict):
@@ -31,7 +29,7 @@ class RushCard(TypedDict):
 class BoardContext(TypedDict):
     """Every key is always there, since a template is slow to find one missing."""
 
-    board: "Board"
+    board: BoardState
     game: Game | None
     mode: Mode
     path: str

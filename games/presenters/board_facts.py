@@ -1,16 +1,13 @@
 """What a board tells its styles, its scripts and its form."""
 
 from datetime import date
-from typing import TYPE_CHECKING
 
 from games.presenters import markup
+from games.presenters.board_state import BoardState
 from games.rules import Category, daily
 
-if TYPE_CHECKING:
-    from games.presenters.board import Board
 
-
-def facts(board: "Board", made: Category | None) -> str:
+def facts(board: BoardState, made: Category | None) -> str:
     state, mode = board.state, board.state.mode
     waiting = board.addresses.play(mode, _named_day(board), replay=True)
     is_on = board.game is not None and not board.has_ended
@@ -32,7 +29,7 @@ def facts(board: "Board", made: Category | None) -> str:
     return markup.data_attributes(values)
 
 
-def fields(board: "Board") -> str:
+def fields(board: BoardState) -> str:
     """What the board's form needs to start a game, and to say that it sends all the holds."""
     values = {
         "board": 1,
@@ -44,6 +41,6 @@ def fields(board: "Board") -> str:
     return markup.hidden_fields(values)
 
 
-def _named_day(board: "Board") -> date | None:
+def _named_day(board: BoardState) -> date | None:
     """None for today's unstarted Daily, so that a page left open overnight starts the next."""
     return board.day if board.game or board.day != daily.day_of(board.now) else None

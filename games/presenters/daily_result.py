@@ -2,23 +2,20 @@
 
 from collections.abc import Callable
 from datetime import date, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from django.urls import reverse
 
 from games.models import Club, Game
 from games.policies import counting, ranking
+from games.presenters.board_state import FIRST_ATTEMPT, BoardState
 from games.presenters.places import LATENESS, OwnPlace, own_place
-from games.presenters.records import FIRST_ATTEMPT, attempt_of
 from games.presenters.review import grade_of_cost
 from games.queries import daily as boards
 from games.queries import own_days
 from games.queries.club_boards import club_places
 from games.rules import State, daily
 from games.solver.review import review_seat
-
-if TYPE_CHECKING:
-    from games.presenters.board import Board
 
 SQUARES = {"Slip": "🟨", "Mistake": "🟧", "Blunder": "🟥"}  # any better grade is green
 
@@ -36,7 +33,7 @@ class DailyResult(NamedTuple):
 
 
 def daily_result(
-    board: "Board", game: Game, day: date, absolute: Callable[[str], str], *, removed: bool
+    board: BoardState, game: Game, day: date, absolute: Callable[[str], str], *, removed: bool
 ) -> DailyResult:
     """For a finished game."""
     who, now = board.who, board.now
@@ -50,7 +47,7 @@ def daily_result(
     grades = [] if board.damage else turn_grades(board.state)
     squares = "".join(SQUARES.get(each, "🟩") for each in grades)
 
-    attempt = attempt_of(board)
+    attempt = board.attempt
     title = f"Yacht Dice Daily {day}" + ("" if attempt == FIRST_ATTEMPT else f", {attempt.lower()}")
     standing = f", {place.in_full}" if place and place.is_held and ranked_in is first else ""
     link = absolute(reverse("daily_board", args=[day]))

@@ -1,26 +1,23 @@
 """The result sheet: the score, how it compares, and what to do next."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from games.models import Game, Removal
 from games.policies import disclosure
 from games.policies.counting import why_no_challenge
 from games.presenters import story, words
+from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult, challenge_result
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
 from games.presenters.daily_result import DailyResult, daily_result
 from games.presenters.next_steps import Step, next_steps
 from games.presenters.places import beside_best_play
-from games.presenters.records import attempt_of
 from games.presenters.review import WholePoints
 from games.queries.daily import marks_of, removal_of
 from games.queries.shares import share_of
 from games.rules import Status
 from games.solver.marks import Marks
-
-if TYPE_CHECKING:
-    from games.presenters.board import Board
 
 
 class Headline(NamedTuple):
@@ -69,7 +66,9 @@ class Ending(TypedDict):
     share: NotRequired[str]
 
 
-def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool = False) -> Ending:
+def ending(
+    board: BoardState, absolute: Callable[[str], str], *, just_ended: bool = False
+) -> Ending:
     game = board.game
     assert game is not None
     # A token stands for one game, so nothing is known of the player's others.
@@ -105,7 +104,7 @@ def ending(board: "Board", absolute: Callable[[str], str], *, just_ended: bool =
         ),
     )
     if game.date:
-        found["attempt"] = attempt_of(board)
+        found["attempt"] = board.attempt
     if game.date and board.status is Status.FINISHED:
         removed = found["removal"] is not None
         found["daily"] = daily_result(board, game, game.date, absolute, removed=removed)
@@ -117,7 +116,7 @@ def against_marks(score: int, marks: Marks) -> str:
     return f"{score}: {beside_best_play(score, marks)}"
 
 
-def _seats(board: "Board", has_review: bool) -> list[Seat]:
+def _seats(board: BoardState, has_review: bool) -> list[Seat]:
     if not board.names or board.damage:  # what is left of a damaged log could crown the loser
         return []
     state, is_finished = board.state, board.status is Status.FINISHED
@@ -135,7 +134,7 @@ def _seats(board: "Board", has_review: bool) -> list[Seat]:
     return sorted(seats, key=lambda seat: -seat.score)
 
 
-def _headline(board: "Board", game: Game, seats: list[Seat]) -> Headline:
+def _headline(board: BoardState, game: Game, seats: list[Seat]) -> Headline:
     abandoned = board.status is Status.ABANDONED
     if not seats:
         who = board.names[0] if board.names else "You"

@@ -1,14 +1,12 @@
 """Where a result sheet leads."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from games.models import Game
 from games.policies import counting
+from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult
 from games.rules import daily
-
-if TYPE_CHECKING:
-    from games.presenters.board import Board
 
 
 class Step(NamedTuple):
@@ -18,13 +16,13 @@ class Step(NamedTuple):
 
 
 def next_steps(
-    board: "Board", game: Game, has_review: bool, challenge: ChallengeResult | None
+    board: BoardState, game: Game, has_review: bool, challenge: ChallengeResult | None
 ) -> list[Step]:
     """The first is the obvious one."""
     return _with_challenge(_usual(board, game, has_review), game, challenge)
 
 
-def _usual(board: "Board", game: Game, has_review: bool) -> list[Step]:
+def _usual(board: BoardState, game: Game, has_review: bool) -> list[Step]:
     addresses, mode = board.addresses, board.state.mode
     review = [Step("review", "Review game", addresses.review)] if has_review else []
     if game.date is None:

@@ -1,18 +1,17 @@
 """The lines above the board that only a game's end, or a day's, can change."""
 
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, NamedTuple, NotRequired, TypedDict
+from typing import NamedTuple, NotRequired, TypedDict
 
 from games.models import Game, Identity
-from games.policies import counting
+from games.presenters import board_state
+from games.presenters.board_state import BoardState, attempt_name
 from games.queries import bests, own_days
 from games.queries.daily import own_results
 from games.rules import daily, fingerprint
 
-if TYPE_CHECKING:
-    from games.presenters.board import Board
-
-FIRST_ATTEMPT = "First attempt"
+# Kept for released programs: use `board_state.FIRST_ATTEMPT`.
+FIRST_ATTEMPT = board_state.FIRST_ATTEMPT
 
 
 class LastChance(NamedTuple):
@@ -38,7 +37,7 @@ class Records(TypedDict):
     ranks_for: NotRequired[timedelta | None]  # how much longer an open game can rank
 
 
-def records(board: "Board") -> Records:
+def records(board: BoardState) -> Records:
     game, now = board.game, board.now
     found = Records(
         best=bests.best_score(board.who, board.state.mode, now),
@@ -57,7 +56,7 @@ def records(board: "Board") -> Records:
         "next_in": daily.time_to_next(now),
         "first": scores.first,
         "day_best": scores.best,
-        "attempt": attempt_of(board) if game else would_be,
+        "attempt": board.attempt if game else would_be,
         "ranks_for": daily.closes_at(board.day) - now if can_lapse else None,
     }
 
@@ -72,14 +71,6 @@ def last_chance(who: Identity, now: datetime) -> LastChance | None:
     )
 
 
-def attempt_of(board: "Board") -> str:
-    """Without cookies, nothing tells a first attempt from a replay, and neither can rank."""
-    assert board.game is not None
-    can_rank = board.game.is_in_time(board.now) and not board.token
-    return attempt_name(can_rank, not counting.is_first_attempt(board.game))
-
-
-def attempt_name(in_time: bool, is_replay: bool) -> str:
-    if not in_time:
-        return "Unranked"
-    return "Replay" if is_replay else FIRST_ATTEMPT
+# Kept for released programs: use `BoardState.attempt`.
+def attempt_of(board: BoardState) -> str:
+    return board.attempt

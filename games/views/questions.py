@@ -1,6 +1,7 @@
 """What the board asks before a commit, a hint or a new game, and the holds that outlast it."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
@@ -28,7 +29,7 @@ def with_holds_as_sent(request: HttpRequest, board: Board) -> Board:
     """For a refusal, which saves nothing but should not lose what was ticked."""
     held, is_current = parse.ticked(request.POST), request.POST.get("step") == str(board.state.step)
     if is_current and board.state.can_hold and (held or is_from_board(request)):
-        board.state = board.state._replace(held=held)
+        return replace(board, state=board.state._replace(held=held))
     return board
 
 

@@ -1,5 +1,7 @@
 """Adding a seat, removing one or changing the card, before a game starts. Nothing is stored."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
@@ -22,6 +24,8 @@ def rearrange(request: HttpRequest) -> HttpResponse:
     except Refusal as error:
         seating, refusal = as_typed(mode_named(PARTY), data), str(error)
     board = old if old and old.names else seated_board(request, seating)
-    board.typed_names, board.typed_card = seating.names, seating.mode.card
-    board.rearranged = next((name for name in ("add", "remove") if name in data), "card")
+    change = next((name for name in ("add", "remove") if name in data), "card")
+    board = replace(
+        board, typed_names=seating.names, typed_card=seating.mode.card, rearranged=change
+    )
     return show(request, board, refusal, 422 if refusal else 200, asking="new-game")

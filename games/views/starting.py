@@ -1,5 +1,7 @@
 """Starting a game, perhaps in the place of another."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from games import time, visitors
@@ -35,7 +37,7 @@ def start(request: HttpRequest) -> HttpResponse:
     except Refusal as refusal:
         if old and old.names and "name" in request.POST:
             typed = as_typed(old.state.mode, request.POST)
-            old.typed_names, old.typed_card = typed.names, typed.mode.card
+            old = replace(old, typed_names=typed.names, typed_card=typed.mode.card)
             return show(request, old, str(refusal), 422, asking="new-game")
         board = ready_board(request, mode) if mode else board_left(request)
         return show(request, board, str(refusal), 422)

@@ -1,0 +1,104 @@
+"""What is on the board for one visitor, as a plain value that the other presenters read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+from typing import Self
+
+from games.addresses import Addresses
+from games.models import Game, Identity
+from games.policies import counting
+from games.presenters import seating
+from games.rules import Card, State, Status
+
+FIRST_ATTEMPT = "First attempt"
+
+
+@dataclass
+class BoardState:
+    """A game's state, with who is looking at it and when. It makes no query."""
+
+    state: State
+    now: datetime
+    who: Identity
+    game: Game | None = None  # None until the first move starts one
+    day: date | None = None
+    names: Sequence[str] = ()  # empty for a solo game
+    token: str = ""  # stands in for cookies
+    damage: str = ""  # why the stored game cannot go on
+    typed_names: Sequence[str] = ()  # not yet saved: refused, or still being arranged
+    typed_card: Card | None = None
+    rearranged: str = ""  # what was just changed: add, remove or card
+
+    @classmethod
+    def of(
+        cls, game: Game, state: State, now: datetime, who: Identity, token: str, damage: str = ""
+    ) -> Self:
+        return cls(state, now, who, game, game.date, game.names, token, damage)
+
+    @cached_property
+    def addresses(self) -> Addresses:
+        return Addresses(self.game.get_absolute_url() if self.game else "", self.token)
+
+    @property
+    def path(self) -> str:
+        return self.addresses.game_path
+
+    @property
+    def query(self) -> str:
+        return self.addresses.query()
+
+    @property
+    def url(self) -> str:
+        return self.addresses.game
+
+    @property
+    def names_to_edit(self) -> list[str]:
+        seats = len(self.typed_names) or self.state.mode.seats
+        return [*(self.typed_names or self.names), *[""] * seats][:seats]
+
+    @property
+    def setup(self) -> seating.Setup:
+        card = self.typed_card or self.state.mode.card
+        return seating.setup(self.names_to_edit, card, self.rearranged)
+
+    @cached_property
+    def status(self) -> Status:
+        # What is left of a damaged log may stop short of the game's end.
+        return (self.game if self.game and self.damage else self.state).status(self.now)
+
+    @property
+    def has_ended(self) -> bool:
+        return self.status is not Status.PLAYING
+
+    @property
+    def attempt(self) -> str:
+        """What a started Daily is called: a first attempt, a replay or unranked.
+
+        Without cookies nothing tells a first attempt from a replay, so neither can rank.
+        """
+        assert self.game is not None
+        can_rank = self.game.is_in_time(self.now) and not self.token
+        return attempt_name(can_rank, not counting.is_first_attempt(self.game))
+
+    @property
+    def is_first_attempt(self) -> bool:
+        """Whether this Daily is the one that can rank among the first attempts."""
+        return self.game is not None and self.attempt == FIRST_ATTEMPT
+
+    @property
+    def is_entry(self) -> bool:
+        return self.game is not None and self.game.for_challenge
+
+    @property
+    def has_progress(self) -> bool:
+        return not self.has_ended and (
+            self.state.step > 0 or self.is_first_attempt or self.is_entry
+        )
+
+
+def attempt_name(in_time: bool, is_replay: bool) -> str:
+    if not in_time:
+        return "Unranked"
+    return "Replay" if is_replay else FIRST_ATTEMPT
