@@ -117,7 +117,6 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",  # static files, above, are compressed beforehand
     "config.middleware.protective_headers",
-    "config.database.trust_a_busy_connection",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.refuse_absurd_requests",
     "games.resending.answer_as_before",

@@ -4,7 +4,6 @@ import os
 import shutil
 import signal
 import subprocess
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
@@ -69,7 +68,6 @@ def test_a_silent_database_gives_503_and_leaves_static_files_alone(tmp_path):
     ):
         visitor = site.visitor().sign_up("Ann")
         game, static = visitor.start(), visitor.static_files("/")[0]
-        time.sleep(0.2)  # so that the next request begins with a ping
         pooler.send_signal(signal.SIGSTOP)  # its sockets stay open, and still acknowledge
         paths = ["/healthz"] * (3 * THREADS) + [static]
         with ThreadPoolExecutor(len(paths)) as pool:
@@ -104,7 +102,6 @@ def test_a_read_only_database_gives_503(tmp_path):
                 "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity "
                 "WHERE datname = current_database() AND pid != pg_backend_pid()"
             )
-        time.sleep(0.2)  # so that the next request begins with a ping
         assert visitor.get("/history/").status == other.get("/accounts/login/").status == 200
         assert visitor.post("/games/", {"mode": "classic"}).status == 503
         assert other.post("/accounts/login/", {"login": "Ann", "password": PASSWORD}).status == 503
