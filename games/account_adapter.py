@@ -1,6 +1,7 @@
 """Where this site's accounts differ from allauth's defaults."""
 
 import logging
+from copy import copy
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -24,6 +25,7 @@ from games.services import accounts, clubs, players
 
 logger = logging.getLogger(__name__)
 
+# Kept for released programs: use `names.MAX_LENGTH`.
 USERNAME_LENGTH = names.MAX_LENGTH
 
 
@@ -57,14 +59,17 @@ class AccountAdapter(DefaultAccountAdapter):
                 "X-Forwarded-For names fewer proxies than YACHT_PROXIES does: lower that setting."
             ) from None
 
-    def _get_login_attempts_cache_key(self, request: HttpRequest, **credentials: Any) -> str:
-        """What failed sign-ins are counted under. allauth's own varies with the Host header.
+    def pre_authenticate(self, request: HttpRequest, **credentials: Any) -> None:
+        """Counts a sign-in attempt against its account, however its name or the Host was typed.
 
-        The password's hash is in it, so a new password lifts the lock, whoever sets it.
+        The count goes by the password's hash too, so a new password lifts the lock.
         """
         name = credentials.get("username", "")
         user = User.objects.named(name)
-        return f"account:{user.pk}:{user.password}" if user else f"name:{names.spelling(name)}"
+        key = f"account:{user.pk}:{user.password}" if user else f"name:{names.spelling(name)}"
+        on_one_host = copy(request)  # allauth keeps a count for each host
+        on_one_host.META = request.META | {"HTTP_HOST": "localhost"}
+        super().pre_authenticate(on_one_host, username=key)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         """On the public address, since whoever asks for the link chooses the Host header."""

@@ -1,37 +1,53 @@
 """Django's database cache, which here holds the counts behind every limit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
+from django.conf import settings
 from django.core.cache.backends.db import DatabaseCache
 from django.db import DatabaseError, IntegrityError, connection, transaction
 from django.utils import timezone
 
 
 class Cache(DatabaseCache):
-    def _base_set(self, *arguments: Any, **options: Any) -> bool:
-        """Raises what Django swallows. allauth takes a failed write for a limit that was reached.
+    """Raises when a write fails. Django returns False, which allauth takes for a reached limit."""
 
-        Only a key that is already there is an ordinary failure.
-        """
-        faults: list[DatabaseError] = []
+    def add(self, *arguments: Any, **options: Any) -> bool:
+        with _raising_faults():
+            return super().add(*arguments, **options)
 
-        def note_faults(execute: Callable[..., Any], *statement: Any) -> Any:
-            try:
-                return execute(*statement)
-            except DatabaseError as error:
-                if not isinstance(error, IntegrityError):
-                    faults.append(error)
-                raise
+    def set(self, *arguments: Any, **options: Any) -> None:
+        with _raising_faults():
+            super().set(*arguments, **options)
 
-        # The transaction is ours so that its commit, where a full disk shows, is outside Django's.
-        with transaction.atomic(), connection.execute_wrapper(note_faults):
-            is_stored: bool = super()._base_set(*arguments, **options)  # type: ignore[misc]
-            if faults:
-                raise faults[0]
-        return is_stored
+    def touch(self, *arguments: Any, **options: Any) -> bool:
+        with _raising_faults():
+            return super().touch(*arguments, **options)
 
     def clear_expired(self) -> None:
-        """Django does this only when the table is full."""
+        """Deletes the expired keys, which Django does only when the table is full."""
+        table = settings.CACHES["default"]["LOCATION"]
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
         with connection.cursor() as cursor:
-            self._cull(connection.alias, cursor, timezone.now(), 0)  # type: ignore[attr-defined]
+            cursor.execute(f"DELETE FROM {table} WHERE expires < %s", [now])
+
+
+@contextmanager
+def _raising_faults() -> Iterator[None]:
+    """Raises any database error that the block swallowed, but for a key that is already there."""
+    faults: list[DatabaseError] = []
+
+    def note_faults(execute: Callable[..., Any], *statement: Any) -> Any:
+        try:
+            return execute(*statement)
+        except DatabaseError as error:
+            if not isinstance(error, IntegrityError):
+                faults.append(error)
+            raise
+
+    # The transaction is ours so that its commit, where a full disk shows, is outside Django's.
+    with transaction.atomic(), connection.execute_wrapper(note_faults):
+        yield
+        if faults:
+            raise faults[0]

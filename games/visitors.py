@@ -5,10 +5,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
 from hashlib import sha256
+from ipaddress import IPv6Address, IPv6Network
 from typing import Any
 
 from allauth.account.adapter import get_adapter
-from allauth.core.internal.ratelimit import truncate_ip
 from django.conf import settings
 from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
@@ -73,8 +73,16 @@ def identify(request: HttpRequest) -> Identity:
 
 
 def client_address(request: HttpRequest) -> str:
-    """allauth's reading, so that every limit trusts the same proxies, and counts IPv6 by /64."""
-    return str(truncate_ip(get_adapter(request).get_client_ip(request)))
+    """The address that limits count this request under. An IPv6 client counts by its /64.
+
+    allauth reads it, so that every limit trusts the same proxies.
+    """
+    address = str(get_adapter(request).get_client_ip(request))
+    try:
+        ipv6 = IPv6Address(address)
+    except ValueError:
+        return address
+    return str(ipv6.ipv4_mapped or IPv6Network((ipv6, 64), strict=False).network_address)
 
 
 def is_cookieless(request: HttpRequest) -> bool:

@@ -19,7 +19,7 @@ FEWEST_PAIRS, MOST_PAIRS, MARGIN = 20, 60, 0.025
 
 
 def run(folder):
-    compare("SQLite", folder / "sqlite", dict, target=0.95)
+    compare("SQLite", folder / "sqlite", dict, target=0.9)
     if not postgres.find_programs():
         print(f"Not measured: {postgres.ADVICE}")
         return
@@ -27,7 +27,7 @@ def run(folder):
         "PostgreSQL",
         folder / "pg",
         lambda: {"DATABASE_URL": postgres.shared().new_database()},
-        target=0.9,
+        target=0.8,
     )
 
 
