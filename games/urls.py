@@ -19,6 +19,7 @@ from games.views import (
     review,
     seating,
     shares,
+    starting,
     stats,
     tables,
 )
@@ -62,7 +63,7 @@ club_patterns = [
 urlpatterns = [
     path("games/<uuid:uuid>/", include(game_patterns)),
     path("games/seats/", seating.rearrange, name="seats"),
-    path("games/", play.start, name="start"),
+    path("games/", starting.start, name="start"),
     path("", play.home, name="home"),
     path("history/", history.page, name="history"),
     path("history/export.csv", history.export_csv, name="export_csv"),

@@ -31,6 +31,7 @@ def why_seed_hidden(game: Game, now: datetime) -> SeedHidden | None:
     return SeedHidden.CHALLENGE if is_contested else None
 
 
+# Kept for released programs: use `why_seed_hidden`.
 def seed_shown(now: datetime) -> Q:
     contested = Q(for_challenge=True, challenge__isnull=False) & is_open(now, "challenge__")
     return ~has_status(Status.PLAYING, now) & ~contested
@@ -69,6 +70,7 @@ def why_no_review(game: Game) -> review.NoReview | None:
     return review.why_no_review(game.mode_rules, Status(game.logged_status))
 
 
+# Kept for released programs: use `why_no_review`.
 def reviewed() -> Q:
     modes = [key for key in MODE_NAMES if mode_named(key).has_review]
     return Q(mode__in=modes, logged_status=Status.FINISHED)

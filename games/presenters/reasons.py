@@ -70,6 +70,7 @@ def explain(position: Position, chosen: Option) -> Explanation:
     )
 
 
+# Kept for released programs: use `explain`.
 def why(position: Position, chosen: Option) -> str:
     """The explanation as one paragraph."""
     verdict, parts = explain(position, chosen)

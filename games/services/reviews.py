@@ -80,6 +80,7 @@ def rebuild(game: Game, review: SeatReview | None) -> None:
         Review.objects.filter(game=game).delete()
 
 
+# Kept for released programs: use `practice.try_mistake`.
 def practise(puzzle: Puzzle, action: Action) -> Option:
     """Counts a try, which the rules must allow, and retires the mistake if it was the best."""
     return try_mistake(puzzle, action)

@@ -17,6 +17,7 @@ class Ending(NamedTuple):
     points: float  # what that adds to the turn's average
 
 
+# Kept for released programs: use `Ending`.
 class Prospect(NamedTuple):
     chance: float  # that the turn ends with points in the category
     points: float  # what that adds to the turn's average
@@ -39,6 +40,7 @@ def turn_average(ends: Endings) -> float:
     return sum(ending.points for ending in ends.values())
 
 
+# Kept for released programs: use `endings`.
 def prospects(position: Position, option: Option) -> dict[Category, Prospect]:
     """The chance of points in each open category."""
     scoring = {each: Prospect(*ending[1:]) for each, ending in endings(position, option).items()}
