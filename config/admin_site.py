@@ -1,3 +1,5 @@
+"""The admin site, with the reviewers' queue for its first page."""
+
 import re
 from collections.abc import Callable
 from functools import wraps

@@ -1,4 +1,4 @@
-"""A request's body is taken only if it is whole and in UTF-8."""
+"""Checks that a request's body is whole and in UTF-8."""
 
 from io import BytesIO
 from typing import Any
@@ -61,7 +61,10 @@ def _is_utf8(data: bytes) -> bool:
 
 
 class Request(WSGIRequest):
-    """Can be built from whatever was sent, so that middleware gets to refuse it in a sentence."""
+    """A request that can be built from whatever was sent.
+
+    Django's own would raise before the middleware could refuse it in a sentence.
+    """
 
     def __init__(self, environ: dict[str, Any]) -> None:
         if "HTTP_TRANSFER_ENCODING" in environ and environ.get("wsgi.input_terminated"):
@@ -76,7 +79,10 @@ class Request(WSGIRequest):
 
 
 def _joined_chunks(stream: Any) -> dict[str, Any]:
-    """A chunked body as one with a length. Django takes a body with no length for an empty one."""
+    """Reads a chunked body, and returns the WSGI keys that give it a length.
+
+    Django takes a body with no length for an empty one.
+    """
     try:
         body = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
     except (OSError, ParseException):

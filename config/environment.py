@@ -18,7 +18,10 @@ _STARTTLS_PORTS = (25, 587, 2525)
 
 
 def text(name: str) -> str:
-    """Not through django-environ, which takes a leading $ for another variable's name."""
+    """Returns the variable's value, stripped.
+
+    It avoids django-environ, which takes a leading $ for another variable's name.
+    """
     return os.environ.get(name, "").strip()
 
 
@@ -34,7 +37,7 @@ def number(name: str, default: int, *, least: int = 0) -> int:
 
 
 def choice(name: str, *choices: str) -> str:
-    """The first is the default."""
+    """Returns the variable's value, which must be one of the choices. The first is the default."""
     value = text(name).lower() or choices[0]
     if value not in choices:
         raise ImproperlyConfigured(f"{name} must be one of {', '.join(choices)}, not {value!r}.")

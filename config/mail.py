@@ -11,7 +11,10 @@ _ACCEPTED = 235
 
 class _Connection(smtplib.SMTP):
     def login(self, user: str, password: str, **options: Any) -> tuple[int, bytes]:
-        """smtplib sends only ASCII, though PLAIN (RFC 4616) is defined in UTF-8."""
+        """Signs in to the mail server, with a name and password in any script.
+
+        smtplib sends only ASCII, though PLAIN (RFC 4616) is defined in UTF-8.
+        """
         if (user + password).isascii():
             return super().login(user, password, **options)
         self.ehlo_or_helo_if_needed()

@@ -1,4 +1,4 @@
-"""A site whose public address has a path, such as example.org/yacht."""
+"""Serves a site whose public address has a path, such as example.org/yacht."""
 
 import logging
 
@@ -13,7 +13,10 @@ logger = logging.getLogger(__name__)
 
 
 def under_its_path(get_response: Handler) -> Handler:
-    """Middleware. FORCE_SCRIPT_NAME puts the path into links, and this does the rest."""
+    """Middleware that takes the site's path off each request, and puts it on each cookie.
+
+    FORCE_SCRIPT_NAME puts it into links.
+    """
     root = settings.FORCE_SCRIPT_NAME
     if not root:
         raise MiddlewareNotUsed

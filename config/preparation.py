@@ -43,10 +43,10 @@ def _is_behind() -> bool:
 
 @contextmanager
 def _turn_to_migrate() -> Iterator[None]:
-    """Instances that start together take turns.
+    """Waits for PostgreSQL's migration lock, so that instances starting together take turns.
 
-    The lock is a transaction's, on a connection of its own, since behind PgBouncer a session's
-    outlives its client. Those who wait poll, so that they do not use up its pool.
+    The lock belongs to a transaction, on a connection of its own: behind PgBouncer, a session's
+    lock would outlive its client. Waiting instances poll, so that they do not use up its pool.
     """
     with closing(connections.create_connection(DEFAULT_DB_ALIAS)) as holder:
         holder.set_autocommit(False)
@@ -63,7 +63,10 @@ def _turn_to_migrate() -> Iterator[None]:
 
 
 def keep_clean() -> None:
-    """Never returns. It asks hourly, so that no restart can skip a day."""
+    """Runs the daily cleanup, for ever.
+
+    It asks every hour whether one is due, so that no restart can skip a day.
+    """
     while True:
         try:
             cleanup.clean_up_if_due()
@@ -82,7 +85,7 @@ def has_chores() -> bool:
 
 
 def start_chores() -> None:
-    """In a process of its own, which gives way to the site and stops when the site does."""
+    """Starts `yacht chores` as a low-priority process, which stops when the site does."""
     command = [sys.executable, sys.argv[0], "chores", f"--parent={os.getpid()}"]
     subprocess.Popen(command, preexec_fn=lambda: os.nice(_CHORES_NICENESS))
 

@@ -21,7 +21,7 @@ STALL_SECONDS = 30  # how long a client may stop sending its body, or taking its
 
 
 class PatientWorker(ThreadWorker):
-    """Waits for quiet clients in the poller, where they hold up nobody."""
+    """A threaded worker that waits for quiet clients in its poller, and not on a thread."""
 
     def enqueue_req(self, conn: TConn) -> None:
         """Gives a connection a thread only once it has something to say.
@@ -35,7 +35,10 @@ class PatientWorker(ThreadWorker):
             self._watch(conn, self.on_pending_socket_readable)
 
     def handle_request(self, req: Any, conn: TConn) -> bool:
-        """Drops a stalled download, which would keep its thread and its slot for ever."""
+        """Answers a request, and drops the connection if its client stalls.
+
+        A stalled download would otherwise keep its thread and its slot for ever.
+        """
         conn.sock.settimeout(STALL_SECONDS)
         try:
             return bool(super().handle_request(req, conn))
@@ -60,7 +63,10 @@ class PatientWorker(ThreadWorker):
             self._watch(conn, self._discard_input)
 
     def _watch(self, conn: TConn, on_data: Callable[[TConn, socket.socket], None]) -> None:
-        """gunicorn closes a pending connection when its time is up."""
+        """Calls `on_data` when the client sends something.
+
+        gunicorn closes the connection if its keep-alive time passes first.
+        """
         conn.timeout = time.monotonic() + self.cfg.keepalive
         self.pending_conns.append(conn)
         self.poller.register(conn.sock, selectors.EVENT_READ, partial(on_data, conn))
@@ -86,7 +92,10 @@ class Server(BaseApplication):
         when_ready: Callable[[], None],
         in_background: Callable[[], None] | None = None,
     ) -> None:
-        """`in_background` gets a thread in each worker, and ends with it."""
+        """Sets up gunicorn. `when_ready` is called once, as the first worker starts.
+
+        `in_background` gets a thread in each worker, and ends with it.
+        """
 
         def begin(worker: PatientWorker) -> None:
             if worker.age == 1:

@@ -31,6 +31,8 @@ def _note_serving(**signal: Any) -> None:
 
 
 class Connection(psycopg.Connection[Any]):
+    """A psycopg connection that gives up on a server which stays silent during a request."""
+
     patience = QUERY_SECONDS
 
     def wait(self, gen: Any, *arguments: Any, **options: Any) -> Any:
@@ -43,7 +45,10 @@ class Connection(psycopg.Connection[Any]):
             raise psycopg.OperationalError(f"No answer in {self.patience} seconds.") from None
 
     def _until_silent(self, steps: Generator[Any, Any, Any]) -> Generator[Any, Any, Any]:
-        """psycopg takes a step ten times a second, whether or not anything has arrived."""
+        """Passes on psycopg's steps, and raises TimeoutError once patience runs out.
+
+        psycopg takes a step ten times a second, whether or not anything has arrived.
+        """
         deadline, ready = monotonic() + self.patience, None
         try:
             while True:
@@ -69,7 +74,10 @@ class DatabaseWrapper(base.DatabaseWrapper):
             self.connection.patience = QUERY_SECONDS
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        """While the server is in doubt one thread tries it, and the others stay free."""
+        """Connects to the server.
+
+        While the server is in doubt only one thread tries it, so that the others stay free.
+        """
         is_probe = _Process.is_in_doubt
         # Long enough for a probe that succeeds, so that nobody is refused once the server is back.
         if is_probe and not _Process.probe.acquire(timeout=0.2):
