@@ -220,5 +220,5 @@ def card_named(key: str) -> Card:
 
 
 def bank_pattern(dice: Dice) -> Category:
-    """The first pattern that fits, even where a later one would pay more."""
+    """The pattern that Bank takes: the first that fits, even if a later one pays more."""
     return next(pattern for pattern in RUSH_PATTERNS if pattern.score(dice))

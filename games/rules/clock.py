@@ -22,5 +22,5 @@ class Clock(NamedTuple):
 
 
 def has_run_out(deadline: datetime | None, now: datetime) -> bool:
-    """A game is finished from its deadline on, though nothing is logged then."""
+    """Whether a deadline has passed. Its game is then finished, though nothing is logged."""
     return deadline is not None and now >= deadline

@@ -74,7 +74,10 @@ def in_time(day: date, started_at: datetime, ended_at: datetime) -> bool:
 
 
 def streak(days_played: Collection[date], today: date, *, in_play: date | None = None) -> int:
-    """Days in a row up to now. Today breaks nothing while unplayed, nor does the day `in_play`."""
+    """Counts the days played in a row, up to today.
+
+    Today does not break the streak while it is unplayed, and neither does the day `in_play`.
+    """
     day, length = today, 0
     while day in days_played or day in (today, in_play):
         length, day = length + (day in days_played), day - DAY
@@ -88,5 +91,5 @@ def still_open_day(now: datetime) -> date | None:
 
 
 def first_open_day(moment: datetime) -> date:
-    """The earliest day that had yet to close."""
+    """The earliest day whose Daily had yet to close at that moment."""
     return still_open_day(moment) or day_of(moment)

@@ -12,7 +12,7 @@ Hold = tuple[int, ...]  # the places of the held dice, ascending
 
 
 def face(seed: str, die: int, turn: int, times_rolled: int) -> int:
-    """Frozen: every stored game depends on this function."""
+    """The face that a die shows on one roll. Frozen: every stored game depends on it."""
     digest = sha256(f"{seed}:{die}:{3 * turn + times_rolled}".encode()).digest()
     return 1 + int.from_bytes(digest, "big") % 6
 

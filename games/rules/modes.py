@@ -16,6 +16,8 @@ _IN_WORDS = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six"}
 
 @dataclass(frozen=True, eq=False)
 class Mode:
+    """One way to play: a card, a number of seats, and the rules that differ between modes."""
+
     key: str
     name: str
     card: Card
@@ -43,12 +45,12 @@ class Mode:
 
     @property
     def has_review(self) -> bool:
-        """The solver values the categories left open, so it needs a card that fills up."""
+        """Whether the solver can review the mode's games, which needs a card that fills up."""
         return not self.banks
 
     @property
     def carries_streaks(self) -> bool:
-        """Every bank scores, so a streak of them would never end."""
+        """Whether a scoring streak runs on into the next game. In Rush it would never end."""
         return not self.banks
 
     @property
@@ -66,7 +68,7 @@ class Mode:
 
     @property
     def figures_key(self) -> str:
-        """Scores on different cards cannot be compared, so a party has figures for each."""
+        """The key that the mode's statistics go under. A party has one for each card."""
         return f"{self.key}_{self.card.key}" if self.is_party else self.key
 
     @property
@@ -76,7 +78,7 @@ class Mode:
 
     @property
     def takes_challenges(self) -> bool:
-        """A challenge is one seat filling a card, on dice that are its own."""
+        """Whether a challenge can use this mode: one seat filling a card, on secret dice."""
         return not (self.has_rivals or self.banks or self.dated)
 
     @cached_property
@@ -94,14 +96,17 @@ class Mode:
         return None if self.banks else len(self.card.categories)
 
     def seat_names(self, given: Sequence[str]) -> list[str]:
-        """With a stand-in for each that is blank. A solo seat goes unnamed."""
+        """A name for each seat, with a stand-in for any left blank. A solo seat has none."""
         if not self.has_rivals:
             return []
         names = [*given, *[""] * self.seats][: self.seats]
         return [name or stand_in(seat) for seat, name in enumerate(names)]
 
     def check_names(self, given: Sequence[str]) -> None:
-        """Not part of `seat_names`, since stored games may have two seats of one name."""
+        """Raises SameNames if two seats would have one name.
+
+        It is apart from `seat_names`, since stored games may have two seats of one name.
+        """
         seen = set()
         for name in self.seat_names(given):
             if (folded := normalize("NFKC", name).casefold()) in seen:
@@ -174,13 +179,13 @@ def seated(card: Card, seats: int) -> Mode:
 
 @cache
 def _party(card: Card, seats: int) -> Mode:
-    """It confirms and previews as the card's own solo mode does."""
+    """Makes a party's mode, which confirms and previews as the card's solo mode does."""
     name, solo = f"{_IN_WORDS[seats]} players", MODES[card.key]
     return replace(solo, key=PARTY, name=name, seats=seats, allows_hints=False, tagline="")
 
 
 def mode_named(key: str) -> Mode:
-    """A party starts out as three on the Traditional card."""
+    """The mode with this key. A party starts out as three on the Traditional card."""
     if key == PARTY:
         return seated(TRADITIONAL, 3)
     if key not in MODES:

@@ -45,7 +45,10 @@ class Entry(NamedTuple):
 
 
 def play(state: State, action: Action, now: datetime) -> tuple[State, Entry | None]:
-    """There is no entry for a hold, nor for a pause, resume or hint that is already in force."""
+    """Returns the state after an action, and its log entry, or raises a Refusal.
+
+    There is no entry for a hold, nor for a pause, resume or hint that is already in force.
+    """
     if action.step is not None and action.step != state.step:
         raise errors.StaleStep
     if state.out_of_time(now):

@@ -24,6 +24,8 @@ DAYS_COUNTED = {Span.WEEK: 5, Span.MONTH: 20}
 
 @dataclass(frozen=True, order=True)
 class Period:
+    """One week or one month of Dailies."""
+
     span: Span
     first_day: date
 
@@ -34,7 +36,7 @@ class Period:
 
     @classmethod
     def named(cls, key: str) -> Self:
-        """From `2026-W52` or `2026-12`."""
+        """Reads a period from its key, such as `2026-W52` or `2026-12`."""
         match = _KEY.fullmatch(key.strip().upper())
         if match is None:
             raise UnknownPeriod
@@ -90,5 +92,5 @@ class Period:
 
 
 def periods_of(day: date) -> list[Period]:
-    """Those whose tables the day counts for."""
+    """The week and the month whose tables the day counts for."""
     return [Period.containing(day, span) for span in Span]

@@ -81,7 +81,7 @@ class State(NamedTuple):
 
     @property
     def dice(self) -> Dice:
-        """Empty until the turn's first roll."""
+        """The faces now on the table. There are none until the turn's first roll."""
         return self.rolls[-1].dice if self.rolls else ()
 
     @property
@@ -105,7 +105,7 @@ class State(NamedTuple):
 
     @property
     def ranks(self) -> list[int]:
-        """Each seat's, from 1. Equal totals share a rank."""
+        """Each seat's rank, from 1. Equal totals share a rank."""
         return list(map(Ranks(self.totals).of, self.totals))
 
     @property

@@ -21,7 +21,7 @@ class Entrant(NamedTuple):
 
 
 class Field(NamedTuple):
-    """All that a place depends on, besides its own scores."""
+    """What a place depends on in everyone else's scores."""
 
     totals: Mapping[int, int]  # how many players have each
     tops: Mapping[date, int]  # each day's highest first attempt
@@ -43,10 +43,10 @@ def total_of(period: Period, scores: Iterable[int]) -> int:
 def places(
     period: Period, entrants: Collection[Entrant], field: Field | None = None
 ) -> list[Place]:
-    """Best first, with equal totals sharing a rank.
+    """Ranks the entrants by their totals, best first. Equal totals share a rank.
 
-    The entrants are the whole field unless one is given. Then they may be a page of it, or
-    somebody outside it, who gets the place that they would take.
+    The entrants are the whole field unless one is given. Then they may be a page of it, or somebody
+    outside it, who gets the place that they would take.
     """
     field = field or _field_of(period, entrants)
     totalled = [(total_of(period, each.scores.values()), each) for each in entrants if each.scores]

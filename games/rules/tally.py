@@ -48,9 +48,10 @@ def streaks(state: State) -> Streaks:
 
 
 def best_streak(mode: Mode, games: Iterable[tuple[Streaks, bool]]) -> int:
-    """Takes games in the order started, each with whether it was finished.
+    """The longest run of commits that scored, over games given in the order started.
 
-    A streak runs on from a finished game, except in Rush, where every bank scores.
+    Each game comes with whether it was finished. A streak runs on from a finished game, except in
+    Rush, where every bank scores.
     """
     best = carried = 0
     for game, finished in games:

@@ -33,7 +33,7 @@ def category_averages(card: Card) -> dict[Category, float]:
 def _endings(
     card: Card, sets: NDArray[np.intp], outcomes: Values
 ) -> tuple[NDArray[np.intp], Values]:
-    """By hand and set: the category that it goes in, and the chance that the turn ends on it.
+    """For each hand and set of open categories: where it scores, and how often a turn ends on it.
 
     `outcomes` has the chance of each hand, for each keep.
     """

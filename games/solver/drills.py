@@ -40,7 +40,7 @@ class Scene(NamedTuple):
 
     @property
     def code(self) -> str:
-        """As it is stored: `classic 33515 2 ones=3 chance=22`."""
+        """The scene as it is stored, such as `classic 33515 2 ones=3 chance=22`."""
         scores = [f"{category.key}={points}" for category, points in self.filled]
         dice = "".join(map(str, self.dice))
         return " ".join([self.card.key, dice, str(self.rolls_left), *scores])
@@ -58,7 +58,7 @@ class Scene(NamedTuple):
 
 
 def decision_at(state: State, tried: Option) -> Decision:
-    """A try, as a review would hold it. No turn is played out and no dice are rolled."""
+    """Describes a try in practice as a review's decision, without playing out the turn."""
     position = Position.of(state)
     ends_in = tried.category or position.turn.open[0]
     banked, cost = state.totals[0], position.cost(tried)
@@ -66,13 +66,16 @@ def decision_at(state: State, tried: Option) -> Decision:
 
 
 def is_slip_of_the_finger(decision: Decision) -> bool:
-    """Passing over five alike when Yacht is the best play: nobody needs to be taught that."""
+    """Whether the player passed over a Yacht that was the best play. Nobody needs that lesson."""
     position = decision.position
     return position.best.category is YACHT and YACHT.score(position.dice) > 0
 
 
 def fresh_scene(card: Card, habit: str, random: Random) -> Scene | None:
-    """One with a clear best answer, and a tempting wrong one of this habit."""
+    """Finds a position with a clear best answer and a tempting wrong one of this habit.
+
+    Returns None if the search runs out.
+    """
     for scene, position in islice(_simulated(card, random), SEARCHED):
         if _tempts(position, habit):
             return scene
@@ -87,7 +90,7 @@ def _tempts(position: Position, habit: str) -> bool:
 
 
 def _simulated(card: Card, random: Random) -> Iterator[tuple[Scene, Position]]:
-    """Game after game of best play, each in a shuffled order so that no round is favoured."""
+    """Yields the positions of endless games of best play, shuffled so that no round is favoured."""
     while True:
         game = list(_game(card, random))
         random.shuffle(game)

@@ -60,12 +60,12 @@ def evidence(strength: float) -> float:
 
 
 def weigh(state: State, review: SeatReview) -> Logs:
-    """For a finished solo game and its review."""
+    """Works out the evidence of foresight in a finished solo game."""
     return Logs.total(bet.logs for bet in bets(state, review))
 
 
 def heaviest_rerolls(state: State, review: SeatReview, count: int) -> list[Bet]:
-    """Those that add most to the four products."""
+    """The rerolls that add most to the game's evidence, heaviest first."""
     rerolls = [bet for bet in bets(state, review) if bet.dice_after and bet.weight > 0]
     return sorted(rerolls, key=lambda bet: -bet.weight)[:count]
 
@@ -101,7 +101,10 @@ def values_after_a_roll(position: Position) -> Values:
 
 
 def _gains(position: Position, option: Option, values: Values) -> Values:
-    """By the next face of each die. A die that makes no difference has an axis of length one."""
+    """How far each possible next roll would leave the option above or below its average.
+
+    The array has an axis for each die's next face. A held die's axis has length one.
+    """
     if option.category:
         return _NO_GAIN
     faces = [

@@ -114,7 +114,7 @@ HABITS = {
 
 
 def habit_of(position: Position, chosen: Option) -> Habit | None:
-    """None for a choice that costs nothing."""
+    """The habit that a choice shows, or None if it costs nothing."""
     best = position.best
     if not position.cost(chosen):
         return None
@@ -142,14 +142,14 @@ def _of_commit(dice: Dice, chosen: Category, best: Category) -> Habit:
 
 
 def _is_made(dice: Dice, category: Category) -> bool:
-    """Its pattern, or at least three of its face."""
+    """Whether the dice make the category's pattern, or hold at least three of its face."""
     if category.family is Family.FACE:
         return dice.count(category.face) >= 3
     return category.score(dice) > 0
 
 
 def _of_leaning(position: Position, chosen: Option) -> Habit | None:
-    """Passing over the commonest face for only low dice, or only high: no other aim explains it."""
+    """The habit of holding only low dice, or only high ones, over the commonest face."""
     kept, better = position.kept(chosen), position.kept(position.best)
     if not kept or len(set(kept)) > 2 or Counter(kept) < Counter(better):
         return None
@@ -173,7 +173,10 @@ def _of_straights(position: Position, chosen: Option) -> Habit | None:
 
 
 def _fits_a_run(position: Position, kept: Dice) -> bool:
-    """No two are alike, and all of them, or at least three, belong in one open straight."""
+    """Whether the held dice are part of an open straight.
+
+    No two may be alike, and all of them, or at least three, must belong in one straight.
+    """
     faces = set(kept)
     runs = (run for category in position.turn.open for run in category.runs)
     is_unpaired = len(faces) == len(kept) > 0
@@ -181,7 +184,7 @@ def _fits_a_run(position: Position, kept: Dice) -> bool:
 
 
 def _may_be_for_pips(kept: Dice) -> bool:
-    """One die, or two high ones, which fit a straight whether or not that is the aim."""
+    """Whether the hold is one die or two high ones, which fit a straight even by accident."""
     return len(kept) == 1 or (len(kept) == 2 and min(kept) >= 4)
 
 
@@ -221,5 +224,5 @@ def _nears_a_house(kept: Dice) -> bool:
 
 
 def _main_face(kept: Dice) -> int:
-    """The commonest, or the highest of those. 0 if nothing is kept."""
+    """The commonest face, or the highest of those that tie. It is 0 for no dice."""
     return max(kept, key=lambda face: (kept.count(face), face), default=0)

@@ -15,13 +15,15 @@ ENOUGH = 10  # games. With fewer, their spread says too little to give a margin.
 
 
 class Leak(NamedTuple):
+    """A habit, with what it cost in each of a player's games."""
+
     habit: Habit
     by_game: list[float]
     times: int
 
     @property
     def cost(self) -> float:
-        """Points a game."""
+        """The habit's mean cost, in points a game."""
         return fmean(self.by_game)
 
 
@@ -34,7 +36,7 @@ def habit_costs(review: SeatReview) -> HabitCosts:
 
 
 def leaks_in(games: Sequence[HabitCosts]) -> list[Leak]:
-    """Largest first. A habit that cost nothing is no leak."""
+    """The habits that cost something in these games, costliest first."""
     leaks = []
     for key, habit in HABITS.items():
         costs = [game.get(key, {}).values() for game in games]
@@ -44,12 +46,12 @@ def leaks_in(games: Sequence[HabitCosts]) -> list[Leak]:
 
 
 def margin(by_game: Sequence[float]) -> float:
-    """Two standard errors of the mean."""
+    """The mean's margin of error: two standard errors, or infinite with too few games."""
     return 2 * stdev(by_game) / sqrt(len(by_game)) if len(by_game) >= ENOUGH else inf
 
 
 def clearly_differ(some: Sequence[float], others: Sequence[float]) -> bool:
-    """For the costs of two separate runs of games."""
+    """Whether two runs of games differ in mean cost by more than their margins explain."""
     return abs(fmean(some) - fmean(others)) > hypot(margin(some), margin(others))
 
 

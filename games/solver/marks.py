@@ -1,4 +1,4 @@
-"""Two yardsticks for one day's dice: par knows the odds, perfect knows every face."""
+"""Works out a Daily's par (best play's score) and perfect (the most that its dice allow)."""
 
 from datetime import date
 from functools import lru_cache

@@ -44,6 +44,8 @@ def turn_values(card: Card, open_set: int) -> TurnValues:
 
 @dataclass(frozen=True)
 class Position:
+    """All that a choice depends on: the card, its open categories, the dice and the rolls left."""
+
     card: Card
     open_set: int
     dice: Dice
@@ -51,7 +53,7 @@ class Position:
 
     @classmethod
     def of(cls, state: State) -> "Position":
-        """What the seat to play is looking at. It has no seed, so cannot foresee a roll."""
+        """The position of the seat to play. It has no seed, so it cannot foresee a roll."""
         card, filled = state.mode.card, state.filled(state.seat)
         open_set = sum(bit_of(card, each) for each in card.categories if each not in filled)
         return cls(card, open_set, state.dice, state.rolls_left)
@@ -62,7 +64,7 @@ class Position:
 
     @cached_property
     def _values(self) -> list[float]:
-        """In the order that breaks ties: commits in card order, then holds by bit mask."""
+        """Each option's value, in the order that breaks ties: commits first, then holds."""
         values: list[float] = self.turn.by_commit[:, hand_row(self.dice)].tolist()
         if self.rolls_left:
             values += self.turn.by_keep[self.rolls_left - 1][hold_rows(self.dice)].tolist()
@@ -96,7 +98,7 @@ class Position:
         return tuple(sorted(self.dice[die] for die in option.hold))
 
     def top_options(self, count: int) -> list[Option]:
-        """Best first. Holds that keep the same faces are listed once."""
+        """The best options, best first. Holds that keep the same faces are listed once."""
         values = list(self._values)
         options: dict[tuple[Category | None, Dice], Option] = {}
         while len(options) < count and max(values) > -np.inf:
@@ -108,7 +110,7 @@ class Position:
 
     @property
     def options(self) -> list[Option]:
-        """Every one, as `top_options` lists them."""
+        """Every option, in the order of `top_options`."""
         return self.top_options(len(self._values))
 
     def usual_worth(self, category: Category) -> float:

@@ -49,7 +49,7 @@ def prospects(position: Position, option: Option) -> dict[Category, Prospect]:
 
 @lru_cache(maxsize=8)  # every hold of a position reads the same table
 def _endings_by_keep(card: Card, open_set: int, rolls_left: int) -> Values:
-    """By keep, open category and field of `Ending`."""
+    """How a turn ends from each keep: an array by keep, open category and field of `Ending`."""
     turn, hands = turn_values(card, open_set), np.arange(len(HANDS))
     open_rows = [card.categories.index(category) for category in turn.open]
     committed = _first_best(turn.by_commit)
@@ -69,7 +69,7 @@ def _endings_by_keep(card: Card, open_set: int, rolls_left: int) -> Values:
 
 @cache
 def _keeps_by_hand() -> np.ndarray:
-    """By hold and hand."""
+    """The keep that each hold makes of each hand."""
     return np.array([hold_rows(hand) for hand in HANDS]).T
 
 

@@ -49,7 +49,7 @@ def luckiest(state: State) -> Action:
 
 
 def blatant(day: date) -> Choose:
-    """The perfect line or, on a day when that would pass for luck, a more telling one."""
+    """A way to play the day that gets flagged: the perfect line, or else `luckiest`."""
     perfect = following(perfect_game(day))
     state = play_out(day, perfect)
     strength = foresight.weigh(state, review_seat(state, 0)).strength

@@ -31,7 +31,7 @@ class TurnPair(NamedTuple):
 
 
 class Split(NamedTuple):
-    """Our score less theirs is exactly `luck + choices`."""
+    """The gap between two scores, as `luck + choices` exactly."""
 
     gap: int
     luck: float
@@ -46,7 +46,7 @@ class SideBySide(NamedTuple):
 
 
 def side_by_side(ours: State, theirs: State) -> SideBySide:
-    """For the first seats of two games with one seed and one card."""
+    """Compares the first seats of two games with one seed and one card, turn by turn."""
     pairs = zip_longest(_sides(ours), _sides(theirs))
     turns = [TurnPair(number, *pair) for number, pair in enumerate(pairs, start=1)]
     parted_in = next(

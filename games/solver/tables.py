@@ -23,7 +23,7 @@ def bit_of(card: Card, category: Category) -> int:
 
 @cache
 def scores(card: Card) -> Values:
-    """Points by category and hand."""
+    """The points that each category gives for each hand."""
     return np.array([[each.score(hand) for hand in HANDS] for each in card.categories], float)
 
 
@@ -37,7 +37,10 @@ def keep_values(best_commit: Values) -> tuple[Values, Values, Values]:
 
 @cache
 def points_to_come(card: Card) -> Values:
-    """By set of open categories, at the start of a turn. Smaller sets are solved first."""
+    """The expected points still to come at a turn's start, for each set of open categories.
+
+    Smaller sets are solved first.
+    """
     table = np.zeros(all_open(card) + 1)
     every_set = np.arange(len(table))
     for size in range(1, len(card.categories) + 1):
