@@ -11,7 +11,7 @@ REASON_LENGTH = 300
 
 
 class DailyBoard(models.Model):
-    """A day that somebody has played, with its two marks."""
+    """A Daily that somebody has played, with its par and its perfect score."""
 
     date = models.DateField(unique=True)
     par = models.PositiveSmallIntegerField()
@@ -29,7 +29,7 @@ class DailyBoard(models.Model):
 
 
 class Standing(models.Model):
-    """A player's place on one day's boards. Derived: see services.standings."""
+    """A player's scores on one day's leaderboards. `services.standings` derives it."""
 
     date = models.DateField()
     player = models.ForeignKey(Player, models.CASCADE, related_name="standings", db_index=False)
@@ -62,7 +62,7 @@ class RemovalQuerySet(models.QuerySet["Removal"]):
 
 
 class Removal(models.Model):
-    """An admin took one result off the boards or, with no game, all of a player's."""
+    """An admin's decision to take one result off the boards or, with no game, to hide a player."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="removals")
     game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="removals")

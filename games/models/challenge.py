@@ -13,7 +13,7 @@ LIFETIME = timedelta(days=7)
 
 
 def is_open(now: datetime, prefix: str = "") -> Q:
-    """The query form of `Challenge.is_closed`, negated."""
+    """Matches the challenges that are still open: the opposite of `Challenge.is_closed`."""
     return Q(**{f"{prefix}closed_at": None, f"{prefix}created_at__gt": now - LIFETIME})
 
 

@@ -57,7 +57,7 @@ class Membership(models.Model):
 
 
 class SetAside(models.Model):
-    """The host took a member's result of one day off this club's boards.
+    """A host's decision to take one day of a member's off the club's boards.
 
     It belongs to the player and not the membership, so leaving and joining again keeps it.
     """

@@ -26,7 +26,10 @@ class Evidence(models.Model):
 
 
 class Unweighed(models.Model):
-    """A game stored before evidence was. It tells a figure still to come from a lost one."""
+    """Marks a game that was stored before evidence existed, and has yet to be weighed.
+
+    Without the mark, the audit would report its evidence as lost.
+    """
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
 
@@ -38,7 +41,10 @@ class Unweighed(models.Model):
 
 
 class PlayerEvidence(models.Model):
-    """Over a player's latest ranked first attempts. Derived, so that the queue need not add up."""
+    """The evidence of foresight in a player's latest ranked first attempts together.
+
+    It is derived, and stored so that the queue need not add it up.
+    """
 
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="evidence")
     games = models.PositiveSmallIntegerField()
@@ -58,7 +64,7 @@ class ClearanceQuerySet(models.QuerySet["Clearance"]):
 
 
 class Clearance(models.Model):
-    """A reviewer took a flagged game or, with no game, a flagged player out of the queue."""
+    """A reviewer's decision to take a flagged game, or else a flagged player, out of the queue."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="clearances")
     game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="clearances")

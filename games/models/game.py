@@ -51,6 +51,8 @@ def ended_in_time(day: date) -> Q:
 
 
 class Game(models.Model):
+    """One game: who plays it, its mode and seed, and figures copied from its log of `Move`s."""
+
     uuid = models.UUIDField("id", default=uuid4, unique=True, editable=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="games", db_index=False)
     mode = models.CharField(max_length=12, choices=list(MODE_NAMES.items()))
@@ -154,7 +156,10 @@ class Game(models.Model):
         return self.deadline if has_run_out(self.deadline, now) else self.logged_end
 
     def why_late(self, now: datetime) -> daily.Late | None:
-        """For a Daily. An open one is judged as if it ended now."""
+        """Why this Daily misses its day's boards, if it does.
+
+        An open game is judged as if it ended now.
+        """
         if self.date is None:
             return None
         if self.joined_late:

@@ -16,8 +16,13 @@ def fold(username: str) -> str:
 
 
 class FoldingUserManager(UserManager["User"]):
+    """Finds accounts by name, however the name is typed."""
+
     def named(self, typed: str) -> "User | None":
-        """Where two stored names are spelt alike, each answers to its own."""
+        """Returns the account with this name, in any case or spacing, or None.
+
+        Where two stored names are spelt alike, each answers to its own.
+        """
         if exact := self.filter(folded_username=fold(typed)).first():
             return exact
         alike = self.filter(look=names.looks(typed)[0]).order_by("pk")
@@ -79,6 +84,8 @@ class User(AbstractUser):
 
 
 class Player(models.Model):
+    """The owner of games: an account, or a guest known by a hashed cookie or token."""
+
     user = models.OneToOneField(User, models.CASCADE, null=True, blank=True)
     guest_key = models.CharField(  # noqa: DJ001 (accounts have none, and it is unique)
         max_length=64, unique=True, null=True, editable=False, help_text="A hash of their secret."

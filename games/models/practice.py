@@ -64,7 +64,7 @@ class Exercise(models.Model):
 
 
 class Repeat(models.Model):
-    """A missed position. It outlives its set, and goes when it is answered rightly."""
+    """A missed position that is due to be dealt again. A right answer deletes it."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="repeats", db_index=False)
     scene = models.CharField(max_length=300)

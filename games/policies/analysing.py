@@ -16,7 +16,10 @@ class NoAnalysis(StrEnum):
 
 
 def why_no_analysis(position: Position, own_games: Iterable[State]) -> NoAnalysis | None:
-    """A hint marks its game as coached, and the board must not be a way around that."""
+    """Why the player may not analyse this position: it is in one of their open games.
+
+    A hint marks its game as coached, and the analysis board must not be a way around that.
+    """
     deciding = (
         state
         for state in own_games

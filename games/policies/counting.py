@@ -34,7 +34,7 @@ def attempt_order() -> F:
 
 
 def why_apart(game: Game) -> Uncounted | None:
-    """Why it is left out of its mode's average, best and streak."""
+    """Why the game is left out of its mode's average, best and streak, if it is."""
     if game.for_challenge:
         return Uncounted.CHALLENGE
     return None if is_first_attempt(game) else Uncounted.REPLAY
@@ -45,7 +45,7 @@ def in_mode_figures() -> Q:
 
 
 def why_never_best(game: Game) -> Uncounted | None:
-    """Why its score cannot be the best of the games that it is counted with."""
+    """Why the game's score cannot be a personal best, if it cannot."""
     return Uncounted.COACHED if game.coached else None
 
 
@@ -63,19 +63,19 @@ def on_unknown_dice(prefix: str = "") -> Q:
 
 
 def why_choices_uncounted(game: Game) -> Uncounted | None:
-    """Why it adds nothing to figures on luck and choices, nor to practice."""
+    """Why the game adds nothing to practice or to figures on luck and choices, if so."""
     if dice_were_known(game):
         return Uncounted.KNOWN_DICE
     return Uncounted.COACHED if game.coached else None
 
 
 def choices_counted(prefix: str = "") -> Q:
-    """`prefix` leads from another model to its game, as in `game__`."""
+    """Matches the games whose choices count. A `prefix` such as `game__` leads to the game."""
     return on_unknown_dice(prefix) & Q(**{f"{prefix}coached": False})
 
 
 class NoChallenge(StrEnum):
-    """What the game would have to be."""
+    """What a game would have to be, for a challenge to be made from it."""
 
     MODE = "a solo Traditional or Classic game"
     ENTRY = "a game on dice of its own"
@@ -84,7 +84,7 @@ class NoChallenge(StrEnum):
 
 
 def why_no_challenge(game: Game) -> NoChallenge | None:
-    """Why it cannot be set for others to beat."""
+    """Why a challenge cannot be made from the game, if it cannot."""
     if not game.mode_rules.takes_challenges:
         return NoChallenge.MODE
     if game.for_challenge:

@@ -24,7 +24,10 @@ class DiceHidden(StrEnum):
 
 
 def why_seed_hidden(game: Game, now: datetime) -> SeedHidden | None:
-    """From the game's owner. The game that a challenge was made from had shown its seed already."""
+    """Why the game's owner may not see its seed yet, if there is a reason.
+
+    The game that a challenge was made from is no secret: it had shown its seed already.
+    """
     if game.status(now) is Status.PLAYING:
         return SeedHidden.PLAYING
     is_contested = game.for_challenge and game.challenge and not game.challenge.is_closed(now)
@@ -38,21 +41,27 @@ def seed_shown(now: datetime) -> Q:
 
 
 def shown_seed(game: Game, now: datetime) -> str | None:
-    """Pages and exports take a seed from here, and never from the game."""
+    """The seed if its owner may see it, else None. Pages and exports never read `game.seed`."""
     return None if why_seed_hidden(game, now) else game.seed
 
 
 def why_challenge_seed_hidden(
     challenge: Challenge, readers_own: Game | None, now: datetime
 ) -> SeedHidden | None:
-    """From any reader but a game's owner, admins included. It holds for each entry's seed too."""
+    """Why a reader may not see the seed of a challenge, or of anyone else's entry in it.
+
+    It holds for admins too. `readers_own` is the reader's entry, if they have one.
+    """
     if not challenge.is_closed(now):
         return SeedHidden.CHALLENGE
     return SeedHidden.PLAYING if _is_open(readers_own) else None
 
 
 def why_dice_hidden(game: Game, readers_own: Game | None, now: datetime) -> DiceHidden | None:
-    """From someone else, given their own first go at these dice: see `queries.games.own_go_at`."""
+    """Why a reader may not see the dice of someone else's game, if there is a reason.
+
+    `readers_own` is their own first attempt at these dice: see `queries.games.own_go_at`.
+    """
     if readers_own and not _is_open(readers_own):
         return None
     if game.date and not daily.is_closed(game.date, now):

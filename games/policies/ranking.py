@@ -1,4 +1,4 @@
-"""Whether a game holds a rank on its day's boards: its result must count, and its player show."""
+"""Decides whether a game holds a rank: its result must count, and its player must be listed."""
 
 from datetime import date
 from enum import StrEnum
@@ -12,7 +12,7 @@ from games.rules import Status
 
 
 class Unranked(StrEnum):
-    """The values are what the admin's list and CSV show."""
+    """The reasons for holding no rank. The admin's list and CSV show the values."""
 
     NOT_A_DAILY = "not a Daily"
     REMOVED = "removed"

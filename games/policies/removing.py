@@ -22,7 +22,10 @@ class NoUndo(StrEnum):
 
 
 def why_unremovable(game: Game, now: datetime, *, removed: bool) -> Unremovable | None:
-    """An unlisted player's result can be removed for as long as it could come to show."""
+    """Why an admin cannot remove this result, if they cannot.
+
+    An unlisted player's result can be removed for as long as it could come to show.
+    """
     if because := why_unranked(game, removed=removed):
         return Unremovable[because.name]
     assert game.date is not None

@@ -21,7 +21,10 @@ class Unweighable(StrEnum):
 
 
 def why_no_evidence(game: Game, logged_status: str) -> Unweighable | None:
-    """Takes the status apart, so that a move can ask before it is stored."""
+    """Why the game has no evidence of foresight, if it has none.
+
+    The status is passed separately, so that a move can ask before it is stored.
+    """
     if game.date is None:
         return Unweighable.NOT_A_DAILY
     if logged_status != Status.FINISHED:

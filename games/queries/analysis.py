@@ -17,7 +17,10 @@ _LAST_ROLLS = """
 
 
 def open_games_that_rolled(who: Identity, dice: Dice) -> list[State]:
-    """Those whose latest roll has these faces. Hundreds may be open: only these are read."""
+    """The player's open games whose latest roll has these faces.
+
+    Hundreds may be open, so only the logs of these are read.
+    """
     [(column, value)] = who.lookup().items()
     with connection.cursor() as cursor:
         values = [Kind.ROLL.value, Status.PLAYING.value, value]

@@ -82,7 +82,7 @@ def sorted_attempts(day: date, sort: str, descending: bool) -> GameQuerySet:
 
 
 def _rank_order(day: date) -> Case:
-    """The first-attempts board, then the replays on the best-attempts board. Null for the rest."""
+    """A sort key: ranked first attempts by score, then best replays, and null for the rest."""
     shown = Standing.objects.filter(date=day, player=OuterRef("player"), shown=True)
     is_best = Exists(shown.filter(best_score=OuterRef("score")))
     return Case(

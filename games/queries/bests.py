@@ -42,7 +42,7 @@ def day_scores(who: Identity, day: date, now: datetime) -> DayScores:
 
 
 def earlier_than(game: Game, now: datetime) -> Earlier:
-    """Over its player's games that ended before it, so that later ones never change the answer."""
+    """The player's best and average in this mode, over games that ended before this one."""
     end = game.ended_at(now)
     games = (
         Game.objects.filter(counting.in_mode_figures(), played_as(game.mode_rules))
@@ -56,13 +56,13 @@ def earlier_than(game: Game, now: datetime) -> Earlier:
 
 
 def first_score_of_day(replay: Game, now: datetime) -> int | None:
-    """None unless the first attempt was finished."""
+    """The score of the first attempt at a replay's Daily, or None if it was not finished."""
     games = Game.objects.filter(player=replay.player_id).finished(now)
     first = first_attempt(games, replay.date) if replay.date else None
     return first.score if first else None
 
 
 def luck_and_cost(game: Game) -> tuple[float, float] | None:
-    """The first seat's, from the stored review."""
+    """The first seat's luck and cost from the stored review, or None without a review."""
     review = getattr(game, "review", None)  # no query, after the move that stored it
     return (review.luck, review.cost) if review else None

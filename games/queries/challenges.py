@@ -54,13 +54,16 @@ def _own_clubs(who: Identity) -> Subquery:
 
 
 def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
-    """Whoever has the link may see it, except that a club's is for its members."""
+    """Returns the challenge, or None if there is none that this visitor may see.
+
+    Whoever has the link may see it, except that a club's challenge is for its members.
+    """
     visible = Challenge.objects.filter(Q(club=None) | Q(club__in=_own_clubs(who)), uuid=uuid)
     return visible.select_related("maker__user", "club", "rematch").first()
 
 
 def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
-    """By rank, and then the rest as they began. Equal scores share a rank."""
+    """The challenge's entries by rank, then the unranked ones in the order that they began."""
     standing = challenge.entries.filter(counting.first_attempts()).select_related("player__user")
     games = {
         game: why_entry_unranked(game, challenge) for game in standing.order_by("started_at", "pk")
@@ -80,7 +83,7 @@ def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
 
 
 def names_taken(challenge: Challenge, *, besides: Player) -> list[str]:
-    """Those of its entrants and its maker."""
+    """The names that the challenge's entrants and its maker go by."""
     entries = challenge.entries.filter(counting.first_attempts())
     names = [
         account or guest
@@ -98,7 +101,7 @@ def last_name_given(who: Identity) -> str:
 
 
 def concerning(who: Identity, *, made_after: datetime | None = None) -> list[Concern]:
-    """Newest first: those they made or entered, their rematches, and their clubs'.
+    """The player's challenges, newest first: made, entered, their rematches, and their clubs'.
 
     Every page's menu asks this, and Django builds small queries far quicker than a nested one.
     """

@@ -1,4 +1,4 @@
-"""A club's tables and places, worked out from its members' standings. A club is small enough."""
+"""A club's tables and places, worked out from its members' standings on each request."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -76,7 +76,10 @@ class ClubPlace(NamedTuple):
 
 
 def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
-    """In each club whose board this standing is on. Two queries, however many clubs."""
+    """The player's place in each club whose board this standing is on.
+
+    It takes two queries, however many clubs there are.
+    """
     clubs, score = list(clubs_of(who)), getattr(own, column)
     if not clubs or score is None:
         return []
@@ -97,13 +100,13 @@ def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
 
 
 def ranked_first_attempt(club: Club, player_id: int, day: date) -> Game | None:
-    """A member's game, if it is on the club's board."""
+    """A member's first attempt at the day's Daily, if it is on the club's board."""
     if not Ranking(day, "first_score", club).standings.filter(player_id=player_id).exists():
         return None
     return first_attempt(Game.objects.filter(player_id=player_id), day)
 
 
 def has_result(club: Club, player_id: int, day: date) -> bool:
-    """Whether the day counts for them on the club's board, or at least in its week or month."""
+    """Whether the member's day counts on the club's board, or at least in its week or month."""
     standings = club_standings([club], max(period.closes_at for period in periods_of(day)))
     return standings.filter(player_id=player_id, date=day, best_score__gte=0).exists()

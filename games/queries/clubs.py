@@ -20,7 +20,7 @@ class Member(NamedTuple):
 
 
 def clubs_of(who: Identity) -> QuerySet[Club]:
-    """By name. A guest has none."""
+    """The player's clubs, by name. A guest has none."""
     if not who.user_id:
         return Club.objects.none()
     clubs = Club.objects.filter(memberships__player__user_id=who.user_id)
@@ -47,7 +47,7 @@ def by_seniority(club: Club) -> QuerySet[Membership]:
 
 
 def members_of(club: Club) -> list[Member]:
-    """Longest-standing first."""
+    """The club's members, longest-standing first."""
     columns = ("player__user__username", "is_host", "player_id", "player__user_id")
     return [Member(*row) for row in by_seniority(club).values_list(*columns)]
 
@@ -66,9 +66,10 @@ def is_host(who: Identity, club: Club) -> bool:
 
 
 def club_standings(clubs: Iterable[Club], closes_at: datetime) -> QuerySet[Standing]:
-    """What counts in a day or period that closes then: a row for each club that it counts in.
+    """The members' standings that count in a day or period which closes at `closes_at`.
 
-    Leaving the public boards makes no difference here. An admin's removal is in the scores already.
+    A standing comes once for each club that it counts in. Leaving the public boards makes no
+    difference here, and an admin's removal is in the scores already.
     """
     joined = Standing.objects.filter(
         player__memberships__club__in=clubs, player__memberships__joined_at__lt=closes_at
@@ -86,7 +87,7 @@ def who_began(club: Club, day: date) -> set[int]:
 
 
 def set_asides(club: Club, day: date | None = None) -> QuerySet[SetAside]:
-    """Of present members, newest first."""
+    """The set-aside results of the club's present members, newest first."""
     found = club.set_asides.filter(player__memberships__club=club).select_related("player__user")
     return (found.filter(date=day) if day else found).order_by("-date", "pk")
 

@@ -27,13 +27,15 @@ class Place(NamedTuple):
 
 
 def marks_of(day: date) -> Marks:
-    """Par and perfect: as stored by the day's first game, or else worked out."""
+    """The day's par and perfect score, as its first game stored them, or else worked out."""
     stored = DailyBoard.objects.filter(date=day).values_list("par", "perfect").first()
     return Marks(*stored) if stored else marks(day)
 
 
 @dataclass
 class Ranking:
+    """One leaderboard of a day: first attempts or best attempts, for the site or for a club."""
+
     day: date
     column: str
     club: Club | None = None  # else the whole site
@@ -53,7 +55,7 @@ class Ranking:
         return Standing.objects.filter(date=self.day, shown=True)
 
     def own(self, who: Identity) -> Standing | None:
-        """With `shown` saying whether it is on these boards, which for a club is not stored."""
+        """The visitor's standing, with `shown` saying whether it is on this leaderboard."""
         own = own_standing(who, self.day)
         if own and self.club:
             own.shown = self._shown.filter(pk=own.pk).exists()
@@ -64,7 +66,7 @@ class Ranking:
 
     @cached_property
     def scores(self) -> Counter[int]:
-        """How many players have each. There are only a few hundred, however large the field."""
+        """How many players have each score. Only a few hundred scores are possible."""
         return Counter(dict(self.standings.values_list(self.column).annotate(count=Count("*"))))
 
     @property
@@ -84,7 +86,10 @@ class Ranking:
         return self.rank_of(score) - 1 + level.count()
 
     def rows(self, start: int, stop: int) -> list[Place]:
-        """Picked by id first, so that only these are ever joined to a name."""
+        """The places from `start` up to `stop`, counted from 0.
+
+        They are picked by id first, so that only these rows are joined to a name.
+        """
         order = (f"-{self.column}", "player_id")
         ids = list(self.standings.order_by(*order).values_list("pk", flat=True)[start:stop])
         rows = Standing.objects.filter(pk__in=ids).order_by(*order)
@@ -104,7 +109,7 @@ def own_removals(who: Identity) -> QuerySet[Removal]:
 
 
 def own_removals_on(who: Identity, day: date) -> QuerySet[Removal]:
-    """Those that affect the day's boards: of its results, or of the player."""
+    """The player's removals that affect a day: of that day's results, or of the player."""
     return own_removals(who).filter(Q(game=None) | Q(game__date=day))
 
 

@@ -16,7 +16,10 @@ class Weight(NamedTuple):
 
 
 def of_game(game: Game) -> Weight | None:
-    """A first attempt that a sign-in made a replay keeps its row, which then counts for nothing."""
+    """The game's evidence and whether it is flagged, or None if it has none that counts.
+
+    A first attempt that a sign-in made a replay keeps its row, which then counts for nothing.
+    """
     stored = getattr(game, "evidence", None)
     if stored is None or weighing.why_no_evidence(game, game.logged_status):
         return None
@@ -24,7 +27,10 @@ def of_game(game: Game) -> Weight | None:
 
 
 def ranked_first_attempts() -> GameQuerySet:
-    """Those that have been weighed. A standing has a first score only if that attempt ranks."""
+    """The ranked first attempts that have been weighed.
+
+    A standing has a first score only if that attempt ranks.
+    """
     standing = Standing.objects.filter(
         player=OuterRef("player"), date=OuterRef("date"), first_score__isnull=False
     )
@@ -37,7 +43,7 @@ def window(player_id: int) -> GameQuerySet:
 
 
 def due_for_player(player_id: int) -> dict[str, float] | None:
-    """What the player's row should hold, or None where they should have none."""
+    """What the player's `PlayerEvidence` should hold, or None if they should have none."""
     columns = [f"evidence__{name}" for name in Logs._fields]
     rows = list(window(player_id).values_list("last_move_at", *columns))
     if not rows:
@@ -60,7 +66,7 @@ def of_player(player: Player) -> Weight | None:
 
 
 def first_attempts(player: Player) -> GameQuerySet:
-    """However they ended, newest first."""
+    """The player's first attempts at Dailies, newest first, however they ended."""
     games = Game.objects.filter(counting.first_attempts(), player=player, date__isnull=False)
     games = games.select_related("review", "evidence").annotate(removed=ranking.is_removed())
     return games.order_by("-date")

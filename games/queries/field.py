@@ -24,7 +24,10 @@ class FieldTurn(NamedTuple):
 
 
 def field_turns(first_attempts: Ranking) -> list[FieldTurn]:
-    """Cached until the board changes, since it reads every move of the day."""
+    """What the day's ranked first attempts did with each turn.
+
+    It reads every move of the day, so it is cached until the leaderboard changes.
+    """
     # Who is on it, since two boards with the same scores can hold different games.
     entrants = sorted(first_attempts.standings.values_list("player_id", "first_score"))
     if not entrants:

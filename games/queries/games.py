@@ -25,7 +25,10 @@ class Snapshot(NamedTuple):
 
 
 def owned_snapshot(who: Identity, uuid: UUID) -> Snapshot | None:
-    """One statement, since every move begins with it."""
+    """Returns the visitor's game with its log, or None if they own no such game.
+
+    It takes one statement, since every move begins with it.
+    """
     [(column, value)], now = who.lookup().items(), time.now()
     clauses = f"WHERE uuid = %s AND player_id = (SELECT id FROM games_player WHERE {column} = %s)"
     game, packed = sql.get_with(Game, packed_log_column(), clauses, [uuid.hex, value])
@@ -56,7 +59,7 @@ def game_to_resume(games: GameQuerySet, mode: Mode, day: date | None, now: datet
 
 
 def first_attempt(games: GameQuerySet, day: date) -> Game | None:
-    """Among one player's games. Whoever has tried a day has exactly one."""
+    """The first attempt at the day's Daily among one player's games, if they have tried it."""
     return games.filter(counting.first_attempts(), date=day).order_by("date").first()
 
 
@@ -78,7 +81,10 @@ def mode_played_last(games: GameQuerySet) -> Mode:
 
 
 def played_last(games: GameQuerySet, *, after: datetime | None = None) -> Game | None:
-    """With `after`, a paused game is passed over: its pause was logged as the player left it."""
+    """The game with the latest move, or with `after`, the latest move since then.
+
+    With `after`, a paused game is passed over: its pause was logged as the player left it.
+    """
     if after:
         pausing = [key for key, mode in MODES.items() if mode.can_pause]
         paused = Q(mode__in=pausing, logged_status=Status.PLAYING, deadline=None)
@@ -87,7 +93,10 @@ def played_last(games: GameQuerySet, *, after: datetime | None = None) -> Game |
 
 
 def latest_table(games: GameQuerySet, mode: Mode, rematch: UUID | None = None) -> Game | None:
-    """The game whose names and card an empty board offers. Two players offers a party's too."""
+    """The earlier game whose names and card an empty board offers.
+
+    In Two players, that may be a party.
+    """
     keys = [mode.key] if mode.is_party else mode.interchangeable_keys
     games = games.filter(uuid=rematch) if rematch else games
     return games.filter(mode__in=keys).order_by("started_at", "pk").last()

@@ -24,7 +24,7 @@ ORDERS: dict[str, tuple[str | OrderBy, str]] = {
 
 
 def started_between(games: GameQuerySet, since: date | None, until: date | None) -> GameQuerySet:
-    """Both days count, and they are the visitor's own."""
+    """The games started from `since` to `until`, both included, in the visitor's zone."""
     if since:
         games = games.filter(started_at__gte=_begins(since))
     if until:
@@ -62,7 +62,10 @@ def with_removal(games: GameQuerySet) -> GameQuerySet:
 def page_of(
     games: GameQuerySet, number: int, size: int
 ) -> tuple[Page[int], list[tuple[Game, bool]]]:
-    """Each game with whether it was removed. Paged by id, so that only one page is ever joined."""
+    """Returns a page, and its games each with whether an admin removed it.
+
+    It pages by id, so that only one page's rows are joined.
+    """
     ids = Paginator(games.values_list("pk", flat=True), size).get_page(number)
     on_page = with_removal(games.filter(pk__in=list(ids))).select_related("review")
     return ids, [(game, game.is_removed) for game in on_page]  # type: ignore[attr-defined]

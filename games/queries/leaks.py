@@ -39,7 +39,7 @@ class Findings(NamedTuple):
 
 
 def _counted(games: GameQuerySet) -> GameQuerySet:
-    """Newest first."""
+    """The reviewed games whose choices count, newest first."""
     return games.filter(choices_counted(), review__isnull=False).order_by("-started_at", "-pk")
 
 
@@ -48,7 +48,10 @@ def recent_games(games: GameQuerySet) -> list[Game]:
 
 
 def findings(games: GameQuerySet, recent: Sequence[Game]) -> Findings:
-    """A recent game whose habits could not be worked out is left out of every figure."""
+    """Adds up the recent games' habits, with examples of the costliest.
+
+    A game whose habits could not be worked out is left out of every figure.
+    """
     filed = {game: costs for game in recent if (costs := game.review.habit_costs) is not None}
     earlier = _counted(games).values_list("review__cost", flat=True)[WINDOW : 2 * WINDOW]
     leaks = leaks_in(list(filed.values()))
@@ -66,7 +69,10 @@ def _evidenced(leak: Leak, filed: dict[Game, HabitCosts]) -> Evidenced:
 
 
 def _examples(habit: str, filed: dict[Game, HabitCosts]) -> Iterator[Example]:
-    """Costliest first, but slips of the finger last, since they teach nothing."""
+    """Yields decisions that show the habit, costliest first.
+
+    Slips of the finger come last, since they teach nothing.
+    """
     choices = [
         (cost, game, int(place))
         for game, costs in filed.items()

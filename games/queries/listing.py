@@ -5,7 +5,10 @@ from games.policies import ranking
 
 
 def why_unlisted(who: Identity) -> ranking.Unranked | None:
-    """Somebody who has yet to play is judged as they would start out."""
+    """Why the visitor's name is not on the public boards, if it is not.
+
+    Somebody who has yet to play is judged as they would start out.
+    """
     players = Player.objects.filter(**who.lookup())
     hidden = players.filter(ranking.is_hidden()).exists()
     return ranking.why_unlisted(players.first() or Player(**who.lookup()), hidden=hidden)

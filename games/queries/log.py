@@ -42,7 +42,10 @@ def entry_of(move: Move) -> Entry:
 
 
 def _readable(rows: Iterable[Sequence[Any]]) -> list[Entry]:
-    """An unreadable row is left out, so `replayed` finds the log short."""
+    """Turns rows into log entries.
+
+    An unreadable row is left out, so `replayed` finds the log short.
+    """
     log = []
     for row in rows:
         with suppress(ValueError):
@@ -78,7 +81,10 @@ def _unpacked_line(line: str) -> tuple[int, Entry] | None:
 
 
 def replayed(game: Game, log: Sequence[Entry]) -> State:
-    """Raises DamagedLog. The log must have been read with the game or after it."""
+    """Replays the log into the game's state, or raises DamagedLog.
+
+    The log must have been read with the game or after it.
+    """
     if len(log) < game.log_length:
         raise DamagedLog
     try:
@@ -90,7 +96,10 @@ def replayed(game: Game, log: Sequence[Entry]) -> State:
 
 
 def salvaged(game: Game, log: Sequence[Entry]) -> tuple[State, DamagedLog | None]:
-    """For showing a game: the state, which for a damaged log is that of its usable entries."""
+    """Returns the game's state for showing, and any damage to its log.
+
+    A damaged log gives the state that its usable entries lead to.
+    """
     try:
         return replayed(game, log), None
     except DamagedLog as damage:
@@ -106,7 +115,10 @@ def state_of(game: Game) -> State:
 
 
 def in_batches(games: GameQuerySet) -> Iterator[list[Game]]:
-    """No cursor stays open between batches, so a slow reader holds nothing up."""
+    """Yields the games a batch at a time.
+
+    No cursor stays open between batches, so a slow reader holds nothing up.
+    """
     last = 0
     while batch := list(games.filter(pk__gt=last).order_by("pk")[:BATCH]):
         yield batch
@@ -114,7 +126,7 @@ def in_batches(games: GameQuerySet) -> Iterator[list[Game]]:
 
 
 def with_states(games: GameQuerySet) -> Iterator[tuple[Game, State]]:
-    """One damaged game does not keep the others from being read."""
+    """Yields each game with its state. A damaged log gives what can be salvaged."""
     for batch in in_batches(games.prefetch_related("challenge")):
         rows: dict[int, list[Sequence[Any]]] = defaultdict(list)
         moves = Move.objects.filter(game__in=batch).order_by("game_id", "sequence")

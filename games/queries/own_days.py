@@ -17,7 +17,10 @@ class OwnDays(NamedTuple):
 
 
 def last_chance(who: Identity, now: datetime) -> Game | None:
-    """Makes no query outside the hour after midnight."""
+    """Yesterday's unfinished Daily, if the player can still finish it in time.
+
+    It makes no query outside the hour after midnight.
+    """
     day = daily.still_open_day(now)
     if day is None:
         return None
@@ -32,7 +35,10 @@ def own_days(who: Identity, now: datetime) -> OwnDays:
 
 
 def streak(results: dict[date, DayResult], unfinished: Game | None, now: datetime) -> int:
-    """`unfinished` is the last chance, if there is one: while it lasts, the streak does."""
+    """How many days in a row the player has finished the Daily in time.
+
+    `unfinished` is their `last_chance` game, which keeps the streak alive while it lasts.
+    """
     played = {day for day, result in results.items() if result.in_time}
     return daily.streak(played, daily.day_of(now), in_play=unfinished.date if unfinished else None)
 

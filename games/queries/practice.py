@@ -41,7 +41,7 @@ def own_mistake(who: Identity, number: int) -> Mistake | None:
 
 
 def unsolved(who: Identity) -> QuerySet[Mistake]:
-    """Costliest first, and one that was just missed goes to the back."""
+    """The player's unsolved mistakes, costliest first. One that was just missed goes last."""
     return mistakes_of(who).filter(solved_at=None).order_by("tries", "-cost", "pk")
 
 
@@ -50,12 +50,12 @@ def solved_count(who: Identity) -> int:
 
 
 def is_solved(mistake: Mistake) -> bool:
-    """As it is stored now, which a try may just have changed."""
+    """Whether the mistake is stored as solved now, which a try may just have changed."""
     return not Mistake.objects.filter(pk=mistake.pk, solved_at=None).exists()
 
 
 def first_puzzle(who: Identity) -> Puzzle | None:
-    """The next to solve. Slips of the finger are passed over, and so are damaged rows."""
+    """The player's next mistake to solve, passing over slips of the finger and damaged rows."""
     waiting = unsolved(who).select_related("game")
     passed_over: list[int] = []
     while mistake := waiting.exclude(pk__in=passed_over).first():
@@ -68,7 +68,10 @@ def first_puzzle(who: Identity) -> Puzzle | None:
 
 
 def puzzle_for(mistake: Mistake) -> Puzzle:
-    """Raises a Refusal if the game's log is damaged, or holds no such mistake."""
+    """Rebuilds the position of a mistake.
+
+    Raises a Refusal if the game's log is damaged, or holds no such mistake.
+    """
     ended = state_of(mistake.game)
     decisions = review_seat(ended, 0).decisions if has_review(ended) else []
     if mistake.decision >= len(decisions) or not decisions[mistake.decision].cost:
@@ -90,7 +93,7 @@ def as_it_stood(ended: State, seat: int, decision: Decision) -> State:
 
 
 def option_for(state: State, action: Action) -> Option:
-    """Raises a Refusal unless the rules allow the action."""
+    """The solver's option that an action amounts to. Raises a Refusal if it is illegal."""
     after, _ = rules.play(state, action._replace(confirmed=True), time.now())
     position = Position.of(state)
     return position.reroll(after.held) if after.rolls else position.commit(after.turns[-1].category)

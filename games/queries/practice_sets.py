@@ -56,7 +56,10 @@ def misses_to_return(practice_set: PracticeSet) -> int:
 
 
 def deal(who: Identity, card: Card, habit: str, now: datetime, random: Random) -> list[Exercise]:
-    """Unsaved and unnumbered, with the repeats last. A blank habit means a mix."""
+    """Picks the positions of a new set, with the repeats last. A blank habit means a mix.
+
+    They come unsaved and unnumbered.
+    """
     due = repeats_of(who).filter(card=card.key, due_at__lte=now).order_by("due_at", "pk")
     dealt = [
         Exercise(scene=each.scene, habit=each.habit, mistake_id=each.mistake_id, is_repeat=True)
@@ -74,7 +77,10 @@ def _shuffled_habits(random: Random) -> list[str]:
 
 
 def _own(who: Identity, card: Card, habit: str) -> Iterator[Exercise]:
-    """Newest first, leaving out those that wait as repeats or are in a set already."""
+    """Yields the player's own unsolved mistakes, newest first.
+
+    It leaves out those that wait as repeats, or are in a set already.
+    """
     waiting = mistakes_of(who).filter(solved_at=None, repeat=None, exercise=None)
     for mistake in waiting.select_related("game").order_by("-game__started_at", "-cost")[:RECENT]:
         if mistake.game.mode_rules.card is not card:
@@ -87,7 +93,7 @@ def _own(who: Identity, card: Card, habit: str) -> Iterator[Exercise]:
 
 
 def _fresh(card: Card, habits: list[str], random: Random) -> Iterator[Exercise]:
-    """Takes the habits in turn, and passes over any that this card does not give rise to."""
+    """Yields new positions for each habit in turn, skipping any that this card cannot give."""
     possible = set(habits)
     for habit in cycle(habits):
         if habit in possible and (scene := fresh_scene(card, habit, random)):

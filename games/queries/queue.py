@@ -29,7 +29,10 @@ def _hidden_players() -> QuerySet[Removal, Any]:
 
 
 def flagged_games() -> GameQuerySet:
-    """Not a guest's, until they sign in. A player who opted out can rejoin, so theirs count."""
+    """The flagged first attempts that wait for a reviewer.
+
+    A guest's wait until they sign in. A player who opted out can rejoin, so theirs count.
+    """
     cleared = Clearance.objects.in_force().filter(game=OuterRef("pk"))
     # As a subquery, so that SQLite starts from these few rows and not from every Daily.
     strong = Evidence.objects.filter(strength__gte=weighing.GAME_STRENGTH).values("game")
@@ -42,7 +45,10 @@ def flagged_games() -> GameQuerySet:
 
 
 def flagged_players() -> QuerySet[PlayerEvidence]:
-    """One who was cleared comes back when the games since would flag them by themselves."""
+    """The flagged players who wait for a reviewer.
+
+    A cleared player comes back when their later games alone would flag them.
+    """
     return PlayerEvidence.objects.filter(
         strength__gte=weighing.PLAYER_STRENGTH,
         new_strength__gte=weighing.PLAYER_STRENGTH,
@@ -51,7 +57,7 @@ def flagged_players() -> QuerySet[PlayerEvidence]:
 
 
 def strongest_first(*, games: bool, players: bool) -> QuerySet[Any, Any]:
-    """Rows for `flags`, cheap enough to count and to page through."""
+    """The queue as bare rows, strongest evidence first. `flags` fills in a page of them."""
     of_games = (flagged_games() if games else Game.objects.none()).annotate(
         weight=F("evidence__strength"), owner=F("player_id"), subject=F("pk")
     )
@@ -64,7 +70,10 @@ def strongest_first(*, games: bool, players: bool) -> QuerySet[Any, Any]:
 
 
 def flags(rows: Iterable[tuple[float, int, int]]) -> list[Flag]:
-    """A game's heaviest rerolls, or the heaviest of a player's strongest games."""
+    """Turns the queue's rows into flags, each with the rerolls that weigh most.
+
+    A player's rerolls come from their strongest games.
+    """
     found = []
     for strength, player_id, game_id in rows:
         player = Player.objects.select_related("user", "evidence").filter(pk=player_id).first()
@@ -83,7 +92,7 @@ def rerolls_if_weighed(game: Game, state: State) -> list[Bet]:
 
 
 def _rerolls(state: State) -> list[Bet]:
-    """A log too damaged to reach its end gives none."""
+    """The game's heaviest rerolls. A log too damaged to reach its end gives none."""
     if not has_review(state):
         return []
     return heaviest_rerolls(state, review_seat(state, 0), REROLLS_SHOWN)

@@ -1,4 +1,4 @@
-"""A player's figures. They read what services.figures copied from the log."""
+"""A player's statistics, read from the figures that each move copies onto its game."""
 
 from datetime import date, datetime
 from statistics import fmean
@@ -84,7 +84,7 @@ class Choices(NamedTuple):
 
 
 class Recent(NamedTuple):
-    """The last WINDOW games, oldest first."""
+    """What the charts need of the last WINDOW games, oldest first."""
 
     days: list[date]
     faces: list[list[int]]

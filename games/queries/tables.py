@@ -28,7 +28,7 @@ class Own(NamedTuple):
 
 
 class Table(Protocol):
-    """All that the page, the JSON and the CSV ask of a table."""
+    """A week's or a month's table, for the site or a club, as its page, JSON and CSV read it."""
 
     @property
     def period(self) -> Period: ...
@@ -42,7 +42,7 @@ class Table(Protocol):
     def page(self, number: int) -> list[Place]: ...
 
     def batches(self) -> Iterator[list[Place]]:
-        """Every place, in order."""
+        """Yields every place in order, a batch at a time."""
 
     def own(self, who: Identity) -> Own | None: ...
 
