@@ -28,7 +28,10 @@ def rename(user: User, name: str) -> None:
 
 
 def _claim(name: str, own: User | None) -> None:
-    """No constraint can tell lookalikes apart, so claims take turns on one row that all share."""
+    """Raises NameRefused unless the name is free, and keeps it so until the transaction ends.
+
+    No constraint can tell lookalikes apart, so claims take turns on one row that all share.
+    """
     kind = ContentType.objects.filter(app_label="games", model="user")
     list(kind.select_for_update(no_key=True).values_list("pk"))
     if reason := User.objects.why_refused(name, own):

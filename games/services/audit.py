@@ -21,7 +21,7 @@ from games.solver.review import SeatReview, has_review, review_seat
 
 
 class _Solver:
-    """Remembers its answers for one game, so that it need not run again while a lock is held."""
+    """Remembers the solver's answers for one game, so that it need not run under a lock."""
 
     def __init__(self) -> None:
         self.review: Callable[[State], SeatReview] = cache(lambda state: review_seat(state, 0))

@@ -14,7 +14,10 @@ from games.solver.foresight import Logs
 
 
 def may_have_evidence(game: Game, state: State) -> bool:
-    """A replay keeps what it was given as a guest's first attempt."""
+    """Whether stored evidence is right for this game.
+
+    A replay keeps any that it was given as a guest's first attempt.
+    """
     reason = weighing.why_no_evidence(game, state.logged_status)
     return reason is None or (reason is weighing.Unweighable.REPLAY and hasattr(game, "evidence"))
 
@@ -26,14 +29,17 @@ def game_fault(game: Game, due: Logs | None) -> str | None:
 
 
 def repair_game(game: Game, due: Logs | None) -> None:
-    """Leaves the player's evidence to `player_faults`, which takes the player's lock."""
+    """Replaces a game's stored evidence.
+
+    The player's evidence is left to `player_faults`, which takes the player's lock.
+    """
     Evidence.objects.filter(game=game).delete()
     if due:
         Evidence.objects.create(game=game, **evidence.columns(due))
 
 
 def player_faults(games: GameQuerySet | None, repair: bool) -> Iterator[tuple[int, str]]:
-    """Checks the players of these games, or else all of them."""
+    """Yields faults in the evidence of these games' players, or else of every player."""
     dailies = (Game.objects.all() if games is None else games).filter(date__isnull=False)
     player_ids = set(dailies.values_list("player_id", flat=True))
     if games is None:

@@ -11,7 +11,10 @@ from games.solver.review import SeatReview
 
 
 def review_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
-    """`due` is None for a game that should have no review."""
+    """Yields a sentence for each way that the stored review differs from `due`.
+
+    `due` is None for a game that should have no review.
+    """
     stored = getattr(game, "review", None)
     if stored and not due:
         yield "it has a review, but should have none."
@@ -41,7 +44,7 @@ def _mistake_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
 
 
 def _same(stored: Any, due: Any) -> bool:
-    """Allows for the last digits, which may differ between processors."""
+    """Whether two figures are equal but for their last digits, which vary by processor."""
     if isinstance(due, dict):
         same_keys = isinstance(stored, dict) and stored.keys() == due.keys()
         return same_keys and all(_same(stored[key], due[key]) for key in due)

@@ -64,7 +64,10 @@ def on_fresh_dice(
     uuid: UUID | None = None,
     client: str | None = None,
 ) -> Challenge:
-    """A form sends the `uuid` that it was given, so that sending it twice makes one challenge."""
+    """Makes a challenge on new dice.
+
+    A form sends the `uuid` that it was given, so that sending it twice makes one challenge.
+    """
     if not mode.takes_challenges:
         raise Unsuitable(what="the Traditional or the Classic card")
     maker = players.lock(who)
@@ -77,7 +80,10 @@ def on_fresh_dice(
 
 @queued_transaction()
 def from_game(who: Identity, game: Game, *, name: str = "", club: Club | None = None) -> Challenge:
-    """The player's own game becomes the first entry, and keeps its place in their figures."""
+    """Makes a challenge on the dice of the player's finished game.
+
+    That game becomes the first entry, and keeps its place in their figures.
+    """
     maker = players.lock(who)
     game = Game.objects.select_for_update().get(pk=game.pk, player=maker)
     check_suitable(game)
@@ -98,7 +104,10 @@ def check_suitable(game: Game) -> None:
 
 @queued_transaction()
 def rematch(who: Identity, old: Challenge, *, client: str | None = None) -> Challenge:
-    """Each challenge has one, so that whoever asks second meets whoever asked first."""
+    """Returns the challenge's rematch, making it if need be.
+
+    A challenge has only one, so that whoever asks second meets whoever asked first.
+    """
     maker = players.lock(who)
     old = Challenge.objects.select_for_update().get(pk=old.pk)
     entry = old.entries.filter(counting.first_attempts(), player=maker).first()
@@ -133,7 +142,7 @@ def enter(
     roll: bool = False,
     client: str | None = None,
 ) -> Game:
-    """The player's entry, started if they have none."""
+    """Returns the player's entry, starting it if they have none."""
     player = players.lock(who)
     # Locked, so that entrants take turns for names and places, and none slips past a close.
     challenge = Challenge.objects.select_for_update().get(pk=challenge.pk)
@@ -166,7 +175,7 @@ def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
 
 @queued_transaction()
 def close(who: Identity, challenge: Challenge) -> None:
-    """Entries still open can be finished, unranked."""
+    """Closes the maker's challenge. Entries still open can be finished, unranked."""
     own = Challenge.objects.filter(pk=challenge.pk, maker__in=Player.objects.filter(**who.lookup()))
     if not own.exists():
         raise NotTheMaker
@@ -176,5 +185,5 @@ def close(who: Identity, challenge: Challenge) -> None:
 
 
 def delete_deserted() -> int:
-    """Those whose maker and entrants have all gone."""
+    """Deletes the challenges whose maker and entrants have all gone."""
     return Challenge.objects.filter(maker=None, entries=None).delete()[0]

@@ -7,7 +7,10 @@ from games.services import evidence
 
 
 class Chore(NamedTuple):
-    """Must be safe to run in several processes at once, and to kill at any moment."""
+    """One piece of background work, done in short steps.
+
+    It must be safe to run in several processes at once, and to kill at any moment.
+    """
 
     label: str  # of the count of steps done
     has_work: Callable[[], bool]  # asked at every start, so it must be quick

@@ -12,7 +12,7 @@ from games.sessions import SessionStore
 
 
 def clean_up() -> int:
-    """Says how many guests went."""
+    """Deletes expired sessions, counts and guests. Returns how many guests went."""
     SessionStore.clear_expired()
     cast(Cache, cache).clear_expired()  # its keys hold clients' addresses
     guests = players.delete_expired_guests()
@@ -21,6 +21,6 @@ def clean_up() -> int:
 
 
 def clean_up_if_due() -> None:
-    """Of all workers and instances, the first to ask on a day does it."""
+    """Cleans up once a day. Of all workers and instances, the first to ask does it."""
     if cache.add(f"cleanup:{time.today()}", True, daily.DAY.total_seconds()):
         clean_up()

@@ -15,7 +15,7 @@ class OwnFlag(Refusal):
 
 @transaction.atomic
 def clear_game(game: Game, by: User) -> bool:
-    """False if it is not in the queue, as after a second press."""
+    """Clears a game's flag. Returns False if it was not in the queue."""
     _lock_anothers(game.player_id, by)
     if not queue.flagged_games().filter(pk=game.pk, player_id=game.player_id).exists():
         return False
@@ -25,7 +25,7 @@ def clear_game(game: Game, by: User) -> bool:
 
 @transaction.atomic
 def clear_player(player: Player, by: User) -> bool:
-    """False if they are not in the queue. Their flagged games stay in it."""
+    """Clears a player's flag, and not their games'. Returns False if it was not in the queue."""
     _lock_anothers(player.pk, by)
     if not queue.flagged_players().filter(player=player).exists():
         return False

@@ -1,4 +1,4 @@
-"""A host's tools. Each asks under the club's lock whether they are still its host."""
+"""What a club's host can do. Each tool checks under the club's lock that they still host it."""
 
 from datetime import date
 
@@ -53,7 +53,10 @@ def rename(who: Identity, club: Club, name: str) -> None:
 
 @transaction.atomic
 def renew_invite(who: Identity, club: Club, old: str = "") -> None:
-    """Naming the `old` invite keeps a second request from undoing the first one's link."""
+    """Gives the club a new invite link.
+
+    Naming the `old` invite keeps a second request from undoing the first one's link.
+    """
     club = _lock_as_host(who, club)
     if old in ("", club.invite):
         club.invite = new_invite()

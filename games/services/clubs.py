@@ -23,7 +23,10 @@ class DeadInvite(Refusal):
 
 
 def lock(club: Club) -> Club | None:
-    """As it is now, until the transaction ends. Lock any player first."""
+    """Locks the club until the transaction ends, and returns it as it is now, or None.
+
+    Lock any player first.
+    """
     return Club.objects.select_for_update().filter(pk=club.pk).first()
 
 
@@ -34,7 +37,10 @@ def hosted_namesake(player: Player, name: str) -> Club | None:
 
 @transaction.atomic
 def make(who: Identity, name: str) -> tuple[Club, bool]:
-    """With whether it is new. It is not if they host one of that name already."""
+    """Returns the club, and whether this call created it.
+
+    If the player already hosts a club of that name, it returns that one.
+    """
     player, now = players.lock(who), time.now()
     if namesake := hosted_namesake(player, name):
         return namesake, False
@@ -72,6 +78,6 @@ def leave(who: Identity, club: Club) -> None:
 
 @transaction.atomic
 def delete(club: Club) -> None:
-    """Its challenges go with it. Their games stay with their players."""
+    """Deletes the club and its challenges. Their games stay with their players."""
     if locked := lock(club):
         locked.delete()

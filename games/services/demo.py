@@ -45,7 +45,10 @@ def remove() -> int:
 
 
 def fill(player_count: int, games_each: int, days: int, random: Random) -> Iterator[Game]:
-    """The last of the players rehearses the Daily, so that the admin's queue can be seen."""
+    """Makes demo players with games, a challenge and a club, and yields each game.
+
+    The last of the players rehearses the Daily, so that the admin's queue can be seen.
+    """
     numbered = (f"Demo {number:03}" for number in count(1))
     names = (name for name in numbered if not User.objects.why_refused(name))
     challenge = None
@@ -72,7 +75,10 @@ def _challenge_by(maker: Player) -> Challenge:
 
 @transaction.atomic
 def _make_club(days: int) -> None:
-    """Of the first few demo players, since before their games, so that it has past champions."""
+    """Puts the first few demo players in a club.
+
+    They join before their first games, so that it has past champions.
+    """
     members = Player.objects.filter(is_demo=True).order_by("pk")[:_CLUB_SIZE]
     if members and not club():
         age = min(days, (time.today() - daily.FIRST_DAY).days) + 1
@@ -85,7 +91,7 @@ def _make_club(days: int) -> None:
 
 
 def _rehearse(player: Player, games: int, days: int, random: Random) -> Iterator[Game]:
-    """A Daily a day, honest at first and then on known dice. Any other games are Classic."""
+    """Plays a Daily a day, honestly at first and then on known dice. Other games are Classic."""
     latest = _latest_start()
     dailies = min(games, days, (daily.day_of(latest) - daily.FIRST_DAY).days + 1)
     yield from play_games(player, games - dailies, days, random, MODES["classic"])
@@ -103,7 +109,7 @@ def _latest_start() -> datetime:
 def play_games(
     player: Player, games: int, days: int, random: Random, mode: Mode | None = None
 ) -> Iterator[Game]:
-    """Spread over the past days, with a little more skill in each."""
+    """Plays games spread over the past days, with a little more skill in each."""
     latest = _latest_start()
     span = min(days * 24 * 3600, (latest - daily.opens_at(daily.FIRST_DAY)).total_seconds())
     ages = [random.randint(0, int(span)) for _ in range(games)]
@@ -119,7 +125,7 @@ def play_games(
 
 
 def _mode_for(key: str, number: int) -> Mode:
-    """Games on one device go round the tables of two to four, on each card."""
+    """The mode for a demo game. With rivals, it cycles through two to four seats and both cards."""
     if not MODES[key].has_rivals:
         return MODES[key]
     return rules.seated((rules.TRADITIONAL, rules.CLASSIC)[number % 2], 2 + number % 3)

@@ -14,7 +14,10 @@ from games.solver.review import SeatReview, has_review, review_seat
 
 
 def due(game: Game, state: State, review: SeatReview | None) -> Logs | None:
-    """Takes a few milliseconds, so call it outside any transaction."""
+    """Works out the evidence for a first attempt that has just finished, or else returns None.
+
+    It takes a few milliseconds, so call it outside any transaction.
+    """
     if review is None or weighing.why_no_evidence(game, state.logged_status):
         return None
     return weigh(state, review)
@@ -25,13 +28,19 @@ def columns(logs: Logs) -> dict[str, float]:
 
 
 def store(game: Game, logs: Logs) -> None:
-    """Call with the player locked and their standing up to date. Safe to repeat."""
+    """Stores a game's evidence and updates its player's. It is safe to repeat.
+
+    Call it with the player locked and their standing up to date.
+    """
     _put(Evidence(game_id=game.pk, **columns(logs)))
     refresh_player(game.player_id)
 
 
 def refresh_player(player_id: int) -> None:
-    """Call with the player locked, whenever their ranked first attempts or clearances change."""
+    """Works out the player's evidence again from their games.
+
+    Call it with the player locked, whenever their ranked first attempts or clearances change.
+    """
     if values := due_for_player(player_id):
         _put(PlayerEvidence(player_id=player_id, **values))
     else:
@@ -53,7 +62,10 @@ def has_backlog() -> bool:
 
 
 def weigh_backlog() -> Iterator[None]:
-    """Newest first, yielding after each game. Each is one transaction, so it can stop anywhere."""
+    """Weighs the games stored before evidence existed, newest first, yielding after each.
+
+    Each game is one transaction, so it can stop anywhere.
+    """
     while waiting := Unweighed.objects.select_related("game").order_by("-pk").first():
         state, damage = salvaged(waiting.game, log_of(waiting.game))
         sound = has_review(state) and not damage  # the audit reports the rest

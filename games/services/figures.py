@@ -8,6 +8,7 @@ from games.rules import Entry, Kind, State, tally
 
 
 def figures(game: Game, state: State, log: list[Entry]) -> dict[str, Any]:
+    """The columns of `Game` that are copied from its log, with the values that they should hold."""
     score, *rivals = state.totals
     return {
         "log_length": len(log),

@@ -15,7 +15,10 @@ _filing = Lock()
 
 
 def file_recent(games: GameQuerySet) -> list[Game]:
-    """The recent games, each with its habits' costs unless its log is damaged."""
+    """Returns the player's recent games, first filing their costs by habit where needed.
+
+    A game whose log is damaged stays unfiled.
+    """
     recent = recent_games(games)
     if not _unfiled(recent):
         return recent

@@ -34,6 +34,9 @@ def count_new_game(client: str, now: datetime) -> None:
 
 
 def check_log_has_room(length: int, kind: Kind) -> None:
-    """Not one of the rules, so that a longer log which is already stored still audits clean."""
+    """Raises LogFull if the game may log no more actions of this kind.
+
+    This is not one of the rules, so that a longer log which is already stored still audits clean.
+    """
     if length >= LOG_LIMIT and kind not in (Kind.RESUME, Kind.ABANDON):  # both lead to its end
         raise LogFull

@@ -70,7 +70,7 @@ def start(
     replacing: Game | None = None,
     client: str | None = None,
 ) -> Game:
-    """The game that is waiting in this mode, or else a new one.
+    """Returns the game that is waiting in this mode, or else starts one.
 
     `replacing` is abandoned first, if still open; but seats that have yet to roll only take the new
     names and card, since there is nothing to abandon. `client` is charged for a new game.
@@ -106,7 +106,10 @@ def start(
 
 
 def check_replaceable(game: Game, mode: Mode, day: date | None) -> None:
-    """A new game takes the place of one of its own kind, or two of that kind would be open."""
+    """Raises NotReplaceable unless the old game has the new one's mode and day.
+
+    Otherwise two games of that kind would be open.
+    """
     day = _day_to_play(mode, day, time.now())
     if game.mode not in mode.interchangeable_keys or game.date != day:
         raise NotReplaceable(expected=f"the Daily of {day}" if day else f"a {mode.name} game")
@@ -149,7 +152,10 @@ def abandon_if_open(game: Game) -> bool:
 
 
 def _abandon_damaged(game: Game) -> bool:
-    """Frees the mode for a new game. The log keeps its gap, so the audit goes on reporting it."""
+    """Abandons a game whose log is damaged, which frees its mode for a new game.
+
+    The log keeps its gap, so the audit goes on reporting it.
+    """
     now = time.now()
     if game.status(now) is not Status.PLAYING:
         return False
@@ -160,7 +166,10 @@ def _abandon_damaged(game: Game) -> bool:
 
 
 def _save_hold(game: Game, state: State) -> bool:
-    """False if a roll, a commit or the end came first. A pause or a hint does not undo a hold."""
+    """Saves the selection of holds. Returns False if a roll, a commit or the end came first.
+
+    A pause or a hint that came first does not stop it.
+    """
     while not _write(game, {"held": to_digits(state.held)}, None, None):
         game.refresh_from_db()
         latest = replayed(game, log_of(game))
@@ -177,7 +186,10 @@ def _write(
     review: SeatReview | None,
     weighed: Logs | None = None,
 ) -> bool:
-    """False, with nothing written, if the log has grown since `game` was read."""
+    """Stores a move with all that follows from it, in one transaction.
+
+    Returns False, with nothing written, if the log has grown since `game` was read.
+    """
     finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
     if finishes_daily:
         standings.lock_owner(game)  # player before game, as every other service locks them

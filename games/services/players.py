@@ -19,7 +19,7 @@ class AccountDeleted(Refusal):
 
 
 def lock(who: Identity) -> Player:
-    """The player, made if need be, and locked until the transaction ends."""
+    """Locks the player until the transaction ends, and returns them, making the row if need be."""
     locking = Player.objects.select_for_update()
     if player := locking.filter(**who.lookup()).first():
         return player
@@ -60,7 +60,10 @@ def adopt_guest(user: User, guest_key: str) -> int:
 
 
 def _merge_challenges(guest: Player, account: Player) -> None:
-    """Of two entries in one challenge, the one started first stands."""
+    """Gives a guest's challenges to the account.
+
+    Of two entries in one challenge, the one started first stands.
+    """
     entries = Game.objects.filter(counting.first_attempts(), challenge__isnull=False)
     of_guest = entries.filter(player=guest).values("challenge")
     both = entries.filter(player__in=[guest, account], challenge__in=of_guest)
@@ -100,7 +103,7 @@ def delete_account(user: User) -> None:
 
 
 def _prepare_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
-    """Takes them out of their clubs, and locks the rest.
+    """Takes the players out of their clubs, and locks their accounts and games.
 
     Django lists the rows and then deletes them, so no game or move may be added in between.
     """
@@ -111,7 +114,7 @@ def _prepare_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None
 
 
 def delete_players(players: QuerySet[Player]) -> int:
-    """Deletes them one at a time, so that the site's own writes get a turn in between."""
+    """Deletes the players one at a time, so that other writes get a turn in between."""
     doomed = list(players.values_list("pk", "user_id"))
     for player_id, user_id in doomed:
         player, user = players.filter(pk=player_id), User.objects.filter(pk=user_id or 0)

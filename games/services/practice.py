@@ -24,7 +24,10 @@ class NothingToDeal(Refusal):
 
 
 def start_set(who: Identity, card: Card, habit: str = "", *, client: str = "") -> PracticeSet:
-    """A second tap gets the same set. Past the limit, the oldest set goes."""
+    """Deals a new set, and deletes the player's oldest if they are past the limit.
+
+    A second tap gets the same set.
+    """
     if waiting := untouched_set(who, card, habit):
         return waiting
     limits.count_new_game(client, time.now())
@@ -50,7 +53,7 @@ def skip(exercise: Exercise) -> None:
 
 @transaction.atomic
 def answer(exercise: Exercise, action: Action) -> None:
-    """Only the first answer counts."""
+    """Records the answer to a position of a set. Only the first answer counts."""
     scene = Scene.from_code(exercise.scene)
     tried = option_for(scene.state, action)
     cost, category = scene.position.cost(tried), tried.category.key if tried.category else ""
@@ -62,7 +65,10 @@ def answer(exercise: Exercise, action: Action) -> None:
 
 @transaction.atomic
 def try_mistake(puzzle: Puzzle, action: Action, tries_seen: int | None = None) -> Option:
-    """With `tries_seen`, as the form showed it, an answer that is sent twice counts once."""
+    """Counts a try at one of the player's own mistakes, and returns the option tried.
+
+    `tries_seen` is the count that the form showed. With it, an answer sent twice counts once.
+    """
     tried, mistake = option_for(puzzle.state, action), puzzle.mistake
     player = Player.objects.select_for_update().filter(games=mistake.game_id).first()
     stored = Mistake.objects.filter(pk=mistake.pk, solved_at=None).first()

@@ -15,7 +15,7 @@ def why_unremovable(game: Game) -> removing.Unremovable | None:
 
 @transaction.atomic
 def remove_result(game: Game, by: User, reason: str) -> bool:
-    """False if there is nothing to do: see `why_unremovable`."""
+    """Takes a result off the boards. Returns False if `why_unremovable` gives a reason."""
     owner = standings.lock_owner(game)
     if why_unremovable(Game.objects.get(pk=game.pk)):  # read again, now that it cannot change
         return False
@@ -24,7 +24,7 @@ def remove_result(game: Game, by: User, reason: str) -> bool:
 
 @transaction.atomic
 def hide_player(player: Player, by: User, reason: str) -> bool:
-    """False if there is nothing to do: a guest is never listed, or they are hidden already."""
+    """Hides a player from every board. Returns False for a guest, or if already hidden."""
     if player.user_id is None:
         return False
     Player.objects.select_for_update().get(pk=player.pk)
@@ -33,7 +33,7 @@ def hide_player(player: Player, by: User, reason: str) -> bool:
 
 @transaction.atomic
 def undo(removal: Removal, by: User, reason: str) -> bool:
-    """False if it is undone already, or is this reviewer's own."""
+    """Undoes a removal. Returns False if it is undone already, or concerns this reviewer."""
     if removing.why_no_undo(removal, by):
         return False
     Player.objects.select_for_update().get(pk=removal.player_id)

@@ -56,7 +56,10 @@ def allowed_mistakes(game: Game, review: SeatReview) -> dict[int, float]:
 
 
 def store(game: Game, review: SeatReview) -> None:
-    """Call within a transaction. Safe to repeat: progress in practice is kept."""
+    """Stores a game's review and its mistakes. Call it within a transaction.
+
+    It is safe to repeat: progress in practice is kept.
+    """
     values = summary(review)
     Review.objects.bulk_create(
         [Review(game=game, **values)],
@@ -68,7 +71,10 @@ def store(game: Game, review: SeatReview) -> None:
 
 
 def rebuild(game: Game, review: SeatReview | None) -> None:
-    """Like `store`, but also corrects or deletes wrong rows. With no review, all are wrong."""
+    """Stores a review as `store` does, and also corrects or deletes wrong rows.
+
+    With no review, every row is wrong.
+    """
     allowed = allowed_mistakes(game, review) if review else {}
     game.mistakes.exclude(decision__in=allowed).delete()
     for decision, cost in allowed.items():

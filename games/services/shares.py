@@ -12,7 +12,7 @@ class NotFinished(Refusal):
 
 @queued_transaction()
 def share(game: Game) -> Share:
-    """The link that it has, or else a new one."""
+    """Returns the finished game's read-only link, making it if need be."""
     now = time.now()
     game = Game.objects.select_for_update().get(pk=game.pk)
     if game.status(now) is not Status.FINISHED:

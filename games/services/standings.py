@@ -30,7 +30,7 @@ def is_shown(player_id: int) -> bool:
 
 
 def standing_for(player_id: int, day: date) -> dict[str, Any] | None:
-    """What the player's row should hold, or None where they should have none."""
+    """What the player's `Standing` should hold, or None if they should have none."""
     games = Game.objects.filter(player_id=player_id)
     tries = games.filter(tried_on(day)).count()
     if not tries:
@@ -42,7 +42,10 @@ def standing_for(player_id: int, day: date) -> dict[str, Any] | None:
 
 
 def count_try(game: Game) -> None:
-    """For a game just started, with its player locked. Reads none of their other games."""
+    """Adds a Daily that has just started to its player's tries for the day.
+
+    Call it with the player locked. It reads none of their other games.
+    """
     if game.date and game.is_in_time(game.started_at):
         row = Standing.objects.filter(player_id=game.player_id, date=game.date)
         if not row.update(tries=F("tries") + 1):
@@ -50,7 +53,10 @@ def count_try(game: Game) -> None:
 
 
 def count_result(game: Game) -> None:
-    """For a Daily just finished, with its player locked. Reads none of their other games."""
+    """Puts a Daily that has just finished into its player's standing.
+
+    Call it with the player locked. It reads none of their other games.
+    """
     assert game.date is not None
     ranked = Game.objects.filter(ranking.ranked_on(game.date), pk=game.pk)
     for score, is_first in ranked.values_list("score", counting.first_attempts()):
@@ -63,7 +69,7 @@ def count_result(game: Game) -> None:
 
 
 def refresh(player_id: int, day: date) -> None:
-    """Rebuilds the row from all the player's games of the day. Call with the player locked."""
+    """Rebuilds a standing from the player's games of that day. Call it with the player locked."""
     row = Standing.objects.filter(player_id=player_id, date=day)
     values = standing_for(player_id, day)
     if values is None:

@@ -7,7 +7,10 @@ from games.queries.clubs import by_seniority
 
 
 def settle(club: Club) -> None:
-    """With the club locked. If empty it goes, and with no host its senior member takes over."""
+    """Deletes a club that is empty, or makes the senior member host of one that has no host.
+
+    Call it with the club locked.
+    """
     senior = by_seniority(club).first()
     if senior is None:
         club.delete()
@@ -16,7 +19,7 @@ def settle(club: Club) -> None:
 
 
 def leave_every_club(player_ids: Collection[int]) -> None:
-    """With the players locked, before they are deleted."""
+    """Takes players out of all their clubs. Call it with them locked, before deleting them."""
     memberships = Membership.objects.filter(player__in=player_ids)
     theirs = Club.objects.filter(pk__in=memberships.values("club"))
     for club in theirs.select_for_update().order_by("pk"):

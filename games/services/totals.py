@@ -30,7 +30,7 @@ def due(player_id: int) -> dict[str, Total]:
 
 
 def refresh(player_id: int, day: date) -> None:
-    """Rebuilds the day's week and month, from the player's standings in those alone."""
+    """Rebuilds the player's totals for the day's week and month."""
     week, month = periods_of(day)
     days = min(week.first_day, month.first_day), max(week.last_day, month.last_day)
     totals = _added_up(Standing.objects.filter(player_id=player_id, date__range=days))
