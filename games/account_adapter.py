@@ -72,7 +72,10 @@ class AccountAdapter(DefaultAccountAdapter):
         super().pre_authenticate(on_one_host, username=key)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
-        """On the public address, since whoever asks for the link chooses the Host header."""
+        """Returns the link for a reset email, on the site's public address.
+
+        The Host header cannot be trusted here, since whoever asks for the link chooses it.
+        """
         link = str(super().get_reset_password_from_key_url(key))
         return absolute(self.request, urlsplit(link).path)
 

@@ -23,14 +23,20 @@ def _path(name: str) -> str:
 
 
 def absolute(request: HttpRequest, path: str) -> str:
-    """For a link that leaves the site. Without YACHT_URL it goes by the Host header."""
+    """Returns the path as a whole address, for a link that leaves the site.
+
+    Without YACHT_URL it goes by the Host header.
+    """
     if settings.PUBLIC_URL:
         return urljoin(settings.PUBLIC_URL, path)
     return request.build_absolute_uri(path)
 
 
 class Addresses(NamedTuple):
-    """A guest without cookies is known by a token, which each of their addresses must carry."""
+    """Builds addresses for one visitor, and for the game that they are looking at.
+
+    A guest without cookies is known by a token, which each of their addresses must carry.
+    """
 
     game_path: str = ""
     token: str = ""
@@ -41,12 +47,12 @@ class Addresses(NamedTuple):
         return "?" + urlencode(fields, doseq=True, safe="/") if fields else ""
 
     def link(self, path: str, **fields: object) -> str:
-        """Any page of the site. The path may come with a query."""
+        """Adds the fields and any token to a path, which may already have a query."""
         query = self.query(**fields)
         return path + (query.replace("?", "&") if "?" in path else query)
 
     def page(self, name: str, **fields: object) -> str:
-        """By the name of a route that takes no arguments."""
+        """The address of a named route that takes no arguments."""
         return self.link(_path(name), **fields)
 
     def within_game(self, route: str) -> str:

@@ -11,7 +11,10 @@ from django.utils import timezone
 
 
 class Cache(DatabaseCache):
-    """Raises when a write fails. Django returns False, which allauth takes for a reached limit."""
+    """A database cache that raises when a write fails.
+
+    Django's returns False, which allauth takes for a limit that was reached.
+    """
 
     def add(self, *arguments: Any, **options: Any) -> bool:
         with _raising_faults():

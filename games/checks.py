@@ -1,4 +1,4 @@
-"""Settings and models that are each valid, but cannot work."""
+"""System checks for settings and models that are each valid, but cannot work."""
 
 import re
 from collections.abc import Iterator
@@ -62,7 +62,10 @@ def check_sql_models(**kwargs: Any) -> list[checks.CheckMessage]:
 
 
 def sql_faults(model: type[models.Model]) -> Iterator[str]:
-    """games.sql quotes no name, uses one table, and writes each value as it finds it."""
+    """Yields each reason why `games.sql` would mishandle the model.
+
+    That module quotes no name, uses one table, and writes each value as it finds it.
+    """
     options = model._meta
     if not _is_plain_name(options.db_table):
         yield f"the table name {options.db_table!r} needs quotes"
@@ -86,7 +89,10 @@ def sql_faults(model: type[models.Model]) -> Iterator[str]:
 
 
 def _is_plain_name(name: str) -> bool:
-    """PostgreSQL lowers the case of a name without quotes, and keeps 63 characters."""
+    """Whether SQL can use the name without quotes.
+
+    PostgreSQL lowers the case of such a name, and keeps 63 characters.
+    """
     return bool(re.fullmatch("[a-z_][a-z0-9_]{0,62}", name)) and name not in RESERVED_WORDS
 
 

@@ -1,4 +1,4 @@
-"""What may be a name, when two are the same, and when one passes for another."""
+"""Decides what may be a name, when two are the same, and when one passes for another."""
 
 import json
 import unicodedata
@@ -23,12 +23,12 @@ _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 
 
 def tidy(name: str) -> str:
-    """As it is stored and shown."""
+    """Returns the name as it is stored and shown: normalised, with single spaces."""
     return " ".join(unicodedata.normalize("NFKC", name.translate(_ACCENTS)).split())
 
 
 def fault_in(name: str) -> str | None:
-    """Why a tidy name cannot be given to an account. Names already stored are never asked."""
+    """Why a tidy name cannot be given to an account. Stored names are never checked again."""
     if len(name) > MAX_LENGTH:
         return f"A username can have at most {MAX_LENGTH} characters."
     if foreign := _FOREIGN.search(name):
@@ -41,20 +41,21 @@ def fault_in(name: str) -> str | None:
 
 
 def folded(name: str) -> str:
-    """For sorting and searching. SQLite folds only ASCII by itself."""
+    """Returns the name in small letters, for sorting and searching. SQLite folds only ASCII."""
     return tidy(name).casefold().translate(_QUOTES)
 
 
 def spelling(name: str) -> str:
-    """Equal for all the ways to type one name: any case, spacing and kind of apostrophe."""
+    """Returns one form for all the ways to type a name: any case, spacing and apostrophe."""
     bare = _UNSEEN.sub("", folded(name).translate(_LETTER_QUOTES))
     return unicodedata.normalize("NFC", bare)
 
 
 def looks(name: str) -> tuple[str, str]:
-    """Its shape in small letters, and as written. Names that share one pass for each other.
+    """Returns the name's two shapes: in small letters, and as written.
 
-    Both are needed: a Cyrillic capital Ve passes for a B, but its small letter for no b.
+    Names that share a shape pass for each other. Both are needed: a Cyrillic capital Ve passes for
+    a B, but its small letter does not pass for a b.
     """
     return _shape(spelling(name)), _shape(spelling(_shape(tidy(name))))
 
@@ -64,14 +65,17 @@ def passes_for(name: str, other: str) -> bool:
 
 
 def _shape(text: str) -> str:
-    """The skeleton of Unicode's report on security mechanisms, UTS 39."""
+    """Replaces each character with the one that it looks like: the "skeleton" of UTS 39."""
     shape = unicodedata.normalize("NFD", text).translate(_prototypes())
     return unicodedata.normalize("NFD", shape)
 
 
 @cache
 def _prototypes() -> dict[int, str]:
-    """The library lists each pair both ways, and puts right-to-left marks around some."""
+    """Maps each character to the one that stands for all its lookalikes.
+
+    The library lists each pair both ways, and puts right-to-left marks around some.
+    """
     # Dropping each character's long name as it is read saves every worker some megabytes.
     listed = json.loads(
         Path(path("confusables.json")).read_bytes(),

@@ -1,4 +1,4 @@
-"""A form of the accounts' or the admin's, sent twice, is carried out once.
+"""Carries out a form of the accounts' or the admin's only once, if it is sent twice.
 
 Play needs none of this: a move names its step. But signing up, in or out, and changing a password,
 replace the cookies that the second request still carries, so only the first one's reply is right.
@@ -33,7 +33,10 @@ class _Sending(NamedTuple):
 
 
 def answer_as_before(get_response: Handler) -> Handler:
-    """Middleware. It stands outside those that set cookies, to keep what they set."""
+    """Middleware that answers a repeated form with the first one's redirect and cookies.
+
+    It stands outside the middleware that sets cookies, so that it can keep them.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         is_covered = request.method == "POST" and request.path_info.startswith(COVERED)
@@ -57,12 +60,15 @@ def answer_as_before(get_response: Handler) -> Handler:
 
 
 def _digest(*parts: object) -> str:
-    """Keyed, since the fields may hold a password."""
+    """Hashes the parts with the secret key, since a form's fields may hold a password."""
     return salted_hmac(__name__, ascii(parts), algorithm="sha256").hexdigest()
 
 
 def _first_or_claim(key: str, sending: _Sending) -> _Sending | None:
-    """The same form's earlier sending, once answered. With none, this one becomes the first."""
+    """Waits for the same form's earlier sending, and returns it once it is answered.
+
+    If there is none, it records this sending as the first and returns None.
+    """
     while not cache.add(key, sending, _WAIT_SECONDS):
         first: _Sending | None = cache.get(key)
         # Another browser must not be handed these cookies, or a hostile page could sign it in.
@@ -76,7 +82,10 @@ def _first_or_claim(key: str, sending: _Sending) -> _Sending | None:
 
 
 def _keep(key: str, sending: _Sending, response: HttpResponseBase) -> None:
-    """Only a redirect: any other reply is a refusal or a question, which changed nothing."""
+    """Keeps a redirect for a repeat of its form.
+
+    Any other reply is a refusal or a question, which changed nothing.
+    """
     if response.status_code != HttpResponseRedirect.status_code:
         cache.delete(key)
         return

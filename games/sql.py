@@ -22,7 +22,7 @@ def get(model: type[M], clauses: str, values: Sequence[Any]) -> M | None:
 def get_with(
     model: type[M], extra: str, clauses: str, values: Sequence[Any]
 ) -> tuple[M | None, Any]:
-    """As `get`, with the value of one more expression from the same statement."""
+    """Returns the row as `get` does, and the value of `extra` from the same statement."""
     connection, (columns, converters) = connections[DEFAULT_DB_ALIAS], _reading(model)
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {columns}, {extra} FROM {model._meta.db_table} {clauses}", values)
@@ -42,7 +42,7 @@ def insert(row: Model) -> None:
 
 
 def update(model: type[Model], changes: dict[str, Any], **where: Any) -> bool:
-    """Whether any row matched."""
+    """Updates the rows that match `where`, and returns whether there were any."""
     assignments = ", ".join(f"{name} = %s" for name in changes)
     conditions = " AND ".join(f"{name} = %s" for name in where)
     return _write(model, f"UPDATE {{}} SET {assignments} WHERE {conditions}", changes, where)

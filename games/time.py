@@ -8,7 +8,7 @@ from games.rules import daily
 
 
 def now() -> datetime:
-    """To the millisecond, which is all that records and dumps keep: they then lose nothing."""
+    """The time, cut to the millisecond so that records and dumps lose none of it."""
     moment = timezone.now()
     return moment.replace(microsecond=moment.microsecond // 1000 * 1000)
 
@@ -18,5 +18,5 @@ def today() -> date:
 
 
 def local_day(moment: datetime) -> date:
-    """In the visitor's zone. A Daily's date never is."""
+    """The moment's date in the visitor's zone. A Daily's date is always UTC instead."""
     return timezone.localdate(moment)

@@ -30,7 +30,10 @@ def new_secret() -> str:
 
 
 def _guest(kind: str, secret: str) -> Identity:
-    """Hashes the secret with its kind, so that a cookie cannot pass for a token or the reverse."""
+    """The guest with this secret.
+
+    It is hashed with its kind, so that a cookie cannot pass for a token or the reverse.
+    """
     digest = sha256(f"{kind}:{secret}".encode(errors="replace")).hexdigest()
     return Identity(guest_key=digest if secret else "")
 
@@ -52,9 +55,10 @@ def token_of(request: HttpRequest) -> str:
 
 
 def link_tokens(request: HttpRequest) -> dict[str, str]:
-    """Context processor, for the `link` and `menu_link` tags.
+    """Context processor that gives the `link` and `menu_link` tags the request's token.
 
-    A browser with games of its own can be sent a token's address. The menus lead it back to them.
+    A browser with games of its own can be sent a token's address. Its menu gets no token, and so
+    leads back to its own games.
     """
     token = ""
     with suppress(TooManyFieldsSent):  # the page that says so has links too
@@ -64,7 +68,10 @@ def link_tokens(request: HttpRequest) -> dict[str, str]:
 
 
 def identify(request: HttpRequest) -> Identity:
-    """With a token, cookies count for nothing: that is what lets it go without a CSRF check."""
+    """Returns who the request is from: a token's guest, an account, or a cookie's guest.
+
+    With a token, cookies count for nothing. That is what lets it go without a CSRF check.
+    """
     if token := token_of(request):
         return guest_with_token(token)
     if request.user.is_authenticated:
@@ -117,7 +124,7 @@ def set_guest_cookie(response: HttpResponseBase, secret: str) -> None:
 
 
 def remember_guests(get_response: Handler) -> Handler:
-    """Middleware: any page that a guest looks at starts their year again."""
+    """Middleware that starts a guest's year again whenever they look at a page."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)

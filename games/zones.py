@@ -16,7 +16,10 @@ _known_zones = cache(available_timezones)
 
 
 def use_the_visitors_zone(get_response: Handler) -> Handler:
-    """Middleware. The admin stays in UTC, like the Dailies that it reviews."""
+    """Middleware that shows times in the visitor's zone.
+
+    The admin stays in UTC, like the Dailies that it reviews.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
         zone = request.COOKIES.get(ZONE_COOKIE)

@@ -32,7 +32,7 @@ class ReasonForm(forms.Form):
 
 
 def null_filter(field: str, heading: str, if_null: str, if_set: str) -> type[admin.ListFilter]:
-    """Like Django's EmptyFieldListFilter, but in words that say what empty means."""
+    """Makes a list filter on whether a field is null, labelled with what null means there."""
 
     class NullFilter(admin.SimpleListFilter):
         title = parameter_name = heading
@@ -49,7 +49,10 @@ def null_filter(field: str, heading: str, if_null: str, if_set: str) -> type[adm
 
 
 class ListAdmin(admin.ModelAdmin[M]):
-    """Says so when a list's filter is impossible. Django drops some unsaid, and fails on others."""
+    """An admin that says so when a list's filter is impossible.
+
+    Django drops some such filters in silence, and fails on others.
+    """
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         try:
@@ -62,6 +65,8 @@ class ListAdmin(admin.ModelAdmin[M]):
 
 
 class ReadOnlyAdmin(ListAdmin[M]):
+    """An admin whose objects can be read, and never added, edited or deleted."""
+
     allowed_lookups: tuple[str, ...] = ()
     list_per_page = 50
     show_full_result_count = False
@@ -94,7 +99,10 @@ class ReadOnlyAdmin(ListAdmin[M]):
         return super().render_change_form(request, context, *args, **kwargs)
 
     def history_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-        """Nothing here can be edited, so each entry is a reviewer's decision, with its reason."""
+        """Shows an object's history, with reasons only for those who may view removals.
+
+        Nothing here can be edited, so each entry is a reviewer's decision.
+        """
         response = super().history_view(request, *args, **kwargs)
         if isinstance(response, TemplateResponse) and not request.user.has_perm(
             "games.view_removal"

@@ -1,3 +1,5 @@
+"""The admin's list of Dailies, each day's attempts, and their CSV."""
+
 from collections.abc import Callable, Iterator
 from typing import Any, TypedDict
 

@@ -1,3 +1,5 @@
+"""The admin's pages for finding and deleting challenges."""
+
 from typing import TypedDict
 
 from django.contrib import admin

@@ -1,3 +1,5 @@
+"""The admin's pages for clearing a flag from the queue, and for undoing that."""
+
 from collections.abc import Callable
 from typing import TypeVar
 

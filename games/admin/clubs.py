@@ -12,7 +12,7 @@ from games.services import clubs
 
 @admin.register(Club)
 class ClubAdmin(ReadOnlyAdmin[Club]):
-    """To find and delete. The invite is left out, since it would let the reader join."""
+    """Finds and deletes clubs. It leaves out the invite link, which would let the reader join."""
 
     list_display = ["name", "host", "size", "created_at"]
     search_fields = ["name__mentions", "memberships__player__user__folded_username__has_name"]

@@ -1,3 +1,5 @@
+"""The admin's pages for reading, auditing and removing games."""
+
 from collections.abc import Iterable
 from typing import Any, TypedDict, cast
 

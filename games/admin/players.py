@@ -1,3 +1,5 @@
+"""The admin's pages for players and their accounts."""
+
 from typing import Any, TypedDict
 
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first

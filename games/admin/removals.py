@@ -1,3 +1,5 @@
+"""The admin's record of removed results and hidden players."""
+
 from datetime import date
 from typing import cast
 

@@ -10,14 +10,14 @@ from games.models.player import fold
 
 
 class HasName(Contains):
-    """For a folded username: folds what was typed in the same way."""
+    """Searches a folded username, folding what was typed in the same way."""
 
     def get_prep_lookup(self) -> str:
         return fold(self.rhs)
 
 
 class Mentions(IRegex):
-    """For text stored as it was written."""
+    """Searches text that is stored as it was written, in any letter case."""
 
     def get_prep_lookup(self) -> str:
         return "".join(map(_either_case, unicodedata.normalize("NFC", self.rhs)))

@@ -1,3 +1,5 @@
+"""The forms for signing up, signing in and changing an account."""
+
 from typing import Any, cast
 
 from allauth.account import forms as allauth_forms
@@ -43,13 +45,18 @@ class SignupForm(allauth_forms.SignupForm):
 
 class ResetPasswordForm(allauth_forms.ResetPasswordForm):
     def clean_email(self) -> str:
-        """allauth finds only an address stored in small letters, which Django's are not."""
+        """Finds the accounts with this address, in any letter case.
+
+        allauth finds only an address stored in small letters, and Django stores it as typed.
+        """
         email: str = self.cleaned_data["email"].lower()
         self.users = list(User.objects.filter(email__iexact=email, is_active=True))
         return email
 
 
 class PasswordCheck(forms.Form):
+    """Asks a signed-in user for their password, before a change to their account."""
+
     password = forms.CharField(
         strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
     )
@@ -59,7 +66,7 @@ class PasswordCheck(forms.Form):
         self.request = request
 
     def clean_password(self) -> None:
-        """Through allauth, so that a wrong guess counts as a failed sign-in."""
+        """Checks the password through allauth, so that a wrong guess counts as a failed sign-in."""
         name, password = fold(self.request.user.get_username()), self.cleaned_data["password"]
         adapter = get_adapter(self.request)
         if not adapter.authenticate(self.request, username=name, password=password):

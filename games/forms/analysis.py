@@ -1,4 +1,4 @@
-"""A position, as an address gives it or as the analysis board's own controls do."""
+"""Reads a position from an address, or from the analysis board's own controls."""
 
 import re
 from collections.abc import Callable
@@ -83,7 +83,7 @@ def _held(data: QueryDict) -> Dice:
 
 
 def _typed_keys(data: QueryDict) -> set[str]:
-    """A category's name serves as its key, and commas as repeats of the field."""
+    """The category keys in `open`, which may be typed as names and separated by commas."""
     names = ",".join(data.getlist("open")).lower().split(",")
     return {_SEPARATORS.sub("_", name.strip()) for name in names} - {""}
 
@@ -97,7 +97,10 @@ def _open(card: Card, keys: set[str]) -> tuple[Category, ...]:
 
 
 def _ticked(card: Card, data: QueryDict) -> tuple[Category, ...]:
-    """The board has both cards' categories, so that it can change card without a request."""
+    """The categories of this card that are ticked as open.
+
+    The form sends both cards' categories, so that it can change card without a request.
+    """
     elsewhere = _KEYS - {category.key for category in card.categories}
     if still_open := _open(card, _typed_keys(data) - elsewhere):
         return still_open

@@ -15,7 +15,7 @@ _UNPRINTED = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069]
 
 
 class LineField(forms.CharField):
-    """One line of text with something to see in it."""
+    """A field for one line of text, which must hold a visible character."""
 
     def __init__(self, noun: str, blank: str, max_length: int, **options: Any) -> None:
         messages = {
@@ -35,10 +35,10 @@ class _DayField(Stripped, forms.DateField):
 
 
 class ClubForm(forms.Form):
-    """With no fields, for a plain question."""
+    """The base of the club forms. By itself it has no fields, and confirms a question."""
 
     def offer(self, names: Iterable[str]) -> None:
-        """Fills the list of members, if it has one. The service judges the name that is sent."""
+        """Fills the form's list of members, if it has one. The service checks the name sent."""
         if "member" in self.fields:
             choices = [("", "Choose a member"), *((name, name) for name in names)]
             self.fields["member"].widget.choices = choices

@@ -1,3 +1,5 @@
+"""The filters and page numbers of History, Stats and the leaderboards."""
+
 from typing import Any
 
 from django import forms
@@ -23,7 +25,7 @@ class KeywordField(forms.ChoiceField):
 
 
 class Stripped(forms.Field):
-    """Takes spaces alone for a blank, which Django's dates and numbers do not."""
+    """A field that reads spaces alone as blank, which Django's dates and numbers do not."""
 
     def to_python(self, value: Any) -> Any:
         return super().to_python(value.strip() if isinstance(value, str) else value)

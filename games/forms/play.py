@@ -99,7 +99,7 @@ def parse_names(mode: rules.Mode, data: QueryDict) -> list[str]:
 
 
 def parse_name(data: QueryDict) -> str:
-    """One player's, tidied. It may be blank."""
+    """Returns the `name` field, tidied. It may be blank."""
     name: str = _clean(_NAME, " ".join(data.get("name", "").split()))
     return name
 
@@ -110,7 +110,7 @@ def parse_replace(data: QueryDict) -> UUID | None:
 
 
 def parse_rematch(data: QueryDict) -> UUID | None:
-    """It only suggests names, so a mangled id is passed over."""
+    """Returns the id of the game whose names to offer. A mangled id is ignored."""
     with suppress(ValueError):
         return UUID(keyword(data, "rematch"))
     return None

@@ -12,7 +12,7 @@ def parse_try(data: QueryDict) -> Action:
 
 
 def parse_tries(data: QueryDict) -> int | None:
-    """How many tries the page knew of. A program need not say."""
+    """Returns how many tries the page knew of, or None from a program that does not say."""
     typed = keyword(data, "tries")
     if typed and not (typed.isascii() and typed.isdigit() and len(typed) < 10):
         raise Malformed(problem="The field “tries” must be a whole number.")
@@ -24,7 +24,7 @@ def parse_card(data: QueryDict) -> Card:
 
 
 def parse_habit(data: QueryDict) -> str:
-    """Blank for a mix."""
+    """Returns the key of the habit to drill, or blank for a mix."""
     habit = keyword(data, "habit")
     if habit and habit not in HABITS:
         raise Malformed(problem="There is no such habit. Choose one from the list, or take a mix.")

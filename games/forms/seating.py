@@ -17,12 +17,15 @@ class Seating(NamedTuple):
 
 
 def _chooses_seats(mode: Mode, data: QueryDict) -> bool:
-    """Without a card, `two_player` means just that."""
+    """Whether the form picks its own card and seats. `two_player` with no card does not."""
     return mode.is_party or (mode.has_rivals and bool(keyword(data, "card")))
 
 
 def parse_seating(mode: Mode, data: QueryDict, replacing: Game | None) -> Seating:
-    """The card and the number of names decide the mode. With no names, the seats stay."""
+    """Returns the mode and the names, where the card and the number of names decide the mode.
+
+    If no names are sent, those of the game being replaced stay.
+    """
     if not _chooses_seats(mode, data):
         return Seating(mode, parse_names(mode, data))
     key, seats = keyword(data, "card"), len(data.getlist("name"))
@@ -34,14 +37,14 @@ def parse_seating(mode: Mode, data: QueryDict, replacing: Game | None) -> Seatin
 
 
 def as_typed(mode: Mode, data: QueryDict) -> Seating:
-    """The nearest table to what was sent, so that a refusal can show it to be corrected."""
+    """The valid seating nearest to what was sent, so that a refusal can show it for correction."""
     names = data.getlist("name")[: MOST_SEATS if _chooses_seats(mode, data) else mode.seats]
     names += [""] * (FEWEST_SEATS - len(names))
     return Seating(seated(CARDS.get(keyword(data, "card"), mode.card), len(names)), names)
 
 
 def rearranged(data: QueryDict) -> Seating:
-    """With the seat that `add` asks for, or without the one that `remove` numbers from 0."""
+    """The seating after `add` has added a seat, or `remove` has dropped one, counted from 0."""
     names = data.getlist("name")
     if keyword(data, "add"):
         names.append("")

@@ -15,7 +15,10 @@ def database_trouble(error: DatabaseError) -> CommandError:
 
 
 class SiteCommand(BaseCommand):
-    """Works on an existing site. Run with the wrong settings, it would find a new and empty one."""
+    """A command that refuses to run unless the database already holds a site.
+
+    With the wrong settings, it would otherwise work on a new and empty one.
+    """
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

@@ -48,7 +48,7 @@ class Chip(NamedTuple):
 
 
 class Line(NamedTuple):
-    """One option."""
+    """One option in the position, as a row of the page."""
 
     words: str
     hold: Hold
@@ -109,7 +109,7 @@ def board_page(setting: Setting, addresses: Addresses, problems: Sequence[str] =
 
 
 def _chips(setting: Setting) -> list[Chip]:
-    """Both cards' categories, in an order that is each card's own when the other's are hidden."""
+    """Lists both cards' categories, so that hiding either card's leaves the other in order."""
     keys = {card.key: [each.key for each in card.categories] for card in CARDS.values()}
     filled = set(keys[setting.card.key]) - {each.key for each in setting.open}
     chips: list[Chip] = []
@@ -144,7 +144,10 @@ def _line(position: Position, option: Option, addresses: Addresses) -> Line:
 
 
 def _ending_rows(ends: Endings) -> SafeString:
-    """Likeliest first. A page has up to 400 of these, too many for a template's loop."""
+    """Draws a table row for each category that the turn can end in, likeliest first.
+
+    A page has up to 400 of these, too many for a template's loop.
+    """
     rows = []
     for category, (chance, scoring, _) in sorted(ends.items(), key=lambda each: -each[1].chance):
         zero = chance - scoring

@@ -28,7 +28,11 @@ class Board(BoardState):
         after_move: bool = False,
         just_ended: bool = False,
     ) -> BoardContext:
-        """`absolute` turns a path into a whole address, for sharing."""
+        """Returns all that the board's templates show.
+
+        `pending` is a category waiting to be confirmed, and `asking` is any other question: `hint`
+        or `new-game`. `absolute` turns a path into a whole address, for sharing.
+        """
         state, mode = self.state, self.state.mode
         in_play = self.game is not None and not self.has_ended
         playable = in_play and not state.paused
@@ -74,7 +78,7 @@ class Board(BoardState):
 
     @property
     def _keeps_its_records(self) -> bool:
-        """Whether a move can leave the page's copy in place: the game and its day both go on."""
+        """Whether the lines above the board are unchanged by a move: the game and its day go on."""
         return not self.has_ended and self.day in (None, daily.day_of(self.now))
 
     def _urls(self, asking: str) -> Urls:

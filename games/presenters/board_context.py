@@ -27,7 +27,10 @@ class RushCard(TypedDict):
 
 
 class BoardContext(TypedDict):
-    """Every key is always there, since a template is slow to find one missing."""
+    """The board's template context.
+
+    Every key is always there, since a template is slow to find one missing.
+    """
 
     board: BoardState
     game: Game | None

@@ -8,6 +8,7 @@ from games.rules import Category, daily
 
 
 def facts(board: BoardState, made: Category | None) -> str:
+    """The `data-` attributes of `#board`, which its styles and scripts read."""
     state, mode = board.state, board.state.mode
     waiting = board.addresses.play(mode, _named_day(board), replay=True)
     is_on = board.game is not None and not board.has_ended
@@ -30,7 +31,7 @@ def facts(board: BoardState, made: Category | None) -> str:
 
 
 def fields(board: BoardState) -> str:
-    """What the board's form needs to start a game, and to say that it sends all the holds."""
+    """The hidden fields that let the board's form start a game and say that it sends all holds."""
     values = {
         "board": 1,
         "mode": board.state.mode.key,
@@ -42,5 +43,8 @@ def fields(board: BoardState) -> str:
 
 
 def _named_day(board: BoardState) -> date | None:
-    """None for today's unstarted Daily, so that a page left open overnight starts the next."""
+    """The date that the board's form names.
+
+    It is None for today's unstarted Daily, so that a page left open overnight starts the next.
+    """
     return board.day if board.game or board.day != daily.day_of(board.now) else None

@@ -17,7 +17,10 @@ class ChallengeResult(NamedTuple):
 
 
 def challenge_result(game: Game, who: Identity) -> ChallengeResult | None:
-    """None if it has no challenge, or its player has left the club that has."""
+    """What the game's challenge adds to its result sheet.
+
+    Returns None if there is no challenge, or it belongs to a club that the player has left.
+    """
     challenge = visible_challenge(who, game.challenge.uuid) if game.challenge else None
     if challenge is None:
         return None

@@ -87,7 +87,7 @@ def moving_average(values: Sequence[float], window: int) -> list[float]:
 
 
 def over_time(values: Sequence[float], window: int, reference: tuple[float, str] | None) -> Chart:
-    """A dot for each game, and their moving average."""
+    """Charts a dot for each game, and a line for their moving average."""
     scale = Scale.around([*values, reference[0]] if reference else values)
     xs = [100 * (index + 0.5) / len(values) for index in range(len(values))]
     step = round_step(len(values), parts=5)
@@ -130,7 +130,7 @@ class Histogram(NamedTuple):
 
 
 def histogram(scores: Mapping[int, int], own: int | None = None) -> Histogram:
-    """Takes how many there are of each score. The bar holding `own` stands out."""
+    """Charts how many there are of each score. The bar that holds `own` stands out."""
     width = max(10, round_step(max(scores) - min(scores), parts=14))
     bins: Counter[int] = Counter()
     for score, count in scores.items():
@@ -151,7 +151,7 @@ def calendar_start(today: date) -> date:
 
 
 def calendar(games: Mapping[date, int], today: date) -> Chart:
-    """A column for each week, shaded by games played."""
+    """Charts the days played: a column for each week, shaded by the number of games."""
     start, busiest = calendar_start(today), max(games.values(), default=1)
     chart = Chart([Label(percent(100 * (row + 0.5) / 7), day) for row, day in _WEEKDAYS])
     for offset in range((today - start).days + 1):

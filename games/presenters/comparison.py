@@ -23,7 +23,7 @@ class Yardstick(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    """All of it stays true however many games follow."""
+    """How a score compares with the games before it, so that later games never change it."""
 
     remark: str = ""
     yardsticks: tuple[Yardstick, ...] = ()
@@ -57,7 +57,10 @@ def _yardstick(game: Game, name: str, figure: float | None) -> tuple[Yardstick, 
 
 
 def luck_and_choices(game: Game) -> WholePoints | None:
-    """As the review rounds them. On dice already seen, they would say little."""
+    """The game's luck and cost, rounded as in its review.
+
+    Returns None on dice that the player had already seen, where they would say little.
+    """
     if disclosure.why_no_review(game) or counting.dice_were_known(game):
         return None
     stored = bests.luck_and_cost(game)

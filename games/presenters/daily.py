@@ -98,7 +98,7 @@ class DayPage(OwnDay):
 def day_page(
     who: Identity, day: date, tab: str, number: int | None, now: datetime, club: Club | None = None
 ) -> DayPage:
-    """With no page `number`, the board is cut down to the top places and the viewer's."""
+    """Builds a day's page. With no page `number`, it lists the top places and the viewer's."""
     first, best = Ranking.both(day, club)
     ranking, own = best if tab == "best" else first, first.own(who)
     page = Paginator(range(ranking.size), boards.PAGE_SIZE).get_page(number) if number else None

@@ -35,7 +35,7 @@ class DailyResult(NamedTuple):
 def daily_result(
     board: BoardState, game: Game, day: date, absolute: Callable[[str], str], *, removed: bool
 ) -> DailyResult:
-    """For a finished game."""
+    """Builds the Daily's part of a finished game's result sheet."""
     who, now = board.who, board.now
     first, best = boards.Ranking.both(day)
     counts = not ranking.why_unranked(game, removed=removed)
@@ -67,7 +67,7 @@ def daily_result(
 
 
 def turn_grades(state: State) -> list[str]:
-    """By what each turn's choices cost together, which says nothing of the dice."""
+    """Grades each turn by what its choices cost together, which gives away nothing of the dice."""
     costs = [0.0] * len(state.turns)
     for decision in review_seat(state, 0).decisions:
         costs[decision.round - 1] += decision.cost

@@ -21,7 +21,7 @@ from games.solver.marks import Marks
 
 
 class Headline(NamedTuple):
-    """One sentence, in the parts that are set in different sizes."""
+    """The result sheet's first sentence, in the parts that are set in different sizes."""
 
     words: str
     score: int | None = None  # None where the seats show theirs

@@ -1,4 +1,4 @@
-"""Evidence of foresight, in a player's words. For the admin alone."""
+"""Puts evidence of foresight into plain words, for the admin alone."""
 
 from math import floor, log10
 from typing import NamedTuple
@@ -47,7 +47,10 @@ def case(flag: Flag) -> Case:
 
 
 def figure(weight: float) -> str:
-    """Rounded down, so that it never overstates, nor shows a threshold that was not reached."""
+    """Writes evidence as a number or in words, such as "3 million".
+
+    It rounds down, so that it never shows a threshold that was not reached.
+    """
     if weight >= _BEYOND_WORDS:
         return "over a trillion"
     for scale, name in _SCALES:

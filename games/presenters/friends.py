@@ -50,6 +50,6 @@ def friends_page(who: Identity, seen: Seen, now: datetime) -> FriendsPage:
 
 
 def has_marks(who: Identity, seen: Seen, now: datetime) -> bool:
-    """For the menu."""
+    """Whether Friends gets a dot in the menu: a challenge waits, or has new results."""
     lines = (_line(each, who, seen, now) for each in concerning(who, made_after=now - NEWS_FOR))
     return any(line.waits or line.news for line in lines)

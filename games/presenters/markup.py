@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 
 
 def _escaped(values: Mapping[str, object]) -> list[tuple[str, str]]:
-    """A value of None is left out. The names are the code's own, and need no escaping."""
+    """Escapes each value, and leaves out any that is None. The names are the code's own."""
     return [(name, escape(str(value))) for name, value in values.items() if value is not None]
 
 

@@ -18,7 +18,7 @@ class Step(NamedTuple):
 def next_steps(
     board: BoardState, game: Game, has_review: bool, challenge: ChallengeResult | None
 ) -> list[Step]:
-    """The first is the obvious one."""
+    """The buttons on a result sheet, the main one first."""
     return _with_challenge(_usual(board, game, has_review), game, challenge)
 
 

@@ -32,7 +32,7 @@ class OwnPlace(NamedTuple):
 
     @property
     def in_full(self) -> str:
-        """For where no label stands beside it."""
+        """The place with any tie spelt out, as in "joint 2nd of 9"."""
         return f"joint {self}" if self.is_tied else str(self)
 
     def __str__(self) -> str:

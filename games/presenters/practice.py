@@ -81,7 +81,10 @@ def answer_page(
 
 
 def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:
-    """From what is stored now, since an answer's page can be opened again at any time."""
+    """Says whether a practised mistake will return.
+
+    It goes by what is stored now, since an answer's page can be opened again at any time.
+    """
     if will_return:
         return WILL_RETURN if missed else f"Only your first answer counted. {WILL_RETURN}"
     if is_solved:

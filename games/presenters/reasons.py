@@ -94,7 +94,10 @@ def _yield(side: _Side, tenths: int) -> str:
 
 
 def _what_it_makes(best: _Side, other: _Side) -> str:
-    """The category that brings a hold most of its lead, if it also gets there more often."""
+    """Names the category that gives the best hold most of its lead, or says nothing.
+
+    The hold must also score there notably more often than the other option does.
+    """
     leads = {
         category: ending.points - other.ending(category).points
         for category, ending in best.ends.items()
@@ -160,7 +163,7 @@ def _uses_up(category: Category, side: _Side, rival: _Side) -> str:
 
 
 def _tenths(points: float) -> int:
-    """As it is printed, which multiplying first would sometimes miss."""
+    """Returns the points in tenths, as they are printed. Multiplying first can round otherwise."""
     return round(10 * round(points, 1))
 
 

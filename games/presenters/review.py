@@ -35,7 +35,7 @@ class Judged(TypedDict):
 
 
 class Step(Judged):
-    """A decision in its game."""
+    """One decision of a review, with the card as it stood."""
 
     index: int  # among the seat's decisions
     card: list[tuple[str, int | None]]  # as it stood: each category's points, unless it was open
@@ -142,7 +142,7 @@ def _steps(decisions: Sequence[Decision]) -> list[Step]:
 
 
 def _chart(review: SeatReview, costliest: Sequence[Decision]) -> charts.Chart:
-    """The expected final score: a roll moves it either way, and a choice only ever down."""
+    """Charts the expected final score. A roll moves it either way, and a choice only down."""
     rounds = review.decisions[-1].round
 
     def x_of(decision: Decision) -> float:

@@ -22,7 +22,7 @@ class Round(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """In whole points, from the visitor's side. Luck gets the remainder, as in a review."""
+    """The visitor's lead in whole points, split into luck and choices. Luck gets the remainder."""
 
     total: int
     luck: int

@@ -60,7 +60,7 @@ class ChoiceFigures(TypedDict):
 
 
 class Pictures(TypedDict, total=False):
-    """Each is left out until there are games to draw it from."""
+    """The stats page's charts. Each is left out until there are games to draw it from."""
 
     days: DaysPlayed
     faces: FacesRolled

@@ -17,7 +17,7 @@ def joined(names: Sequence[str]) -> str:
 
 
 def column_names(names: Sequence[str], room: int = 4) -> list[str]:
-    """At most `room` characters, to head a column of scores, and never the same for two seats."""
+    """Shortens the seats' names to `room` characters for column heads, keeping them distinct."""
     short = [_shortened(name, room) for name in names]
     numbered = [f"{name[0]}{seat}" for seat, name in enumerate(names, start=1)]
     mixed = [numbered[seat] if short.count(each) > 1 else each for seat, each in enumerate(short)]
@@ -83,12 +83,15 @@ def describe(position: Position, option: Option) -> str:
 
 
 def cost(points: float) -> str:
-    """To a tenth, but never so that a weaker choice seems free."""
+    """Writes a cost to a tenth of a point, but never as 0.0 for a choice that cost something."""
     return "under 0.1" if points and not round(points, 1) else f"{points:.1f}"
 
 
 def how_often(chance: float) -> str:
-    """Only what is certain reads 100%, and only what is impossible 0%."""
+    """Writes a chance as a percentage.
+
+    Only what is certain reads 100%, and only what is impossible 0%.
+    """
     if 0 < chance < 0.005:
         return "under 1%"
     return "over 99%" if 0.995 <= chance < 1 - 1e-9 else f"{chance:.0%}"

@@ -1,4 +1,4 @@
-"""For the admin's templates alone: players are never shown evidence."""
+"""Filters that show evidence of foresight. Only the admin's templates may use them."""
 
 from django import template
 from django.utils.html import format_html

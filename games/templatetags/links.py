@@ -13,7 +13,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def link(context: template.Context, to: Any, *args: object, **fields: object) -> str:
-    """To a route by name, a path or a model. Keywords make the query, unless they are empty."""
+    """The address of a named route, a path or a model. Non-empty keywords make its query."""
     # The board that answers a move is rendered without its request.
     token = context["board"].token if "board" in context else context.get("link_token")
     fields = {name: value for name, value in fields.items() if value != ""}
@@ -22,7 +22,7 @@ def link(context: template.Context, to: Any, *args: object, **fields: object) ->
 
 @register.simple_tag(takes_context=True)
 def menu_link(context: template.Context, to: str, **fields: object) -> str:
-    """For the masthead: see `visitors.link_tokens`."""
+    """The address of a menu entry. `visitors.link_tokens` decides if it carries a token."""
     return Addresses(token=context.get("menu_token") or "").page(to, **fields)
 
 

@@ -23,7 +23,10 @@ def _drawn(template_name: str, piece: Hashable) -> str:
 
 @register.simple_tag
 def draw(template_name: str, pieces: Iterable[Hashable]) -> SafeString:
-    """The template sees only `piece`, so nothing of one request can reach another's page."""
+    """Renders the template once for each piece, and remembers the results.
+
+    The template sees only `piece`, so nothing of one request can reach another's page.
+    """
     if settings.DEBUG:
         _drawn.cache_clear()  # an edited template shows at once
     return SafeString("".join([_drawn(template_name, piece) for piece in pieces]))
@@ -31,6 +34,9 @@ def draw(template_name: str, pieces: Iterable[Hashable]) -> SafeString:
 
 @register.simple_tag
 def draw_at(template_name: str, pieces: Iterable[Hashable], urls: Mapping[str, str]) -> SafeString:
-    """For pieces that hold no text of a player's, and name addresses as `$roll`."""
+    """Draws the pieces, then fills in the addresses that they name as `$roll`.
+
+    The pieces must hold no text of a player's, which could contain a `$`.
+    """
     escaped = {name: escape(url) for name, url in urls.items()}
     return SafeString(Template(draw(template_name, pieces)).substitute(escaped))

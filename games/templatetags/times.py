@@ -24,5 +24,5 @@ def moment(when: datetime, form: str) -> SafeString:
 
 @register.filter
 def zoned(when: datetime, form: str = "H:i") -> SafeString:
-    """As `moment`, and says whose time it is."""
+    """Writes a time as `moment` does, followed by "UTC" or "your time"."""
     return format_html("{} {}", moment(when, form), "UTC" if zone_name() == "UTC" else "your time")

@@ -17,7 +17,7 @@ register.filter(is_first_attempt)
 
 @register.simple_tag
 def hand(dice: Dice, kept: Hold = ()) -> SafeString:
-    """Small dice, with the kept ones marked."""
+    """Draws a hand as small dice, with the kept ones marked."""
     label = listed(dice) + (f", holding {listed(dice[die] for die in kept)}" if kept else "")
     faces = "".join(
         f'<span class="die{" kept" * (die in kept)}" data-face="{face:d}"></span>'

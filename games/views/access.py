@@ -1,4 +1,4 @@
-"""The one ownership check."""
+"""Finds the visitor's own games. Every view checks ownership through here."""
 
 from uuid import UUID
 
@@ -17,7 +17,7 @@ def own_games(request: HttpRequest) -> GameQuerySet:
 
 
 def own_snapshot(request: HttpRequest, uuid: UUID) -> Snapshot:
-    """Somebody else's game looks exactly like one that does not exist."""
+    """Returns the visitor's game with its log. Somebody else's is a 404, like a missing one."""
     snapshot = owned_snapshot(identify(request), uuid)
     if snapshot is None:
         raise NotFound(NO_SUCH_GAME)

@@ -56,7 +56,10 @@ def seated_board(request: HttpRequest, seating: Seating, day: date | None = None
 
 
 def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
-    """What was just refused, else a rematch's, else the last game's, else the visitor's name."""
+    """The names and card to fill in on an empty board.
+
+    They are what was just refused, else a rematch's, else the last game's, else the visitor's name.
+    """
     if "name" in request.POST:
         return as_typed(mode, request.POST)
     if latest := latest_table(own_games(request), mode, parse_rematch(request.GET)):
@@ -67,7 +70,7 @@ def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
 def move_fields(
     request: HttpRequest, step: int, token: str = "", *, plain: bool = False
 ) -> SafeString:
-    """What every move carries. With a token there is no CSRF cookie to match."""
+    """The hidden fields that every move carries: its step, and a CSRF token if it needs one."""
     # The CSRF token that was just accepted is still good, and a new one would resend its cookie.
     # The page's script sends the cookie's own in a header, and needs none; a `plain` form does.
     needs_none = token or (not plain and is_htmx(request) and "X-CSRFToken" in request.headers)

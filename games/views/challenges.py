@@ -48,7 +48,7 @@ class NewChallengePage(TypedDict):
 
 
 def with_cookies(view: View) -> View:
-    """Refuses a visitor who has none, and gives a new guest theirs before their first post."""
+    """Makes a view refuse visitors without cookies, and give a new guest their cookie."""
 
     @visitors.csrf_unless_cookieless
     @wraps(view)

@@ -1,4 +1,4 @@
-"""The one membership check."""
+"""Finds the visitor's own clubs. Every view checks membership through here."""
 
 from uuid import UUID
 
@@ -16,7 +16,7 @@ NO_SUCH_CLUB = (
 
 
 def members_club(request: HttpRequest, uuid: UUID) -> Club:
-    """Somebody else's club looks exactly like one that does not exist."""
+    """Returns a club that the visitor is in. Any other is a 404, like a missing one."""
     club = own_club(identify(request), uuid)
     if club is None:
         raise NotFound(NO_SUCH_CLUB)
@@ -24,7 +24,7 @@ def members_club(request: HttpRequest, uuid: UUID) -> Club:
 
 
 def club_asked_for(request: HttpRequest) -> Club | None:
-    """By `club=<id>`. With none, a board is the whole site's."""
+    """The club that `?club=<id>` names, or None for the whole site's leaderboard."""
     text = keyword(request.GET, "club")
     try:
         uuid = UUID(text) if text else None

@@ -45,7 +45,10 @@ def _use_tool(
     done: str,
     then: str = "",
 ) -> HttpResponse:
-    """The service takes the form's values in order, and `done` may name them."""
+    """Calls a host's service if the form is valid, and otherwise asks its question.
+
+    The service takes the form's values in order. `done` is the message, and may name them.
+    """
     who = identify(request)
     if form.is_valid():
         try:
@@ -61,7 +64,7 @@ def _use_tool(
 
 
 def _ends_membership(view: ClubView) -> ClubView:
-    """The question's form, sent again, finds no club. It then goes where the first one went."""
+    """Sends a repeat of the Leave or Delete form to Friends, where it would find no club."""
 
     @wraps(view)
     def repeatable(request: HttpRequest, uuid: UUID) -> HttpResponse:

@@ -58,7 +58,10 @@ def make(request: HttpRequest) -> HttpResponse:
 
 @get_or_post
 def invite(request: HttpRequest, code: str) -> HttpResponse:
-    """Chat apps fetch a link, so only a POST joins. A sign-up that leads here joins too."""
+    """Shows an invitation, and joins its club on a POST.
+
+    A GET must change nothing, since chat apps fetch links. A sign-up that leads here joins too.
+    """
     who, club, refused = identify(request), invited_to(code), ""
     if club is None:
         raise NotFound(clubs.DeadInvite.sentence)

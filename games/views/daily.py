@@ -1,3 +1,5 @@
+"""A day's leaderboards, and the visitor's attempt beside best play's."""
+
 from datetime import date
 from math import ceil
 
@@ -66,7 +68,10 @@ def beside_best_play(request: HttpRequest, day: str) -> HttpResponse:
 
 
 def ended_first_attempt(request: HttpRequest, day: date) -> State:
-    """Until it has ended, another game's turns would give away the day's dice."""
+    """The state of the visitor's first attempt, or a 404 until it has ended.
+
+    Before then, another game's turns would give away the day's dice.
+    """
     first = first_attempt(own_games(request), day)
     if first is None or first.status(time.now()) is Status.PLAYING:
         raise NotFound("Play this Daily first. The comparison would give away its dice.")

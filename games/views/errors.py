@@ -43,7 +43,10 @@ def is_htmx(request: HttpRequest) -> bool:
 
 
 def problem(request: HttpRequest, status: int, sentence: str, again: str = "") -> HttpResponse:
-    """`again` is a page that would work if it were opened afresh."""
+    """Answers with an error's sentence: as a page, or as text for the board's script.
+
+    `again` is the address of a page that would work if it were opened afresh.
+    """
     if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
     context = {"status": status, "title": _TITLES[status], "sentence": sentence, "again": again}

@@ -36,7 +36,10 @@ def _seen(request: HttpRequest) -> dict[str, int]:
 
 
 def note_seen(request: HttpRequest, challenge: Challenge, results: int) -> str:
-    """Counts for this request's menu too. Returns the cookie's new value."""
+    """Notes that this browser has seen the challenge's results, and returns the cookie's value.
+
+    The note counts for this request's menu too.
+    """
     seen = _seen(request)
     seen.pop(seen_key(challenge), None)
     notes = [*seen.items(), (seen_key(challenge), results)][-REMEMBERED:]
@@ -50,7 +53,7 @@ def remember_seen(response: HttpResponse, value: str) -> None:
 
 
 def menu_mark(request: HttpRequest) -> dict[str, Callable[[], bool]]:
-    """Context processor. It reads nothing unless a menu asks."""
+    """Context processor that tells the menu whether to mark Friends. It reads only when asked."""
 
     @cache
     def is_marked() -> bool:

@@ -1,3 +1,5 @@
+"""The History page, a game's record, and the exports."""
+
 from collections.abc import Callable, Iterable
 from functools import wraps
 from uuid import UUID
@@ -49,9 +51,10 @@ def record(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 def _unless_signed_out(export: Export) -> Export:
-    """A page left open would otherwise hand an empty file to someone who has been signed out.
+    """Makes an export send someone who has been signed out to sign in.
 
-    An account's pages mark their links. A program's dead session cookie gives it away too.
+    A page left open would otherwise hand them an empty file. An account's pages mark their links
+    with `signed_in`, and a program gives itself away by its dead session cookie.
     """
 
     @wraps(export)

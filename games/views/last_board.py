@@ -43,7 +43,7 @@ def remember(request: HttpRequest, response: HttpResponse, board: Game | Mode) -
 
 
 def recall(request: HttpRequest) -> Game | Mode:
-    """The board last looked at, unless another game has been played since, on any device."""
+    """The board last looked at, or the game played last if any device has played since."""
     games, look = own_games(request), _look(request)
     found = look and (played_last(games, after=look.at) or _looked_at(request, look.key))
     return found or played_last(games) or DEFAULT_MODE

@@ -29,7 +29,7 @@ R = TypeVar("R")
 def long_request(
     view: Callable[Concatenate[HttpRequest, P], R],
 ) -> Callable[Concatenate[HttpRequest, P], R | HttpResponse]:
-    """Answers 429 if this worker already has its share of long requests."""
+    """Makes a view answer 429 if this worker already has its share of long requests."""
 
     @wraps(view)
     def limited(request: HttpRequest, /, *args: P.args, **kwargs: P.kwargs) -> R | HttpResponse:
@@ -48,7 +48,10 @@ def long_request(
 
 
 def _in_turns(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """So that a move competes with one download for the GIL, however many there are."""
+    """Yields a download's chunks, while no other download in this worker is making one.
+
+    A move then competes with one download for the GIL, however many there are.
+    """
     while True:
         with _making_a_chunk:
             chunk = next(chunks, None)
@@ -67,5 +70,5 @@ def _take_slot() -> bool:
 
 @receiver(request_finished)
 def _free_slot(**kwargs: Any) -> None:
-    """Sent on the request's own thread, once the last byte has gone or the client has."""
+    """Frees this thread's slot, once the last byte has gone or the client has."""
     _busy_threads.discard(get_ident())

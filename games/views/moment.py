@@ -13,7 +13,10 @@ NEWS_FOR = timedelta(minutes=1)
 
 
 def has_just_ended(request: HttpRequest, board: Board) -> bool:
-    """Only a board in play posts or asks by script. A visit is a plain GET."""
+    """Whether this request is the one that shows the game's end for the first time.
+
+    Only a board in play posts or asks by script. A later visit is a plain GET.
+    """
     end = board.game.ended_at(board.now) if board.game else None
     if end is None or board.now - end > NEWS_FOR:
         return False
@@ -21,7 +24,10 @@ def has_just_ended(request: HttpRequest, board: Board) -> bool:
 
 
 def pass_on(redirect: HttpResponse, board: Board) -> HttpResponse:
-    """After a plain form's last move. In the address, the news would come with each reload."""
+    """Sets a cookie that tells the page after a plain form's last move that the end is news.
+
+    If the address said so, the news would come again with each reload.
+    """
     if board.has_ended and not board.token:
         redirect.set_cookie(
             COOKIE,
@@ -35,6 +41,7 @@ def pass_on(redirect: HttpResponse, board: Board) -> HttpResponse:
 
 
 def use_up(request: HttpRequest, response: HttpResponse, board: Board) -> HttpResponse:
+    """Deletes the cookie that `pass_on` set, once its page has been shown."""
     if _was_passed_on(request, board):
         response.delete_cookie(COOKIE, samesite="Lax")
     return response

@@ -26,7 +26,7 @@ def board_left(request: HttpRequest) -> Board:
 
 
 def board_to_open(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
-    """A Daily already played opens on its result, unless a replay is asked for or under way."""
+    """The mode's board. A Daily already played shows its result, unless it is being replayed."""
     board = ready_board(request, mode, day)
     if board.game or board.day is None or parse.is_set(request.GET, "replay"):
         return board

@@ -1,3 +1,5 @@
+"""The pages that are the same for everyone: the rules, the icon and the manifest."""
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
@@ -25,14 +27,14 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def favicon(request: HttpRequest) -> HttpResponse:
-    """For the pages that name no icon, such as the admin's."""
+    """Redirects to the site's icon, for pages that name none, such as the admin's."""
     return redirect(static("games/icon.svg"))
 
 
 @require_safe
 @cache_control(private=True, max_age=3600)
 def manifest(request: HttpRequest) -> HttpResponse:
-    """What a phone needs to put the game on its home screen."""
+    """Serves the web app manifest, which a phone needs to put the game on its home screen."""
     home = reverse("home")
     icons = [
         {

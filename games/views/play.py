@@ -44,7 +44,7 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @visitors.csrf_unless_cookieless
 def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    """A post is the answer no to a question."""
+    """Shows a game. A POST answers no to the board's question."""
     if request.method == "POST":
         return questions.ask(request, own_game(request, uuid))
     snapshot = own_snapshot(request, uuid)
@@ -63,6 +63,7 @@ def ask_before_hint(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @visitors.csrf_unless_cookieless
 def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
+    """Plays one action, and answers with the new board or with the refusal on the old one."""
     snapshot = own_snapshot(request, uuid)
     game = snapshot.game
     if request.method != "POST":

@@ -81,7 +81,7 @@ def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
-    """The position, or its answer once there is one."""
+    """Shows a position of a set and takes its answer. Once answered, it shows the answer."""
     found, sentence = _own_set(request, uuid), ""
     exercises = list(found.exercises.all())
     if not 1 <= number <= len(exercises):

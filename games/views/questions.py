@@ -15,7 +15,7 @@ from games.views.errors import is_htmx
 
 
 def is_from_board(request: HttpRequest) -> bool:
-    """The board's own form sends the whole selection with every button. Other clients may not."""
+    """Whether the board's own form sent this, and so names every held die."""
     return parse.is_set(request.POST, "board")
 
 
@@ -26,7 +26,10 @@ def keep_holds(request: HttpRequest, game: Game) -> None:
 
 
 def with_holds_as_sent(request: HttpRequest, board: Board) -> Board:
-    """For a refusal, which saves nothing but should not lose what was ticked."""
+    """Returns the board with the dice that the request ticked shown as held.
+
+    A refusal saves nothing, but should not lose the selection.
+    """
     held, is_current = parse.ticked(request.POST), request.POST.get("step") == str(board.state.step)
     if is_current and board.state.can_hold and (held or is_from_board(request)):
         return replace(board, state=board.state._replace(held=held))

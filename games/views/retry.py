@@ -1,4 +1,4 @@
-"""Any decision of a review, to try again. Nothing is stored, so the answer is a plain address."""
+"""Lets a player try any decision of a review again. The answer is a GET, and is not stored."""
 
 from uuid import UUID
 

@@ -6,7 +6,7 @@ from games.models import User
 
 
 class Command(SiteCommand, createsuperuser.Command):
-    """Django's own, which is often the first command that a new host runs."""
+    """Django's `createsuperuser`, with this site's rules for names."""
 
     def _validate_username(self, username: str, verbose_field_name: str, database: str) -> str:
         return User.objects.why_refused(names.tidy(username)) or ""
