@@ -28,8 +28,8 @@ def first_attempts(prefix: str = "") -> Q:
     return Q(**{f"{prefix}is_replay": False})
 
 
-def attempt_order() -> F:
-    """Sorts first attempts before replays."""
+def replay_column() -> F:
+    """The column that is true for a replay, to select or to sort by. First attempts sort first."""
     return F("is_replay")
 
 

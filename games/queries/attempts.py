@@ -20,7 +20,7 @@ SORTS: dict[str, Any] = {
     "rank": F("rank_order"),
     "gap": Case(When(logged_status=Status.FINISHED, then=-F("score"))),
     "player": F("player__user__folded_username"),
-    "attempt": counting.attempt_order(),
+    "attempt": counting.replay_column(),
     "started": F("started_at"),
     "duration": F("logged_end") - F("started_at"),
     "luck": F("review__luck"),

@@ -130,11 +130,11 @@ class DayResult(NamedTuple):
 def own_results(who: Identity) -> dict[date, DayResult]:
     finished = Game.objects.of(who).filter(mode="daily", logged_status=Status.FINISHED)
     results: dict[date, DayResult] = {}
-    columns = ("date", "score", counting.first_attempts(), "started_at", "logged_end")
-    for day, score, is_first, started_at, ended_at in finished.values_list(*columns):
+    columns = ("date", "score", counting.replay_column(), "started_at", "logged_end")
+    for day, score, is_replay, started_at, ended_at in finished.values_list(*columns):
         so_far = results.get(day, DayResult(None, 0, False))
         results[day] = DayResult(
-            score if is_first else so_far.first,
+            so_far.first if is_replay else score,
             max(so_far.best, score),
             so_far.in_time or daily.in_time(day, started_at, ended_at),
         )

@@ -25,7 +25,7 @@ def last_chance(who: Identity, now: datetime) -> Game | None:
     if day is None:
         return None
     games = games_of(who).filter(date=day, logged_status=Status.PLAYING)
-    in_time = (game for game in games.order_by(counting.attempt_order()) if game.is_in_time(now))
+    in_time = (game for game in games.order_by(counting.replay_column()) if game.is_in_time(now))
     return next(in_time, None)
 
 

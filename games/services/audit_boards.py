@@ -69,7 +69,7 @@ def _marks_faults(day: date, repair: bool) -> Iterator[Fault]:
 
 def _fault(player_id: int, day: date) -> str | None:
     games = Game.objects.filter(player_id=player_id, date=day)
-    if set(games.values_list(counting.first_attempts(), flat=True)) == {False}:
+    if set(games.values_list(counting.replay_column(), flat=True)) == {True}:
         return f"none of their games on {day} is marked as the first attempt."
     row = Standing.objects.filter(player_id=player_id, date=day).first()
     due = standings.standing_for(player_id, day)
@@ -80,7 +80,7 @@ def _fault(player_id: int, day: date) -> str | None:
 def _rebuild(player_id: int, day: date) -> None:
     # A marked first attempt stands, even if it is not the earliest: a sign-in can leave it so.
     games = Game.objects.filter(player_id=player_id, date=day)
-    first = games.order_by(counting.attempt_order(), "started_at").first()
+    first = games.order_by(counting.replay_column(), "started_at").first()
     if first and not counting.is_first_attempt(first):
         promoted = games.filter(pk=first.pk)
         promoted.update(is_replay=False)

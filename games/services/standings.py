@@ -59,12 +59,12 @@ def count_result(game: Game) -> None:
     """
     assert game.date is not None
     ranked = Game.objects.filter(ranking.ranked_on(game.date), pk=game.pk)
-    for score, is_first in ranked.values_list("score", counting.first_attempts()):
+    for score, is_replay in ranked.values_list("score", counting.replay_column()):
         Standing.objects.filter(player_id=game.player_id, date=game.date).update(
-            first_score=score if is_first else F("first_score"),
+            first_score=F("first_score") if is_replay else score,
             best_score=Greatest(Coalesce("best_score", 0), score),
         )
-        if is_first:
+        if not is_replay:
             totals.refresh(game.player_id, game.date)
 
 
