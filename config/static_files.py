@@ -1,25 +1,67 @@
+"""How static files are prepared for serving: minified, named by their content, and compressed."""
+
+import re
 from fnmatch import fnmatch
 from typing import Any
 
 from django.core.files.base import ContentFile
-from rcssmin import cssmin
 from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 _IMPORT = (r'(?P<matched>from ?"(?P<url>\./[^"]+)")', 'from"%(url)s"')
-_MINIFIERS = {"games/*.js": jsmin, "games/*.css": cssmin}
+
+_COMMENT = rb"(?>/\*.*?\*/)"
+_CSS_TOKEN = re.compile(
+    rb"""
+      %(gap)s? (?P<brace> [{}] ) %(gap)s?
+    | (?P<separator> [;,] ) %(gap)s
+    | %(gap)s
+    | (?P<kept>
+          "(?:\\.|[^"\\])*" | '(?:\\.|[^'\\])*'
+        | url\( (?:\\.|[^"')\\])* \)
+        | \\ (?:[0-9a-f]{1,6}\s?|.)  # an escape
+        | %(comment)s                # with no space before it, it may be all that parts two names
+      )
+    """
+    % {b"comment": _COMMENT, b"gap": rb"(?:\s(?:\s|%s)*)" % _COMMENT},
+    re.VERBOSE | re.DOTALL | re.IGNORECASE,
+)
+
+
+def _minify_css(source: bytes) -> bytes:
+    """Drops comments, and shortens each gap between tokens to one space or none.
+
+    It knows CSS's tokens and nothing of its grammar, so a new kind of rule cannot mislead it.
+    A space goes altogether only beside a brace or after a separator, where it never has a meaning.
+    """
+
+    def shorten(token: re.Match[bytes]) -> bytes:
+        return token["kept"] or token["brace"] or token["separator"] or b" "
+
+    return _CSS_TOKEN.sub(shorten, b" " + source).strip()
+
+
+_MINIFIERS = {"games/*.js": jsmin, "games/*.css": _minify_css}
 
 
 class Storage(CompressedManifestStaticFilesStorage):
-    """Also minifies this site's own files, and puts hashed names into its scripts' imports.
+    """Minifies this site's own files, and puts hashed names into its scripts' imports.
 
     Django's own switch for imports covers every script, and fails on one that django-htmx ships.
     """
 
     patterns = (*CompressedManifestStaticFilesStorage.patterns, ("games/*.js", (_IMPORT,)))
 
+    def file_hash(self, name: str | None, content: Any = None) -> Any:
+        """Hashes a file as it is served, since browsers keep what a hashed name gave for good."""
+        return super().file_hash(name, content and _minified(name or "", content))
+
     def _save(self, name: str, content: Any) -> str:
-        for pattern, minify in _MINIFIERS.items():
-            if fnmatch(name, pattern):
-                content = ContentFile(minify(b"".join(content.chunks())))
-        return str(super()._save(name, content))
+        return str(super()._save(name, _minified(name, content)))
+
+
+def _minified(name: str, content: Any) -> Any:
+    for pattern, minify in _MINIFIERS.items():
+        if fnmatch(name, pattern):
+            return ContentFile(minify(b"".join(content.chunks())))
+    return content

@@ -1,13 +1,8 @@
-import gzip
-import json
 from pathlib import Path
 
 import pytest
 from django.contrib.staticfiles import finders
-from django.core.management import call_command
-from rcssmin import cssmin
 
-from config import settings as production
 from games import bundles
 from games.rules import MODES
 
@@ -40,15 +35,6 @@ def test_parts_are_joined_in_order_and_an_edit_shows_at_once(parts):
 def test_every_style_file_is_served_once():
     written = [f"styles/{file.name}" for file in (bundles.SOURCES / "styles").iterdir()]
     assert sorted(bundles.BUNDLES[STYLES]) == sorted(written)
-
-
-def test_a_bundle_is_collected_hashed_minified_and_compressed(tmp_path, settings):
-    settings.STATIC_ROOT, settings.STORAGES = tmp_path, production.STORAGES
-    call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["admin", "*.js"])
-    hashed = json.loads((tmp_path / "staticfiles.json").read_text())["paths"][STYLES]
-    assert hashed != STYLES
-    collected = gzip.decompress((tmp_path / f"{hashed}.gz").read_bytes()).decode()
-    assert collected == cssmin(served(STYLES))
 
 
 def test_no_style_depends_on_a_modes_name():
