@@ -3,7 +3,7 @@
 // failure the server is asked what happened.
 
 import * as holds from "./holds.js";
-import { board, emit, on, store, stored } from "./table.js";
+import { board, emit, on, store, stored, unlessBlocked } from "./table.js";
 
 const TIMEOUT_MS = 6000;
 const HIDDEN_TIMEOUT_MS = 1000; // a pause may be waiting its turn
@@ -14,7 +14,7 @@ const RESEND_WITHIN_MS = 2000;
 const LATE_PAUSE_MS = 1000; // the pause of the page or tab just left may land late
 const REFUSED_REST_MS = 2000;
 
-const otherTabs = new BroadcastChannel("yacht-pauses");
+const otherTabs = unlessBlocked(() => new BroadcastChannel("yacht-pauses"));
 const address = (route) => board().dataset.path + route + board().dataset.query;
 const position = () => board().dataset.path + board().dataset.step;
 
@@ -102,7 +102,7 @@ async function send(request) {
 
 async function exchange({ url, body, cancel }) {
   // From the cookie, since signing in from another tab outdates the page's own token.
-  const token = document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+  const token = unlessBlocked(() => document.cookie)?.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
   body?.delete("csrfmiddlewaretoken");
   const headers = { "HX-Request": "true", ...(token && { "X-CSRFToken": token }) };
   const method = body ? "POST" : "GET";
@@ -123,7 +123,7 @@ function succeeded(request, reply) {
     return;
   }
   if (request.kind === "hold") holds.saved(request.selection);
-  if (request.kind === "pause") otherTabs.postMessage(board().dataset.path);
+  if (request.kind === "pause") otherTabs?.postMessage(board().dataset.path);
   if (!reply.board) return emit("board:agreed");
   if (doubt === request.doubt) doubt = null;
   const { clock, step } = reply.board.dataset;
@@ -175,6 +175,8 @@ export function connect() {
   window.addEventListener("online", comeBack);
   window.addEventListener("pageshow", (event) => event.persisted && location.reload());
   window.addEventListener("pagehide", part);
-  otherTabs.onmessage = ({ data }) => data === board().dataset.path && !document.hidden && check();
+  otherTabs?.addEventListener("message", ({ data }) => {
+    if (data === board().dataset.path && !document.hidden) check();
+  });
   next();
 }

@@ -1,5 +1,7 @@
 // Conveniences on every page: local time, menus that close, the countdown to the next Daily, sharing.
 
+import { unlessBlocked } from "./table.js";
+
 function nameTheZone() {
   const { root, zone: used } = document.documentElement.dataset;
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -10,11 +12,7 @@ function nameTheZone() {
   if (isNamed() && document.querySelector(".reading time")) location.reload();
 }
 
-try {
-  nameTheZone();
-} catch {
-  // Some browsers throw where cookies are blocked. Times then stay in UTC, and say so.
-}
+unlessBlocked(nameTheZone); // without cookies, times stay in UTC, and say so
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {

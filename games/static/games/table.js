@@ -15,20 +15,20 @@ export function on(name, listener) {
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
-// A browser that blocks cookies throws at the mere mention of its storage.
-export function stored(storage, key) {
+// Returns what `use` does, or null if it throws. A browser that blocks cookies may throw at the
+// mere mention of cookies, storage or a channel to other tabs, so reach those only through this.
+export function unlessBlocked(use) {
   try {
-    return JSON.parse(window[storage].getItem(key));
+    return use();
   } catch {
     return null;
   }
 }
 
-export function store(storage, key, value) {
-  try {
-    if (value) window[storage].setItem(key, JSON.stringify(value));
-    else window[storage].removeItem(key);
-  } catch {
-    // It then lasts as long as the page.
-  }
-}
+export const stored = (storage, key) =>
+  unlessBlocked(() => JSON.parse(window[storage].getItem(key)));
+
+export const store = (storage, key, value) =>
+  unlessBlocked(() =>
+    value ? window[storage].setItem(key, JSON.stringify(value)) : window[storage].removeItem(key),
+  );

@@ -1,5 +1,7 @@
 // Double taps. The second half would land on whatever the first one brought, unseen.
 
+import { store, stored } from "./table.js";
+
 // A tap this soon and this near is a bounce of the one before. iOS never counts taps for us.
 export const isBounce = (tap, before) =>
   Math.abs(tap.at - before.at) < 350 && Math.hypot(tap.x - before.x, tap.y - before.y) < 32;
@@ -12,13 +14,9 @@ function guardArrival(arrivedBy, event) {
     event.preventDefault();
     event.stopPropagation();
   } else {
-    sessionStorage.tap = JSON.stringify(tap);
+    store("sessionStorage", "tap", tap);
   }
 }
 
-try {
-  const arrivedBy = JSON.parse(sessionStorage.tap ?? "{}");
-  addEventListener("click", (event) => guardArrival(arrivedBy, event), { capture: true });
-} catch {
-  // Where cookies are blocked, so is storage.
-}
+const arrivedBy = stored("sessionStorage", "tap") ?? {};
+addEventListener("click", (event) => guardArrival(arrivedBy, event), { capture: true });
