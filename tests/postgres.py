@@ -56,9 +56,11 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    def new_database(self):
+    def new_database(self, copy_of=None):
+        """Returns its address. It is empty, or a copy of the database at the given address."""
         name = f"yacht_{next(self.numbers)}"
-        self._execute(f"CREATE DATABASE {name}")
+        template = copy_of.rpartition("/")[2] if copy_of else "DEFAULT"
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return self._url(name)
 
     def stop_waiting_for_the_disk(self):

@@ -1,16 +1,21 @@
 """A real `yacht serve`, on loopback and on data of its own."""
 
+import atexit
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 import psutil
 
+from config.data_folder import DATABASE_FILE
+from tests import postgres
 from tests.isolation import free_port, without_site_settings
 from tests.visitor import Visitor
 
@@ -19,8 +24,6 @@ FROM_CHECKOUT = [sys.executable, str(ROOT / "manage.py")]
 
 
 class Site:
-    collected = None  # the static files of the first site to start
-
     def __init__(self, folder, yacht=FROM_CHECKOUT, **settings):
         folder.mkdir(parents=True, exist_ok=True)
         self.folder, self.yacht, self.port, self.process = folder, yacht, free_port(), None
@@ -50,6 +53,7 @@ class Site:
         return result
 
     def launch(self):
+        """Runs `yacht serve` on the folder as it is. On a new one, that is a first start."""
         with (self.folder / "log").open("a") as log:
             self.process = subprocess.Popen(
                 [*self.yacht, "serve", "--bind", f"127.0.0.1:{self.port}"],
@@ -71,15 +75,20 @@ class Site:
         raise AssertionError(f"The site did not start:\n{self.log}")
 
     def start(self):
-        static, is_checkout = self.folder / "data/static", self.yacht is FROM_CHECKOUT
-        # Compressing static files is half of a first start. A site checks the copy that it finds.
-        if is_checkout and Site.collected and Site.collected.exists() and not static.exists():
-            shutil.copytree(Site.collected, static)
+        """Serves the site, skipping the work of a first start where a copy will do."""
+        if self.yacht is FROM_CHECKOUT and "DJANGO_SETTINGS_MODULE" not in self.environment:
+            self.prepare()
         self.launch()
-        self.wait_until_up()
-        if is_checkout and not Site.collected:
-            Site.collected = static
-        return self
+        return self.wait_until_up()
+
+    def prepare(self):
+        """Copies in the static files and the migrated SQLite database, where it has none."""
+        data = self.folder / "data"
+        data.mkdir(mode=0o700, exist_ok=True)
+        if not (data / "static").exists():
+            shutil.copytree(collected_files(), data / "static")
+        if "DATABASE_URL" not in self.environment and not (data / DATABASE_FILE).exists():
+            shutil.copy(_migrated_sqlite(), data)
 
     def kill(self):
         """SIGKILL, to the server and all its workers."""
@@ -106,3 +115,36 @@ class Site:
 
     def visitor(self):
         return Visitor(self.port)
+
+
+@cache
+def collected_files():
+    """The folder of static files that `yacht serve` would collect."""
+    site = _scratch_site()
+    site.run("shell", "-c", "from config import preparation; preparation.collect_static_files()")
+    return site.folder / "data/static"
+
+
+def migrated_postgres():
+    """The address of a new, migrated database on the shared PostgreSQL."""
+    return postgres.shared().new_database(copy_of=_postgres_template())
+
+
+@cache
+def _postgres_template():
+    url = postgres.shared().new_database()
+    _scratch_site(DATABASE_URL=url).run("migrate")
+    return url
+
+
+@cache
+def _migrated_sqlite():
+    site = _scratch_site()
+    site.run("migrate")
+    return site.folder / "data" / DATABASE_FILE
+
+
+def _scratch_site(**settings):
+    folder = tempfile.mkdtemp(prefix="yacht-test-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return Site(Path(folder), **settings)
