@@ -12,7 +12,7 @@ from games import visitors
 from tests.factories import UserFactory
 from tests.strategies import NOON
 
-pytest_plugins = ["tests.selection"]
+pytest_plugins = ["tests.live_server", "tests.selection"]
 
 settings.register_profile(
     "seeded",

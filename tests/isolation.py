@@ -25,8 +25,8 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for_port(port):
-    for _ in range(200):
+def wait_for_port(port, seconds=10):
+    for _ in range(20 * seconds):
         with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
             return
         time.sleep(0.05)

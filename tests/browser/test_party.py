@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from games.models import Game
@@ -68,3 +69,20 @@ def test_seats_and_other_cards_need_no_javascript(open_table):
     expect(table[".cell.locked:visible"]).to_have_count(0)
     table["#show-0"].check()
     expect(table[".cell.locked:visible"]).to_have_count(1)
+
+
+@pytest.mark.smoke
+def test_on_a_desktop_each_total_stands_under_its_players_column(desktop):
+    desktop.go("/?mode=two_player").seat(NAMES, "classic")
+    desktop.press("#roll")
+    play_on(Game.objects.get(), turns=5)
+    desktop.page.reload()
+
+    def middles(elements):
+        boxes = [each.bounding_box() for each in elements.all()]
+        return [box["x"] + box["width"] / 2 for box in boxes]
+
+    names = middles(desktop[".party .seats bdi"])
+    assert len(set(names)) == 5
+    assert middles(desktop["#row-ones .cell"]) == pytest.approx(names, abs=1)
+    assert middles(desktop[".party .total b"]) == pytest.approx(names, abs=1)

@@ -1,4 +1,4 @@
-"""WebKit, the iPhone's engine, as Debian builds it. Playwright cannot drive that; Selenium can."""
+"""Firefox, and WebKit, the iPhone's engine, as Debian builds them. Selenium drives both."""
 
 import os
 import shutil
@@ -9,6 +9,7 @@ import pytest
 from selenium import webdriver
 
 from tests.isolation import require
+from tests.other_browsers.firefox import open_firefox
 
 HERE = Path(__file__).parent
 ADVICE = "These tests need WebKit and Xvfb. On Debian: apt-get install webkit2gtk-driver xvfb"
@@ -26,7 +27,6 @@ def display():
 def page_keeps_its_errors(settings):
     [engine] = settings.TEMPLATES
     settings.TEMPLATES = [engine | {"DIRS": [HERE / "templates", *engine["DIRS"]]}]
-    settings.STATICFILES_DIRS = [HERE / "static"]
 
 
 @pytest.fixture(scope="session")
@@ -50,4 +50,11 @@ def webkit(display, tmp_path_factory):
     with webdriver.WebKitGTK(options, service) as browser:
         browser.set_window_size(390, 760)
         browser.set_script_timeout(120)
+        yield browser
+
+
+@pytest.fixture
+def firefox(tmp_path, request):
+    """A new Firefox. A test can pass it preferences as an indirect parameter."""
+    with open_firefox(tmp_path, getattr(request, "param", {})) as browser:
         yield browser
