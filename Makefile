@@ -16,6 +16,8 @@ dev: .venv/.site
 	$(BIN)/yacht migrate --verbosity 0
 	$(BIN)/yacht runserver $(BIND)
 
+# The tests start Python many times, and without its bytecode each start compiles the site again.
+test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/.tools
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
 

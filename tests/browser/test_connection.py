@@ -2,6 +2,7 @@
 
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from games.models import Game, Move
@@ -97,6 +98,7 @@ def test_a_roll_tapped_while_a_bank_hangs_is_never_made(phone):
     assert logged() == ["roll", "bank", "roll"]
 
 
+@pytest.mark.smoke
 def test_a_commit_whose_reply_was_lost_shows_as_filled(phone):
     phone.go("/?mode=classic").press("#roll")
     phone.page.route("**/score/", lambda route: (route.fetch(), route.abort()))

@@ -6,6 +6,7 @@ from tests.browser.table import Table
 from tests.visitor import PASSWORD
 
 
+@pytest.mark.smoke
 def test_a_whole_game_by_keyboard_alone(desktop):
     keys = desktop.go("/?mode=classic").page.keyboard
 
@@ -47,6 +48,7 @@ def test_a_whole_game_by_keyboard_alone(desktop):
     assert Move.objects.get(sequence=1).held == "014"
 
 
+@pytest.mark.smoke
 def test_hold_hold_roll_on_a_slow_line_rolls_with_both(phone):
     phone.go("/?mode=classic").press("#roll")
     opening = phone.faces()
@@ -71,6 +73,7 @@ def test_a_double_click_is_one_move(desktop, latency, gap):
         assert Move.objects.count() == step
 
 
+@pytest.mark.smoke
 def test_a_roll_or_commit_is_one_request(phone):
     requests = []
     phone.go("/?mode=classic").page.on("request", lambda request: requests.append(request))
@@ -89,6 +92,7 @@ def test_holds_survive_an_immediate_reload_on_a_slow_line(phone):
     assert Game.objects.get().held == "024"
 
 
+@pytest.mark.smoke
 def test_back_and_a_second_tab_show_the_same_game(phone):
     phone.go("/?mode=traditional").play_turns(1)
     phone.go("/rules/").page.go_back()
@@ -129,6 +133,7 @@ def test_new_game_asks_in_place_and_can_be_cancelled(phone):
     assert str(Game.objects.latest("pk").uuid) in phone.page.url
 
 
+@pytest.mark.smoke
 def test_the_page_says_when_the_network_is_away_and_then_goes_on(phone):
     phone.go("/?mode=classic").press("#roll")
     faces = phone.faces()

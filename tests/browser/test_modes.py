@@ -22,6 +22,14 @@ CRAMPED = """() => [
         each => each.scrollWidth > each.clientWidth),
 ].map(each => each.outerHTML)"""
 
+# Browsers differ in which of these throw when cookies are blocked, so here they all do.
+THROW_AT_ANY_STORAGE = """{
+    const refuse = () => { throw new DOMException("Blocked", "SecurityError"); };
+    const names = "BroadcastChannel SharedWorker caches indexedDB localStorage sessionStorage";
+    for (const name of names.split(" ")) Object.defineProperty(window, name, {get: refuse});
+    Object.defineProperty(document, "cookie", {get: refuse, set: refuse});
+}"""
+
 
 def check_fits_a_phone(table):
     table.page.emulate_media(reduced_motion="reduce")
@@ -71,6 +79,7 @@ def test_the_whole_board_fits_a_phone_and_is_accessible(phone, mode):
     phone.check_accessible()
 
 
+@pytest.mark.smoke
 def test_two_players_take_turns_under_their_names(desktop):
     desktop.go("/?mode=two_player")
     desktop.page.get_by_label("Name of player 1").press_sequentially("Rob 1")
@@ -93,7 +102,8 @@ def test_rush_counts_down_and_ends_by_itself(phone, short_rush):
     expect(phone["#clock b"]).to_have_text("6")
 
 
-def test_rush_pauses_while_the_tab_is_hidden(phone):
+@pytest.mark.smoke
+def test_rush_pauses_while_the_tab_is_hidden_and_any_visible_page_resumes_it(phone):
     phone.go("/?mode=rush").press("#roll")
     with phone.page.expect_response("**/pause/"):
         phone.set_hidden(True)
@@ -102,9 +112,6 @@ def test_rush_pauses_while_the_tab_is_hidden(phone):
         phone.set_hidden(False)
     assert Game.objects.get().deadline
 
-
-def test_a_visible_page_that_finds_its_rush_paused_resumes_it(phone):
-    phone.go("/?mode=rush").press("#roll")
     path = phone.page.url
     with phone.page.expect_response("**/pause/"):
         phone.set_hidden(True)
@@ -133,6 +140,7 @@ def test_a_whole_game_without_javascript(open_table):
     expect(table["#headline"]).to_have_text(f"You scored {Game.objects.get().score}")
 
 
+@pytest.mark.smoke
 def test_rush_without_javascript(open_table):
     table = open_table(java_script_enabled=False).go("/?mode=rush")
     for button, steps in (("#roll", 1), ("#roll", 1), ("#bank", 2)):
@@ -149,6 +157,7 @@ def test_a_whole_game_with_cookies_and_storage_blocked(
     with browser_type.launch_persistent_context(
         tmp_path, base_url=live_server.url, viewport=PHONE, **browser_type_launch_args
     ) as context:
+        context.add_init_script(THROW_AT_ANY_STORAGE)
         table = Table(context.new_page()).go("/?daily=1")
         table.press("#roll")
         expect(table["#records"]).to_contain_text("will not be remembered")

@@ -11,12 +11,14 @@ from games.rules import MODES
 from games.services import demo
 from tests.browser.table import DESKTOP
 from tests.browser.test_modes import check_fits_a_phone
-from tests.factories import finished
+from tests.factories import finished, play_on
 from tests.strategies import at_random
 
 
+@pytest.mark.smoke
 def test_a_guests_game_follows_them_to_an_account_and_a_second_browser(phone, desktop):
-    phone.go("/?mode=traditional").play_turns(12)
+    phone.go("/?mode=traditional").play_turns(1)
+    play_on(Game.objects.get())
     phone.enter("Cy", new=True)
     score = str(Game.objects.get().score)
     desktop.enter(" CY ")
@@ -31,15 +33,10 @@ def test_a_guests_game_follows_them_to_an_account_and_a_second_browser(phone, de
     expect(desktop["#seed"]).to_be_visible()
 
 
-@pytest.mark.parametrize(
-    "page",
-    [
-        *("/rules/", "/history/", "/stats/", "/practice/", "/daily/"),
-        *("/accounts/login/", "/accounts/signup/", "/accounts/password/reset/"),
-    ],
-)
-def test_a_newcomers_pages_are_accessible(phone, page):
-    phone.go(page).check_accessible()
+def test_a_newcomers_pages_are_accessible(phone):
+    account = [f"/accounts/{page}/" for page in ("login", "signup", "password/reset")]
+    for page in ["/rules/", "/history/", "/stats/", "/practice/", "/daily/", *account]:
+        phone.go(page).check_accessible()
 
 
 def test_pages_full_of_games_are_accessible(phone, ann):
@@ -97,6 +94,7 @@ def test_a_newcomer_starts_a_set_and_reaches_its_summary(phone):
     phone.check_accessible()
 
 
+@pytest.mark.smoke
 def test_a_hint_warns_and_then_shows_the_best_options(phone):
     phone.go("/?mode=classic").press("#roll")
     phone.tap("#hint")

@@ -58,6 +58,7 @@ def test_the_score_and_the_next_step_are_in_view_and_nothing_is_cut(phone, ann):
 
 
 @pytest.mark.usefixtures("transactional_db")
+@pytest.mark.smoke
 def test_a_new_best_is_cheered_and_announced_but_not_after_a_reload(phone, ann):
     finished(ann)
     game = play_on(start(ann), best, turns=12)

@@ -25,6 +25,7 @@ def test_thirty_two_clients_play_at_once_without_an_error(site):
     assert "ERROR" not in site.log.removeprefix(earlier)
 
 
+@pytest.mark.smoke
 def test_sixteen_identical_moves_make_one(site):
     visitor, barrier = site.visitor(), threading.Barrier(16)
     game = visitor.start()

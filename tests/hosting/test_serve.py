@@ -15,8 +15,17 @@ from tests.site import Site
 from tests.visitor import Visitor
 
 
-def test_it_prints_its_address_and_serves_a_game_with_its_static_files(site):
-    visitor = site.visitor()
+@pytest.fixture
+def new_site(tmp_path):
+    site = Site(tmp_path)
+    site.launch()
+    yield site.wait_until_up()
+    site.kill()
+
+
+@pytest.mark.smoke
+def test_a_first_start_prints_its_address_and_serves_a_game_with_its_static_files(new_site):
+    site, visitor = new_site, new_site.visitor()
     assert f"Yacht Dice is at http://127.0.0.1:{site.port}/" in site.log
     assert visitor.record(visitor.play())["status"] == "finished"
     files = visitor.static_files("/?mode=rush")
@@ -24,6 +33,7 @@ def test_it_prints_its_address_and_serves_a_game_with_its_static_files(site):
     assert "immutable" in visitor.get(files[0]).headers["Cache-Control"]
 
 
+@pytest.mark.smoke
 def test_the_first_load_is_under_50_kb(site):
     visitor, size = site.visitor(), 0
     for path in ["/?mode=rush", *visitor.static_files("/?mode=rush")]:
@@ -32,6 +42,7 @@ def test_the_first_load_is_under_50_kb(site):
     assert 20_000 < size <= 50_000
 
 
+@pytest.mark.smoke
 def test_a_restart_keeps_the_sign_in_and_the_game(site):
     visitor = site.visitor().sign_up("Ann")
     game = visitor.start()
@@ -166,7 +177,7 @@ def test_forwarded_headers_count_only_when_asked_for(tmp_path):
 
 def test_one_serve_cleans_up_by_itself(tmp_path):
     site = Site(tmp_path)
-    site.run("migrate")
+    site.prepare()
     with closing(sqlite3.connect(tmp_path / "data" / DATABASE_FILE, isolation_level=None)) as file:
         file.execute("INSERT INTO yacht_cache VALUES ('new-games:203.0.113.9', '', '2020-01-01')")
         left = "SELECT * FROM yacht_cache WHERE cache_key LIKE 'new-games%'"

@@ -78,12 +78,14 @@ def test_a_player_who_always_plays_best_has_no_leak(card):
 
 @pytest.mark.parametrize("card", CARDS)
 @pytest.mark.parametrize(("key", "habit"), [*PLANTED.items(), *BLUNT])
+@pytest.mark.slow
 def test_a_planted_habit_is_named_first_after_thirty_games(key, habit, card):
     assert largest_leak(habit, card, player=key) == key
 
 
 @pytest.mark.parametrize("card", CARDS)
 @pytest.mark.parametrize("name", TYPICAL)
+@pytest.mark.slow
 def test_no_last_resort_holds_over_a_fifth_of_a_typical_players_cost(name, card):
     assert share_of_last_resorts(typical_leaks(name, card, 40)) <= 0.2
 

@@ -47,6 +47,7 @@ def test_every_link_from_an_open_game_keeps_the_token_and_play_finds_the_game(db
 
 
 @pytest.mark.parametrize("mode", ["classic", "daily"])
+@pytest.mark.slow
 def test_every_link_from_an_ended_game_keeps_the_token(db, mode):
     game = finished(GUEST, mode, at_random(Random(1)))
     assert {url(game, "review/"), "/history/export.csv"} <= wander(f"{url(game)}?{TOKEN}")

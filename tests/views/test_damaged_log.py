@@ -28,7 +28,7 @@ def is_reported(game):
     return bool(faults)
 
 
-def test_every_move_is_refused_and_the_audit_still_reports_it(ann, as_ann, damage):
+def test_every_move_is_refused_and_the_player_is_told_and_can_start_afresh(ann, as_ann, damage):
     game = play_on(start(ann), turns=2)
     damage(game)
     stored = everything_stored()
@@ -40,10 +40,6 @@ def test_every_move_is_refused_and_the_audit_still_reports_it(ann, as_ann, damag
     assert everything_stored() == stored
     assert is_reported(game)
 
-
-def test_the_player_is_told_and_can_start_afresh(ann, as_ann, damage):
-    game = play_on(start(ann), turns=2)
-    damage(game)
     assert SENTENCE in text(as_ann.get("/"))
     fresh = as_ann.post("/games/", {"mode": "classic", "replace": game.uuid, "confirm": 1})
     assert fresh.url != url(game)
