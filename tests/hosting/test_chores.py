@@ -8,9 +8,10 @@ from tests.site import Site
 
 
 def test_serving_an_older_database_weighs_its_games_in_the_background(tmp_path):
+    dumps = [(release / "database.sql").read_text("utf-8") for release in releases()]
     (tmp_path / "data").mkdir(mode=0o700)
     with closing(sqlite3.connect(tmp_path / "data" / DATABASE_FILE)) as database:
-        database.executescript((releases()[0] / "database.sql").read_text("utf-8"))
+        database.executescript(next(dump for dump in dumps if "games_evidence" not in dump))
     with Site(tmp_path) as site:
         deadline = time.monotonic() + 60
         while "Games weighed" not in site.log and time.monotonic() < deadline:
