@@ -14,7 +14,7 @@ from config.postgresql import base
 from config.server import THREADS
 from tests import postgres
 from tests.isolation import ON_POSTGRES, free_port, require, wait_for_port
-from tests.site import Site
+from tests.site import Site, migrated_postgres
 from tests.visitor import PASSWORD, whole_game
 
 pytestmark = pytest.mark.skipif(not ON_POSTGRES, reason="runs with TEST_DATABASE=postgres")
@@ -63,7 +63,7 @@ def test_behind_pgbouncer_instances_start_together_and_leave_no_lock(tmp_path):
 
 def test_a_silent_database_gives_503_and_leaves_static_files_alone(tmp_path):
     with (
-        pooled(postgres.shared().new_database()) as (pooler, url),
+        pooled(migrated_postgres()) as (pooler, url),
         Site(tmp_path, DATABASE_URL=url, YACHT_WORKERS="1") as site,
     ):
         visitor = site.visitor().sign_up("Ann")
@@ -92,7 +92,7 @@ def test_a_request_gives_up_on_a_query_but_a_command_does_not(monkeypatch):
 
 
 def test_a_read_only_database_gives_503(tmp_path):
-    url = postgres.shared().new_database()
+    url = migrated_postgres()
     with Site(tmp_path, DATABASE_URL=url) as site:
         visitor, other = site.visitor().sign_up("Ann"), site.visitor()
         with psycopg.connect(url, autocommit=True) as connection:
