@@ -16,12 +16,21 @@ from django.core.handlers.wsgi import WSGIHandler
 from gunicorn.app.base import BaseApplication
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
-THREADS = 4  # so that an export or a password hash does not hold up a worker's moves
+from config.lanes import THREADS_BY_LANE, Lane, Lanes
+
+THREADS = THREADS_BY_LANE[Lane.MOVES]
+# A move gives up the GIL at each query and each write. Beside a page that is computing, it waits
+# this long to get it back, where Python's own 5 ms would add up to a quarter of a second.
+_SWITCH_SECONDS = 0.0005
 STALL_SECONDS = 30  # how long a client may stop sending its body, or taking its reply
 
 
 class PatientWorker(ThreadWorker):
     """A threaded worker that waits for quiet clients in its poller, and not on a thread."""
+
+    def get_thread_pool(self) -> Lanes:
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        return Lanes()
 
     def enqueue_req(self, conn: TConn) -> None:
         """Gives a connection a thread only once it has something to say.
@@ -30,6 +39,7 @@ class PatientWorker(ThreadWorker):
         each for five seconds, so a few of them stall everyone.
         """
         if conn.initialized or conn.data_ready:
+            conn.sock.setblocking(False)  # so that `Lanes` never waits out a socket's timeout
             super().enqueue_req(conn)
         else:
             self._watch(conn, self.on_pending_socket_readable)

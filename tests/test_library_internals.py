@@ -35,6 +35,7 @@ LEANED_ON = [
         for name in (
             *("enqueue_req(conn)", "handle_request(req, conn)", "finish_request"),
             *("on_pending_socket_readable", "pending_conns", "poller", "nr_conns"),
+            *("tpool = self.get_thread_pool()", "tpool.submit(self.handle, conn)"),
         )
     ),
     *((TConn, f"self.{name}") for name in ("initialized", "data_ready", "timeout", "sock")),

@@ -11,7 +11,7 @@ from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
 from games.views.errors import problem
 
-AT_ONCE = 2  # in each worker, which has config.server.THREADS
+AT_ONCE = 2  # in each worker, of the three threads that config.lanes gives its pages
 RETRY_SECONDS = 30
 BUSY = (
     "The site is busy with other downloads and long jobs, and takes only a few at a time so that "

@@ -25,7 +25,7 @@ def move(request, pk):
 
 
 urlpatterns = [
-    path("cards/<int:pk>/", move),
+    path("cards/<int:pk>/", move, name="roll"),  # the name puts it in the lane of moves
     path("join/", join),
     path("healthz", lambda request: HttpResponse("ok")),
 ]

@@ -1,0 +1,66 @@
+"""Gives moves, forms, pages and the health check threads of their own, in each worker.
+
+A request waits only behind those of its own lane. A new route is a page or a form by its method,
+so it cannot hold up a move.
+"""
+
+import socket
+from collections.abc import Callable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import suppress
+from enum import StrEnum
+from typing import Any
+
+from django.conf import settings
+from django.urls import Resolver404, resolve
+
+from games.rules import Kind
+
+_PEEK_BYTES = 256
+_MOVE_ROUTES = {*Kind, "start"}  # by name
+
+
+class Lane(StrEnum):
+    MOVES = "moves"
+    FORMS = "forms"  # apart from pages, since they wait for the write lock, hashes and mail
+    PAGES = "pages"
+    HEALTH = "health"
+
+
+# Each thread keeps a connection to the database. Two of the pages' may be taken by downloads.
+THREADS_BY_LANE = {Lane.MOVES: 4, Lane.FORMS: 2, Lane.PAGES: 3, Lane.HEALTH: 1}
+
+
+def lane_for(opening: bytes) -> Lane:
+    """The lane of a request that begins with these bytes."""
+    method, _, rest = opening.decode("latin-1").partition(" ")
+    address = rest.partition(" ")[0].partition("?")[0]
+    path = address.removeprefix(settings.FORCE_SCRIPT_NAME or "")
+    if "/healthz" in (address, path):
+        return Lane.HEALTH
+    if method != "POST":
+        return Lane.PAGES
+    with suppress(Resolver404):
+        if resolve(path).view_name in _MOVE_ROUTES:
+            return Lane.MOVES
+    return Lane.FORMS
+
+
+class Lanes(Executor):
+    """Takes the place of gunicorn's one pool of threads."""
+
+    def __init__(self) -> None:
+        self._pools = {
+            lane: ThreadPoolExecutor(threads, lane) for lane, threads in THREADS_BY_LANE.items()
+        }
+
+    def submit(self, handle: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        """Queues a connection in the lane of its next request, which it leaves unread."""
+        [connection], opening = args, b""
+        with suppress(OSError):  # the thread that reads it will meet the same fault
+            opening = connection.sock.recv(_PEEK_BYTES, socket.MSG_PEEK)
+        return self._pools[lane_for(opening)].submit(handle, connection)
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        for pool in self._pools.values():
+            pool.shutdown(wait, cancel_futures=cancel_futures)
