@@ -117,6 +117,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",  # static files, above, are compressed beforehand
     "config.middleware.protective_headers",
+    "games.write_queue.queue_every_write",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.refuse_absurd_requests",
     "games.resending.answer_as_before",
@@ -129,6 +130,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "games.visitors.remember_guests",
     "games.zones.use_the_visitors_zone",
+    "games.views.races.AnswerLostRaces",
 ]
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"

@@ -22,6 +22,7 @@ from games.queries.clubs import invited_by_path
 from games.queries.signups import may_sign_up
 from games.rules import Refusal
 from games.services import accounts, clubs, players
+from games.services.transactions import lock_again, queued_transaction
 
 logger = logging.getLogger(__name__)
 
@@ -82,8 +83,14 @@ class AccountAdapter(DefaultAccountAdapter):
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
 
+    def set_password(self, user: User, password: str) -> None:
+        user.set_password(password)
+        accounts.store_password(user)
+
     def login(self, request: HttpRequest, user: User) -> None:
-        super().login(request, user)
+        with queued_transaction():
+            lock_again(user)  # it may have been deleted while its password was being checked
+            super().login(request, user)
         guest = visitors.guest_with_cookie(visitors.cookie_of(request))
         if moved := players.adopt_guest(user, guest.guest_key):
             games = f"{moved} game{pluralize(moved)}"

@@ -3,12 +3,14 @@
 from typing import TypedDict
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from games import time
 from games.admin.base import ReadOnlyAdmin
 from games.models import Challenge, Identity
 from games.queries.challenges import Entry, entries_of, name_of
+from games.services import challenges
 
 
 class ChallengeContext(TypedDict):
@@ -29,6 +31,13 @@ class ChallengeAdmin(ReadOnlyAdmin[Challenge]):
 
     def has_delete_permission(self, request: HttpRequest, obj: Challenge | None = None) -> bool:
         return request.user.has_perm("games.delete_challenge")
+
+    def delete_model(self, request: HttpRequest, obj: Challenge) -> None:
+        challenges.delete(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Challenge]) -> None:
+        for challenge in queryset:
+            challenges.delete(challenge)
 
     def made_by(self, challenge: Challenge) -> str:
         return name_of(challenge.maker, challenge.maker_name)

@@ -1,10 +1,11 @@
 """The admin's pages for players and their accounts."""
 
-from typing import Any, TypedDict
+from typing import Any, TypedDict, cast
 
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
+from django.contrib.auth.forms import AdminPasswordChangeForm
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -14,7 +15,7 @@ from games.admin.base import CHECKBOXES, ListAdmin, ReadOnlyAdmin, null_filter
 from games.models import Clearance, Game, Player, Removal, User
 from games.policies import ranking
 from games.queries import evidence
-from games.services import players, removals
+from games.services import accounts, players, removals
 from games.solver.foresight import WINDOW
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
@@ -75,12 +76,20 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
         )
 
 
+class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]  # generic only in the stubs
+    def save(self, commit: bool = True) -> User:
+        user = cast(User, super().save(commit=False))
+        accounts.store_password(user)
+        return user
+
+
 @admin.register(User)
 class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
     search_fields = (
         "folded_username__has_name",
         *("first_name__mentions", "last_name__mentions", "email__mentions"),
     )
+    change_password_form = _PasswordForm
     readonly_fields = ("last_login", "date_joined")
     filter_horizontal = ()
     formfield_overrides = CHECKBOXES
@@ -100,6 +109,6 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
             players.delete_account(user)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
+        accounts.save_edited(obj)
         if "email" in form.changed_data:
             players.set_email(obj, obj.email)

@@ -13,6 +13,7 @@ from games.policies import counting
 from games.queries.daily import Ranking
 from games.rules import Dice, Kind, daily
 from games.rules.dice import dice_after
+from games.write_queue import unless_busy
 
 _A_WEEK = 7 * 24 * 3600
 
@@ -34,8 +35,14 @@ def field_turns(first_attempts: Ranking) -> list[FieldTurn]:
         return []
     board = sha256(repr(entrants).encode()).hexdigest()
     key = f"field:{first_attempts.day}:{board}"
-    turns = cache.get_or_set(key, lambda: [*map(tuple, _counted(first_attempts))], _A_WEEK)
-    return [FieldTurn(*turn) for turn in turns or []]
+    turns = None
+    with unless_busy():  # reading an expired key deletes it
+        turns = cache.get(key)
+    if turns is None:
+        turns = [*map(tuple, _counted(first_attempts))]
+        with unless_busy():
+            cache.set(key, turns, _A_WEEK)
+    return [FieldTurn(*turn) for turn in turns]
 
 
 def _counted(ranking: Ranking) -> list[FieldTurn]:

@@ -1,30 +1,44 @@
 """Giving a name to an account."""
 
 from django.contrib.contenttypes.models import ContentType
-from django.db import transaction
 
 from games.models import User
 from games.rules import Refusal
+from games.services.transactions import lock_again, lock_all, queued_transaction
 
 
 class NameRefused(Refusal):
     sentence = "{reason}"
 
 
-@transaction.atomic
+@queued_transaction()
 def create(user: User) -> None:
     _claim(user.username, None)
     user.save()
 
 
-@transaction.atomic
+@queued_transaction()
 def rename(user: User, name: str) -> None:
     _claim(name, user)
-    # Read again, so that nothing else that the caller's copy holds is written back.
-    stored = User.objects.select_for_update().filter(pk=user.pk).first()
-    if stored:
-        stored.username = name
-        stored.save()
+    stored = lock_again(user)  # so that nothing else that the caller's copy holds is written back
+    stored.username = name
+    stored.save()
+
+
+@queued_transaction()
+def save_edited(user: User) -> None:
+    """Stores an account as the admin has edited it, unless it has been deleted meanwhile."""
+    _claim(user.username, User.objects.filter(pk=user.pk).first())
+    if user.pk:
+        lock_again(user)
+    user.save()
+
+
+@queued_transaction()
+def store_password(user: User) -> None:
+    """Stores the user's new password alone, which Django's forms would save with every field."""
+    lock_again(user)
+    user.save(update_fields=["password"])
 
 
 def _claim(name: str, own: User | None) -> None:
@@ -32,7 +46,6 @@ def _claim(name: str, own: User | None) -> None:
 
     No constraint can tell lookalikes apart, so claims take turns on one row that all share.
     """
-    kind = ContentType.objects.filter(app_label="games", model="user")
-    list(kind.select_for_update(no_key=True).values_list("pk"))
+    lock_all(ContentType.objects.filter(app_label="games", model="user"))
     if reason := User.objects.why_refused(name, own):
         raise NameRefused(reason=reason)

@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
-from django.db import transaction
-
 from games.models import Game, GameQuerySet, Move
 from games.models.move import to_digits
 from games.queries.log import in_batches
@@ -16,6 +14,7 @@ from games.services import audit_evidence, reviews
 from games.services.audit_log import check_log
 from games.services.audit_reviews import review_faults
 from games.services.figures import differing, figures
+from games.services.transactions import lock_first, queued_transaction
 from games.solver.foresight import Logs, weigh
 from games.solver.review import SeatReview, has_review, review_seat
 
@@ -51,9 +50,9 @@ def audit_games(games: GameQuerySet, *, repair: bool = False) -> Iterator[list[F
             yield _confirmed_faults(game.pk, solve, repair) if suspect else []
 
 
-@transaction.atomic
+@queued_transaction()
 def _confirmed_faults(game_id: int, solve: _Solver, repair: bool) -> list[Fault]:
-    game = Game.objects.select_for_update().filter(pk=game_id).first()
+    game = lock_first(Game.objects.filter(pk=game_id))
     return _faults(game, list(game.moves.order_by("sequence")), solve, repair) if game else []
 
 

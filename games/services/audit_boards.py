@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from datetime import date
 
-from django.db import transaction
-
 from games.models import DailyBoard, Game, GameQuerySet, PeriodTotal, Player, Standing
 from games.policies import counting
 from games.services import standings, totals
 from games.services.audit import Fault, audit_games
 from games.services.figures import differing
+from games.services.transactions import lock_first, queued_transaction
 from games.solver.marks import marks
 
 
@@ -28,8 +27,8 @@ def audit_boards(*, repair: bool = False, games: GameQuerySet | None = None) -> 
         yield from _marks_faults(board_day, repair)
     for player_id, day in sorted(entries):
         if day and _fault(player_id, day):
-            with transaction.atomic():  # confirmed under lock, since they may be playing now
-                Player.objects.select_for_update().filter(pk=player_id).first()
+            with queued_transaction():  # confirmed under lock, since they may be playing now
+                lock_first(Player.objects.filter(pk=player_id))
                 sentence = _fault(player_id, day)
                 if repair:
                     _rebuild(player_id, day)
@@ -47,9 +46,9 @@ def _wrong_totals(player_id: int) -> list[str]:
     return sorted(key for key in {*stored, *due} if stored.get(key) != due.get(key))
 
 
-@transaction.atomic
+@queued_transaction()
 def _confirmed_total_faults(player_id: int, repair: bool) -> list[Fault]:
-    Player.objects.select_for_update().filter(pk=player_id).first()
+    lock_first(Player.objects.filter(pk=player_id))
     wrong = _wrong_totals(player_id)
     if repair:
         totals.rebuild(player_id)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from games.models import Club, Membership
 from games.services import succession
 from games.services.audit import Fault
+from games.services.transactions import lock_first, queued_transaction
 
 
 def audit_clubs(*, repair: bool = False) -> Iterator[Fault]:
@@ -25,8 +25,8 @@ def audit_clubs(*, repair: bool = False) -> Iterator[Fault]:
             yield Fault(f"Club {club.uuid}", sentence, repair)
 
 
-@transaction.atomic
+@queued_transaction()
 def _repair(club: Club) -> None:
-    for locked in Club.objects.select_for_update().filter(pk=club.pk):
+    if locked := lock_first(Club.objects.filter(pk=club.pk)):
         locked.memberships.filter(player__user=None).delete()
         succession.settle(locked)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from math import isclose
 
-from django.db import transaction
-
 from games.models import Evidence, Game, GameQuerySet, Player, PlayerEvidence
 from games.policies import weighing
 from games.queries.evidence import due_for_player
 from games.rules import State
 from games.services import evidence
+from games.services.transactions import lock_first, queued_transaction
 from games.solver.foresight import Logs
 
 
@@ -46,8 +45,8 @@ def player_faults(games: GameQuerySet | None, repair: bool) -> Iterator[tuple[in
         player_ids.update(PlayerEvidence.objects.values_list("pk", flat=True))
     for player_id in sorted(player_ids):
         if _player_fault(player_id):
-            with transaction.atomic():  # confirmed under lock, since they may be playing now
-                Player.objects.select_for_update().filter(pk=player_id).first()
+            with queued_transaction():  # confirmed under lock, since they may be playing now
+                lock_first(Player.objects.filter(pk=player_id))
                 sentence = _player_fault(player_id)
                 if repair:
                     evidence.refresh_player(player_id)

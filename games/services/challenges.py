@@ -9,10 +9,10 @@ from games.models.challenge import is_open
 from games.names import passes_for
 from games.policies import counting
 from games.policies.counting import why_no_challenge
-from games.queries.challenges import names_taken
+from games.queries.challenges import is_player, names_taken
 from games.rules import Action, Kind, Mode, Refusal, Status
-from games.services import limits, play, players
-from games.services.transactions import queued_transaction
+from games.services import deleting, limits, play, players
+from games.services.transactions import lock_again, lock_all, queued_transaction
 
 OPEN_CHALLENGES = 50  # for each maker
 ENTRIES = 500  # for each challenge: a full club
@@ -70,7 +70,7 @@ def on_fresh_dice(
     """
     if not mode.takes_challenges:
         raise Unsuitable(what="the Traditional or the Classic card")
-    maker = players.lock(who)
+    maker = _lock_member(who, club)
     known = Challenge.objects.filter(uuid=uuid).first() if uuid else None
     if known and known.maker_id == maker.pk:
         return known
@@ -84,8 +84,10 @@ def from_game(who: Identity, game: Game, *, name: str = "", club: Club | None = 
 
     That game becomes the first entry, and keeps its place in their figures.
     """
-    maker = players.lock(who)
-    game = Game.objects.select_for_update().get(pk=game.pk, player=maker)
+    maker = _lock_member(who, club)
+    game = lock_again(game)
+    if game.player_id != maker.pk:  # a sign-in has just moved it
+        raise Game.DoesNotExist
     check_suitable(game)
     if game.challenge:
         # A second one on these dice would give them away, or let a club's be rehearsed.
@@ -108,8 +110,8 @@ def rematch(who: Identity, old: Challenge, *, client: str | None = None) -> Chal
 
     A challenge has only one, so that whoever asks second meets whoever asked first.
     """
-    maker = players.lock(who)
-    old = Challenge.objects.select_for_update().get(pk=old.pk)
+    maker = _lock_member(who, old.club)
+    old = lock_again(old)
     entry = old.entries.filter(counting.first_attempts(), player=maker).first()
     if entry is None:
         raise NotAnEntrant
@@ -117,6 +119,14 @@ def rematch(who: Identity, old: Challenge, *, client: str | None = None) -> Chal
         return known
     made = Challenge(mode=old.mode, club_id=old.club_id, rematch_of=old)
     return _saved(made, maker, entry.entrant_name, secrets.token_hex(32), client)
+
+
+def _lock_member(who: Identity, club: Club | None) -> Player:
+    """Locks the player and any club, which they must still be in."""
+    player = players.lock(who)
+    if club and not lock_again(club).memberships.filter(player=player).exists():
+        raise Club.DoesNotExist
+    return player
 
 
 def _saved(made: Challenge, maker: Player, name: str, seed: str, client: str | None) -> Challenge:
@@ -143,9 +153,9 @@ def enter(
     client: str | None = None,
 ) -> Game:
     """Returns the player's entry, starting it if they have none."""
-    player = players.lock(who)
+    player = _lock_member(who, challenge.club)
     # Locked, so that entrants take turns for names and places, and none slips past a close.
-    challenge = Challenge.objects.select_for_update().get(pk=challenge.pk)
+    challenge = lock_again(challenge)
     entries, now = challenge.entries.filter(counting.first_attempts()), time.now()
     if entry := entries.filter(player=player).first():
         return entry
@@ -176,14 +186,23 @@ def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
 @queued_transaction()
 def close(who: Identity, challenge: Challenge) -> None:
     """Closes the maker's challenge. Entries still open can be finished, unranked."""
-    own = Challenge.objects.filter(pk=challenge.pk, maker__in=Player.objects.filter(**who.lookup()))
-    if not own.exists():
+    challenge, now = lock_again(challenge), time.now()
+    if not is_player(challenge.maker, who):
         raise NotTheMaker
-    now = time.now()
-    if own.filter(is_open(now)).update(closed_at=now):
-        challenge.entries.filter(logged_status=Status.PLAYING).update(missed_close=True)
+    if not challenge.is_closed(now):
+        challenge.closed_at = now
+        challenge.save(update_fields=["closed_at"])
+        in_play = lock_all(challenge.entries.filter(logged_status=Status.PLAYING))
+        Game.objects.filter(pk__in=in_play).update(missed_close=True)
 
 
+@queued_transaction()
+def delete(challenge: Challenge) -> None:
+    """Deletes a challenge. Its games stay with their players."""
+    deleting.delete_challenges(Challenge.objects.filter(pk=challenge.pk))
+
+
+@queued_transaction()
 def delete_deserted() -> int:
     """Deletes the challenges whose maker and entrants have all gone."""
-    return Challenge.objects.filter(maker=None, entries=None).delete()[0]
+    return deleting.delete_challenges(Challenge.objects.filter(maker=None, entries=None))

@@ -9,8 +9,10 @@ from games.cache import Cache
 from games.rules import daily
 from games.services import challenges, players
 from games.sessions import SessionStore
+from games.write_queue import queued_writes
 
 
+@queued_writes()
 def clean_up() -> int:
     """Deletes expired sessions, counts and guests. Returns how many guests went."""
     SessionStore.clear_expired()
@@ -20,6 +22,7 @@ def clean_up() -> int:
     return guests
 
 
+@queued_writes()
 def clean_up_if_due() -> None:
     """Cleans up once a day. Of all workers and instances, the first to ask does it."""
     if cache.add(f"cleanup:{time.today()}", True, daily.DAY.total_seconds()):

@@ -1,19 +1,18 @@
 """Takes a flag out of the reviewers' queue, and puts it back. No board is changed."""
 
-from django.db import transaction
-
 from games import time
 from games.models import Clearance, Game, Player, User
 from games.queries import queue
 from games.rules import Refusal
 from games.services import evidence
+from games.services.transactions import lock_first, queued_transaction
 
 
 class OwnFlag(Refusal):
     sentence = "That flag is your own, so another reviewer must clear it."
 
 
-@transaction.atomic
+@queued_transaction()
 def clear_game(game: Game, by: User) -> bool:
     """Clears a game's flag. Returns False if it was not in the queue."""
     _lock_anothers(game.player_id, by)
@@ -23,7 +22,7 @@ def clear_game(game: Game, by: User) -> bool:
     return True
 
 
-@transaction.atomic
+@queued_transaction()
 def clear_player(player: Player, by: User) -> bool:
     """Clears a player's flag, and not their games'. Returns False if it was not in the queue."""
     _lock_anothers(player.pk, by)
@@ -34,9 +33,9 @@ def clear_player(player: Player, by: User) -> bool:
     return True
 
 
-@transaction.atomic
+@queued_transaction()
 def undo(clearance: Clearance, by: User) -> bool:
-    Player.objects.select_for_update().filter(pk=clearance.player_id).first()
+    lock_first(Player.objects.filter(pk=clearance.player_id))
     in_force = Clearance.objects.in_force().filter(pk=clearance.pk)
     undone = in_force.update(undone_by=by.username, undone_at=time.now())
     evidence.refresh_player(clearance.player_id)
@@ -44,7 +43,7 @@ def undo(clearance: Clearance, by: User) -> bool:
 
 
 def _lock_anothers(player_id: int, reviewer: User) -> None:
-    player = Player.objects.select_for_update().filter(pk=player_id).first()
+    player = lock_first(Player.objects.filter(pk=player_id))
     if player and player.user_id == reviewer.pk:
         raise OwnFlag
 

@@ -2,8 +2,6 @@
 
 from datetime import date
 
-from django.db import transaction
-
 from games import time
 from games.models import Club, Identity, Player, SetAside, User
 from games.models.clubs import new_invite
@@ -12,6 +10,7 @@ from games.queries.club_boards import has_result
 from games.queries.clubs import is_host, member_named
 from games.rules import Refusal, daily
 from games.services import clubs, players
+from games.services.transactions import lock_again, lock_all, queued_transaction
 
 
 class NotHost(Refusal):
@@ -35,13 +34,13 @@ class NoResult(Refusal):
 
 
 def _lock_as_host(who: Identity, club: Club) -> Club:
-    locked = clubs.lock(club)
-    if locked is None or not is_host(who, locked):
+    locked = lock_again(club)
+    if not is_host(who, locked):
         raise NotHost
     return locked
 
 
-@transaction.atomic
+@queued_transaction()
 def rename(who: Identity, club: Club, name: str) -> None:
     player = players.lock(who)
     club = _lock_as_host(who, club)
@@ -51,7 +50,7 @@ def rename(who: Identity, club: Club, name: str) -> None:
     club.save(update_fields=["name"])
 
 
-@transaction.atomic
+@queued_transaction()
 def renew_invite(who: Identity, club: Club, old: str = "") -> None:
     """Gives the club a new invite link.
 
@@ -63,7 +62,7 @@ def renew_invite(who: Identity, club: Club, old: str = "") -> None:
         club.save(update_fields=["invite"])
 
 
-@transaction.atomic
+@queued_transaction()
 def remove_member(who: Identity, club: Club, name: str) -> None:
     if member := member_named(_lock_as_host(who, club), name):
         if member.is_host:
@@ -71,7 +70,7 @@ def remove_member(who: Identity, club: Club, name: str) -> None:
         member.delete()
 
 
-@transaction.atomic
+@queued_transaction()
 def hand_over(who: Identity, club: Club, name: str) -> None:
     clubs.lock(club)
     heir = member_named(club, name)
@@ -84,18 +83,17 @@ def hand_over(who: Identity, club: Club, name: str) -> None:
     club.memberships.filter(pk=heir.pk).update(is_host=True)
 
 
-@transaction.atomic
+@queued_transaction()
 def delete(who: Identity, club: Club) -> None:
     if clubs.lock(club):
         clubs.delete(_lock_as_host(who, club))
 
 
-@transaction.atomic
+@queued_transaction()
 def set_aside(who: Identity, club: Club, name: str, day: date, reason: str) -> None:
     """Takes the member's whole day off the club's boards and tables."""
     # Their account may be being deleted, which locks the player before the club.
-    named = Player.objects.filter(user__isnull=False, user=User.objects.named(name))
-    list(named.select_for_update(of=["self"]).values_list("pk"))
+    lock_all(Player.objects.filter(user__isnull=False, user=User.objects.named(name)))
     member = member_named(_lock_as_host(who, club), name)
     if member is None:
         raise NoSuchMember(name=name)
@@ -106,7 +104,7 @@ def set_aside(who: Identity, club: Club, name: str, day: date, reason: str) -> N
     SetAside.objects.create(club=club, player=member.player, date=day, reason=reason)
 
 
-@transaction.atomic
+@queued_transaction()
 def put_back(who: Identity, club: Club, name: str, day: date) -> None:
     member = member_named(_lock_as_host(who, club), name)
     if member is None:

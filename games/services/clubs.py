@@ -1,13 +1,12 @@
 """Making, joining and leaving a club. Doing any of them again changes nothing."""
 
-from django.db import transaction
-
 from games import time
 from games.models import Club, Identity, Membership, Player
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
 from games.models.player import fold
 from games.rules import Refusal
-from games.services import players, succession
+from games.services import deleting, players, succession
+from games.services.transactions import lock_first, queued_transaction
 
 
 class TooManyClubs(Refusal):
@@ -27,7 +26,7 @@ def lock(club: Club) -> Club | None:
 
     Lock any player first.
     """
-    return Club.objects.select_for_update().filter(pk=club.pk).first()
+    return lock_first(Club.objects.filter(pk=club.pk))
 
 
 def hosted_namesake(player: Player, name: str) -> Club | None:
@@ -35,7 +34,7 @@ def hosted_namesake(player: Player, name: str) -> Club | None:
     return next((club for club in hosted if fold(club.name) == fold(name)), None)
 
 
-@transaction.atomic
+@queued_transaction()
 def make(who: Identity, name: str) -> tuple[Club, bool]:
     """Returns the club, and whether this call created it.
 
@@ -50,10 +49,10 @@ def make(who: Identity, name: str) -> tuple[Club, bool]:
     return club, True
 
 
-@transaction.atomic
+@queued_transaction()
 def join(who: Identity, invite: str) -> Club:
     player = players.lock(who)
-    club = Club.objects.select_for_update().filter(invite=invite).first()
+    club = lock_first(Club.objects.filter(invite=invite))
     if club is None:
         raise DeadInvite
     if not club.memberships.filter(player=player).exists():
@@ -69,15 +68,15 @@ def _check_may_join_another(player: Player) -> None:
         raise TooManyClubs
 
 
-@transaction.atomic
+@queued_transaction()
 def leave(who: Identity, club: Club) -> None:
     if locked := lock(club):
         locked.memberships.filter(**who.lookup("player__")).delete()
         succession.settle(locked)
 
 
-@transaction.atomic
+@queued_transaction()
 def delete(club: Club) -> None:
     """Deletes the club and its challenges. Their games stay with their players."""
     if locked := lock(club):
-        locked.delete()
+        deleting.delete_club(locked)

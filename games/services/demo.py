@@ -7,7 +7,6 @@ from functools import partial
 from itertools import count, islice
 from random import Random
 
-from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from games import rules, time
@@ -16,6 +15,7 @@ from games.rules import MODES, Action, Entry, Kind, Mode, State, Status, daily
 from games.services import challenges, clubs, evidence, players, reviews, standings
 from games.services.figures import assign, figures, move_for
 from games.services.play import unplayed_game
+from games.services.transactions import queued_transaction
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
 
@@ -53,7 +53,7 @@ def fill(player_count: int, games_each: int, days: int, random: Random) -> Itera
     names = (name for name in numbered if not User.objects.why_refused(name))
     challenge = None
     for number, name in enumerate(islice(names, player_count), start=1):
-        with transaction.atomic():
+        with queued_transaction():
             user = User.objects.create_user(name, is_active=False)
             player = Player.objects.create(user=user, is_demo=True)
         play = _rehearse if number == player_count else play_games
@@ -73,7 +73,7 @@ def _challenge_by(maker: Player) -> Challenge:
     return Challenge.objects.create(mode="classic", maker=maker, **made)
 
 
-@transaction.atomic
+@queued_transaction()
 def _make_club(days: int) -> None:
     """Puts the first few demo players in a club.
 
@@ -167,7 +167,7 @@ def _play_game(
     game.is_replay = day is not None and player.games.filter(date=day).exists()
     review = review_seat(state, 0) if has_review(state) else None
     weighed = evidence.due(game, state, review)
-    with transaction.atomic():
+    with queued_transaction():
         game.save()
         Move.objects.bulk_create(moves)
         if day:

@@ -3,12 +3,13 @@
 from contextlib import suppress
 from threading import Lock
 
-from games.models import Game, GameQuerySet, Review
+from games.models import Game, GameQuerySet, Player, Review
 from games.queries.leaks import recent_games
 from games.queries.log import DamagedLog, state_of
-from games.services.transactions import queued_transaction
+from games.services.transactions import lock_all, queued_transaction
 from games.solver.leaks import habit_costs
 from games.solver.review import review_seat
+from games.write_queue import unless_busy
 
 # So that moves share the GIL with one such request at most, and a second tab finds the work done.
 _filing = Lock()
@@ -29,7 +30,8 @@ def file_recent(games: GameQuerySet) -> list[Game]:
                 game.review.habit_costs = habit_costs(review_seat(state_of(game), 0))
                 filed.append(game.review)
         if filed:
-            with queued_transaction():
+            with unless_busy(), queued_transaction():
+                lock_all(Player.objects.filter(pk__in={game.player_id for game in recent}))
                 Review.objects.bulk_update(filed, ["habit_costs"])
     return recent
 

@@ -2,14 +2,15 @@
 
 from datetime import timedelta
 
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from games import time
 from games.models import Game, Identity, Player, Removal, User
 from games.policies import counting
 from games.rules import Refusal, daily
-from games.services import evidence, standings, succession
+from games.services import deleting, evidence, standings, succession
+from games.services.transactions import lock_again, lock_all, lock_first, queued_transaction
+from games.write_queue import unless_busy
 
 GUEST_LIFETIME = timedelta(days=365)
 
@@ -20,28 +21,36 @@ class AccountDeleted(Refusal):
 
 def lock(who: Identity) -> Player:
     """Locks the player until the transaction ends, and returns them, making the row if need be."""
-    locking = Player.objects.select_for_update()
-    if player := locking.filter(**who.lookup()).first():
+    if player := lock_first(Player.objects.filter(**who.lookup())):
         return player
-    if who.user_id and not User.objects.select_for_update().filter(pk=who.user_id).first():
+    if who.user_id and not lock_all(User.objects.filter(pk=who.user_id)):
         raise AccountDeleted
-    return locking.get_or_create(**who.lookup())[0]
+    return lock_again(Player.objects.get_or_create(**who.lookup())[0])
 
 
 def note_visit(guest_key: str) -> bool:
     """Records a known guest's first visit of the day, and says whether this was it."""
     today = time.today()
     not_seen_today = Player.objects.filter(guest_key=guest_key, last_seen__lt=today)
-    return not_seen_today.exists() and bool(not_seen_today.update(last_seen=today))
+    with unless_busy():
+        return not_seen_today.exists() and bool(not_seen_today.update(last_seen=today))
+    return False
 
 
-@transaction.atomic
+@queued_transaction()
 def adopt_guest(user: User, guest_key: str) -> int:
     """Moves a guest's games to the account, and says how many there were."""
-    guest = Player.objects.select_for_update().filter(guest_key=guest_key).first()
-    if guest is None:
+    if not Player.objects.filter(guest_key=guest_key).exists():
         return 0
-    account = lock(Identity(user.pk))
+    lock_again(user)
+    account = Player.objects.get_or_create(user=user)[0]
+    lock_all(Player.objects.filter(Q(pk=account.pk) | Q(guest_key=guest_key)))
+    guest = Player.objects.filter(guest_key=guest_key).first()
+    if guest is None:  # another sign-in came first
+        return 0
+    lock_all(guest.challenges.all())
+    shared_dice = Q(challenge__in=guest.games.values("challenge"))
+    lock_all(Game.objects.filter(Q(player=guest) | Q(player=account) & shared_dice))
     games, now = guest.games.all(), time.now()
     days = list(games.dates("date", "day"))
     games.filter(date__in=account.games.values("date")).update(is_replay=True)
@@ -80,22 +89,23 @@ def _merge_practice(guest: Player, account: Player) -> None:
     guest.repeats.exclude(scene__in=account.repeats.values("scene")).update(player=account)
 
 
-@transaction.atomic
+@queued_transaction()
 def set_listed(user: User, listed: bool) -> None:
     player = lock(Identity(user.pk))
     Player.objects.filter(pk=player.pk).update(listed=listed)
     standings.refresh_visibility(player.pk)
 
 
-@transaction.atomic
+@queued_transaction()
 def set_email(user: User, email: str) -> None:
+    lock_again(user)
     user.email = email.lower()
     user.save(update_fields=["email"])
     # allauth would otherwise go on sending resets to the address given at sign-up.
     user.emailaddress_set.all().delete()  # type: ignore[attr-defined]
 
 
-@transaction.atomic
+@queued_transaction()
 def delete_account(user: User) -> None:
     stored = User.objects.filter(pk=user.pk)
     _prepare_to_delete(Player.objects.filter(user_id=user.pk), stored)
@@ -103,14 +113,7 @@ def delete_account(user: User) -> None:
 
 
 def _prepare_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
-    """Takes the players out of their clubs, and locks their accounts and games.
-
-    Django lists the rows and then deletes them, so no game or move may be added in between.
-    """
-    list(users.select_for_update().values_list("pk"))
-    owners = list(players.select_for_update().values_list("pk", flat=True))
-    succession.leave_every_club(owners)
-    list(Game.objects.filter(player__in=owners).select_for_update().values_list("pk"))
+    succession.leave_every_club(deleting.lock_for_players(players, users))
 
 
 def delete_players(players: QuerySet[Player]) -> int:
@@ -118,7 +121,7 @@ def delete_players(players: QuerySet[Player]) -> int:
     doomed = list(players.values_list("pk", "user_id"))
     for player_id, user_id in doomed:
         player, user = players.filter(pk=player_id), User.objects.filter(pk=user_id or 0)
-        with transaction.atomic():
+        with queued_transaction():
             _prepare_to_delete(player, user)
             (user if user_id else player).delete()
     return len(doomed)

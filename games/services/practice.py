@@ -3,7 +3,6 @@
 from datetime import timedelta
 from random import Random
 
-from django.db import transaction
 from django.db.models import F
 
 from games import time
@@ -12,6 +11,7 @@ from games.queries.practice import Puzzle, option_for
 from games.queries.practice_sets import deal, sets_of, untouched_set
 from games.rules import Action, Card, Refusal
 from games.services import limits, players
+from games.services.transactions import lock_first, queued_transaction
 from games.solver import Option
 from games.solver.drills import Scene
 
@@ -34,7 +34,7 @@ def start_set(who: Identity, card: Card, habit: str = "", *, client: str = "") -
     exercises = deal(who, card, habit, time.now(), Random())  # too slow to hold a lock over
     if not exercises:
         raise NothingToDeal(card=card.name)
-    with transaction.atomic():
+    with queued_transaction():
         player = players.lock(who)
         if waiting := untouched_set(who, card, habit):
             return waiting
@@ -47,30 +47,31 @@ def start_set(who: Identity, card: Card, habit: str = "", *, client: str = "") -
     return started
 
 
+@queued_transaction()
 def skip(exercise: Exercise) -> None:
     Exercise.objects.filter(pk=exercise.pk, cost=None).update(skipped=True)
 
 
-@transaction.atomic
+@queued_transaction()
 def answer(exercise: Exercise, action: Action) -> None:
     """Records the answer to a position of a set. Only the first answer counts."""
     scene = Scene.from_code(exercise.scene)
     tried = option_for(scene.state, action)
     cost, category = scene.position.cost(tried), tried.category.key if tried.category else ""
-    player = Player.objects.select_for_update().filter(practice_sets=exercise.practice_set).first()
+    player = lock_first(Player.objects.filter(practice_sets=exercise.practice_set))
     unanswered = Exercise.objects.filter(pk=exercise.pk, cost=None)
     if player and unanswered.update(category=category, hold=tried.hold, cost=cost, skipped=False):
         _count(player.pk, scene, exercise.habit, exercise.mistake_id, missed=bool(cost))
 
 
-@transaction.atomic
+@queued_transaction()
 def try_mistake(puzzle: Puzzle, action: Action, tries_seen: int | None = None) -> Option:
     """Counts a try at one of the player's own mistakes, and returns the option tried.
 
     `tries_seen` is the count that the form showed. With it, an answer sent twice counts once.
     """
     tried, mistake = option_for(puzzle.state, action), puzzle.mistake
-    player = Player.objects.select_for_update().filter(games=mistake.game_id).first()
+    player = lock_first(Player.objects.filter(games=mistake.game_id))
     stored = Mistake.objects.filter(pk=mistake.pk, solved_at=None).first()
     if player and stored and tries_seen in (None, stored.tries):
         missed = bool(puzzle.decision.position.cost(tried))

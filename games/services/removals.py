@@ -1,11 +1,10 @@
 """Takes results and players off the boards, and puts them back. No game is changed."""
 
-from django.db import transaction
-
 from games import time
 from games.models import Game, Player, Removal, User
 from games.policies import removing
 from games.services import evidence, standings
+from games.services.transactions import lock_again, queued_transaction
 
 
 def why_unremovable(game: Game) -> removing.Unremovable | None:
@@ -13,7 +12,7 @@ def why_unremovable(game: Game) -> removing.Unremovable | None:
     return removing.why_unremovable(game, time.now(), removed=removed)
 
 
-@transaction.atomic
+@queued_transaction()
 def remove_result(game: Game, by: User, reason: str) -> bool:
     """Takes a result off the boards. Returns False if `why_unremovable` gives a reason."""
     owner = standings.lock_owner(game)
@@ -22,21 +21,21 @@ def remove_result(game: Game, by: User, reason: str) -> bool:
     return _remove(owner, game, by, reason)
 
 
-@transaction.atomic
+@queued_transaction()
 def hide_player(player: Player, by: User, reason: str) -> bool:
     """Hides a player from every board. Returns False for a guest, or if already hidden."""
     if player.user_id is None:
         return False
-    Player.objects.select_for_update().get(pk=player.pk)
+    lock_again(player)
     return _remove(player.pk, None, by, reason)
 
 
-@transaction.atomic
+@queued_transaction()
 def undo(removal: Removal, by: User, reason: str) -> bool:
     """Undoes a removal. Returns False if it is undone already, or concerns this reviewer."""
     if removing.why_no_undo(removal, by):
         return False
-    Player.objects.select_for_update().get(pk=removal.player_id)
+    lock_again(removal.player)
     undone = (
         Removal.objects.in_force()
         .filter(pk=removal.pk)

@@ -3,7 +3,7 @@
 from games import time
 from games.models import Game, Share
 from games.rules import Refusal, Status
-from games.services.transactions import queued_transaction
+from games.services.transactions import lock_again, queued_transaction
 
 
 class NotFinished(Refusal):
@@ -14,11 +14,12 @@ class NotFinished(Refusal):
 def share(game: Game) -> Share:
     """Returns the finished game's read-only link, making it if need be."""
     now = time.now()
-    game = Game.objects.select_for_update().get(pk=game.pk)
+    game = lock_again(game)
     if game.status(now) is not Status.FINISHED:
         raise NotFinished
     return Share.objects.get_or_create(game=game)[0]
 
 
+@queued_transaction()
 def withdraw(game: Game) -> None:
     Share.objects.filter(game=game).delete()

@@ -10,6 +10,7 @@ from games.models import DailyBoard, Game, Player, Standing
 from games.models.game import tried_on
 from games.policies import counting, ranking
 from games.services import totals
+from games.services.transactions import lock_all
 from games.solver.marks import marks
 
 
@@ -20,7 +21,7 @@ def ensure_board(day: date) -> None:
 
 def lock_owner(game: Game) -> int:
     """Locks whoever owns the game now, which a sign-in may have just changed."""
-    while not Player.objects.select_for_update().filter(pk=game.player_id).values_list("pk"):
+    while not lock_all(Player.objects.filter(pk=game.player_id)):
         game.refresh_from_db(fields=["player"])
     return game.player_id
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 from games.models import Club, Membership
 from games.queries.clubs import by_seniority
+from games.services import deleting
 
 
 def settle(club: Club) -> None:
@@ -13,15 +14,14 @@ def settle(club: Club) -> None:
     """
     senior = by_seniority(club).first()
     if senior is None:
-        club.delete()
+        deleting.delete_club(club)
     elif not club.memberships.filter(is_host=True).exists():
         club.memberships.filter(pk=senior.pk).update(is_host=True)
 
 
 def leave_every_club(player_ids: Collection[int]) -> None:
-    """Takes players out of all their clubs. Call it with them locked, before deleting them."""
+    """Takes players out of all their clubs. Call `deleting.lock_for_players` first."""
     memberships = Membership.objects.filter(player__in=player_ids)
-    theirs = Club.objects.filter(pk__in=memberships.values("club"))
-    for club in theirs.select_for_update().order_by("pk"):
+    for club in Club.objects.filter(pk__in=memberships.values("club")):
         memberships.filter(club=club).delete()
         settle(club)

@@ -1,65 +1,88 @@
-"""The transaction that the writes of play run in."""
+"""The transaction that every service writes in, and the order in which it may lock rows.
 
-import fcntl
-import os
+Two transactions that lock in one order can never wait for each other. SQLite has no row locks, but
+the order is checked there too, so that a mistake shows in any test.
+"""
+
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from time import monotonic
+from contextlib import contextmanager
+from threading import local
+from typing import TypeVar
 
-from django.conf import settings
-from django.db import DEFAULT_DB_ALIAS, OperationalError, connections, transaction
-from django.db.backends.base.base import BaseDatabaseWrapper
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.db.models import Model, QuerySet
 
-_TURN_SECONDS = 0.05  # the longest that the first in line waits for a writer outside the queue
+from games.models import Challenge, Club, Game, Player, User
+from games.write_queue import queued_writes
 
-# After a write has waited out the whole timeout, this process's writes try once and do not wait,
-# until one succeeds or this time passes. Requests that were waiting for a thread would otherwise
-# each start a timeout of their own.
-_impatient_until = 0.0
+_Row = TypeVar("_Row", bound=Model)
+
+# Every other row belongs to one of these, and is written only with that one locked.
+# The first is the single row that all claims on names share.
+_LOCK_ORDER: tuple[type[Model], ...] = (ContentType, User, Player, Club, Challenge, Game)
+
+
+class LockedOutOfOrder(RuntimeError):
+    """A fault in a service, which could deadlock on PostgreSQL."""
+
+
+class _Thread(local):
+    held: dict[type[Model], set[int]] | None = None  # by the outermost transaction
+
+
+_thread = _Thread()
 
 
 @contextmanager
 def queued_transaction() -> Iterator[None]:
-    """`transaction.atomic` for the writes of play, which on SQLite first wait their turn.
+    """Runs the block as one transaction, which on SQLite first waits its turn to write."""
+    outer = _thread.held
+    _thread.held = {} if outer is None else outer
+    try:
+        with queued_writes(), transaction.atomic():
+            yield
+    finally:
+        _thread.held = outer
 
-    SQLite has one writer, and the others poll with ever longer sleeps, so under load an unlucky
-    move waits a second. A lock on the data folder wakes the next in line at once. Nothing but
-    speed depends on it.
+
+def lock_all(rows: QuerySet[_Row]) -> list[int]:
+    """Locks the rows until the transaction ends, and returns the ids of those that still exist.
+
+    Lock all that you need of one model in one call, which takes them in the order of their ids.
     """
-    connection = connections[DEFAULT_DB_ALIAS]  # once, since each look-up takes a while
-    with ExitStack() as stack:
-        if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            _begin_in_turn(connection, stack)
-        else:
-            stack.enter_context(transaction.atomic())
-        yield
+    ids = list(_locking(rows).values_list("pk", flat=True))
+    _check_order(rows.model, ids)
+    return ids
 
 
-def _begin_in_turn(connection: BaseDatabaseWrapper, stack: ExitStack) -> None:
-    global _impatient_until
-    timeout = connection.settings_dict["OPTIONS"]["timeout"]
-    arrived = monotonic()
-    patience = 0 if arrived < _impatient_until else timeout
-    stack.callback(_set_busy_timeout, connection, timeout)
-    _set_busy_timeout(connection, min(patience, _TURN_SECONDS))
-
-    folder = os.open(settings.DATA_DIR, os.O_RDONLY)
-    stack.callback(os.close, folder)
-    fcntl.flock(folder, fcntl.LOCK_EX)
-    with suppress(OperationalError):
-        stack.enter_context(transaction.atomic())
-    if not connection.in_atomic_block:
-        # Something else is writing. Waiting for it outside the queue lets timeouts run together.
-        fcntl.flock(folder, fcntl.LOCK_UN)
-        _set_busy_timeout(connection, max(0, arrived + patience - monotonic()))
-        try:
-            stack.enter_context(transaction.atomic())
-        except OperationalError:
-            _impatient_until = monotonic() + timeout
-            raise
-    _impatient_until = 0.0
+def lock_first(rows: QuerySet[_Row]) -> _Row | None:
+    """Locks the first of the rows and returns it as it is now, or None if there is none."""
+    row = _locking(rows).first()
+    _check_order(rows.model, [row.pk] if row else [])
+    return row
 
 
-def _set_busy_timeout(connection: BaseDatabaseWrapper, seconds: float) -> None:
-    connection.ensure_connection()
-    connection.connection.execute(f"PRAGMA busy_timeout = {round(1000 * seconds)}")
+def lock_again(row: _Row) -> _Row:
+    """Locks a row that was read earlier, and returns it as it is now.
+
+    If it has gone, this raises DoesNotExist, which `views.races` answers with a sentence.
+    """
+    model = row._meta.model
+    found: _Row = _locking(QuerySet(model)).get(pk=row.pk)
+    _check_order(model, [row.pk])
+    return found
+
+
+def _locking(rows: QuerySet[_Row]) -> QuerySet[_Row]:
+    # A stronger lock would also block the check of foreign keys, which comes last, at a commit.
+    return rows.select_for_update(of=["self"], no_key=True).order_by("pk")
+
+
+def _check_order(model: type[Model], ids: list[int]) -> None:
+    held = _thread.held
+    if held is None or held.get(model, set()).issuperset(ids):
+        return
+    if later := held.keys() & _LOCK_ORDER[_LOCK_ORDER.index(model) + 1 :]:
+        raise LockedOutOfOrder(f"Lock a {model.__name__} before a {later.pop().__name__}.")
+    held.setdefault(model, set()).update(ids)

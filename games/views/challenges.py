@@ -63,8 +63,6 @@ def with_cookies(view: View) -> View:
             response = view(request, **kwargs)
         except TooManyGames as error:
             return problem(request, 429, str(error))
-        except (Challenge.DoesNotExist, Game.DoesNotExist):  # deleted meanwhile
-            raise NotFound(NO_SUCH_CHALLENGE) from None
         if is_new:
             visitors.set_guest_cookie(response, visitors.cookie_of(request))
         return response

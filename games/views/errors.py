@@ -4,10 +4,12 @@ import logging
 import sys
 
 from django.contrib import messages
+from django.contrib.sessions.exceptions import SessionInterrupted
 from django.db import InterfaceError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 from games.visitors import link_tokens
 
@@ -19,6 +21,7 @@ _TITLES = {
     400: "That request made no sense",
     403: "Not allowed",
     404: "Nothing here",
+    409: "That could not be done",
     413: "Too much at once",
     429: "Slow down a little",
     500: "Something broke",
@@ -63,6 +66,8 @@ def _as_whole_page(response: HttpResponse) -> HttpResponse:
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, SessionInterrupted):
+        return problem(request, 400, _("You were signed out in another tab just then."))
     return problem(request, 400, "It had too many fields, or could not be read.")
 
 

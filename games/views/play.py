@@ -7,13 +7,12 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from games import visitors
 from games.forms import play as parse
-from games.models import Game
 from games.queries.games import Snapshot
 from games.rules import Action, Kind, Refusal, StaleStep, State
 from games.rules.errors import Unconfirmed
 from games.services import play
 from games.views import last_board, moment, questions, starting
-from games.views.access import NO_SUCH_GAME, own_game, own_snapshot
+from games.views.access import own_game, own_snapshot
 from games.views.boards import board_from, board_of, not_posted, own_board, show
 from games.views.errors import NotFound, is_htmx
 from games.views.opening import board_left, board_to_open
@@ -71,8 +70,6 @@ def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
     try:
         action = parse.parse_action(kind, request.POST)
         state = _play(request, snapshot, action)
-    except Game.DoesNotExist:
-        raise NotFound(NO_SUCH_GAME) from None
     except Unconfirmed:
         return questions.ask(request, game, pending=action.category)
     except Refusal as refusal:

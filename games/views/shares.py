@@ -10,12 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games import time, visitors
 from games.addresses import Addresses, absolute
-from games.models import Game
 from games.presenters.shared import shared_page
 from games.queries.shares import share_named
 from games.rules import Refusal
 from games.services import shares
-from games.views.access import NO_SUCH_GAME, own_game
+from games.views.access import own_game
 from games.views.boards import own_board, show
 from games.views.errors import NotFound
 
@@ -25,8 +24,6 @@ from games.views.errors import NotFound
 def share(request: HttpRequest, uuid: UUID) -> HttpResponse:
     try:
         made = shares.share(own_game(request, uuid))
-    except Game.DoesNotExist:
-        raise NotFound(NO_SUCH_GAME) from None
     except Refusal as refusal:
         return show(request, own_board(request, uuid), str(refusal), 422)
     if visitors.token_of(request):  # which must not reach an address that is about to be sent on

@@ -7,16 +7,14 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from games import time, visitors
 from games.forms import play as parse
 from games.forms.seating import as_typed, parse_seating
-from games.models import Game
 from games.presenters.board import Board
 from games.queries.log import log_of, salvaged
 from games.rules import Mode, Refusal
 from games.services import play
 from games.services.limits import TooManyGames
 from games.views import last_board, questions
-from games.views.access import NO_SUCH_GAME
 from games.views.boards import not_posted, own_board, show
-from games.views.errors import NotFound, is_htmx, problem
+from games.views.errors import is_htmx, problem
 from games.views.opening import board_left, ready_board
 
 
@@ -30,8 +28,6 @@ def start(request: HttpRequest) -> HttpResponse:
         if uuid := parse.parse_replace(request.POST):
             old = own_board(request, uuid)
         return _start(request, mode, old)
-    except Game.DoesNotExist:
-        raise NotFound(NO_SUCH_GAME) from None
     except TooManyGames as error:
         return problem(request, 429, str(error))
     except Refusal as refusal:

@@ -5,14 +5,20 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import timedelta
 
 import pytest
 from django.db import OperationalError, connection
+from django.test import Client
 
-from games.models import Player
-from games.services import transactions
+from games import write_queue
+from games.models import Club, Identity, Player, User
+from games.services import clubs
 from games.services.transactions import queued_transaction
+from tests.clubs import club_of
+from tests.factories import UserFactory, finished
 from tests.isolation import ON_POSTGRES
+from tests.views.test_accounts import sign_in
 
 pytestmark = pytest.mark.skipif(ON_POSTGRES, reason="runs on SQLite")
 
@@ -22,7 +28,7 @@ TIMEOUT = 1
 @pytest.fixture
 def outsider(transactional_db, monkeypatch):
     monkeypatch.setitem(connection.settings_dict["OPTIONS"], "timeout", TIMEOUT)
-    monkeypatch.setattr(transactions, "_impatient_until", 0.0)
+    monkeypatch.setattr(write_queue, "_impatient_until", 0.0)
     database = connection.settings_dict["NAME"]
     with closing(sqlite3.connect(database, check_same_thread=False)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -73,3 +79,40 @@ def test_other_writes_on_the_connection_keep_the_whole_timeout(outsider):
             pass
         with connection.cursor() as cursor:
             assert cursor.execute("PRAGMA busy_timeout").fetchone() == (1000 * TIMEOUT,)
+
+
+def joins_a_club():
+    clubs.join(Identity(User.objects.get(username="Bob").pk), Club.objects.get().invite)
+
+
+def signs_in():
+    assert sign_in(Client(raise_request_exception=False), "Bob").status_code == 503
+    raise OperationalError
+
+
+@pytest.mark.parametrize("work", [joins_a_club, signs_in])
+def test_any_write_shares_that_timeout(outsider, work):
+    def refused(_):
+        with closing(connection), pytest.raises(OperationalError):
+            work()
+
+    outsider.rollback()
+    club_of(UserFactory())
+    UserFactory(username="Bob")
+    outsider.execute("BEGIN IMMEDIATE")
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(refused, range(4)))
+    assert write_queue._impatient_until  # so the next write does not start a timeout of its own
+
+
+def test_pages_that_store_something_on_the_side_are_still_shown(outsider, clock, guest, as_guest):
+    outsider.rollback()
+    user = UserFactory()
+    day = finished(user, "daily").date
+    finished(guest)
+    clock.shift(timedelta(days=2))
+    outsider.execute("BEGIN IMMEDIATE")
+    for page in ("/improve/", f"/daily/{day}/", "/healthz"):
+        assert as_guest.get(page).status_code == 200
+    assert not write_queue._impatient_until, "none of them should have waited out the timeout"
+    assert Player.objects.get(user=None).last_seen == day
