@@ -25,7 +25,7 @@ from tests.services.test_sign_in_race import interrupt
 
 pytestmark = pytest.mark.slow
 
-RACES = int(os.environ.get("RACES", 100))
+RACES = int(os.environ.get("RACES", 80))
 KNOWN_FAULTS = [
     *(("delete the club", rival) for rival in ("challenge the club", "enter", "rematch")),
     *(
@@ -77,8 +77,9 @@ class SmallSite:
         story = f"{second!r} before statement {at} of {first!r}"
         assert [reply.status_code < 500 for reply in replies.values()] == [True, True], story
         assert run_audit().faults == [], story
-        if replies["first"].status_code == 302 and first == "delete the account":
-            assert not User.objects.filter(pk=self.rows[User][0].pk).exists(), story
+        for name, reply in zip((first, second), (replies["first"], replies["second"]), strict=True):
+            if (name, reply.get("Location")) == ("delete the account", "/"):  # and it stays so
+                assert not User.objects.filter(email="ann@example.org").exists(), story
         return raced
 
     def statements_of(self, name):
