@@ -13,6 +13,7 @@ from tests.benchmarks import (
     moves,
     phone,
     practice,
+    reading,
     solver,
     tables,
 )
@@ -20,6 +21,7 @@ from tests.benchmarks import (
 PARTS = {
     "moves": moves.run,
     "beside": beside.run,
+    "reading": reading.run,
     "phone": phone.run,
     "solver": solver.run,
     "analysis": analysis.run,

@@ -14,6 +14,7 @@ from games.models import (
     DailyBoard,
     Evidence,
     Game,
+    Mistake,
     Move,
     PeriodTotal,
     Player,
@@ -33,7 +34,7 @@ ORIGINALS = 100
 def history(username, size):
     player, _ = Player.objects.get_or_create(user=User.objects.get(username=username))
     originals = list(demo.play_games(player, ORIGINALS, 100, Random(0), MODES["classic"]))
-    _copy(originals, [player] * (size - ORIGINALS), days_apart=1)
+    copies(originals, [player] * (size - ORIGINALS), days_apart=1)
 
 
 def replays(username, size):
@@ -41,7 +42,7 @@ def replays(username, size):
     player, _ = Player.objects.get_or_create(user=User.objects.get(username=username))
     originals = list(demo.play_games(player, ORIGINALS, 0, Random(0), MODES["daily"]))
     originals[0].is_replay = True  # for its copies only
-    _copy(originals, [player] * (size - ORIGINALS), days_apart=0)
+    copies(originals, [player] * (size - ORIGINALS), days_apart=0)
     standings.refresh(player.pk, originals[0].date)
 
 
@@ -57,7 +58,7 @@ def day(text, entrants):
         ]
     Standing.objects.bulk_create(
         Standing(date=when, player=game.player, shown=True, tries=1, **_scores(game))
-        for game in _copy(originals, players[ORIGINALS:], days_apart=0)
+        for game in copies(originals, players[ORIGINALS:], days_apart=0)
     )
     return DailyBoard.objects.get(date=when).pk
 
@@ -104,16 +105,17 @@ def _scores(game):
 
 
 @transaction.atomic
-def _copy(originals, owners, days_apart):
-    first, copies = originals[0].pk, []
-    for number, owner in enumerate(owners, start=ORIGINALS):
-        game = copy(originals[number % ORIGINALS])
+def copies(originals, owners, days_apart):
+    """Gives each owner a copy of the next original. Those must be the games stored last."""
+    first, count, made = originals[0].pk, len(originals), []
+    for number, owner in enumerate(owners, start=count):
+        game = copy(originals[number % count])
         game.pk, game.uuid, game.player = first + number, uuid4(), owner
-        game.started_at -= timedelta(days=days_apart * (number // ORIGINALS))
-        copies.append(game)
-    Game.objects.bulk_create(copies)
+        game.started_at -= timedelta(days=days_apart * (number // count))
+        made.append(game)
+    Game.objects.bulk_create(made)
     with connection.cursor() as cursor:
-        for model in (Move, Review, Evidence):
+        for model in (Move, Review, Mistake, Evidence):
             names = [
                 field.column for field in model._meta.fields if field.name not in ("id", "game")
             ]
@@ -122,6 +124,6 @@ def _copy(originals, owners, days_apart):
                 f"SELECT game.id, {', '.join(f'original.{name}' for name in names)} "
                 f"FROM games_game game CROSS JOIN {model._meta.db_table} original "
                 "WHERE game.id >= %s AND original.game_id = %s + (game.id - %s) %% %s",
-                [first + ORIGINALS, first, first, ORIGINALS],
+                [first + count, first, first, count],
             )
-    return copies
+    return made
