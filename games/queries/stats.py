@@ -1,12 +1,16 @@
 """A player's statistics, read from the figures that each move copies onto its game."""
 
+import json
 from datetime import date, datetime
+from functools import lru_cache
+from itertools import compress
 from statistics import fmean
 from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models import BooleanField, Case, ExpressionWrapper, Q, TextField, Value, When
+from django.db.models.functions import Cast
+from django.utils.timezone import get_current_timezone
 
-from games import time
 from games.models import Game, GameQuerySet
 from games.models.game import has_status, played_as
 from games.policies import counting
@@ -101,35 +105,41 @@ def _mean(scores: list[int]) -> float | None:
     return fmean(scores) if scores else None
 
 
+@lru_cache(maxsize=1024)  # a long history repeats the same few
+def _streaks(stored: str) -> tally.Streaks:
+    return tally.Streaks(*json.loads(stored))
+
+
 def figures(games: GameQuerySet, group: Group, now: datetime) -> Figures:
     games = group.within(games)
-    rows = list(
-        games.order_by("started_at", "pk").values_list(
-            _is(has_status(Status.FINISHED, now)),
-            "logged_status",
-            "score",
-            "rival_score",
-            "yachts",
-            "streaks",
-        )
+    ended = Status.FINISHED.value
+    # Plain text and numbers, which Django hands over without converting each row.
+    status = Case(
+        When(has_status(ended, now), then=Value(ended)),
+        default="logged_status",
     )
-    results = [(score, rival) for finished, _, score, rival, _, _ in rows if finished]
-    scores = [score for score, _ in results]
+    rows = games.order_by("started_at", "pk").values_list(
+        status, "score", "rival_score", "yachts", Cast("streaks", TextField())
+    )
+    statuses, all_scores, rivals, yachts, streaks = list(zip(*rows, strict=True)) or [()] * 5
+    finished = [each == ended for each in statuses]
+    scores = list(compress(all_scores, finished))
     best = best_game(games, now)
     found: Figures = {
         "played": len(scores),
-        "abandoned": sum(status == Status.ABANDONED for _, status, *_ in rows),
+        "abandoned": statuses.count(Status.ABANDONED.value),
         "average": _mean(scores),
         "average_last_10": _mean(scores[-10:]),
         "average_last_100": _mean(scores[-100:]),
         "best": best.score if best else None,
         "best_game": str(best.uuid) if best else None,
-        "yachts": sum(yachts for *_, yachts, _ in rows),
+        "yachts": sum(yachts),
         "best_streak": tally.best_streak(
-            group.mode, ((tally.Streaks(*row[-1]), bool(row[0])) for row in rows)
+            group.mode, zip(map(_streaks, streaks), finished, strict=True)
         ),
     }
     if group.mode.has_rivals:
+        results = list(zip(scores, compress(rivals, finished), strict=True))
         found["wins"] = sum(score > rival for score, rival in results)
         found["losses"] = sum(score < rival for score, rival in results)
         found["draws"] = sum(score == rival for score, rival in results)
@@ -150,9 +160,9 @@ def recent(games: GameQuerySet, group: Group, now: datetime) -> Recent:
             *(f"review__{name}" for name in Choices._fields),
         )
     )
-    found = Recent([], [], [], [], [])
+    found, zone = Recent([], [], [], [], []), get_current_timezone()
     for finished, started_at, faces, score, points, counted, *review in list(rows[:WINDOW])[::-1]:
-        found.days.append(time.local_day(started_at))
+        found.days.append(started_at.astimezone(zone).date())
         found.faces.append(faces)
         if finished:
             found.scores.append(score)

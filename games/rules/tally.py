@@ -54,8 +54,9 @@ def best_streak(mode: Mode, games: Iterable[tuple[Streaks, bool]]) -> int:
     Rush, where every bank scores.
     """
     best = carried = 0
-    for game, finished in games:
-        best = max(best, carried + game.opening, game.longest)
-        closing = game.closing + (carried if game.unbroken else 0)
-        carried = closing if finished and mode.carries_streaks else 0
+    carries = mode.carries_streaks
+    for (opening, longest, closing, unbroken), finished in games:
+        if carried + opening > best or longest > best:
+            best = max(carried + opening, longest)
+        carried = closing + (carried if unbroken else 0) if finished and carries else 0
     return best
