@@ -66,6 +66,10 @@ class Addresses(NamedTuple):
     def review(self) -> str:
         return self.within_game("review/")
 
+    def review_of(self, seat: int) -> str:
+        """The review of one seat, counted from 0."""
+        return self.link(f"{self.game_path}review/", seat=seat + 1)
+
     @property
     def record(self) -> str:
         return self.within_game("record.json")

@@ -2,7 +2,7 @@
 
 from games import time
 from games.models import Identity, Membership, Player, Standing, User
-from games.services import clubs
+from games.services import clubs, totals
 
 
 def club_of(host, *members, name="Family"):
@@ -20,6 +20,7 @@ def scored(user, scores):
         )
         for day, n in scores.items()
     )
+    totals.rebuild(player.pk)
 
 
 def crowd(club, count, days=()):
@@ -36,6 +37,8 @@ def crowd(club, count, days=()):
         for n, player in enumerate(players)
         for day in days
     )
+    for player in players if days else ():
+        totals.rebuild(player.pk)
 
 
 def roster(club):

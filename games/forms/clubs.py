@@ -6,6 +6,9 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from games.forms.history import Stripped
 from games.models.clubs import ASIDE_REASON_LENGTH, CLUB_NAME_LENGTH
@@ -34,6 +37,17 @@ class _DayField(Stripped, forms.DateField):
     pass
 
 
+class _LongSelect(forms.Select):
+    """A flat list of choices. Django renders two templates for each, which is slow for hundreds."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        chosen = self.format_value(value)
+        rows = ((key, " selected" * (key in chosen), label) for key, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        attributes = flatatt({"name": name, **self.build_attrs(self.attrs, attrs)})
+        return format_html("<select{}>{}</select>", attributes, options)
+
+
 class ClubForm(forms.Form):
     """The base of the club forms. By itself it has no fields, and confirms a question."""
 
@@ -53,7 +67,7 @@ class RenewForm(ClubForm):
 
 
 class MemberForm(ClubForm):
-    member = LineField("A member's name", "Choose a member.", 150, widget=forms.Select)
+    member = LineField("A member's name", "Choose a member.", 150, widget=_LongSelect)
 
 
 class ResultForm(MemberForm):

@@ -109,6 +109,16 @@ class Game(models.Model):
             models.Index(
                 fields=["challenge"], condition=Q(challenge__isnull=False), name="game_entries"
             ),
+            models.Index(
+                fields=["player", "challenge"],
+                condition=Q(challenge__isnull=False),
+                name="game_own_entries",
+            ),
+            models.Index(
+                fields=["player", "mode", "score"],
+                condition=Q(for_challenge=True),
+                name="game_best_entry",
+            ),
         ]
         constraints = [
             models.CheckConstraint(name="game_mode_exists", condition=Q(mode__in=list(MODE_NAMES))),

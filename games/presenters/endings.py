@@ -127,7 +127,7 @@ def _seats(board: BoardState, has_review: bool) -> list[Seat]:
             has_won=is_finished and seat == state.leader,
             rank=state.ranks[seat] if is_finished else None,
             is_tied=state.totals.count(total) > 1,
-            review=f"{board.addresses.review}#seat-{seat + 1}" if has_review else "",
+            review=board.addresses.review_of(seat) if has_review else "",
         )
         for seat, total in enumerate(state.totals)
     ]

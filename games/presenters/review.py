@@ -62,7 +62,8 @@ class SeatPage(WholePoints):
 
 class ReviewPage(TypedDict):
     game: Game
-    seats: list[SeatPage]
+    seats: list[SeatPage]  # only the one asked for
+    seat_index: int
     dice_were_known: bool
     token: str
     addresses: Addresses

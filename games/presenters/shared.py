@@ -25,14 +25,15 @@ class SharedPage(TypedDict):
     dice_were_known: bool
     names: list[str]
     totals: list[int]
+    seat_index: int
     # These are empty while the dice are hidden.
     card: list[tuple[str, list[int | None]]]
     lines: list[story.Line]
-    seats: list[SeatPage]
+    seats: list[SeatPage]  # only the one asked for
 
 
 def shared_page(
-    share: Share, who: Identity, now: datetime, absolute: Callable[[str], str]
+    share: Share, who: Identity, now: datetime, absolute: Callable[[str], str], seat: int = 0
 ) -> SharedPage:
     game = share.game
     (state, damage), mode = salvaged(game, log_of(game)), game.mode_rules
@@ -42,7 +43,7 @@ def shared_page(
     scores = ", ".join(f"{name} {total}" for name, total in zip(names, state.totals, strict=True))
     cards = [state.filled(seat) for seat in range(mode.seats)]
     rows = () if hidden or mode.banks else mode.categories
-    reviewed = () if hidden or damage or disclosure.why_no_review(game) else range(mode.seats)
+    reviewed = () if hidden or damage or disclosure.why_no_review(game) else [seat]
     return {
         "game": game,
         "headline": scores if game.names else f"{owner} scored {game.score}",
@@ -54,6 +55,7 @@ def shared_page(
         "dice_were_known": counting.dice_were_known(game),
         "names": names,
         "totals": state.totals,
+        "seat_index": seat,
         "card": [(row.name, [card.get(row) for card in cards]) for row in rows],
         "lines": [] if hidden else list(story.lines(state, game.names)),
         "seats": [

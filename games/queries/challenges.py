@@ -5,8 +5,9 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Count, Q, Subquery
+from django.db.models.functions import Coalesce
 
-from games.models import Challenge, Game, Identity, Membership, Player
+from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player
 from games.policies import counting
 from games.policies.ranking import Unranked, why_entry_unranked
 from games.rules import Status
@@ -14,6 +15,12 @@ from games.rules.ranks import Ranks
 
 NEWS_FOR = timedelta(days=21)  # from when it was made: two weeks after the longest can close
 LISTED = 60
+# What ranking, naming and replaying an entry need. Its other columns are slow to read.
+_ENTRY_COLUMNS = (
+    *("uuid", "mode", "seed", "challenge", "for_challenge", "entrant_name", "missed_close", "held"),
+    *("started_at", "last_move_at", "log_length", "logged_status", "score"),
+    *("player__guest_key", "player__user__username"),
+)
 
 
 class Entry(NamedTuple):
@@ -65,9 +72,8 @@ def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
 def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
     """The challenge's entries by rank, then the unranked ones in the order that they began."""
     standing = challenge.entries.filter(counting.first_attempts()).select_related("player__user")
-    games = {
-        game: why_entry_unranked(game, challenge) for game in standing.order_by("started_at", "pk")
-    }
+    in_order = standing.only(*_ENTRY_COLUMNS).order_by("started_at", "pk")
+    games = {game: why_entry_unranked(game, challenge) for game in in_order}
     ranks = Ranks(game.score for game, unranked in games.items() if not unranked)
     entries = [
         Entry(
@@ -106,30 +112,35 @@ def concerning(who: Identity, *, made_after: datetime | None = None) -> list[Con
     Every page's menu asks this, and Django builds small queries far quicker than a nested one.
     """
     own = Game.objects.of(who).filter(counting.first_attempts(), challenge__isnull=False)
-    entries = own.values_list(
-        "challenge", "challenge__club", "challenge__rematch", "logged_status", "score"
+    # Two entries at most lead to the same challenge: one in it, and one in what it is a rematch of.
+    latest = own.filter(challenge__club=None).order_by(
+        Coalesce("challenge__rematch", "challenge").desc()
     )
-    joined = {each for pk, club, rematch, *_ in entries if not club for each in (pk, rematch)}
+    pairs = latest.values_list("challenge", "challenge__rematch")[: 2 * LISTED]
+    joined = {pk for pair in pairs for pk in pair if pk}
     listed = Challenge.objects.filter(
-        Q(pk__in=sorted(joined - {None})[-LISTED:])
+        Q(pk__in=sorted(joined)[-LISTED:])
         | Q(club=None, maker__in=Player.objects.filter(**who.lookup()))
         | Q(club__in=_own_clubs(who)),
         Q(created_at__gt=made_after) if made_after else Q(),
     )
     newest = list(listed.order_by("-created_at", "-pk").values_list("pk", flat=True)[:LISTED])
-    standing = {pk: (status, score) for pk, _, _, status, score in entries}
-    return _concerns(newest, standing) if newest else []
+    return _concerns(newest, own) if newest else []
 
 
-def _concerns(pks: list[int], standing: dict[int, tuple[str, int]]) -> list[Concern]:
-    stands = counting.first_attempts("entries__")
-    rows = Challenge.objects.filter(pk__in=pks).annotate(
-        size=Count("entries", filter=stands),
-        finished=Count("entries", filter=stands & Q(entries__logged_status=Status.FINISHED)),
+def _concerns(pks: list[int], own: GameQuerySet) -> list[Concern]:
+    entries = own.filter(challenge__in=pks).values_list("challenge", "logged_status", "score")
+    standing = {pk: (status, score) for pk, status, score in entries}
+    counts = (
+        Game.objects.filter(counting.first_attempts(), challenge__in=pks)
+        .values_list("challenge")
+        .annotate(size=Count("*"), finished=Count("pk", filter=Q(logged_status=Status.FINISHED)))
     )
+    sizes = {pk: (size, finished) for pk, size, finished in counts}
+    rows = Challenge.objects.filter(pk__in=pks).select_related("maker__user", "club")
     found = []
-    for row in rows.select_related("maker__user", "club").order_by("-created_at", "-pk"):
+    for row in rows.order_by("-created_at", "-pk"):
         status, score = standing.get(row.pk, (None, None))
-        results = row.finished - (status == Status.FINISHED)
-        found.append(Concern(row, status, score, row.size, results))
+        size, finished = sizes.get(row.pk, (0, 0))
+        found.append(Concern(row, status, score, size, finished - (status == Status.FINISHED)))
     return found

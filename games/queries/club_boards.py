@@ -1,23 +1,29 @@
-"""A club's tables and places, worked out from its members' standings on each request."""
+"""A club's tables and places, read from its members' totals and standings."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Case, Count, F, Max, Q, QuerySet, Value, When
 
-from games.models import Club, Game, Identity, Player, Standing
-from games.queries.clubs import club_standings, clubs_of
+from games.models import Club, Game, Identity, PeriodTotal, Player, Standing
+from games.queries.clubs import club_standings, clubs_of, on_club_boards
 from games.queries.daily import PAGE_SIZE, Ranking
 from games.queries.games import first_attempt
 from games.queries.tables import Own
 from games.rules import daily
 from games.rules.periods import Period, periods_of
 from games.rules.ranks import Ranks
-from games.rules.tables import Entrant, Place, places
+from games.rules.tables import Entrant, Field, Place, places, total_of
+
+
+class _Total(NamedTuple):
+    player_id: int
+    name: str
+    total: int
 
 
 @dataclass
@@ -27,45 +33,94 @@ class ClubTable:
 
     @property
     def size(self) -> int:
-        return len(self._places)
+        return len(self._ranked)
 
     def page(self, number: int) -> list[Place]:
-        return self._places[(number - 1) * PAGE_SIZE : number * PAGE_SIZE]
+        return self._places(self._ranked[(number - 1) * PAGE_SIZE : number * PAGE_SIZE])
 
     def batches(self) -> Iterator[list[Place]]:
-        yield self._places
+        yield self._places(self._ranked)
 
     def own(self, who: Identity) -> Own | None:
         player_id = Player.objects.filter(**who.lookup()).values_list("pk", flat=True).first()
-        for index, place in enumerate(self._places):
-            if place.player_id == player_id:
-                return Own(place, index // PAGE_SIZE + 1, None)
+        for index, row in enumerate(self._ranked):
+            if row.player_id == player_id and (found := self._places([row])):
+                return Own(found[0], index // PAGE_SIZE + 1, None)
         return None
 
     def leaders(self, limit: int) -> list[tuple[str, int]]:
-        return [(place.name, place.total) for place in self._places[:limit] if place.rank == 1]
+        top = self._best(limit)
+        return [(row.name, row.total) for row in top if row.total == top[0].total]
 
     def for_period(self, period: Period) -> "ClubTable":
         return ClubTable(period, self.club)
 
+    @property
+    def _days(self) -> tuple[date, date]:
+        return self.period.first_day, self.period.last_day
+
     @cached_property
-    def _places(self) -> list[Place]:
-        period = self.period
-        standings = club_standings([self.club], period.closes_at).filter(
-            date__range=(period.first_day, period.last_day), first_score__gte=0
+    def _standings(self) -> QuerySet[Standing]:
+        standings = club_standings([self.club], self.period.closes_at)
+        return standings.filter(date__range=self._days, first_score__gte=0)
+
+    @cached_property
+    def _ranked(self) -> list[_Total]:
+        return self._best(None)
+
+    def _best(self, limit: int | None) -> list[_Total]:
+        """The members' totals, best first. Only those with a day set aside are added up afresh."""
+        stored = (
+            PeriodTotal.objects.filter(on_club_boards([self.club], self.period.closes_at))
+            .filter(period=self.period.key)
+            .order_by("-total", "player_id")
+            .values_list("player_id", "player__user__username", "total")
         )
-        scores: dict[int, dict[date, int]] = defaultdict(dict)
-        for player_id, day, score in standings.values_list("player_id", "date", "first_score"):
-            scores[player_id][day] = score or 0
-        members = self.club.memberships.values_list(
-            "player_id", "player__user__username", "joined_at"
-        )
-        entrants = [
-            Entrant(player_id, name or "", scores[player_id], daily.first_open_day(joined_at))
-            for player_id, name, joined_at in members
-            if player_id in scores
+        set_aside = self.club.set_asides.filter(date__range=self._days)
+        changed = set(set_aside.values_list("player", flat=True))
+        # A total can only fall, so no row after these can reach the top.
+        rows = stored if limit is None else stored[: limit + len(changed)]
+        scores = self._scores(changed)
+        totals = [
+            _Total(pk, name, total_of(self.period, scores[pk].values()) if pk in changed else total)
+            for pk, name, total in rows
+            if pk not in changed or pk in scores
         ]
-        return places(period, entrants)
+        return sorted(totals, key=lambda row: (-row.total, row.player_id))[:limit]
+
+    @cached_property
+    def _first_days(self) -> dict[int, date]:
+        """The first day on whose board each member was."""
+        joined = self.club.memberships.values_list("player_id", "joined_at")
+        return {player_id: daily.first_open_day(at) for player_id, at in joined}
+
+    @cached_property
+    def _field(self) -> Field:
+        first, last = self._days
+        days = (first + n * daily.DAY for n in range((last - first).days + 1))
+        closes_at = Case(*(When(date=day, then=Value(daily.closes_at(day))) for day in days))
+        contested = self._standings.alias(closes_at=closes_at).filter(
+            Q(joined_at__lt=daily.closes_at(first))  # which spares most rows the next test
+            | Q(closes_at__gt=F("joined_at"))
+        )
+        tops = contested.values_list("date").annotate(top=Max("first_score"))
+        return Field(Counter(row.total for row in self._ranked), dict(tops))
+
+    def _scores(self, player_ids: Collection[int]) -> dict[int, dict[date, int]]:
+        scores: dict[int, dict[date, int]] = defaultdict(dict)
+        if player_ids:
+            standings = self._standings.filter(player_id__in=list(player_ids))
+            for player_id, day, score in standings.values_list("player_id", "date", "first_score"):
+                scores[player_id][day] = score or 0
+        return scores
+
+    def _places(self, rows: Sequence[_Total]) -> list[Place]:
+        scores = self._scores([row.player_id for row in rows])
+        entrants = [
+            Entrant(pk, name, scores[pk], self._first_days.get(pk, date.max))
+            for pk, name, _ in rows
+        ]
+        return places(self.period, entrants, self._field)
 
 
 class ClubPlace(NamedTuple):

@@ -5,7 +5,7 @@ from datetime import date, datetime
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.db.models.functions import Lower
 
 from games.models import Challenge, Club, Identity, Membership, SetAside, Standing, User
@@ -65,19 +65,30 @@ def is_host(who: Identity, club: Club) -> bool:
     return club.memberships.filter(is_host=True, **who.lookup("player__")).exists()
 
 
+def on_club_boards(clubs: Iterable[Club], closes_at: datetime) -> Q:
+    """Matches the rows of players who count in a day or period which closes at `closes_at`.
+
+    Leaving the public boards makes no difference here.
+    """
+    joined = Q(player__memberships__club__in=clubs, player__memberships__joined_at__lt=closes_at)
+    return joined & ~Q(ranking.is_hidden("player"))
+
+
 def club_standings(clubs: Iterable[Club], closes_at: datetime) -> QuerySet[Standing]:
     """The members' standings that count in a day or period which closes at `closes_at`.
 
-    A standing comes once for each club that it counts in. Leaving the public boards makes no
-    difference here, and an admin's removal is in the scores already.
+    A standing comes once for each club that it counts in. An admin's removal is in the scores
+    already.
     """
-    joined = Standing.objects.filter(
-        player__memberships__club__in=clubs, player__memberships__joined_at__lt=closes_at
-    ).annotate(club_id=F("player__memberships__club"))
+    joined = (
+        Standing.objects.filter(on_club_boards(clubs, closes_at))
+        .annotate(club_id=F("player__memberships__club"))
+        .alias(joined_at=F("player__memberships__joined_at"))
+    )
     set_aside = SetAside.objects.filter(
         club=OuterRef("club_id"), date=OuterRef("date"), player=OuterRef("player")
     )
-    return joined.filter(~Exists(set_aside), ~ranking.is_hidden("player"))
+    return joined.filter(~Exists(set_aside))
 
 
 def who_began(club: Club, day: date) -> set[int]:

@@ -48,7 +48,7 @@ class Ranking:
     def standings(self) -> QuerySet[Standing]:
         return self._shown.filter(**{f"{self.column}__gte": 0})
 
-    @property
+    @cached_property
     def _shown(self) -> QuerySet[Standing]:
         if self.club:
             return club_standings([self.club], daily.closes_at(self.day)).filter(date=self.day)

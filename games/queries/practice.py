@@ -55,8 +55,11 @@ def is_solved(mistake: Mistake) -> bool:
 
 
 def first_puzzle(who: Identity) -> Puzzle | None:
-    """The player's next mistake to solve, passing over slips of the finger and damaged rows."""
-    waiting = unsolved(who).select_related("game")
+    """The player's next mistake to solve, passing over slips of the finger and damaged rows.
+
+    A slip costs nothing to pass over, unless it is an older row that has yet to be marked.
+    """
+    waiting = unsolved(who).exclude(is_slip=True)
     passed_over: list[int] = []
     while mistake := waiting.exclude(pk__in=passed_over).first():
         with suppress(Refusal):

@@ -9,7 +9,7 @@ from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
-from games.models import Exercise, Identity, PracticeSet, Repeat
+from games.models import Exercise, Identity, Mistake, PracticeSet, Repeat
 from games.queries.practice import mistakes_of, puzzle_for
 from games.rules import Card, Refusal
 from games.solver.drills import Scene, fresh_scene, is_slip_of_the_finger
@@ -82,14 +82,24 @@ def _own(who: Identity, card: Card, habit: str) -> Iterator[Exercise]:
     It leaves out those that wait as repeats, or are in a set already.
     """
     waiting = mistakes_of(who).filter(solved_at=None, repeat=None, exercise=None)
-    for mistake in waiting.select_related("game").order_by("-game__started_at", "-cost")[:RECENT]:
-        if mistake.game.mode_rules.card is not card:
+    newest = waiting.select_related("game__review").order_by("-game__started_at", "-cost")
+    for mistake in newest[:RECENT]:
+        if mistake.is_slip or mistake.game.mode_rules.card is not card:
+            continue
+        if habit and _is_filed_elsewhere(mistake, habit):
             continue
         with suppress(Refusal):  # a damaged row is left for the audit
             puzzle = puzzle_for(mistake)
             if habit in ("", puzzle.habit) and not is_slip_of_the_finger(puzzle.decision):
                 code, seen = Scene.of(puzzle.state).code, mistake.tries > 0
                 yield Exercise(scene=code, habit=puzzle.habit, mistake=mistake, is_repeat=seen)
+
+
+def _is_filed_elsewhere(mistake: Mistake, habit: str) -> bool:
+    """Whether the stored review shows, without the solver, that the mistake is of another habit."""
+    review = getattr(mistake.game, "review", None)
+    filed = review.habit_costs if review else None
+    return filed is not None and str(mistake.decision) not in filed.get(habit, {})
 
 
 def _fresh(card: Card, habits: list[str], random: Random) -> Iterator[Exercise]:

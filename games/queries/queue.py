@@ -8,7 +8,7 @@ from django.db.models import BigIntegerField, Exists, F, OuterRef, QuerySet, Val
 from games.models import Clearance, Evidence, Game, GameQuerySet, Player, PlayerEvidence, Removal
 from games.policies import weighing
 from games.queries import evidence
-from games.queries.log import with_states
+from games.queries.log import log_of, salvaged
 from games.rules import State
 from games.solver.foresight import Bet, heaviest_rerolls
 from games.solver.review import has_review, review_seat
@@ -78,7 +78,8 @@ def flags(rows: Iterable[tuple[float, int, int]]) -> list[Flag]:
     for strength, player_id, game_id in rows:
         player = Player.objects.select_related("user", "evidence").filter(pk=player_id).first()
         ids = [game_id] if game_id else _strongest_games(player_id)
-        played = list(with_states(Game.objects.filter(pk__in=ids)))
+        games = Game.objects.filter(pk__in=ids).order_by("pk")
+        played = [(game, salvaged(game, log_of(game))[0]) for game in games]
         if player and played:  # or else deleted just now
             rerolls = [(game, bet) for game, state in played for bet in _rerolls(state)]
             rerolls.sort(key=lambda pair: -pair[1].weight)

@@ -31,13 +31,15 @@ def review_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
 
 
 def _mistake_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
-    stored = {each.decision: each.cost for each in game.mistakes.all()}
+    stored = {each.decision: each for each in game.mistakes.all()}
     allowed = reviews.allowed_mistakes(game, due) if due else {}
-    for decision, cost in sorted(stored.items()):
-        if decision not in allowed:
+    for decision, row in sorted(stored.items()):
+        if not due or decision not in allowed:
             yield f"decision {decision} is kept for practice, but should not be."
-        elif not _same(cost, right := allowed[decision]):
+        elif not _same(cost := row.cost, right := allowed[decision]):
             yield f"decision {decision} is stored as costing {cost}, but the solver gives {right}."
+        elif row.is_slip not in (None, reviews.is_slip(due, decision)):
+            yield f"decision {decision} is wrongly marked as to whether it is a slip of the finger."
     for mistake in reviews.mistakes(game, due) if due else ():
         if mistake.decision not in stored:
             yield f"decision {mistake.decision} is missing from practice."

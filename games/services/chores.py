@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from games.services import evidence
+from games.services import evidence, older_reviews
 
 
 class Chore(NamedTuple):
@@ -17,7 +17,10 @@ class Chore(NamedTuple):
     steps: Callable[[], Iterator[None]]  # yields after each short step
 
 
-CHORES = [Chore("Games weighed for evidence", evidence.has_backlog, evidence.weigh_backlog)]
+CHORES = [
+    Chore("Games weighed for evidence", evidence.has_backlog, evidence.weigh_backlog),
+    Chore("Older reviews filled in", older_reviews.has_backlog, older_reviews.fill_backlog),
+]
 
 
 def waiting() -> list[Chore]:

@@ -8,6 +8,8 @@ from games.queries.practice import Puzzle
 from games.rules import Action
 from games.services.practice import try_mistake
 from games.solver import Option
+from games.solver.drills import is_slip_of_the_finger
+from games.solver.leaks import habit_costs
 from games.solver.review import SeatReview
 
 MISTAKES_PER_GAME = 3
@@ -35,9 +37,14 @@ def mistakes(game: Game, review: SeatReview) -> list[Mistake]:
     if counting.why_choices_uncounted(game):
         return []
     return [
-        Mistake(game=game, decision=decision, cost=cost)
+        Mistake(game=game, decision=decision, cost=cost, is_slip=is_slip(review, decision))
         for decision, cost in allowed_mistakes(game, review).items()
     ]
+
+
+def is_slip(review: SeatReview, decision: int) -> bool:
+    """Whether the decision at this place in the review was a slip of the finger."""
+    return any(map(is_slip_of_the_finger, review.decisions[decision : decision + 1]))
 
 
 def allowed_mistakes(game: Game, review: SeatReview) -> dict[int, float]:
@@ -60,7 +67,7 @@ def store(game: Game, review: SeatReview) -> None:
 
     It is safe to repeat: progress in practice is kept.
     """
-    values = summary(review)
+    values = summary(review) | {"habit_costs": habit_costs(review)}
     Review.objects.bulk_create(
         [Review(game=game, **values)],
         update_conflicts=True,
@@ -77,11 +84,11 @@ def rebuild(game: Game, review: SeatReview | None) -> None:
     """
     allowed = allowed_mistakes(game, review) if review else {}
     game.mistakes.exclude(decision__in=allowed).delete()
-    for decision, cost in allowed.items():
-        game.mistakes.filter(decision=decision).update(cost=cost)
     if review:
+        for decision, cost in allowed.items():
+            row = game.mistakes.filter(decision=decision)
+            row.update(cost=cost, is_slip=is_slip(review, decision))
         store(game, review)
-        Review.objects.filter(game=game).update(habit_costs=None)  # Improve files them again
     else:
         Review.objects.filter(game=game).delete()
 

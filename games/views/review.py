@@ -5,33 +5,45 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games.addresses import Addresses
+from games.forms.play import keyword
 from games.models import Game
 from games.policies import counting, disclosure
 from games.presenters.review import ReviewPage, seat_json, seat_page
 from games.queries.log import DamagedLog, state_of
-from games.solver.review import SeatReview, review_seat
+from games.rules import State
+from games.solver.review import review_seat
 from games.views.access import own_game
 from games.views.errors import NotFound
 from games.visitors import token_of
 
 
-def _reviews(game: Game) -> list[SeatReview]:
+def _ended(game: Game) -> State:
     if reason := disclosure.why_no_review(game):
         raise NotFound(reason.value)
     try:
-        state = state_of(game)
+        return state_of(game)
     except DamagedLog as damage:
         raise NotFound(str(damage)) from None
-    return [review_seat(state, seat) for seat in range(state.mode.seats)]
+
+
+def seat_asked_for(request: HttpRequest, game: Game) -> int:
+    """The seat whose review to show, from 0. `?seat=` counts from 1."""
+    numbers = [str(seat + 1) for seat in range(game.mode_rules.seats)]
+    asked = keyword(request.GET, "seat") or numbers[0]
+    if asked not in numbers:
+        raise NotFound("This game has no such seat.")
+    return numbers.index(asked)
 
 
 @require_safe
 def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
     game = own_game(request, uuid)
     addresses = Addresses(game.get_absolute_url(), token_of(request))
+    state, seat = _ended(game), seat_asked_for(request, game)
     context = ReviewPage(
         game=game,
-        seats=list(map(seat_page, _reviews(game), game.names or [""])),
+        seats=[seat_page(review_seat(state, seat), game.names[seat] if game.names else "")],
+        seat_index=seat,
         dice_were_known=counting.dice_were_known(game),
         token=addresses.token,
         addresses=addresses,
@@ -42,4 +54,6 @@ def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 @require_safe
 def as_json(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    return JsonResponse({"seats": list(map(seat_json, _reviews(own_game(request, uuid))))})
+    state = _ended(own_game(request, uuid))
+    seats = [seat_json(review_seat(state, seat)) for seat in range(state.mode.seats)]
+    return JsonResponse({"seats": seats})

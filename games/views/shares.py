@@ -17,6 +17,7 @@ from games.services import shares
 from games.views.access import own_game
 from games.views.boards import own_board, show
 from games.views.errors import NotFound
+from games.views.review import seat_asked_for
 
 
 @visitors.csrf_unless_cookieless
@@ -46,5 +47,6 @@ def page(request: HttpRequest, token: str) -> HttpResponse:
     now, found = time.now(), share_named(token)
     if found is None:
         raise NotFound("There is no scorecard at this link. Its owner may have withdrawn it.")
-    context = shared_page(found, visitors.identify(request), now, partial(absolute, request))
+    who, seat = visitors.identify(request), seat_asked_for(request, found.game)
+    context = shared_page(found, who, now, partial(absolute, request), seat)
     return render(request, "shared/page.html", context)

@@ -107,6 +107,7 @@ ROUTES = [
     post("{puzzle}", 200, {"step": "{puzzle_step}"}, step=ILLEGAL, hold=ILLEGAL, category=ILLEGAL),
     post("{puzzle}", 302, {"step": "{puzzle_step}", "tries": 0}, tries=gives(422, blank=200)),
     get("{puzzle}answer/", good={"step": "{puzzle_step}"}, step=gives(400), category=gives(400)),
+    get("{finished}review/", seat=NO_PAGE),
     get("/improve/"),
     get("/practice/sets/", card=BAD_FILTER, habit=BAD_FILTER),
     post("/practice/sets/", card=gives(422, blank=302), habit=gives(422, blank=302)),

@@ -36,6 +36,7 @@ def places(clock, ann, reviewer, settings):
         "game": url(start(ann, roll=True)),
         "rush": url(start(ann, "rush", roll=True)),
         "done": done.pk,
+        "finished": url(done),
         "day": done.date,
         "board": DailyBoard.objects.get().pk,
         "puzzle": f"/practice/{mistake.pk}/",

@@ -102,6 +102,7 @@ def test_the_latest_games_stand_against_those_before_and_older_ones_drop_out(ann
     for seed in "abcde":
         games.append(finished(ann, seed=seed))
         clock.shift(60)
+    Review.objects.update(habit_costs=None)  # as in older games
     with patch("games.queries.leaks.WINDOW", 2):
         page = text(as_ann.get("/improve/"))
     costs = [game.review.cost for game in games]
@@ -124,12 +125,11 @@ def test_a_slip_of_the_finger_counts_but_is_not_the_first_example(ann, as_ann):
     assert leak.examples[0].game != game
 
 
-def test_a_game_is_filed_once_and_more_games_then_need_no_more_queries(ann, as_ann):
+def test_a_game_is_filed_as_it_ends_and_more_games_then_need_no_more_queries(ann, as_ann):
     counts = []
     for seeds in ("ab", "cdef"):
         for seed in seeds:
             finished(ann, choose=with_habit("stopping_early"), seed=seed)
-        as_ann.get("/improve/")
         with patch("games.services.leaks.habit_costs", side_effect=AssertionError):
             counts.append(count_queries(lambda: as_ann.get("/improve/")))
     assert counts[0] == counts[1]
@@ -137,8 +137,8 @@ def test_a_game_is_filed_once_and_more_games_then_need_no_more_queries(ann, as_a
 
 def test_a_damaged_log_spoils_no_other_game(ann, as_ann):
     filed, sound = finished(ann, seed="a"), finished(ann, seed="b")
-    as_ann.get("/improve/")
     unfiled = finished(ann, seed="c")
+    Review.objects.filter(game=unfiled).update(habit_costs=None)
     Move.objects.filter(game__in=[filed, unfiled], sequence=3).delete()
     page = as_ann.get("/improve/").context
     assert page["games"] == 2

@@ -197,8 +197,8 @@ def test_every_seat_is_in_history_exports_the_review_and_the_admin(ann, as_ann, 
 
     result, review = as_ann.get(url(game)).text, as_ann.get(url(game, "review/")).text
     for seat in (1, 2, 3):
-        assert f'review/#seat-{seat}"' in result
-        assert (f'href="#seat-{seat}"' in review, f'id="seat-{seat}"' in review) == (True, True)
+        assert f'review/?seat={seat}"' in result
+        assert (f'?seat={seat}"' in review, review.count(f'id="seat-{seat}"')) == (True, 1)
     admin = admin_client.get(f"/admin/games/game/{game.pk}/change/").text
     assert "=Cy" in admin
     assert "<b>Bob" not in result + review + admin

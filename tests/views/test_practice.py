@@ -156,7 +156,7 @@ def test_any_decision_of_a_coached_game_or_another_seat_can_be_tried_again(ann, 
     answer = as_ann.get(path, {"step": step, **move(decision.position.best)})
     assert "That is the best play" in text(answer)
     assert answer.context["tried"]["decision"].position == decision.position
-    assert f'href="{review}"' in answer.text
+    assert f'href="{review}{"?seat=2" if seat else ""}"' in answer.text
     assert Client().get(path).status_code == 404
     for missing in ("2/0", "0/99"):
         assert as_ann.get(f"{review}try/{missing}/").status_code == 404

@@ -20,6 +20,11 @@ from tests.strategies import at_random, best
 LEAD = r"averages (\d+)\. The dice gave you ([+−]\d+)\. Your choices cost (\d+)\. You scored (\d+)"
 
 
+def each_seat(client, game, **query):
+    seats = range(1, game.mode_rules.seats + 1)
+    return [client.get(url(game, "review/"), {"seat": seat, **query}) for seat in seats]
+
+
 @pytest.mark.parametrize("mode", ["traditional", "two_player", "classic", "daily"])
 def test_the_review_adds_up_on_the_page_and_in_json(clock, ann, as_ann, mode):
     game = finished(ann, mode, at_random(Random(5)))
@@ -30,7 +35,7 @@ def test_the_review_adds_up_on_the_page_and_in_json(clock, ann, as_ann, mode):
     )
     assert game.review.cost == pytest.approx(sum(each["cost"] for each in seats[0]["decisions"]))
 
-    page = text(as_ann.get(url(game, "review/")))
+    page = " ".join(map(text, each_seat(as_ann, game)))
     leads = [[int(n.replace("−", "-")) for n in lead] for lead in re.findall(LEAD, page)]
     assert [average + luck - cost for average, luck, cost, _ in leads] == totals
     assert page.count("Best was") == 3 * len(totals)
@@ -51,7 +56,7 @@ def test_luck_is_what_the_rolls_added_to_the_reference_average(ann, as_ann, mode
     average = REFERENCE["optimal_expected_score"][card]["whole_game"]
     game = finished(ann, mode, at_random(Random(5)))
     seats = as_ann.get(url(game, "review.json")).json()["seats"]
-    page = text(as_ann.get(url(game, "review/"))).replace("−", "-")
+    page = " ".join(map(text, each_seat(as_ann, game))).replace("−", "-")
     lucks, rolls = [], []
     for seat, lead in zip(seats, re.findall(LEAD.replace("−", "-"), page), strict=True):
         lucks.append(seat["score"] - average + seat["cost"])
@@ -88,7 +93,8 @@ def test_every_decision_opens_on_the_analysis_board_with_the_same_figures(ann, a
     game = finished(ann, "two_player", at_random(Random(3)))
     seats = as_ann.get(url(game, "review.json")).json()["seats"]
     decisions = [each for seat in seats for each in seat["decisions"]]
-    for step, decision in zip(steps(as_ann.get(url(game, "review/"))), decisions, strict=True):
+    shown = [step for page in each_seat(as_ann, game) for step in steps(page)]
+    for step, decision in zip(shown, decisions, strict=True):
         address = href(step, "Analyse").replace("/analyse/", "/analyse.json")
         best, *others = as_ann.get(address).json()["options"]
         assert best == decision["best"]
@@ -140,8 +146,8 @@ def test_try_this_again_opens_that_very_position(db, client, mode):
     if mode == "classic":
         play.act(game, Action(Kind.HINT))
     play_on(game, at_random(Random(3)))
-    page = client.get(url(game, "review/?token=a-token"))
-    articles = re.findall(r'<article class="costly">.*?</article>', page.text, re.DOTALL)
+    pages = "".join(page.text for page in each_seat(client, game, token="a-token"))
+    articles = re.findall(r'<article class="costly">.*?</article>', pages, re.DOTALL)
     assert len(articles) == 3 * game.mode_rules.seats
     for article in articles:
         state = client.get(href(article, "Try this again")).context["state"]
