@@ -75,7 +75,7 @@ def loads(large):
         ("POST /accounts/login/", "stranger", sign_ins),
         ("POST /practice/sets/ filled_faces, no account", "stranger", practice_sets),
         ("POST /games/ no account", "stranger", first_games),
-        ("POST /games/ replays of the Daily", "stranger", replays),
+        ("POST /games/ replays, after 5,000", "replayer", replays),
     ]
     yield from (each for each in others if is_chosen(each[0]))
 

@@ -33,6 +33,7 @@ from tests.benchmarks import inside, routes
 from tests.strategies import at_random
 
 GAMES, ENTRIES, ENTRANTS, MEMBERS = 10_000, 5_000, 10_000, 500
+REPLAYS = 5_000
 CLUB_DAYS = 215  # this month, and the six whose winners its table names
 NEWCOMERS, NEWCOMERS_GAMES = 150, 50
 
@@ -41,7 +42,7 @@ NEWCOMERS, NEWCOMERS_GAMES = 150, 50
 def build():
     """Returns JSON: a visit for each route, and the cookies of each reader."""
     day = time.today() - 3 * daily.DAY  # closed, so that its page also sums up the field
-    hoarder, entrant = (_player(name) for name in ("hoarder", "entrant"))
+    hoarder, entrant, replayer = map(_player, ("hoarder", "entrant", "replayer"))
     admin = factories.UserFactory(username="admin", is_staff=True, is_superuser=True)
     board = inside.day(str(day), ENTRANTS)
     crowd = list(Player.objects.filter(standings__date=day).select_related("user").order_by("pk"))
@@ -52,6 +53,7 @@ def build():
         factories.finished(hoarder.user, "daily")
     solo = _history(hoarder, newcomers)
     _entries(entrant, maker=crowd[0])
+    inside.replays("replayer", REPLAYS)
     club, challenge = _club(hoarder, members, day), _challenge(hoarder, members)
     party = factories.finished(hoarder.user, seated(CLASSIC, 6), at_random(Random(0)))
     puzzle, decided = first_puzzle(Identity(hoarder.user_id)), _decided_by(admin)
@@ -79,11 +81,11 @@ def build():
         "removal": Removal.objects.create(player=crowd[MEMBERS], reason="Rude", **decided).pk,
         "clearance": Clearance.objects.create(player=crowd[MEMBERS], **decided).pk,
     }
-    readers = {"hoarder": hoarder.user, "entrant": entrant.user, "admin": admin}
+    readers = [hoarder.user, entrant.user, replayer.user, admin]
     return json.dumps(
         {
             "visits": list(routes.visits(routes.url_table(), routes.subjects(ids))),
-            "cookies": {"stranger": {}} | {key: _cookies(user) for key, user in readers.items()},
+            "cookies": {"stranger": {}} | {each.username: _cookies(each) for each in readers},
             "newcomers": [_cookies(each.user) for each in newcomers],
         }
     )
