@@ -6,10 +6,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from email.policy import default as email_policy
 from importlib.util import find_spec
+from ipaddress import IPv4Address, IPv6Address
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult
 
 import environ
+import idna
 from django.core.exceptions import ImproperlyConfigured
 
 _env = environ.Env()
@@ -45,19 +47,44 @@ def choice(name: str, *choices: str) -> str:
 
 
 def public_url(name: str) -> SplitResult | None:
+    """Returns the variable's address, spelled as a browser sends it in Host and Origin."""
     if not text(name):
         return None
-    address = text(name).rstrip("/")
-    host, path = r"([\w.-]+|\[[0-9a-f:]+\])(:[0-9]+)?", r"(/[a-z0-9_~-][a-z0-9_.~-]*)*"
-    if not re.fullmatch(f"https?://{host}{path}", address.lower()):
+    shape = r"(https?)://([^][/:@?#]+|\[[0-9a-f:]+\])(?::([0-9]+))?((?:/[\w~-][\w.~-]*)*)/*"
+    found = re.fullmatch(shape, text(name), re.ASCII | re.IGNORECASE)
+    if not found:
         raise ImproperlyConfigured(
             f"{name} must be an address such as https://yacht.example.org or "
             "https://example.org/yacht, with only letters, digits and - _ . ~ in its path."
         )
-    url = urlsplit(address)
-    # Browsers leave the default port out of Origin.
-    default_port = ":443" if url.scheme == "https" else ":80"
-    return url._replace(netloc=url.netloc.lower().removesuffix(default_port))
+    scheme, host = found[1].lower(), _ascii_host(name, found[2])
+    default_port = 443 if scheme == "https" else 80
+    port = int(found[3] or default_port)
+    if not 0 < port <= 65535:
+        raise ImproperlyConfigured(f"{name} must have a port from 1 to 65535, not {port}.")
+    return SplitResult(scheme, host if port == default_port else f"{host}:{port}", found[4], "", "")
+
+
+def _ascii_host(name: str, typed: str) -> str:
+    if "_" in typed:
+        raise ImproperlyConfigured(
+            f"{name} has an underscore in its host, and Django refuses every request for such a "
+            "host. Choose a name without one."
+        )
+    with suppress(ValueError):
+        if typed.startswith("["):
+            return f"[{IPv6Address(typed.strip('[]'))}]"
+        # Python's own codec follows older rules than browsers do, and would turn ß into ss.
+        host = typed.lower() if typed.isascii() else idna.encode(typed, uts46=True).decode()
+        host = host.removesuffix(".")
+        if host.rpartition(".")[2].isdecimal():
+            return str(IPv4Address(host))
+        if re.fullmatch(r"[a-z0-9-]+(\.[a-z0-9-]+)*", host):
+            return host
+    raise ImproperlyConfigured(
+        f"{name} must have a domain name or an IP address as its host, not {typed!r}. "
+        "Write a name that has symbols in its xn-- form."
+    )
 
 
 def database(name: str) -> dict[str, Any]:

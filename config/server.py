@@ -125,7 +125,10 @@ class Server(BaseApplication):
             "keepalive": 5,
             "loglevel": "warning",
             "control_socket_disable": True,  # two instances would fight over it
-            "secure_scheme_headers": {},  # only YACHT_PROXIES makes forwarded headers count
+            # Only YACHT_PROXIES makes forwarded headers count. gunicorn would let any client on
+            # loopback set the scheme, SCRIPT_NAME and PATH_INFO.
+            "forwarded_allow_ips": "",
+            "raw_env": ["SCRIPT_NAME="],  # it would cut an inherited one off every path
             "post_worker_init": begin,
         }
         super().__init__()

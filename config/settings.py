@@ -26,16 +26,21 @@ PUBLIC_URL = _url.geturl() if _url else ""
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if _url and _url.hostname:
     ALLOWED_HOSTS.append(f"[{_url.hostname}]" if ":" in _url.hostname else _url.hostname)
-FORCE_SCRIPT_NAME = _url.path if _url and _url.path else None
+# Never None, which would let a request choose the prefix of links, and of those that are cached.
+FORCE_SCRIPT_NAME = _url.path if _url else ""
 CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"] if _url else []
 CSRF_FAILURE_VIEW = "games.views.errors.csrf_failure"
 
 _https = PUBLIC_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
 SECURE_SSL_HOST = _url.netloc if _url else None
-SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https else 0
 # Binding a whole domain to HTTPS is its owner's decision, not a dice game's.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+# HSTS binds every path and port of a host, so a site that may have neighbours there sends none.
+_shares_its_host = bool(_url and (_url.path or _url.port))
+SECURE_HSTS_SECONDS = 30 * 24 * 3600 if _https and not _shares_its_host else 0
+if _shares_its_host:
+    SILENCED_SYSTEM_CHECKS.append("security.W004")
 
 ALLAUTH_TRUSTED_PROXY_COUNT = environment.number("YACHT_PROXIES", 0)
 if ALLAUTH_TRUSTED_PROXY_COUNT:
@@ -65,6 +70,9 @@ if _database["ENGINE"].endswith("sqlite3"):
     }
 else:
     _database["ENGINE"] = "config.postgresql"
+    # A pooler may give each transaction another connection, which would not have the cursor.
+    # Django leaves prepared statements off for the same reason.
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = True
     _options = {"connect_timeout": 5}
 DATABASES = {
     "default": {
@@ -85,7 +93,7 @@ CACHES = {
     }
 }
 
-STATIC_URL = f"{FORCE_SCRIPT_NAME or ''}/static/"
+STATIC_URL = f"{FORCE_SCRIPT_NAME}/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",

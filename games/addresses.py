@@ -19,6 +19,7 @@ TOKEN = "token"
 
 @cache  # every move's reply and every menu needs the same few
 def _path(name: str) -> str:
+    """Returns the route's path, which no request can change: FORCE_SCRIPT_NAME is its prefix."""
     return reverse(name)
 
 

@@ -32,6 +32,7 @@ def pooled(url):
             f"[databases]\n* = host=127.0.0.1 port={server.port} user=yacht\n[pgbouncer]\n"
             f"listen_addr=127.0.0.1\nlisten_port={port}\nunix_socket_dir=\nauth_type=any\n"
             "pool_mode=transaction\ndefault_pool_size=2\n"
+            "server_round_robin=1\n"  # as under traffic: each transaction gets the other connection
         )
     process = subprocess.Popen([program, "--quiet", config], user=server.user)
     try:
@@ -59,6 +60,31 @@ def test_behind_pgbouncer_instances_start_together_and_leave_no_lock(tmp_path):
                 "WHERE locktype = 'advisory' AND datname = current_database()"
             )
             assert locks.fetchall() == []
+
+
+def test_behind_pgbouncer_nothing_relies_on_keeping_a_server_connection(tmp_path):
+    with (
+        pooled(migrated_postgres()) as (_, url),
+        Site(tmp_path, DATABASE_URL=url, YACHT_WORKERS="1") as site,
+        psycopg.connect(url) as one,
+        psycopg.connect(url) as other,
+    ):
+
+        def on_both_connections(query):
+            found = [each.execute(query).fetchall() for each in (one, other)]
+            one.commit(), other.commit()
+            return found
+
+        visitor = site.visitor().sign_up("Ann")
+        one.execute("UPDATE games_user SET is_staff = true, is_superuser = true")
+        on_both_connections("SELECT 1")
+        game = visitor.play("daily")  # repeats its queries often enough for psycopg to prepare them
+        pages = ["/admin/games/user/1/change/", "/admin/auth/group/add/", "/history/export.csv"]
+        for page in [*pages, f"{game}review/"]:
+            assert visitor.get(page).status == 200, page
+        assert "games.move" in site.run("dumpdata", "games").stdout
+        left = "SELECT name FROM pg_prepared_statements UNION SELECT name FROM pg_cursors"
+        assert on_both_connections(left) == [[], []]
 
 
 def test_a_silent_database_gives_503_and_leaves_static_files_alone(tmp_path):
