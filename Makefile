@@ -5,6 +5,9 @@ PIP := $(BIN)/python -m pip install --quiet --constraint constraints.txt
 
 .PHONY: run dev test lint bench icons
 
+# Without Python's bytecode, each start compiles the site again.
+run test bench: export PYTHONDONTWRITEBYTECODE :=
+
 run: .venv/.site
 	@exec $(BIN)/yacht serve --bind $(BIND)
 
@@ -16,8 +19,6 @@ dev: .venv/.site
 	$(BIN)/yacht migrate --verbosity 0
 	$(BIN)/yacht runserver $(BIND)
 
-# The tests start Python many times, and without its bytecode each start compiles the site again.
-test: export PYTHONDONTWRITEBYTECODE :=
 test: .venv/.tools
 	$(BIN)/pytest --numprocesses=auto --dist=worksteal $(ARGS)
 

@@ -1,5 +1,6 @@
 """The `yacht` command: manage.py, from anywhere."""
 
+import gc
 import os
 import sys
 from importlib.metadata import version
@@ -16,8 +17,11 @@ def main() -> None:
     if sys.argv[1:] == ["--version"]:
         print(f"Yacht Dice {version('yacht-dice')}, on Django {django.get_version()}")
         return
+    gc.disable()  # what loads now stays for good, so sweeping it would only slow the start
     try:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(str(error))
+    gc.freeze()
+    gc.enable()
     execute_from_command_line()

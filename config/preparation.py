@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from hashlib import sha256
+from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db import Error as DatabaseError
 from django.db.migrations.executor import MigrationExecutor
 
+from config import static_files
 from games.services import chores, cleanup
 
 logger = logging.getLogger(__name__)
@@ -25,6 +27,7 @@ logger = logging.getLogger(__name__)
 _MIGRATION_LOCK = 0x796163687432  # "yacht2": a pooler may still hold a session's lock on "yacht"
 _CHORES_NICENESS = 10
 _CLEANUP_CHECK_SECONDS = 3600
+_STATIC_TOOLS = ("django", "rjsmin", "whitenoise")
 
 
 def migrate() -> None:
@@ -91,7 +94,9 @@ def start_chores() -> None:
 
 
 def collect_static_files() -> None:
-    digest = sha256()
+    """Collects the static files, if they or the code that prepares them have changed."""
+    digest = sha256(Path(static_files.__file__).read_bytes())
+    digest.update(" ".join(map(version, _STATIC_TOOLS)).encode())
     for finder in get_finders():
         for name, storage in sorted(finder.list([]), key=lambda found: found[0]):
             digest.update(name.encode() + Path(storage.path(name)).read_bytes())

@@ -9,4 +9,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 django.setup(set_prefix=False)
 application = Application()
+# Once it has freed a block this large, glibc reuses the solver's arrays' memory. Otherwise it asks
+# the kernel again for each, which takes a third of the time that the tables need.
+bytes(4 << 20)
 prepare_tables()  # before the first request, so that no move ever waits for them

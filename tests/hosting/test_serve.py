@@ -6,9 +6,11 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import pytest
 
+from config import preparation, static_files
 from config.data_folder import DATABASE_FILE
 from games.management.commands import serve
 from tests.site import Site
@@ -53,6 +55,21 @@ def test_a_restart_keeps_the_sign_in_and_the_game(site):
     site.start()
     assert visitor.record(game) == before
     assert before["held"] == [2]
+
+
+def test_static_files_are_collected_again_only_after_a_change(tmp_path, settings, monkeypatch):
+    def collects():
+        with patch.object(preparation, "call_command") as command:
+            preparation.collect_static_files()
+        return command.called
+
+    settings.STATIC_ROOT = tmp_path
+    assert [collects(), collects()] == [True, False]
+    (tmp_path / "minifier.py").write_text("# another release's")
+    monkeypatch.setattr(static_files, "__file__", tmp_path / "minifier.py")
+    assert [collects(), collects()] == [True, False]
+    monkeypatch.setattr(preparation, "version", lambda library: "99")
+    assert [collects(), collects()] == [True, False]
 
 
 def test_sigterm_finishes_a_request_in_flight(site):
@@ -116,6 +133,7 @@ def test_a_port_in_use_gets_one_sentence(site):
         ("YACHT_FROM_EMAIL", "yacht@"),
         ("DATABASE_URL", "sqlite://yacht.db"),
         ("YACHT_URL", "https://[oops"),
+        ("YACHT_URL", "https://my_yacht.example"),
         ("YACHT_PROXIES", "yes"),
         ("YACHT_SIGNUPS", "no"),
         ("DATABASE_URL", "mysql://localhost/yacht"),
