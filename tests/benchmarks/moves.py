@@ -59,11 +59,19 @@ def compare(name, folder, database, target):
         for page in ("/stats/", "/history/", "/daily/"):
             for visitor in visitors:
                 answered(visitor.get(page))
-        master = psutil.Process(site.process.pid)
-        resident = sum(each.memory_info().rss for each in (master, *master.children()))
-        report(f"{name}: MB resident, summed over processes", resident / 1e6, at_most=300)
+        report_memory(name, site)
         site.kill()
         report(f"{name}: seconds to answer on a second start", seconds(site.start), at_most=2)
+
+
+def report_memory(name, site):
+    """Reports the processes' PSS, which counts a page that they share once. Only Linux has it."""
+    if not psutil.LINUX:
+        print("Not measured: memory as PSS, which needs Linux.")
+        return
+    master = psutil.Process(site.process.pid)
+    used = sum(each.memory_full_info().pss for each in (master, *master.children()))
+    report(f"{name}: MB of memory, as PSS over all processes", used / 1e6, at_most=300)
 
 
 def baseline_moves(visitor):
