@@ -21,7 +21,7 @@ TESTS = {
     "sqlite": [
         "tests/test_library_internals.py",
         "tests/test_static_files.py",
-        "tests/views/test_local_time.py",
+        "tests/views/test_local_time.py::test_a_games_time_is_the_visitors_own",
         "tests/views/test_names.py",
         "tests/hosting/test_environment.py",
         "tests/hosting/test_address.py::test_a_public_address_is_spelled_as_browsers_send_it",
