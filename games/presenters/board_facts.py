@@ -45,6 +45,10 @@ def fields(board: BoardState) -> str:
 def _named_day(board: BoardState) -> date | None:
     """The date that the board's form names.
 
-    It is None for today's unstarted Daily, so that a page left open overnight starts the next.
+    It is None for a first attempt at today's Daily that has yet to start. Left open overnight,
+    that page should start the next day's first attempt, and a replay's page must not.
     """
-    return board.day if board.game or board.day != daily.day_of(board.now) else None
+    is_todays_first = not (board.game or board.offers_replay) and board.day == daily.day_of(
+        board.now
+    )
+    return None if is_todays_first else board.day

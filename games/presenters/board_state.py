@@ -30,6 +30,7 @@ class BoardState:
     typed_names: Sequence[str] = ()  # not yet saved: refused, or still being arranged
     typed_card: Card | None = None
     rearranged: str = ""  # what was just changed: add, remove or card
+    offers_replay: bool = False  # it has no game yet, and its Daily has been tried before
 
     @classmethod
     def of(

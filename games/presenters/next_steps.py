@@ -32,12 +32,10 @@ def _usual(board: BoardState, game: Game, has_review: bool) -> list[Step]:
     steps = [Step("daily-board", "See the board", addresses.day(game.date))]
     if counting.is_first_attempt(game):
         steps.append(Step("compare", "You vs best play", addresses.day(game.date, "compare/")))
-    if game.date == daily.day_of(board.now):
-        replay = Step("play-again", "Replay", addresses.play(mode, replay=True))
-        return [*steps, *review, replay]
-    today = Step("play-again", "Today’s Daily", addresses.play(mode))
     replay = Step("replay", "Replay", addresses.play(mode, game.date, replay=True))
-    return [today, *steps, *review, replay]
+    if game.date == daily.day_of(board.now):
+        return [*steps, *review, replay._replace(id="play-again")]
+    return [Step("play-again", "Today’s Daily", addresses.play(mode)), *steps, *review, replay]
 
 
 def _with_challenge(steps: list[Step], game: Game, challenge: ChallengeResult | None) -> list[Step]:

@@ -1,5 +1,6 @@
 """Which board a visitor is shown when they name no game."""
 
+from dataclasses import replace
 from datetime import date
 
 from django.http import HttpRequest
@@ -7,7 +8,7 @@ from django.http import HttpRequest
 from games import time
 from games.forms import play as parse
 from games.presenters.board import Board
-from games.queries.games import Snapshot, game_to_resume
+from games.queries.games import Snapshot, first_attempt, game_to_resume
 from games.queries.log import log_of
 from games.queries.own_days import days_result
 from games.rules import Mode, Status, daily, mode_named
@@ -41,5 +42,6 @@ def ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> Bo
         daily.check_exists(day, now)
     waiting = game_to_resume(own_games(request), mode, day, now)
     if waiting is None:
-        return empty_board(request, mode, day)
+        has_tried = day is not None and first_attempt(own_games(request), day) is not None
+        return replace(empty_board(request, mode, day), offers_replay=has_tried)
     return board_from(request, Snapshot(waiting, log_of(waiting), now))
