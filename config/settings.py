@@ -136,6 +136,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "games.views.dead_ends.avoid_dead_ends",
     "games.visitors.remember_guests",
     "games.zones.use_the_visitors_zone",
     "games.views.races.AnswerLostRaces",

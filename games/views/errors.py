@@ -4,10 +4,12 @@ import logging
 import sys
 
 from django.contrib import messages
+from django.contrib.auth import REDIRECT_FIELD_NAME
 from django.contrib.sessions.exceptions import SessionInterrupted
 from django.db import InterfaceError, OperationalError
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
@@ -17,11 +19,11 @@ logger = logging.getLogger(__name__)
 
 _READ_ONLY = "25006"  # PostgreSQL's code for a write to a database that takes none
 
+_WAYS_IN = ("account_login", "account_signup", "admin:login")
 _TITLES = {
     400: "That request made no sense",
     403: "Not allowed",
     404: "Nothing here",
-    409: "That could not be done",
     413: "Too much at once",
     429: "Slow down a little",
     500: "Something broke",
@@ -52,10 +54,11 @@ def problem(request: HttpRequest, status: int, sentence: str, again: str = "") -
     """
     if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
-    context = {"status": status, "title": _TITLES[status], "sentence": sentence, "again": again}
+    title = _TITLES.get(status, "That could not be done")
+    context = {"status": status, "title": title, "sentence": sentence, "again": again}
     context |= link_tokens(request)
     # Naming the visitor takes the database, which the other errors may be about.
-    asker = request if status in (403, 404) else None
+    asker = request if status in (403, 404, 405) else None
     return HttpResponse(render_to_string("problem.html", context, asker), status=status)
 
 
@@ -83,6 +86,9 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
             request.headers.get("Origin"),
         )
         return problem(request, 403, "That form did not come from this site's address (YACHT_URL).")
+    route = request.resolver_match.view_name if request.resolver_match else ""
+    if route in _WAYS_IN and request.user.is_authenticated:  # since the form was shown
+        return _already_signed_in(request)
     if is_htmx(request):
         messages.info(
             request, "The page had expired. Please make that move again.", fail_silently=True
@@ -91,9 +97,23 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         "That page had expired, or this browser blocks the cookie that it needs. "
         "Open it again: your games are safe."
     )
-    source = request.headers.get("Referer", "")
-    again = source if url_has_allowed_host_and_scheme(source, request.get_host()) else ""
-    return _as_whole_page(problem(request, 403, sentence, again))
+    return _as_whole_page(problem(request, 403, sentence, page_it_came_from(request)))
+
+
+def _already_signed_in(request: HttpRequest) -> HttpResponse:
+    name = request.user.get_username()
+    messages.info(request, _("You are already signed in as %(name)s.") % {"name": name})
+    onward = request.POST.get(REDIRECT_FIELD_NAME) or request.GET.get(REDIRECT_FIELD_NAME, "")
+    return HttpResponseRedirect(_if_ours(request, onward) or reverse("home"))
+
+
+def page_it_came_from(request: HttpRequest) -> str:
+    """The address of the page that sent this request, if it is one of this site's."""
+    return _if_ours(request, request.headers.get("Referer", ""))
+
+
+def _if_ours(request: HttpRequest, address: str) -> str:
+    return address if url_has_allowed_host_and_scheme(address, request.get_host()) else ""
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -5,12 +5,17 @@ from datetime import timedelta
 from html import unescape
 
 import pytest
+from django.test import Client
+from django.urls import get_resolver
 
 from games import time
-from games.models import Game
+from games.models import Game, Player
 from games.rules import daily
 from tests.factories import finished
-from tests.pages import url
+from tests.pages import text, url
+from tests.races.test_pairs import patterns
+from tests.views.test_sent_twice import token_on
+from tests.visitor import PASSWORD
 
 
 def hidden_fields(page):
@@ -30,3 +35,41 @@ def test_a_replay_never_starts_the_next_days_first_attempt(clock, ann, as_ann, o
     clock.shift(timedelta(minutes=7))
     as_ann.post("/games/", hidden_fields(board if "before" in opened else as_ann.get(replay)))
     assert list(Game.objects.values_list("date", flat=True)) == [game.date] * 2
+
+
+@pytest.mark.parametrize(
+    ("form", "page"),
+    [("/accounts/listing/", "/accounts/"), ("/admin/games/clearance/game/1/", "/admin/?page=2")],
+)
+def test_a_form_sent_while_signed_out_leads_back_to_its_page(reviewer, client, form, page):
+    asked = client.post(form, {"listed": 0}, headers={"Referer": f"http://testserver{page}"})
+    assert "nothing was changed" in text(client.get(asked.url))
+    back = client.post(asked.url, {"login": "Rae", "password": PASSWORD}, follow=True)
+    assert (back.status_code, back.wsgi_request.get_full_path()) == (200, page)
+    assert not Player.objects.filter(listed=False).exists()
+
+
+def test_no_route_answers_a_wrong_method_with_an_empty_page(admin_client):
+    anything = {"uuid": "00000000-0000-0000-0000-000000000000"}
+    paths = [
+        "/" + re.sub(r"<(\w+)(:\w+)?>", lambda found: anything.get(found[1], "1"), route)
+        for route, _ in patterns(get_resolver())
+        if "(?P" not in route and "logout" not in route
+    ]
+    replies = [admin_client.generic(method, path) for path in paths for method in ("GET", "PUT")]
+    refused = [reply for reply in replies if reply.status_code >= 400]
+    assert [reply.wsgi_request.path for reply in refused if not reply.content] == []
+    assert {reply["Allow"] for reply in refused if reply.status_code == 405} >= {
+        "POST",
+        "GET, HEAD",
+    }
+
+
+@pytest.mark.parametrize("page", ["/accounts/login/", "/accounts/signup/"])
+def test_a_way_in_left_open_while_another_tab_signs_in_goes_on(ann, page):
+    tab, fields = Client(enforce_csrf_checks=True), {"login": "Ann", "password": PASSWORD}
+    stale, fresh = token_on(tab, page), token_on(tab, "/accounts/login/")
+    tab.post("/accounts/login/", fields | {"csrfmiddlewaretoken": fresh})
+    reply = tab.post(page, fields | {"csrfmiddlewaretoken": stale, "next": "/stats/"}, follow=True)
+    assert (reply.status_code, reply.wsgi_request.path) == (200, "/stats/")
+    assert "You are already signed in as Ann" in text(reply)
