@@ -1,7 +1,8 @@
-"""Carries out a form of the accounts' or the admin's only once, if it is sent twice.
+"""Answers a form that replaces the browser's cookies, if it is sent twice, with its first reply.
 
-Play needs none of this: a move names its step. But signing up, in or out, and changing a password,
-replace the cookies that the second request still carries, so only the first one's reply is right.
+Signing up, in or out, and changing a password, replace the cookies that a second request still
+carries, so only the first one's reply is right. A password reset likewise uses up its link. Any
+other form is simply carried out again, since its old reply may no longer be true.
 """
 
 from collections.abc import Callable
@@ -15,9 +16,12 @@ from django.http import HttpRequest, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.utils.crypto import salted_hmac
 
+from games.sessions import SessionStore
+
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
 COVERED = ("/accounts/", "/admin/")
+_RESETS = "/accounts/password/reset/"
 KEPT_SECONDS = 60
 _WAIT_SECONDS = 15  # for a first request whose worker may have died
 _POLL_SECONDS = 0.05
@@ -53,7 +57,10 @@ def answer_as_before(get_response: Handler) -> Handler:
             again.cookies.update(first.cookies or {})
             return again
         response = get_response(request)
-        _keep(key, sending, response)
+        if _cannot_be_repeated(request, response):
+            _keep(key, sending, response)
+        else:
+            cache.delete(key)
         return response
 
     return middleware
@@ -72,7 +79,10 @@ def _first_or_claim(key: str, sending: _Sending) -> _Sending | None:
     while not cache.add(key, sending, _WAIT_SECONDS):
         first: _Sending | None = cache.get(key)
         # Another browser must not be handed these cookies, or a hostile page could sign it in.
-        if first and (first.digest != sending.digest or sending.browsers[0] not in first.browsers):
+        is_another = first and (
+            first.digest != sending.digest or sending.browsers[0] not in first.browsers
+        )
+        if is_another or (first and _has_signed_out_since(first)):
             cache.set(key, sending, _WAIT_SECONDS)
             break
         if first and first.location:
@@ -81,14 +91,20 @@ def _first_or_claim(key: str, sending: _Sending) -> _Sending | None:
     return None
 
 
-def _keep(key: str, sending: _Sending, response: HttpResponseBase) -> None:
-    """Keeps a redirect for a repeat of its form.
+def _has_signed_out_since(first: _Sending) -> bool:
+    session = first.cookies.get(settings.SESSION_COOKIE_NAME) if first.cookies else None
+    return bool(session and session.value and not SessionStore().exists(session.value))
 
-    Any other reply is a refusal or a question, which changed nothing.
-    """
+
+def _cannot_be_repeated(request: HttpRequest, response: HttpResponseBase) -> bool:
     if response.status_code != HttpResponseRedirect.status_code:
-        cache.delete(key)
-        return
+        return False  # a refusal or a question, which changed nothing
+    session = response.cookies.get(settings.SESSION_COOKIE_NAME)
+    is_replaced = session and session.value != request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+    return bool(is_replaced) or request.path_info.startswith(_RESETS)
+
+
+def _keep(key: str, sending: _Sending, response: HttpResponseBase) -> None:
     renewed = response.cookies.get(settings.CSRF_COOKIE_NAME)
     browsers = (*sending.browsers, renewed.value) if renewed else sending.browsers
     answered = _Sending(sending.digest, browsers, response["Location"], response.cookies)

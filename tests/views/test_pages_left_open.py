@@ -73,3 +73,18 @@ def test_a_way_in_left_open_while_another_tab_signs_in_goes_on(ann, page):
     reply = tab.post(page, fields | {"csrfmiddlewaretoken": stale, "next": "/stats/"}, follow=True)
     assert (reply.status_code, reply.wsgi_request.path) == (200, "/stats/")
     assert "You are already signed in as Ann" in text(reply)
+
+
+def test_leaving_the_boards_again_from_the_first_tab_is_done_again(as_ann):
+    first, second = (token_on(as_ann, "/accounts/") for _ in range(2))
+    for token, listed in ((first, 0), (second, 1), (first, 0)):
+        as_ann.post("/accounts/listing/", {"listed": listed, "csrfmiddlewaretoken": token})
+        assert Player.objects.get().listed == listed
+
+
+def test_signing_in_again_from_the_first_tab_is_done_again(ann, client):
+    fields = {"login": "Ann", "password": PASSWORD}
+    fields["csrfmiddlewaretoken"] = token_on(client, "/accounts/login/")
+    for path in ("login", "logout", "login"):
+        client.post(f"/accounts/{path}/", fields if path == "login" else {})
+    assert client.get("/accounts/").status_code == 200

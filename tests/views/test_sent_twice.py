@@ -98,12 +98,22 @@ def test_resetting_a_password(twice, ann, client, settings, mailoutbox):
     assert "Password changed" in page
 
 
-def test_adding_and_deleting_a_user_in_the_admin(twice, admin_client):
-    tab, page = twice(admin_client, "/admin/games/user/add/", username="Cy", **NEW)
-    assert "was added" in page
+@pytest.mark.parametrize("send", [at_once, after_a_lost_reply, after_the_reply])
+def test_the_admin_says_that_a_user_was_added_or_deleted_already(
+    transactional_db, admin_client, send
+):
+    def pages_after(path, **fields):
+        fields["csrfmiddlewaretoken"] = token_on(admin_client, path)
+        *replies, _ = send(admin_client, path, fields)
+        return " ".join(
+            text(each.client.get(each.url) if each.status_code == 302 else each) for each in replies
+        )
+
+    pages = pages_after("/admin/games/user/add/", username="Cy", **NEW)
+    assert (pages.count("was added"), "already exists" in pages) == (1, True)
     made = User.objects.get(username="Cy")
-    _, page = twice(tab, f"/admin/games/user/{made.pk}/delete/", post="yes")
-    assert "was deleted" in page
+    pages = pages_after(f"/admin/games/user/{made.pk}/delete/", post="yes")
+    assert (pages.count("was deleted successfully"), "Perhaps it was deleted" in pages) == (1, True)
 
 
 def test_another_browser_is_not_handed_the_reply(ann, client):
