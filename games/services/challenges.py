@@ -3,6 +3,8 @@
 import secrets
 from uuid import UUID, uuid4
 
+from django.utils.crypto import salted_hmac
+
 from games import time
 from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
@@ -66,15 +68,21 @@ def on_fresh_dice(
 ) -> Challenge:
     """Makes a challenge on new dice.
 
-    A form sends the `uuid` that it was given, so that sending it twice makes one challenge.
+    A form sends the `uuid` that it was given, so that sending it twice makes one challenge. Sent
+    with other choices, or once that one has closed, it makes another.
     """
     if not mode.takes_challenges:
         raise Unsuitable(what="the Traditional or the Classic card")
     maker = _lock_member(who, club)
-    known = Challenge.objects.filter(uuid=uuid).first() if uuid else None
-    if known and known.maker_id == maker.pk:
-        return known
-    made = Challenge(uuid=uuid if uuid and not known else uuid4(), mode=mode.key, club=club)
+    made = Challenge(uuid=uuid or uuid4(), mode=mode.key, club=club)
+    wanted = (maker.pk, made.mode, made.club_id, "" if maker.user_id else name)
+    while known := Challenge.objects.filter(uuid=made.uuid).first():
+        is_alike = (known.maker_id, known.mode, known.club_id, known.maker_name) == wanted
+        if is_alike and not known.is_closed(time.now()):
+            return known
+        # The same for a second tap, and not to be guessed from the first one's link.
+        digest = salted_hmac(__name__, ascii((made.uuid, wanted)), algorithm="sha256").digest()
+        made.uuid = UUID(bytes=digest[:16], version=4)
     return _saved(made, maker, name, secrets.token_hex(32), client)
 
 

@@ -9,8 +9,9 @@ from django.test import Client
 from django.urls import get_resolver
 
 from games import time
-from games.models import Game, Player
+from games.models import Challenge, Game, Player
 from games.rules import daily
+from tests.clubs import club_of
 from tests.factories import finished
 from tests.pages import text, url
 from tests.races.test_pairs import patterns
@@ -88,3 +89,16 @@ def test_signing_in_again_from_the_first_tab_is_done_again(ann, client):
     for path in ("login", "logout", "login"):
         client.post(f"/accounts/{path}/", fields if path == "login" else {})
     assert client.get("/accounts/").status_code == 200
+
+
+def test_the_new_challenge_form_sent_with_other_choices_makes_another(ann, as_ann):
+    fields = hidden_fields(as_ann.get("/challenges/")) | {"mode": "classic"}
+    changed = fields | {"mode": "traditional", "club": club_of(ann).uuid}
+    first, second, *repeats = (
+        as_ann.post("/challenges/", each).url for each in [fields, changed] * 2
+    )
+    assert repeats == [first, second]
+    made = Challenge.objects.order_by("pk").values_list("mode", "club__name")
+    assert list(made) == [("classic", None), ("traditional", "Family")]
+    as_ann.post(f"{first}close/")
+    assert as_ann.post("/challenges/", fields).url not in repeats
