@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import forms
@@ -51,10 +51,16 @@ class _LongSelect(forms.Select):
 class ClubForm(forms.Form):
     """The base of the club forms. By itself it has no fields, and confirms a question."""
 
-    def offer(self, names: Iterable[str]) -> None:
-        """Fills the form's list of members, if it has one. The service checks the name sent."""
+    def offer(self, names: Iterable[str], player_ids: Mapping[str, int] | None = None) -> None:
+        """Fills the form's list of members, if it has one. The service checks the member sent.
+
+        With their ids, a choice still means the same person after they change their name.
+        """
         if "member" in self.fields:
-            choices = [("", "Choose a member"), *((name, name) for name in names)]
+            values = (
+                (f"{player_ids[name]}:{name}" if player_ids else name, name) for name in names
+            )
+            choices = [("", "Choose a member"), *values]
             self.fields["member"].widget.choices = choices
 
 
@@ -67,7 +73,13 @@ class RenewForm(ClubForm):
 
 
 class MemberForm(ClubForm):
-    member = LineField("A member's name", "Choose a member.", 150, widget=_LongSelect)
+    member = LineField("A member's name", "Choose a member.", 170, widget=_LongSelect)
+    player_id: int | None = None  # where the choice came as `id:name`
+
+    def clean_member(self) -> str:
+        chosen = re.fullmatch("([0-9]{1,18}):(.+)", self.cleaned_data["member"])
+        self.player_id = int(chosen[1]) if chosen else None
+        return str(chosen[2] if chosen else self.cleaned_data["member"])
 
 
 class ResultForm(MemberForm):

@@ -79,6 +79,7 @@ class QuestionPage(TypedDict):
     form: Form
     everyone: list[str]
     others: list[str]
+    ids: dict[str, int]  # each member's player id, by name
     heir: str  # who would host if the reader left, where that would change
 
 
@@ -160,10 +161,12 @@ def question_page(club: Club, who: Identity, form: Form) -> QuestionPage:
     members = clubs.members_of(club)
     others = [each for each in members if each.user_id != who.user_id]
     hands_over = others and not any(each.is_host for each in others)
+    heir = clubs.next_host(club, besides=who.user_id) if hands_over else None
     return {
         "club": club,
         "form": form,
         "everyone": sorted((each.name for each in members), key=str.casefold),
         "others": sorted((each.name for each in others), key=str.casefold),
-        "heir": others[0].name if hands_over else "",
+        "ids": {each.name: each.player_id for each in members},
+        "heir": str(heir.player) if heir else "",
     }

@@ -46,6 +46,12 @@ def by_seniority(club: Club) -> QuerySet[Membership]:
     return club.memberships.order_by("joined_at", "pk")
 
 
+def next_host(club: Club, *, besides: int | None = None) -> Membership | None:
+    """The longest-standing member who can sign in or, if none can, the longest-standing."""
+    others = club.memberships.exclude(player__user=besides) if besides else club.memberships.all()
+    return others.order_by("-player__user__is_active", "joined_at", "pk").first()
+
+
 def members_of(club: Club) -> list[Member]:
     """The club's members, longest-standing first."""
     columns = ("player__user__username", "is_host", "player_id", "player__user_id")
@@ -59,6 +65,11 @@ def size_of(club: Club) -> int:
 def member_named(club: Club, name: str) -> Membership | None:
     members = club.memberships.select_related("player__user")
     return members.filter(player__user=User.objects.named(name)).first()
+
+
+def name_now(player_id: int) -> str:
+    """The player's username, or blank if their account has gone."""
+    return User.objects.filter(player=player_id).values_list("username", flat=True).first() or ""
 
 
 def is_host(who: Identity, club: Club) -> bool:

@@ -25,6 +25,10 @@ class NoSuchMember(Refusal):
     sentence = "Nobody called {name} is in this club."
 
 
+class CannotHost(Refusal):
+    sentence = "{name}’s account is deactivated, so they cannot be the host."
+
+
 class HostRemoved(Refusal):
     sentence = "You cannot remove yourself. Leave the club instead."
 
@@ -51,23 +55,29 @@ def rename(who: Identity, club: Club, name: str) -> None:
 
 
 @queued_transaction()
-def renew_invite(who: Identity, club: Club, old: str = "") -> None:
-    """Gives the club a new invite link.
+def renew_invite(who: Identity, club: Club, old: str = "") -> bool:
+    """Gives the club a new invite link, and returns whether it did.
 
     Naming the `old` invite keeps a second request from undoing the first one's link.
     """
     club = _lock_as_host(who, club)
-    if old in ("", club.invite):
-        club.invite = new_invite()
-        club.save(update_fields=["invite"])
+    if old not in ("", club.invite):
+        return False
+    club.invite = new_invite()
+    club.save(update_fields=["invite"])
+    return True
 
 
 @queued_transaction()
-def remove_member(who: Identity, club: Club, name: str) -> None:
-    if member := member_named(_lock_as_host(who, club), name):
-        if member.is_host:
-            raise HostRemoved
-        member.delete()
+def remove_member(who: Identity, club: Club, name: str) -> bool:
+    """Removes a member. Returns False if nobody of that name is in the club."""
+    member = member_named(_lock_as_host(who, club), name)
+    if member is None:
+        return False
+    if member.is_host:
+        raise HostRemoved
+    member.delete()
+    return True
 
 
 @queued_transaction()
@@ -79,6 +89,8 @@ def hand_over(who: Identity, club: Club, name: str) -> None:
     _lock_as_host(who, club)
     if heir is None:
         raise NoSuchMember(name=name)
+    if heir.player.user and not heir.player.user.is_active:
+        raise CannotHost(name=heir.player)
     club.memberships.filter(is_host=True).update(is_host=False)
     club.memberships.filter(pk=heir.pk).update(is_host=True)
 
@@ -105,8 +117,9 @@ def set_aside(who: Identity, club: Club, name: str, day: date, reason: str) -> N
 
 
 @queued_transaction()
-def put_back(who: Identity, club: Club, name: str, day: date) -> None:
+def put_back(who: Identity, club: Club, name: str, day: date) -> bool:
+    """Puts a member's day back on the club's boards. Returns False if it was not set aside."""
     member = member_named(_lock_as_host(who, club), name)
     if member is None:
         raise NoSuchMember(name=name)
-    club.set_asides.filter(player=member.player, date=day).delete()
+    return bool(club.set_asides.filter(player=member.player, date=day).delete()[0])

@@ -3,20 +3,20 @@
 from collections.abc import Collection
 
 from games.models import Club, Membership
-from games.queries.clubs import by_seniority
+from games.queries.clubs import next_host
 from games.services import deleting
 
 
 def settle(club: Club) -> None:
-    """Deletes a club that is empty, or makes the senior member host of one that has no host.
+    """Deletes a club that is empty, or finds a host for one that has none.
 
     Call it with the club locked.
     """
-    senior = by_seniority(club).first()
-    if senior is None:
+    heir = next_host(club)
+    if heir is None:
         deleting.delete_club(club)
     elif not club.memberships.filter(is_host=True).exists():
-        club.memberships.filter(pk=senior.pk).update(is_host=True)
+        club.memberships.filter(pk=heir.pk).update(is_host=True)
 
 
 def leave_every_club(player_ids: Collection[int]) -> None:

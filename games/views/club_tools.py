@@ -7,6 +7,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from games import time
@@ -14,7 +15,7 @@ from games.forms import clubs as forms
 from games.forms.play import is_set
 from games.models import Club
 from games.presenters.clubs import question_page
-from games.queries.clubs import is_host, own_club
+from games.queries.clubs import is_host, name_now, own_club
 from games.rules import Refusal
 from games.services import club_tools, clubs
 from games.views.club_access import members_club
@@ -31,7 +32,9 @@ def _form(request: HttpRequest, kind: type[forms.ClubForm], **initial: object) -
 
 def _ask(request: HttpRequest, club: Club, form: forms.ClubForm, question: str) -> HttpResponse:
     context = question_page(club, identify(request), form)
-    form.offer(context["everyone" if isinstance(form, forms.ResultForm) else "others"])
+    form.offer(
+        context["everyone" if isinstance(form, forms.ResultForm) else "others"], context["ids"]
+    )
     status = 422 if form.errors else 200
     return render(request, f"clubs/ask/{question}.html", context, status=status)
 
@@ -41,22 +44,33 @@ def _use_tool(
     club: Club,
     form: forms.ClubForm,
     question: str,
-    service: Callable[..., None],
+    service: Callable[..., bool | None],
     done: str,
     then: str = "",
+    unchanged: str = "",
 ) -> HttpResponse:
     """Calls a host's service if the form is valid, and otherwise asks its question.
 
-    The service takes the form's values in order. `done` is the message, and may name them.
+    The service takes the form's values in order. `done` is the message, or `unchanged` if the
+    service returns False, and either may name those values.
     """
     who = identify(request)
     if form.is_valid():
+        shown = dict(form.cleaned_data)
+        if isinstance(form, forms.MemberForm) and form.player_id:
+            form.cleaned_data["member"] = name_now(form.player_id)
+            shown["member"] = form.cleaned_data["member"] or shown["member"]
         try:
-            service(who, club, *form.cleaned_data.values())
+            was_done = service(who, club, *form.cleaned_data.values()) is not False
+        except club_tools.NoSuchMember:
+            form.add_error(None, str(club_tools.NoSuchMember(name=shown["member"])))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
-            messages.success(request, done.format(**form.cleaned_data))
+            if was_done:
+                messages.success(request, done.format(**shown))
+            else:
+                messages.info(request, unchanged.format(**shown))
             return redirect(then or club)
     if not is_host(who, club):
         return problem(request, 403, club_tools.NotHost.sentence)
@@ -68,7 +82,8 @@ def _ends_membership(view: ClubView) -> ClubView:
 
     @wraps(view)
     def repeatable(request: HttpRequest, uuid: UUID) -> HttpResponse:
-        if is_set(request.POST, "asked") and not own_club(identify(request), uuid):
+        who = identify(request)
+        if is_set(request.POST, "asked") and who.user_id and not own_club(who, uuid):
             return redirect("friends")
         return view(request, uuid)
 
@@ -106,14 +121,16 @@ def renew(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club = members_club(request, uuid)
     form = _form(request, forms.RenewForm, invite=club.invite)
     done = "The club has a new link. The old one no longer works."
-    return _use_tool(request, club, form, "renew", club_tools.renew_invite, done)
+    same = _("That link had been renewed already.")
+    return _use_tool(request, club, form, "renew", club_tools.renew_invite, done, unchanged=same)
 
 
 @get_or_post
 def remove(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.MemberForm)
     done = "{member} is out of the club."
-    return _use_tool(request, club, form, "remove", club_tools.remove_member, done)
+    same = _("Nobody called {member} is in this club.")
+    return _use_tool(request, club, form, "remove", club_tools.remove_member, done, unchanged=same)
 
 
 @get_or_post
@@ -135,4 +152,5 @@ def set_aside(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def put_back(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ResultForm)
     done = "{member}'s result of {date} is not set aside any more."
-    return _use_tool(request, club, form, "put_back", club_tools.put_back, done)
+    same = _("That result of {member}’s was not set aside.")
+    return _use_tool(request, club, form, "put_back", club_tools.put_back, done, unchanged=same)

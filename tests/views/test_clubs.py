@@ -264,3 +264,12 @@ def test_a_form_sent_twice_says_once_what_it_did(club, as_ann):
     for _ in range(2):
         reply = as_ann.post(f"{club.get_absolute_url()}renew/", {"invite": club.invite})
     assert text(as_ann.get(reply.url)).count("The club has a new link") == 1
+
+
+def test_a_deactivated_member_does_not_become_the_host(ann, as_ann, bob):
+    club = club_of(ann, bob, UserFactory(username="Cy"))
+    User.objects.filter(username="Bob").update(is_active=False)
+    assert "is deactivated" in text(as_ann.post(url(club, "hand-over/"), {"member": "Bob"}))
+    assert "Cy will become the host" in text(as_ann.get(url(club, "leave/")))
+    as_ann.post(url(club, "leave/"))
+    assert roster(club) == ["Bob", "Cy*"]

@@ -11,8 +11,9 @@ from django.urls import get_resolver
 from games import time
 from games.models import Challenge, Game, Player
 from games.rules import daily
-from tests.clubs import club_of
-from tests.factories import finished
+from games.services import accounts
+from tests.clubs import club_of, roster
+from tests.factories import UserFactory, finished
 from tests.pages import text, url
 from tests.races.test_pairs import patterns
 from tests.views.test_sent_twice import token_on
@@ -102,3 +103,42 @@ def test_the_new_challenge_form_sent_with_other_choices_makes_another(ann, as_an
     assert list(made) == [("classic", None), ("traditional", "Family")]
     as_ann.post(f"{first}close/")
     assert as_ann.post("/challenges/", fields).url not in repeats
+
+
+def choice_of(name, page):
+    return unescape(re.search(rf'<option value="([^"]*)">{name}</option>', page.text)[1])
+
+
+@pytest.mark.parametrize(
+    ("tool", "said", "left"),
+    [
+        ("remove", "Rob is out", ["Ann*", "Bob"]),
+        ("hand-over", "Rob is the host", ["Ann", "Rob*", "Bob"]),
+    ],
+)
+def test_a_hosts_form_means_the_member_it_showed(ann, as_ann, bob, tool, said, left):
+    cy = UserFactory()
+    form = url(club := club_of(ann, bob, cy), f"{tool}/")
+    chosen = choice_of("Bob", as_ann.get(form))
+    accounts.rename(bob, "Rob")
+    accounts.rename(cy, "Bob")
+    assert said in text(as_ann.post(form, {"member": chosen}, follow=True))
+    assert roster(club) == left
+
+
+def test_a_host_is_not_told_that_something_was_done_when_it_was_not(clock, ann, as_ann, bob):
+    club = club_of(ann, bob)
+    for tool, fields, said, unsaid in [
+        ("remove", {"member": "Rob"}, "Nobody called Rob is in this club", "is out"),
+        ("remove", {"member": "999:Bob"}, "Nobody called Bob is in this club", "is out"),
+        ("renew", {"invite": "old"}, "renewed already", "has a new link"),
+        ("put-back", {"member": "Bob", "date": time.today()}, "was not set aside", "any more"),
+    ]:
+        page = text(as_ann.post(url(club, f"{tool}/"), fields, follow=True))
+        assert (said in page, unsaid in page) == (True, False), tool
+    assert roster(club) == ["Ann*", "Bob"]
+
+
+def test_leaving_a_club_while_signed_out_asks_to_sign_in(ann, client):
+    reply = client.post(url(club_of(ann), "leave/"), {"asked": 1})
+    assert (reply.status_code, "Sign in if you are a member" in text(reply)) == (404, True)
