@@ -53,6 +53,7 @@ def any_game(random, player):
     game.is_replay, game.joined_late = (mode.dated and random.random() < 0.2 for _ in "12")
     if mode.takes_challenges and random.random() < 0.9:
         game.for_challenge, game.challenge = random.random() < 0.8, any_challenge(random, mode)
+        game.sealed_until = game.challenge.closes_at if game.challenge else random.choice(MOMENTS)
     game.save()
     if mode.dated and random.random() < 0.3:
         remove(random, player, game)

@@ -77,6 +77,9 @@ class Game(models.Model):
     missed_close = models.BooleanField(
         default=False, help_text="Still open when its maker closed the challenge."
     )
+    sealed_until = models.DateTimeField(
+        null=True, blank=True, help_text="When its challenge closes. It outlives the challenge."
+    )
     held = models.CharField(max_length=5, blank=True, help_text="The selection, between rolls.")
 
     # Copied from the log so that lists need not replay it: see services.figures.

@@ -79,6 +79,7 @@ class NoChallenge(StrEnum):
 
     MODE = "a solo Traditional or Classic game"
     ENTRY = "a game on dice of its own"
+    USED = "a game that has not been a challenge before"
     UNFINISHED = "a finished game"
     COACHED = "a game played without hints"
 
@@ -89,6 +90,8 @@ def why_no_challenge(game: Game) -> NoChallenge | None:
         return NoChallenge.MODE
     if game.for_challenge:
         return NoChallenge.ENTRY
+    if game.sealed_until and not game.challenge_id:  # others may know its dice
+        return NoChallenge.USED
     if game.logged_status != Status.FINISHED:
         return NoChallenge.UNFINISHED
     return NoChallenge.COACHED if game.coached else None

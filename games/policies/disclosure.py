@@ -6,7 +6,6 @@ from enum import StrEnum
 from django.db.models import Q
 
 from games.models import Challenge, Game
-from games.models.challenge import is_open
 from games.models.game import has_status
 from games.rules import MODE_NAMES, Status, daily, mode_named
 from games.solver import review
@@ -23,6 +22,11 @@ class DiceHidden(StrEnum):
     OWN_ENTRY = "You are still playing these dice, so they show only once your own entry has ended."
 
 
+def is_sealed(game: Game, now: datetime) -> bool:
+    """Whether the game's challenge has yet to close, or would have if it had not been deleted."""
+    return game.sealed_until is not None and now < game.sealed_until
+
+
 def why_seed_hidden(game: Game, now: datetime) -> SeedHidden | None:
     """Why the game's owner may not see its seed yet, if there is a reason.
 
@@ -30,13 +34,12 @@ def why_seed_hidden(game: Game, now: datetime) -> SeedHidden | None:
     """
     if game.status(now) is Status.PLAYING:
         return SeedHidden.PLAYING
-    is_contested = game.for_challenge and game.challenge and not game.challenge.is_closed(now)
-    return SeedHidden.CHALLENGE if is_contested else None
+    return SeedHidden.CHALLENGE if game.for_challenge and is_sealed(game, now) else None
 
 
 # Kept for released programs: use `why_seed_hidden`.
 def seed_shown(now: datetime) -> Q:
-    contested = Q(for_challenge=True, challenge__isnull=False) & is_open(now, "challenge__")
+    contested = Q(for_challenge=True, sealed_until__gt=now)
     return ~has_status(Status.PLAYING, now) & ~contested
 
 
@@ -68,7 +71,7 @@ def why_dice_hidden(game: Game, readers_own: Game | None, now: datetime) -> Dice
         return DiceHidden.DAILY
     if game.challenge and readers_own:
         return DiceHidden.OWN_ENTRY
-    return DiceHidden.CHALLENGE if game.challenge and not game.challenge.is_closed(now) else None
+    return DiceHidden.CHALLENGE if is_sealed(game, now) else None
 
 
 def _is_open(game: Game | None) -> bool:

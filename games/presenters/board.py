@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from games.policies import disclosure
 from games.presenters import board_facts, pieces, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
 from games.presenters.board_state import BoardState
@@ -78,8 +79,9 @@ class Board(BoardState):
 
     @property
     def _keeps_its_records(self) -> bool:
-        """Whether the lines above the board are unchanged by a move: the game and its day go on."""
-        return not self.has_ended and self.day in (None, daily.day_of(self.now))
+        """Whether the lines above the board are unchanged by a move: its day or challenge goes on."""
+        has_closed = self.game and self.is_entry and not disclosure.is_sealed(self.game, self.now)
+        return not (self.has_ended or has_closed) and self.day in (None, daily.day_of(self.now))
 
     def _urls(self, asking: str) -> Urls:
         state, addresses = self.state, self.addresses

@@ -7,6 +7,7 @@ from games.models import Game, Identity
 from games.presenters import board_state
 from games.presenters.board_state import BoardState, attempt_name
 from games.queries import bests, own_days
+from games.queries.challenges import visible_challenge
 from games.queries.daily import own_results
 from games.rules import daily, fingerprint
 
@@ -28,6 +29,8 @@ class Records(TypedDict):
     fingerprint: str
     last_chance: LastChance | None
     can_rank: bool  # in its challenge
+    has_left_club: bool  # that its challenge belongs to
+    closes_in: timedelta | None  # its challenge, if the game can rank there
     # The rest are a Daily's.
     is_today: NotRequired[bool]
     next_in: NotRequired[timedelta]
@@ -39,11 +42,16 @@ class Records(TypedDict):
 
 def records(board: BoardState) -> Records:
     game, now = board.game, board.now
+    entered = game.challenge if game and not board.has_ended else None
+    challenge = visible_challenge(board.who, entered.uuid) if entered else None
+    closes_in = challenge.closes_at - now if challenge and not challenge.is_closed(now) else None
     found = Records(
         best=bests.best_score(board.who, board.state.mode, now),
         fingerprint=fingerprint(game.seed) if game else "",
         last_chance=last_chance(board.who, now),
-        can_rank=bool(game and game.challenge and not game.challenge.is_closed(now)),
+        can_rank=closes_in is not None,
+        has_left_club=bool(entered and not challenge),
+        closes_in=closes_in,
     )
     if board.day is None:
         return found

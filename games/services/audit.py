@@ -65,6 +65,8 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
     due = figures(game, state, log)
     if not set(game.held) <= set(to_digits(DICE)):  # any selection of real dice is sound
         due["held"] = to_digits(state.held)
+    if game.challenge:
+        due["sealed_until"] = game.challenge.closes_at
     wrong = differing(game, due)
     sentences = [
         f"{name} is stored as {getattr(game, name)}, but the log gives {value}."

@@ -103,7 +103,9 @@ def from_game(who: Identity, game: Game, *, name: str = "", club: Club | None = 
             raise AlreadyAChallenge
         return game.challenge
     made = _saved(Challenge(mode=game.mode, club=club), maker, name, game.seed, None)
-    Game.objects.filter(pk=game.pk).update(challenge=made, entrant_name=made.maker_name)
+    Game.objects.filter(pk=game.pk).update(
+        challenge=made, entrant_name=made.maker_name, sealed_until=made.closes_at
+    )
     return made
 
 
@@ -172,7 +174,7 @@ def enter(
     if entries.count() >= ENTRIES:
         raise Full
     game = play.unplayed_game(player, challenge.mode_rules, None, (), now)
-    game.seed, game.challenge, game.for_challenge = challenge.seed, challenge, True
+    make_an_entry(game, challenge)
     game.entrant_name = "" if player.user_id else _guests_name(challenge, player, name)
     if client:
         limits.count_new_game(client, now)
@@ -180,6 +182,12 @@ def enter(
     if roll:
         play.act(game, Action(Kind.ROLL), log=[])
     return game
+
+
+def make_an_entry(game: Game, challenge: Challenge) -> None:
+    """Puts a game that has yet to be saved on the challenge's dice."""
+    game.seed, game.challenge, game.for_challenge = challenge.seed, challenge, True
+    game.sealed_until = challenge.closes_at
 
 
 def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
@@ -200,8 +208,9 @@ def close(who: Identity, challenge: Challenge) -> None:
     if not challenge.is_closed(now):
         challenge.closed_at = now
         challenge.save(update_fields=["closed_at"])
-        in_play = lock_all(challenge.entries.filter(logged_status=Status.PLAYING))
-        Game.objects.filter(pk__in=in_play).update(missed_close=True)
+        lock_all(challenge.entries.all())
+        challenge.entries.update(sealed_until=now)
+        challenge.entries.filter(logged_status=Status.PLAYING).update(missed_close=True)
 
 
 @queued_transaction()

@@ -143,7 +143,7 @@ def _play_game(
     day = daily.day_of(now) if mode.dated else None
     game = unplayed_game(player, mode, day, [str(player), *_RIVALS], now)
     if challenge:
-        game.seed, game.challenge, game.for_challenge = challenge.seed, challenge, True
+        challenges.make_an_entry(game, challenge)
     state = game.opening_state()
     log: list[Entry] = []
     moves = []

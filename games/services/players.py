@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db.models import Q, QuerySet
 
 from games import time
-from games.models import Game, Identity, Player, Removal, User
+from games.models import Challenge, Game, Identity, Player, Removal, User
 from games.policies import counting
 from games.rules import Refusal, daily
 from games.services import deleting, evidence, standings, succession
@@ -113,7 +113,9 @@ def delete_account(user: User) -> None:
 
 
 def _prepare_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
-    succession.leave_every_club(deleting.lock_for_players(players, users))
+    owners = deleting.lock_for_players(players, users)
+    succession.leave_every_club(owners)
+    Challenge.objects.filter(maker__in=owners).update(maker_name="")
 
 
 def delete_players(players: QuerySet[Player]) -> int:

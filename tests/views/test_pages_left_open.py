@@ -10,11 +10,12 @@ from django.urls import get_resolver
 
 from games import time
 from games.models import Challenge, Game, Player
-from games.rules import daily
-from games.services import accounts
+from games.models.challenge import LIFETIME
+from games.rules import MODES, daily
+from games.services import accounts, challenges
 from tests.clubs import club_of, roster
-from tests.factories import UserFactory, finished
-from tests.pages import text, url
+from tests.factories import UserFactory, finished, identity
+from tests.pages import HTMX, text, url
 from tests.races.test_pairs import patterns
 from tests.views.test_sent_twice import token_on
 from tests.visitor import PASSWORD
@@ -142,3 +143,13 @@ def test_a_host_is_not_told_that_something_was_done_when_it_was_not(clock, ann, 
 def test_leaving_a_club_while_signed_out_asks_to_sign_in(ann, client):
     reply = client.post(url(club_of(ann), "leave/"), {"asked": 1})
     assert (reply.status_code, "Sign in if you are a member" in text(reply)) == (404, True)
+
+
+@pytest.mark.parametrize("how", ["closed", "expired"])
+def test_the_next_move_says_that_the_challenge_has_closed(clock, ann, as_ann, how):
+    challenge = challenges.on_fresh_dice(identity(ann), MODES["classic"])
+    entry = challenges.enter(identity(ann), challenge)
+    assert 'data-then="The challenge has closed' in as_ann.get(url(entry)).text
+    assert "has closed" not in text(as_ann.post(url(entry, "roll/"), {"step": 0}, headers=HTMX))
+    challenges.close(identity(ann), challenge) if how == "closed" else clock.shift(LIFETIME)
+    assert "has closed" in text(as_ann.post(url(entry, "roll/"), {"step": 1}, headers=HTMX))
