@@ -3,11 +3,12 @@
 from datetime import date
 from enum import StrEnum
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, F, OuterRef, Q
 
-from games.models import Challenge, Game, Player, Removal
+from games.models import Challenge, Game, Membership, Player, Removal
 from games.models.challenge import LIFETIME
 from games.models.game import ended_in_time
+from games.policies import counting
 from games.rules import Status
 
 
@@ -58,6 +59,20 @@ def listed() -> Q:
 
 def is_hidden(player: str = "pk") -> Exists:
     return Exists(Removal.objects.in_force().filter(player=OuterRef(player), game=None))
+
+
+def on_challenge_boards() -> Q:
+    """Matches the entries that their challenge lists. In a club's, only present members' are."""
+    is_member = Membership.objects.filter(
+        club=OuterRef("challenge__club"), player=OuterRef("player")
+    )
+    return counting.first_attempts() & (Q(challenge__club=None) | Exists(is_member))
+
+
+def ranked_entries() -> Q:
+    """The query form of `why_entry_unranked`."""
+    in_time = Q(last_move_at__lte=F("challenge__created_at") + LIFETIME, missed_close=False)
+    return Q(logged_status=Status.FINISHED) & in_time
 
 
 def why_entry_unranked(entry: Game, challenge: Challenge) -> Unranked | None:

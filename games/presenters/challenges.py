@@ -7,13 +7,13 @@ from typing import NamedTuple, TypedDict
 from games.models import Challenge, Identity
 from games.policies import disclosure
 from games.presenters.places import OwnPlace
-from games.queries.challenges import Entry, entries_of, is_player, name_of
+from games.queries.challenges import Entry, entries_of, is_player, may_close, name_of
 from games.rules import Status, fingerprint
 
 
 class Row(NamedTuple):
     entry: Entry
-    is_guest: bool
+    is_guest: bool  # and their name does not say so
     can_compare: bool
 
 
@@ -21,6 +21,7 @@ class ChallengePage(TypedDict):
     challenge: Challenge
     maker: str
     is_maker: bool
+    can_close: bool
     is_closed: bool
     title: str  # these two are also what a link to it unfurls with
     summary: str
@@ -88,6 +89,7 @@ def challenge_page(
         "challenge": challenge,
         "maker": maker,
         "is_maker": is_player(challenge.maker, who),
+        "can_close": not is_closed and may_close(who, challenge),
         "is_closed": is_closed,
         "title": f"{maker}’s Yacht Dice challenge"
         if is_closed
@@ -96,7 +98,7 @@ def challenge_page(
         "rows": [
             Row(
                 each,
-                not each.game.player.user_id,
+                not each.game.player.user_id and each.name == each.game.entrant_name,
                 has_ended(own) and has_ended(each) and not each.is_own,
             )
             for each in entries

@@ -1,15 +1,22 @@
 """A challenge and its entries, and the challenges that concern one player."""
 
+from collections import defaultdict
+from collections.abc import Collection
 from datetime import datetime, timedelta
+from functools import reduce
+from operator import or_
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Q, Subquery
+from django.db.models import Count, Max, Q, Subquery
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
 
+from games import names
 from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player
 from games.policies import counting
-from games.policies.ranking import Unranked, why_entry_unranked
+from games.policies.ranking import Unranked, on_challenge_boards, ranked_entries, why_entry_unranked
+from games.queries.clubs import is_host
 from games.rules import Status
 from games.rules.ranks import Ranks
 
@@ -20,6 +27,7 @@ _ENTRY_COLUMNS = (
     *("uuid", "mode", "seed", "challenge", "for_challenge", "entrant_name", "missed_close", "held"),
     *("started_at", "last_move_at", "log_length", "logged_status", "score"),
     *("player__guest_key", "player__user__username"),
+    *("player__user__look", "player__user__written_look"),
 )
 
 
@@ -71,14 +79,16 @@ def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
 
 def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
     """The challenge's entries by rank, then the unranked ones in the order that they began."""
-    standing = challenge.entries.filter(counting.first_attempts()).select_related("player__user")
+    standing = challenge.entries.filter(on_challenge_boards()).select_related("player__user")
     in_order = standing.only(*_ENTRY_COLUMNS).order_by("started_at", "pk")
     games = {game: why_entry_unranked(game, challenge) for game in in_order}
     ranks = Ranks(game.score for game, unranked in games.items() if not unranked)
+    accounts = [game.player.user for game in games if game.player.user]
+    taken = {look for user in accounts for look in (user.look, user.written_look)}
     entries = [
         Entry(
             game,
-            name_of(game.player, game.entrant_name),
+            _entrants_name(game, taken),
             None if unranked else ranks.of(game.score),
             unranked,
             is_player(game.player, who),
@@ -88,16 +98,45 @@ def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
     return sorted(entries, key=lambda entry: entry.rank or len(entries) + 1)
 
 
+def _entrants_name(entry: Game, accounts_looks: set[str]) -> str:
+    """An account may enter after a guest of its name, or take that name. The guest gives way."""
+    name = name_of(entry.player, entry.entrant_name)
+    if entry.player.user or not accounts_looks or accounts_looks.isdisjoint(names.looks(name)):
+        return name
+    return _("%(name)s (guest)") % {"name": name}
+
+
+def may_close(who: Identity, challenge: Challenge) -> bool:
+    """Whether the visitor made the challenge, or hosts its club."""
+    return is_player(challenge.maker, who) or bool(challenge.club and is_host(who, challenge.club))
+
+
+def winners_of(challenges: Collection[Challenge]) -> dict[int, list[str]]:
+    """The names of those in first place, by each challenge's id."""
+    ranked = Game.objects.filter(on_challenge_boards(), ranked_entries(), challenge__in=challenges)
+    tops = [
+        Q(challenge=pk, score=top)
+        for pk, top in ranked.values_list("challenge").annotate(top=Max("score"))
+    ]
+    first = ranked.filter(reduce(or_, tops)) if tops else ranked.none()
+    winners = defaultdict(list)
+    for pk, account, guest in first.values_list(
+        "challenge", "player__user__username", "entrant_name"
+    ):
+        winners[pk].append(account or guest)
+    return winners
+
+
 def names_taken(challenge: Challenge, *, besides: Player) -> list[str]:
     """The names that the challenge's entrants and its maker go by."""
     entries = challenge.entries.filter(counting.first_attempts())
-    names = [
+    taken = [
         account or guest
         for account, guest in entries.values_list("player__user__username", "entrant_name")
     ]
     if challenge.maker and challenge.maker != besides:
-        names.append(name_of(challenge.maker, challenge.maker_name))
-    return names
+        taken.append(name_of(challenge.maker, challenge.maker_name))
+    return taken
 
 
 def last_name_given(who: Identity) -> str:
@@ -132,7 +171,7 @@ def _concerns(pks: list[int], own: GameQuerySet) -> list[Concern]:
     entries = own.filter(challenge__in=pks).values_list("challenge", "logged_status", "score")
     standing = {pk: (status, score) for pk, status, score in entries}
     counts = (
-        Game.objects.filter(counting.first_attempts(), challenge__in=pks)
+        Game.objects.filter(on_challenge_boards(), challenge__in=pks)
         .values_list("challenge")
         .annotate(size=Count("*"), finished=Count("pk", filter=Q(logged_status=Status.FINISHED)))
     )

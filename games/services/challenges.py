@@ -3,6 +3,7 @@
 import secrets
 from uuid import UUID, uuid4
 
+from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from games import time
@@ -11,7 +12,8 @@ from games.models.challenge import is_open
 from games.names import passes_for
 from games.policies import counting
 from games.policies.counting import why_no_challenge
-from games.queries.challenges import is_player, names_taken
+from games.policies.ranking import on_challenge_boards
+from games.queries.challenges import may_close, names_taken
 from games.rules import Action, Kind, Mode, Refusal, Status
 from games.services import deleting, limits, play, players
 from games.services.transactions import lock_again, lock_all, queued_transaction
@@ -41,7 +43,7 @@ class Full(Refusal):
 
 
 class NotTheMaker(Refusal):
-    sentence = "Only whoever made a challenge can close it."
+    sentence = "Only whoever made a challenge, or the host of its club, can close it."
 
 
 class NotAnEntrant(Refusal):
@@ -143,7 +145,8 @@ def _saved(made: Challenge, maker: Player, name: str, seed: str, client: str | N
     now = time.now()
     if not (maker.user_id or name):
         raise NoName
-    if maker.challenges.filter(is_open(now)).count() >= OPEN_CHALLENGES:
+    within_reach = Q(club=None) | Q(club__in=maker.memberships.values("club"))
+    if maker.challenges.filter(is_open(now), within_reach).count() >= OPEN_CHALLENGES:
         raise TooManyChallenges
     if client:
         limits.count_new_game(client, now)
@@ -171,7 +174,7 @@ def enter(
         return entry
     if challenge.is_closed(now):
         raise Closed
-    if entries.count() >= ENTRIES:
+    if entries.filter(on_challenge_boards()).count() >= ENTRIES:
         raise Full
     game = play.unplayed_game(player, challenge.mode_rules, None, (), now)
     make_an_entry(game, challenge)
@@ -201,9 +204,9 @@ def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
 
 @queued_transaction()
 def close(who: Identity, challenge: Challenge) -> None:
-    """Closes the maker's challenge. Entries still open can be finished, unranked."""
+    """Closes a challenge, for its maker or its club's host. Entries still open can be finished, unranked."""
     challenge, now = lock_again(challenge), time.now()
-    if not is_player(challenge.maker, who):
+    if not may_close(who, challenge):
         raise NotTheMaker
     if not challenge.is_closed(now):
         challenge.closed_at = now

@@ -7,10 +7,11 @@ import pytest
 from games.models import Challenge
 from games.models.challenge import LIFETIME
 from games.rules import MODES
-from games.services import challenges, clubs, players, shares
+from games.services import challenges, club_tools, clubs, players, shares
 from tests.clubs import club_of
-from tests.factories import finished, identity, play_on
+from tests.factories import UserFactory, finished, identity, play_on
 from tests.pages import text, url
+from tests.strategies import best
 from tests.views.test_challenges import board, enter, games_stay_sound, listed  # noqa: F401
 
 
@@ -47,3 +48,45 @@ def test_an_expired_guests_name_is_not_kept(clock, guest, ann):
     clock.shift(timedelta(days=367))
     assert players.delete_expired_guests() == 1
     assert Challenge.objects.get().maker_name == ""
+
+
+@pytest.mark.parametrize("how", ["leaves", "is removed"])
+def test_whoever_is_out_of_the_club_is_off_its_challenge(club, ann, bob, as_ann, client_of, how):
+    challenge, as_bob = made_by(bob, club), client_of(bob)
+    play_on(enter(ann, challenge))
+    entry = enter(bob, challenge)
+    if how == "leaves":
+        clubs.leave(identity(bob), club)
+    else:
+        club_tools.remove_member(identity(ann), club, "Bob")
+    assert "not in this challenge’s club" in text(as_bob.get(url(entry)))
+    play_on(entry, best)
+    assert [(rank, name) for rank, name, *_ in listed(as_ann, challenge)] == [(1, "Ann")]
+    assert "1 entry" in text(as_ann.get("/friends/"))
+    assert f"You scored {entry.score}" in text(as_bob.get(url(entry)))
+
+    clubs.join(identity(bob), club.invite)
+    assert as_bob.post(url(challenge, "play/")).url == url(entry)
+    assert len(listed(as_ann, challenge)) == 2
+
+
+def test_the_host_can_close_any_of_the_clubs_challenges(club, ann, bob, as_ann, client_of):
+    cy = UserFactory()
+    clubs.join(identity(cy), club.invite)
+    challenge, public = made_by(bob, club), made_by(bob)
+    for client, subject, may in [
+        (client_of(cy), challenge, False),
+        (as_ann, public, False),
+        (as_ann, challenge, True),
+    ]:
+        assert ("Close it early" in text(client.get(url(subject)))) is may
+        assert client.post(url(subject, "close/")).status_code == (302 if may else 403)
+        assert board(client, subject)["closed"] is may
+
+
+def test_a_guest_gives_way_to_an_account_of_the_same_name(ann, bob, guest, as_ann):
+    challenge = made_by(ann)
+    enter(guest, challenge, "BOB")
+    enter(bob, challenge)
+    assert [name for _, name, *_ in listed(as_ann, challenge)] == ["BOB (guest)", "Bob"]
+    assert text(as_ann.get(url(challenge))).count("(guest)") == 1
