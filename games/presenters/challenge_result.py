@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from games.models import Game, Identity
 from games.policies.ranking import Unranked
-from games.presenters.challenges import own_entry, place_of
+from games.presenters.challenges import others_results, own_entry, place_of
 from games.presenters.places import OwnPlace
 from games.queries.challenges import Entry, entries_of, visible_challenge
 
@@ -14,6 +14,7 @@ class ChallengeResult(NamedTuple):
     place: OwnPlace | None  # None until there is someone to be placed against
     to_beat: Entry | None  # the best of the others
     remark: str
+    results: int = 0  # other people's finished entries, which the place takes in
 
 
 def challenge_result(game: Game, who: Identity) -> ChallengeResult | None:
@@ -36,4 +37,5 @@ def challenge_result(game: Game, who: Identity) -> ChallengeResult | None:
         if own.unranked is Unranked.LATE
         else ""
     )
-    return ChallengeResult(url, place_of(own, entries) if rival else None, rival, remark)
+    place = place_of(own, entries) if rival else None
+    return ChallengeResult(url, place, rival, remark, others_results(entries))

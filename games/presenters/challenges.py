@@ -1,6 +1,6 @@
 """A challenge's page and its JSON."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import NamedTuple, TypedDict
 
@@ -55,6 +55,10 @@ class ChallengeJson(TypedDict):
 
 def own_entry(entries: list[Entry]) -> Entry | None:
     return next((entry for entry in entries if entry.is_own), None)
+
+
+def others_results(entries: Iterable[Entry]) -> int:
+    return sum(not entry.is_own and entry.score is not None for entry in entries)
 
 
 def place_of(own: Entry | None, entries: list[Entry]) -> OwnPlace | None:

@@ -14,6 +14,7 @@ from games.presenters.daily_result import DailyResult, daily_result
 from games.presenters.next_steps import Step, next_steps
 from games.presenters.places import beside_best_play
 from games.presenters.review import WholePoints
+from games.queries.clubs import is_in_a_club
 from games.queries.daily import marks_of, removal_of
 from games.queries.shares import share_of
 from games.rules import Status
@@ -60,7 +61,9 @@ class Ending(TypedDict):
     removal: Removal | None
     challenge: ChallengeResult | None
     can_challenge: bool
+    has_clubs: bool  # that such a challenge could be for
     shared_at: str  # its read-only link, if it has one
+    link_hides_dice: bool
     attempt: NotRequired[str]
     daily: NotRequired[DailyResult]
     share: NotRequired[str]
@@ -79,6 +82,7 @@ def ending(
     seats = _seats(board, has_review)
     challenge = challenge_result(game, board.who)
     headline = _headline(board, game, seats)
+    can_challenge = not (why_no_challenge(game) or game.challenge_id or board.token or board.damage)
     found = Ending(
         headline=str(headline),
         headline_parts=headline,
@@ -99,9 +103,9 @@ def ending(
         removal=removal_of(game),
         challenge=challenge,
         shared_at=absolute(share.get_absolute_url()) if share else "",
-        can_challenge=not (
-            why_no_challenge(game) or game.challenge_id or board.token or board.damage
-        ),
+        link_hides_dice=bool(share and disclosure.why_dice_hidden(game, None, board.now)),
+        can_challenge=can_challenge,
+        has_clubs=can_challenge and is_in_a_club(board.who),
     )
     if game.date:
         found["attempt"] = board.attempt

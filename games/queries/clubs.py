@@ -27,6 +27,10 @@ def clubs_of(who: Identity) -> QuerySet[Club]:
     return clubs.order_by(Lower("name"), "pk")
 
 
+def is_in_a_club(who: Identity) -> bool:
+    return clubs_of(who).exists()
+
+
 def own_club(who: Identity, uuid: UUID) -> Club | None:
     return clubs_of(who).filter(uuid=uuid).first()
 

@@ -1,7 +1,9 @@
 """Renders a board: the whole page, or the part that htmx swaps."""
 
+from collections.abc import Mapping
 from datetime import date
 from functools import partial
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -21,7 +23,7 @@ from games.presenters.markup import hidden_fields
 from games.queries.games import Snapshot, has_finished_daily, latest_table
 from games.queries.log import log_of, salvaged
 from games.rules import Mode, State, daily
-from games.views import moment
+from games.views import friends, moment
 from games.views.access import own_games, own_snapshot
 from games.views.errors import is_htmx
 from games.visitors import identify, token_of
@@ -97,6 +99,20 @@ def show(
         after_move=after_move,
         just_ended=moment.has_just_ended(request, board),
     )
+    ending = context["ending"]
+    if not (ending and ending["challenge"] and board.game and board.game.challenge):
+        return _rendered(request, board, context, status)
+    # An entry's result sheet shows its place, so the results so far are no longer news.
+    seen = friends.note_seen(request, board.game.challenge, ending["challenge"].results)
+    response = _rendered(request, board, {**context, **friends.menu_mark(request)}, status)
+    if ending["challenge"].results:
+        friends.remember_seen(response, seen)
+    return response
+
+
+def _rendered(
+    request: HttpRequest, board: Board, context: Mapping[str, Any], status: int
+) -> HttpResponse:
     if is_htmx(request) and "HX-History-Restore-Request" not in request.headers:
         return HttpResponse(render_to_string("play/board.html", context), status=status)
     # Only the whole page has a masthead, so no move pays for this.

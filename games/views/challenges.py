@@ -15,7 +15,13 @@ from games.addresses import absolute
 from games.forms import play as parse
 from games.forms.challenges import parse_id
 from games.models import Challenge, Club, Game, Identity
-from games.presenters.challenges import challenge_json, challenge_page, has_ended, own_entry
+from games.presenters.challenges import (
+    challenge_json,
+    challenge_page,
+    has_ended,
+    others_results,
+    own_entry,
+)
 from games.presenters.side_by_side import side_by_side_page
 from games.queries.challenges import entries_of, last_name_given, visible_challenge
 from games.queries.clubs import clubs_of, own_club
@@ -141,10 +147,10 @@ def _show(
     )
     if context["is_maker"] and not context["name"]:
         context["name"] = challenge.maker_name
-    results = sum(not row.entry.is_own and row.entry.score is not None for row in context["rows"])
-    seen = friends.note_seen(request, challenge, results)
+    results = others_results(row.entry for row in context["rows"])
+    seen = friends.note_seen(request, challenge, results, closed=context["is_closed"])
     response = render(request, "challenges/page.html", context, status=status)
-    if results:
+    if results or context["is_closed"]:
         friends.remember_seen(response, seen)
     return response
 

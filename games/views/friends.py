@@ -15,13 +15,13 @@ from django.views.decorators.http import require_safe
 
 from games import time
 from games.models import Challenge
-from games.presenters.friends import friends_page, has_marks, seen_key
+from games.presenters.friends import closed_key, friends_page, has_marks, seen_key
 from games.queries.challenges import NEWS_FOR
 from games.visitors import identify
 
 COOKIE = "yacht_seen"
-REMEMBERED = 50
-_NOTE = re.compile("([0-9a-f]{8})-([0-9]{1,4})")
+REMEMBERED = 120  # notes: two for each challenge that Friends lists
+_NOTE = re.compile("([0-9a-f]{8}x?)-([0-9]{1,4})")
 
 
 @require_safe
@@ -35,14 +35,16 @@ def _seen(request: HttpRequest) -> dict[str, int]:
     return {key: int(count) for key, count in _NOTE.findall(request.COOKIES.get(COOKIE, ""))}
 
 
-def note_seen(request: HttpRequest, challenge: Challenge, results: int) -> str:
+def note_seen(
+    request: HttpRequest, challenge: Challenge, results: int, *, closed: bool = False
+) -> str:
     """Notes that this browser has seen the challenge's results, and returns the cookie's value.
 
-    The note counts for this request's menu too.
+    With `closed`, it has seen the close too. The note counts for this request's menu.
     """
-    seen = _seen(request)
-    seen.pop(seen_key(challenge), None)
-    notes = [*seen.items(), (seen_key(challenge), results)][-REMEMBERED:]
+    new = {seen_key(challenge): results} | ({closed_key(challenge): 1} if closed else {})
+    older = [(key, count) for key, count in _seen(request).items() if key not in new]
+    notes = [*older, *new.items()][-REMEMBERED:]
     request.COOKIES[COOKIE] = ".".join(f"{key}-{count}" for key, count in notes if count)
     return request.COOKIES[COOKIE]
 

@@ -9,10 +9,12 @@ from games.models.challenge import LIFETIME
 from games.rules import MODES
 from games.services import challenges, club_tools, clubs, players, shares
 from tests.clubs import club_of
-from tests.factories import UserFactory, finished, identity, play_on
-from tests.pages import text, url
+from tests.factories import UserFactory, finished, identity, play_on, seeded
+from tests.pages import HTMX, text, url
 from tests.strategies import best
 from tests.views.test_challenges import board, enter, games_stay_sound, listed  # noqa: F401
+from tests.views.test_pages_left_open import hidden_fields, link_called
+from tests.visitor import PASSWORD
 
 
 @pytest.fixture
@@ -90,3 +92,58 @@ def test_a_guest_gives_way_to_an_account_of_the_same_name(ann, bob, guest, as_an
     enter(bob, challenge)
     assert [name for _, name, *_ in listed(as_ann, challenge)] == ["BOB (guest)", "Bob"]
     assert text(as_ann.get(url(challenge))).count("(guest)") == 1
+
+
+@pytest.mark.parametrize("how", ["closed", "expired"])
+def test_friends_marks_a_close_once_and_says_who_won(clock, ann, bob, guest, client_of, how):
+    with seeded("2026-12-25"):
+        challenge, as_bob = made_by(ann), client_of(bob)
+    play_on(enter(bob, challenge))
+    play_on(enter(guest, challenge, "Gran"), best)
+    late = enter(ann, challenge)
+    as_bob.get(url(challenge))
+    assert "is waiting" not in as_bob.get("/rules/").text
+    assert "won" not in text(as_bob.get("/friends/"))
+
+    challenges.close(identity(ann), challenge) if how == "closed" else clock.shift(LIFETIME)
+    assert "is waiting" in as_bob.get("/rules/").text
+    clock.shift(1)
+    play_on(late, best)  # as many as Gran, but unranked
+    assert "Closed Gran won" in text(as_bob.get("/friends/"))
+    as_bob.get(url(challenge))
+    assert "is waiting" not in as_bob.get("/rules/").text
+
+
+@pytest.mark.parametrize("another_waits", [False, True])
+def test_an_entrys_last_move_puts_out_the_dot(ann, bob, client_of, another_waits):
+    challenge, as_bob = challenges.from_game(identity(ann), finished(ann)), client_of(bob)
+    entry = play_on(enter(bob, challenge), turns=12)
+    if another_waits:
+        made_by(bob)
+    as_bob.post(url(entry, "roll/"), {"step": 24}, headers=HTMX)
+    last = {"step": 25, "category": "chance", "confirm": 1}
+    reply = as_bob.post(url(entry, "score/"), last, headers=HTMX)
+    assert ("data-nothing-waits" in reply.text) is not another_waits
+    assert ("is waiting" in as_bob.get("/rules/").text) is another_waits
+
+
+def test_a_link_is_not_said_to_show_a_card_that_is_sealed(clock, ann, as_ann):
+    entry = play_on(enter(ann, made_by(ann)))
+    pages = url(entry), url(shares.share(entry))
+    assert ["Anyone with this link" in text(as_ann.get(page)) for page in pages] == [False] * 2
+    clock.shift(LIFETIME)
+    assert ["Anyone with this link" in text(as_ann.get(page)) for page in pages] == [True] * 2
+
+
+def test_a_members_finished_game_can_become_the_clubs_challenge(club, ann, as_ann):
+    game = finished(ann)
+    form = as_ann.get(link_called("Challenge a friend", as_ann.get(url(game))))
+    assert "Members of Family" in text(form)
+    as_ann.post("/challenges/", hidden_fields(form) | {"club": club.uuid})
+    assert Challenge.objects.get(club=club).entries.get() == game
+
+
+def test_signing_up_from_a_result_comes_back_to_it(ann, guest, as_guest):
+    entry = play_on(enter(guest, made_by(ann), "Gran"))
+    form = link_called("Sign up", as_guest.get(url(entry)))
+    assert as_guest.post(form, {"username": "Gran", "password1": PASSWORD}).url == url(entry)
