@@ -66,7 +66,7 @@ def on_challenge_boards() -> Q:
     is_member = Membership.objects.filter(
         club=OuterRef("challenge__club"), player=OuterRef("player")
     )
-    return counting.first_attempts() & (Q(challenge__club=None) | Exists(is_member))
+    return counting.first_attempts() & (Q(challenge__club=None) | Q(Exists(is_member)))
 
 
 def ranked_entries() -> Q:

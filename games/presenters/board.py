@@ -79,7 +79,7 @@ class Board(BoardState):
 
     @property
     def _keeps_its_records(self) -> bool:
-        """Whether the lines above the board are unchanged by a move: its day or challenge goes on."""
+        """Whether the page can keep its lines above the board: nothing has ended or closed."""
         has_closed = self.game and self.is_entry and not disclosure.is_sealed(self.game, self.now)
         return not (self.has_ended or has_closed) and self.day in (None, daily.day_of(self.now))
 

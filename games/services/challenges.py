@@ -204,7 +204,7 @@ def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
 
 @queued_transaction()
 def close(who: Identity, challenge: Challenge) -> None:
-    """Closes a challenge, for its maker or its club's host. Entries still open can be finished, unranked."""
+    """Closes a challenge, for its maker or its club's host. Open entries go on, unranked."""
     challenge, now = lock_again(challenge), time.now()
     if not may_close(who, challenge):
         raise NotTheMaker

@@ -68,9 +68,9 @@ def lock_again(row: _Row) -> _Row:
 
     If it has gone, this raises DoesNotExist, which `views.races` answers with a sentence.
     """
-    model = row._meta.model
-    found: _Row = _locking(QuerySet(model)).get(pk=row.pk)
-    _check_order(model, [row.pk])
+    rows: QuerySet[_Row] = QuerySet(row._meta.model)
+    found = _locking(rows).get(pk=row.pk)
+    _check_order(rows.model, [row.pk])
     return found
 
 

@@ -20,6 +20,7 @@ from games.rules import Refusal
 from games.services import club_tools, clubs
 from games.views.club_access import members_club
 from games.views.clubs import get_or_post
+from games.views.dead_ends import NOT_SIGNED_IN
 from games.views.errors import problem
 from games.visitors import identify
 
@@ -83,7 +84,9 @@ def _ends_membership(view: ClubView) -> ClubView:
     @wraps(view)
     def repeatable(request: HttpRequest, uuid: UUID) -> HttpResponse:
         who = identify(request)
-        if is_set(request.POST, "asked") and who.user_id and not own_club(who, uuid):
+        if is_set(request.POST, "asked") and not own_club(who, uuid):
+            if not who.user_id:
+                messages.warning(request, NOT_SIGNED_IN)
             return redirect("friends")
         return view(request, uuid)
 

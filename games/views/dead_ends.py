@@ -10,10 +10,13 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from games.views.errors import page_it_came_from, problem
 
 _Handler = Callable[[HttpRequest], HttpResponseBase]
+
+NOT_SIGNED_IN = gettext_lazy("You were not signed in, so nothing was changed.")
 
 
 def avoid_dead_ends(get_response: _Handler) -> _Handler:
@@ -26,7 +29,7 @@ def avoid_dead_ends(get_response: _Handler) -> _Handler:
         if _asks_to_sign_in_and_send_again(request, response):
             source = page_it_came_from(request)
             if source and urlsplit(source).path != request.path:
-                messages.warning(request, _("You were not signed in, so nothing was changed."))
+                messages.warning(request, NOT_SIGNED_IN)
                 return redirect_to_login(source)
         return response
 

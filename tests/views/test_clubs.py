@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 
 from games import time
-from games.models import Challenge, Club, Game, Identity, SetAside
+from games.models import Challenge, Club, Game, Identity, SetAside, User
 from games.services import clubs
 from games.urls import club_patterns
 from tests.clubs import club_of, crowd, roster, scored

@@ -140,9 +140,9 @@ def test_a_host_is_not_told_that_something_was_done_when_it_was_not(clock, ann, 
     assert roster(club) == ["Ann*", "Bob"]
 
 
-def test_leaving_a_club_while_signed_out_asks_to_sign_in(ann, client):
-    reply = client.post(url(club_of(ann), "leave/"), {"asked": 1})
-    assert (reply.status_code, "Sign in if you are a member" in text(reply)) == (404, True)
+def test_leaving_a_club_while_signed_out_says_that_nothing_changed(ann, client):
+    reply = client.post(url(club_of(ann), "leave/"), {"asked": 1}, follow=True)
+    assert "You were not signed in, so nothing was changed" in text(reply)
 
 
 @pytest.mark.parametrize("how", ["closed", "expired"])
