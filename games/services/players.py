@@ -1,14 +1,13 @@
-"""Guests and accounts: joining one to the other, their choices, and their end."""
+"""Guests and accounts: their rows, their choices, and their end."""
 
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from games import time
-from games.models import Challenge, Game, Identity, Player, Removal, User
-from games.policies import counting
-from games.rules import Refusal, daily
-from games.services import deleting, evidence, standings, succession
+from games.models import Challenge, Identity, Player, User
+from games.rules import Refusal
+from games.services import adoption, deleting, standings, succession
 from games.services.transactions import lock_again, lock_all, lock_first, queued_transaction
 from games.write_queue import unless_busy
 
@@ -37,56 +36,9 @@ def note_visit(guest_key: str) -> bool:
     return False
 
 
-@queued_transaction()
+# Kept for released programs: use `adoption.adopt`.
 def adopt_guest(user: User, guest_key: str) -> int:
-    """Moves a guest's games to the account, and says how many there were."""
-    if not Player.objects.filter(guest_key=guest_key).exists():
-        return 0
-    lock_again(user)
-    account = Player.objects.get_or_create(user=user)[0]
-    lock_all(Player.objects.filter(Q(pk=account.pk) | Q(guest_key=guest_key)))
-    guest = Player.objects.filter(guest_key=guest_key).first()
-    if guest is None:  # another sign-in came first
-        return 0
-    lock_all(guest.challenges.all())
-    shared_dice = Q(challenge__in=guest.games.values("challenge"))
-    lock_all(Game.objects.filter(Q(player=guest) | Q(player=account) & shared_dice))
-    games, now = guest.games.all(), time.now()
-    days = list(games.dates("date", "day"))
-    games.filter(date__in=account.games.values("date")).update(is_replay=True)
-    games.filter(date__in=[day for day in days if daily.is_closed(day, now)]).update(
-        joined_late=True
-    )
-    _merge_challenges(guest, account)
-    _merge_practice(guest, account)
-    moved = games.update(player=account)
-    Removal.objects.filter(player=guest, game__isnull=False).update(player=account)
-    guest.delete()
-    for day in days:
-        standings.refresh(account.pk, day)
-    evidence.refresh_player(account.pk)
-    return moved
-
-
-def _merge_challenges(guest: Player, account: Player) -> None:
-    """Gives a guest's challenges to the account.
-
-    Of two entries in one challenge, the one started first stands.
-    """
-    entries = Game.objects.filter(counting.first_attempts(), challenge__isnull=False)
-    of_guest = entries.filter(player=guest).values("challenge")
-    both = entries.filter(player__in=[guest, account], challenge__in=of_guest)
-    standing = set()
-    for pk, challenge in both.order_by("started_at", "pk").values_list("pk", "challenge"):
-        if challenge in standing:
-            Game.objects.filter(pk=pk).update(is_replay=True)
-        standing.add(challenge)
-    guest.challenges.update(maker=account, maker_name="")
-
-
-def _merge_practice(guest: Player, account: Player) -> None:
-    guest.practice_sets.update(player=account)
-    guest.repeats.exclude(scene__in=account.repeats.values("scene")).update(player=account)
+    return adoption.adopt(user, guest_key).games
 
 
 @queued_transaction()

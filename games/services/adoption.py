@@ -1,0 +1,81 @@
+"""Moves a guest's games, challenges and practice to the account that they sign in to."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from games import time
+from games.models import Game, Player, Removal, User
+from games.policies import counting
+from games.policies.meeting import attempt_that_stands
+from games.rules import daily
+from games.services import evidence, standings
+from games.services.transactions import lock_again, lock_all, queued_transaction
+
+
+class Meeting(NamedTuple):
+    """Dice that both the guest and the account had played."""
+
+    stands: Game
+    is_guests: bool
+
+
+class Adoption(NamedTuple):
+    games: int = 0
+    meetings: tuple[Meeting, ...] = ()  # the latest first
+
+
+@queued_transaction()
+def adopt(user: User, guest_key: str) -> Adoption:
+    """Gives the account all that the guest has, and deletes the guest."""
+    guests = Player.objects.filter(guest_key=guest_key)
+    if not guests.exists():
+        return Adoption()
+    lock_again(user)
+    account = Player.objects.get_or_create(user=user)[0]
+    lock_all(Player.objects.filter(Q(pk=account.pk) | Q(guest_key=guest_key)))
+    guest = guests.first()
+    if guest is None:  # another sign-in came first
+        return Adoption()
+    games, now = guest.games.all(), time.now()
+    days = list(games.dates("date", "day"))
+    lock_all(guest.challenges.all())
+    on_same_dice = Q(date__in=days) | Q(challenge__in=games.values("challenge"))
+    lock_all(Game.objects.filter(Q(player=guest) | Q(player=account) & on_same_dice))
+
+    meetings = tuple(_meet(*pair, now) for pair in _pairs(guest, account, on_same_dice))
+    closed = [day for day in days if daily.is_closed(day, now)]
+    games.filter(date__in=closed).update(joined_late=True)
+    guest.challenges.update(maker=account, maker_name="")
+    guest.practice_sets.update(player=account)
+    guest.repeats.exclude(scene__in=account.repeats.values("scene")).update(player=account)
+    moved = games.update(player=account)
+    Removal.objects.filter(player=guest, game__isnull=False).update(player=account)
+    guest.delete()
+    for day in days:
+        standings.refresh(account.pk, day)
+    evidence.refresh_player(account.pk)
+    return Adoption(moved, meetings)
+
+
+def _pairs(guest: Player, account: Player, on_same_dice: Q) -> list[tuple[Game, Game]]:
+    """The guest's first attempt and the account's, for all dice on which both have one."""
+    firsts = Game.objects.filter(counting.first_attempts(), on_same_dice).order_by("-started_at")
+    accounts = {(game.date, game.challenge_id): game for game in firsts.filter(player=account)}
+    return [
+        (game, rival)
+        for game in firsts.filter(player=guest)
+        if (rival := accounts.get((game.date, game.challenge_id)))
+    ]
+
+
+def _meet(guests: Game, accounts: Game, now: datetime) -> Meeting:
+    removals = Removal.objects.in_force().filter(game__player=accounts.player_id)
+    removed = accounts.date is not None and removals.filter(game__date=accounts.date).exists()
+    stands = attempt_that_stands(guests, accounts, now, removed=removed)
+    other = accounts if stands is guests else guests
+    # The game that a challenge was made from only leaves it, since its dice were new to its player.
+    change = {"is_replay": True} if other.date or other.for_challenge else {"challenge": None}
+    Game.objects.filter(pk=other.pk).update(**change)
+    return Meeting(stands, is_guests=stands is guests)
