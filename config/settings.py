@@ -112,7 +112,7 @@ INSTALLED_APPS = [
     "config.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",
+    "django.contrib.humanize",  # for the translations of its ordinals
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",

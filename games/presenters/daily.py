@@ -9,6 +9,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 from django.core.paginator import Page, Paginator
 
 from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
+from games.policies import counting
 from games.presenters import charts, story
 from games.presenters.endings import against_marks
 from games.presenters.places import LATENESS, OwnPlace, own_place
@@ -19,7 +20,7 @@ from games.queries import daily as boards
 from games.queries.daily import DayResult, Place, Ranking
 from games.queries.field import field_turns
 from games.queries.games import first_attempt, games_of, waiting_game
-from games.queries.own_days import own_days, streak
+from games.queries.own_days import days_result, own_days, streak
 from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
 from games.solver.marks import Marks, perfect_game
 
@@ -31,6 +32,7 @@ class Square(NamedTuple):
     exists: bool = False
     result: DayResult | None = None
     is_open: bool = False  # a game of it is unfinished
+    is_removed: bool = False  # an admin took the score that it shows off the board
 
 
 class Table(TypedDict):
@@ -90,6 +92,7 @@ class DayPage(OwnDay):
     last_chance: LastChance | None
     month: Month
     result: DayResult | None
+    result_game: Game | None
     histogram: charts.Histogram | None
     is_in_histogram: bool
     turns: list[PerfectTurn]
@@ -105,6 +108,7 @@ def day_page(
     shown = table(ranking, page.number, own) if page else abridged(ranking, own)
     days, marks, is_closed = own_days(who, now), boards.marks_of(day), daily.is_closed(day, now)
     set_asides = list(clubs.set_asides(club, day)) if club else []
+    removed = [each.game for each in boards.own_removals(who) if each.game]
     counted = own.first_score if own and own.shown else None
     return {
         **own_day(games_of(who), day, marks, now),
@@ -129,8 +133,9 @@ def day_page(
         "is_guest": not who.user_id,
         "removals": boards.own_removals_on(who, day),
         "last_chance": last_chance(who, now),
-        "month": month(day, days.results, now, days.open_days, days.last_chance),
+        "month": month(day, days.results, now, days.open_days, days.last_chance, removed),
         "result": days.results.get(day),
+        "result_game": days_result(games_of(who), day, now) if day in days.results else None,
         "histogram": charts.histogram(first.scores, counted) if first.size else None,
         "is_in_histogram": counted is not None,
         "turns": turns(first) if is_closed else [],
@@ -186,10 +191,14 @@ def month(
     now: datetime,
     open_days: Collection[date] = (),
     unfinished: Game | None = None,
+    removed: Iterable[Game] = (),
 ) -> Month:
+    struck = {game.date for game in removed if _is_on_the_calendar(game, results)}
     weeks = [
         [
-            Square(each, daily.exists(each, now), results.get(each), each in open_days)
+            Square(
+                each, daily.exists(each, now), results.get(each), each in open_days, each in struck
+            )
             if each.month == day.month
             else Square(None)
             for each in week
@@ -203,6 +212,13 @@ def month(
         "later": _if_exists((first + 31 * daily.DAY).replace(day=1), now),
         "streak": streak(results, unfinished, now),
     }
+
+
+def _is_on_the_calendar(game: Game, results: dict[date, DayResult]) -> bool:
+    """Whether its day shows this game's score: the first attempt's, or else the best."""
+    result = results.get(game.date) if game.date else None
+    is_shown_replay = result and result.first is None and result.best == game.score
+    return counting.is_first_attempt(game) or bool(is_shown_replay)
 
 
 def turns(first_attempts: Ranking) -> list[PerfectTurn]:

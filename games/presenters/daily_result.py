@@ -14,6 +14,7 @@ from games.presenters.review import grade_of_cost
 from games.queries import daily as boards
 from games.queries import own_days
 from games.queries.club_boards import club_places
+from games.queries.listing import why_unlisted
 from games.rules import State, daily
 from games.solver.review import review_seat
 
@@ -30,6 +31,7 @@ class DailyResult(NamedTuple):
     share: str
     clubs: list[tuple[Club, OwnPlace]]
     tab: str = ""  # of the leaderboard that those places are on, if not the first
+    unlisted: ranking.Unranked | None = None  # why that place is only where they would stand
 
 
 def daily_result(
@@ -63,6 +65,7 @@ def daily_result(
             (club, OwnPlace(rank, size, True, is_tied)) for club, rank, size, is_tied in in_clubs
         ],
         tab="" if ranked_in is first else "best",
+        unlisted=why_unlisted(who) if place and not place.is_held else None,
     )
 
 

@@ -4,6 +4,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
+from django.utils.translation import gettext as _
 
 from games.models import Standing
 from games.queries.daily import Ranking
@@ -15,6 +16,11 @@ LATENESS = {
     daily.Late.FINISHED: "it was finished after the day had closed",
     daily.Late.JOINED: "it joined your account after the day had closed",
 }
+
+
+def rank_in_full(rank: int, is_tied: bool) -> str:
+    """Writes a rank as "2nd" or "joint 2nd"."""
+    return _("joint %(rank)s") % {"rank": ordinal(rank)} if is_tied else str(ordinal(rank))
 
 
 class OwnPlace(NamedTuple):
@@ -31,9 +37,14 @@ class OwnPlace(NamedTuple):
         return "Joint place" if self.is_tied else "Place"
 
     @property
+    def beside_label(self) -> str:
+        """The place as it reads after `label`, which names a tie only for a place that is held."""
+        return str(self) if self.is_held else self.in_full
+
+    @property
     def in_full(self) -> str:
         """The place with any tie spelt out, as in "joint 2nd of 9"."""
-        return f"joint {self}" if self.is_tied else str(self)
+        return f"{rank_in_full(self.rank, self.is_tied)} of {self.field:,}"
 
     def __str__(self) -> str:
         return f"{ordinal(self.rank)} of {self.field:,}"

@@ -45,7 +45,9 @@ class ClubTable:
         player_id = Player.objects.filter(**who.lookup()).values_list("pk", flat=True).first()
         for index, row in enumerate(self._ranked):
             if row.player_id == player_id and (found := self._places([row])):
-                return Own(found[0], index // PAGE_SIZE + 1, None)
+                return Own(
+                    found[0], index // PAGE_SIZE + 1, None, self._field.totals[row.total] > 1
+                )
         return None
 
     def leaders(self, limit: int) -> list[tuple[str, int]]:

@@ -25,6 +25,7 @@ class Own(NamedTuple):
     place: Place
     page: int
     why_unlisted: Unranked | None
+    is_tied: bool = False
 
 
 class Table(Protocol):
@@ -78,7 +79,9 @@ class SiteTable:
         for place in self._places(list(mine.values_list("player_id", flat=True))):
             ties_before = self._rows().filter(total=place.total, player_id__lt=place.player_id)
             ahead = place.rank - 1 + ties_before.count()
-            return Own(place, ahead // PAGE_SIZE + 1, why_unlisted(who))
+            unlisted = why_unlisted(who)
+            others_level = self._field.totals.get(place.total, 0) - (not unlisted)
+            return Own(place, ahead // PAGE_SIZE + 1, unlisted, others_level > 0)
         return None
 
     def leaders(self, limit: int) -> list[tuple[str, int]]:

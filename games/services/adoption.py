@@ -75,7 +75,8 @@ def _meet(guests: Game, accounts: Game, now: datetime) -> Meeting:
     removed = accounts.date is not None and removals.filter(game__date=accounts.date).exists()
     stands = attempt_that_stands(guests, accounts, now, removed=removed)
     other = accounts if stands is guests else guests
-    # The game that a challenge was made from only leaves it, since its dice were new to its player.
-    change = {"is_replay": True} if other.date or other.for_challenge else {"challenge": None}
-    Game.objects.filter(pk=other.pk).update(**change)
+    if other.date or other.for_challenge:
+        Game.objects.filter(pk=other.pk).update(is_replay=True)
+    else:  # the game that made the challenge only leaves it, since its dice were new to its player
+        Game.objects.filter(pk=other.pk).update(challenge=None)
     return Meeting(stands, is_guests=stands is guests)

@@ -7,11 +7,13 @@ from django import template
 from django.utils.safestring import SafeString
 
 from games.policies.counting import is_first_attempt
+from games.presenters.places import rank_in_full
 from games.presenters.words import cost, listed
 from games.rules import MODES, Dice, Hold, Mode
 
 register = template.Library()
 register.filter(cost)
+register.filter(rank_in_full)
 register.filter(is_first_attempt)
 
 

@@ -92,10 +92,10 @@ def test_a_guest_sees_where_they_would_stand_and_takes_it_by_signing_in(ann, bob
     assert boards()[0] == [(1, "Ann", PAR), (2, "Bob", PLAIN)]
 
 
-def test_in_a_merge_the_accounts_first_attempt_stands(clock, ann, guest):
-    finished(guest, "daily", best)
-    clock.shift(60)
+def test_in_a_merge_the_attempt_that_was_started_first_stands(clock, ann, guest):
     finished(ann, "daily")
+    clock.shift(60)
+    finished(guest, "daily", best)
     players.adopt_guest(ann, guest.guest_key)
     assert boards() == [[(1, "Ann", PLAIN)], [(1, "Ann", PAR, 2)]]
 

@@ -9,6 +9,7 @@ from django.test import Client
 from games.models import Game, Player, Standing, User
 from games.rules import daily
 from games.services import players, removals
+from tests.clubs import club_of
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, count_queries, text, url
 from tests.strategies import best
@@ -225,9 +226,55 @@ def test_a_tie_and_a_closed_day_are_said_so(clock, ann, as_ann, guest, as_guest)
     game = finished(guest, "daily")
     clock.move_to(utc(26, 1))
     for path in (url(game), "/daily/2026-12-25/"):
-        assert "Would have been 1st of 3" in text(as_guest.get(path))
+        assert "Would have been joint 1st of 3" in text(as_guest.get(path))
 
 
 def test_no_rank_is_promised_after_an_abandoned_first_attempt(ann, as_ann):
     abandon(start(ann, "daily"))
     assert "to rank" not in text(as_ann.get("/daily/"))
+
+
+def square_of_the_day(client):
+    return re.search(r'<a [^>]*aria-current="date">.*?</a>', client.get("/daily/").text)[0]
+
+
+def test_an_unfinished_replay_does_not_hide_the_days_result(ann, as_ann):
+    first, replay = finished(ann, "daily"), start(ann, "daily", roll=True)
+    page = as_ann.get("/daily/").text
+    assert f'href="{url(first)}">Your result' in page
+    assert f'href="{url(replay)}">Resume' in page
+    assert f"{first.score}</b>" in square_of_the_day(as_ann)
+
+
+def test_the_calendar_strikes_out_a_score_only_if_it_was_removed(ann, as_ann, reviewer):
+    first, replay = finished(ann, "daily"), finished(ann, "daily", best)
+    removals.remove_result(replay, reviewer, "Rehearsed")
+    assert "Taken off" not in square_of_the_day(as_ann)
+    removals.remove_result(first, reviewer, "Rehearsed")
+    assert "Taken off" in square_of_the_day(as_ann)
+
+
+@pytest.mark.parametrize("is_listed", [True, False])
+def test_a_tie_is_never_shown_as_an_outright_place(ann, bob, as_ann, is_listed):
+    club = club_of(ann, bob)
+    finished(bob, "daily")
+    first, replay = finished(ann, "daily"), finished(ann, "daily")
+    players.set_listed(ann, is_listed)
+    tables = [f"/tables/2026-12/{query}" for query in ("", f"?club={club.uuid}")]
+    for page in (url(first), url(replay), "/daily/", *tables):
+        assert re.search(
+            "[Jj]oint (place )?1st", text(as_ann.get(page)).partition("Family joint")[0]
+        ), page
+
+
+def test_a_deadline_names_its_day(clock, left_at_ten_to_midnight, as_ann):
+    deadlines = re.findall(r"by ([^.]*?)01:00", text(as_ann.get("/daily/")))
+    assert deadlines == ["", "27 Dec, "]  # the first is within the hour
+
+
+def test_a_place_that_is_not_held_comes_with_its_reason(ann, as_ann, reviewer):
+    game = finished(ann, "daily")
+    players.set_listed(ann, False)
+    assert re.search("Would be 1st.*You have left the boards", text(as_ann.get(url(game))))
+    removals.hide_player(game.player, reviewer, "Two accounts")
+    assert re.search("Would be 1st.*An admin has hidden you", text(as_ann.get(url(game))))

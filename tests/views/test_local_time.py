@@ -51,7 +51,7 @@ def test_the_daily_keeps_its_date_and_says_when_it_turns_over(clock, ann, as_ann
     in_zone(as_ann, "Pacific/Auckland")  # where it is already the 26th
     page = text(as_ann.get("/daily/"))
     assert "Daily, 25 Dec 2026" in page
-    assert "finish by 14:00 your time" in page
+    assert "finish by 26 Dec, 14:00 your time" in page
     assert "turns over at 13:00 your time" in page
     assert "midnight UTC, which is 13:00 your time" in text(as_ann.get("/rules/"))
     assert str(start(ann, "daily").date) == "2026-12-25"

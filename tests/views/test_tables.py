@@ -96,7 +96,7 @@ def test_a_tie_that_crosses_a_page_keeps_its_rank_and_leads_to_the_viewer(ann, a
     }
     assert listed(as_ann, "2026-W52", 3) == []
     page = as_ann.get("/tables/2026-W52/")
-    assert "You are 2nd of 51 100 from 1 day." in text(page)
+    assert "You are joint 2nd of 51 100 from 1 day." in text(page)
     assert 'href="?page=2#you"' in page.text
     assert 'id="you"' in as_ann.get("/tables/2026-W52/?page=2").text
 
