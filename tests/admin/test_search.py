@@ -22,3 +22,10 @@ def test_other_text_is_found_in_any_case_and_never_read_as_a_pattern(admin_clien
     typed = {"éva": 1, "RÉPÉTÉ": 1, "(TWICE": 1, "tw.ce": 0, "%": 0, "\\": 0}
     assert {each: found(admin_client, "removal", each) for each in typed} == typed
     assert found(admin_client, "user", "ørsted") == 1
+
+
+def test_accents_need_not_be_typed(admin_client):
+    for name in ("Zoë", "Łukasz", "İpek Işık"):
+        start(UserFactory(username=name))
+    typed = {"zoe": 1, "ZOË": 1, "zoé": 0, "lukasz": 1, "ipek isik": 1, "z.e": 0}
+    assert {each: found(admin_client, "player", each) for each in typed} == typed
