@@ -10,10 +10,10 @@ from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import PermissionDenied
 from django.db import DataError
 from django.db.models import ManyToManyField, Model, QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path
+from django.urls import URLPattern, path, reverse
 
 from games.models import User
 from games.models.boards import REASON_LENGTH
@@ -25,6 +25,12 @@ WITHHELD = "A reviewer's decision. Reading it takes the permission to view remov
 
 # Django's pair of lists is hard to work on a phone, or with a screen reader.
 CHECKBOXES: Mapping[Any, Any] = {ManyToManyField: {"widget": forms.CheckboxSelectMultiple}}
+
+
+def back_to_the_queue(request: HttpRequest) -> HttpResponseRedirect:
+    """Redirects to the page of the queue that a decision was made on."""
+    page = request.GET.get("page")
+    return HttpResponseRedirect(reverse("admin:index", query={"page": page} if page else None))
 
 
 class ReasonForm(forms.Form):
@@ -136,7 +142,7 @@ class ReadOnlyAdmin(ListAdmin[M]):
         """Asks why, then calls the service and goes back to the subject's page or the queue."""
         back = redirect(f"admin:games_{self.opts.model_name}_change", subject.pk)
         if request.GET.get("from") == "queue":
-            back = redirect("admin:index")
+            back = back_to_the_queue(request)
         if refusal:
             self.message_user(request, f"{refusal} That changed nothing.", messages.WARNING)
             return back
@@ -149,7 +155,7 @@ class ReadOnlyAdmin(ListAdmin[M]):
         assert isinstance(request.user, User)
         if service(subject, request.user, form.cleaned_data["reason"]):
             self.log_change(request, subject, f"{title}: {form.cleaned_data['reason']}")
-            self.message_user(request, "Done. The boards show it now.", messages.SUCCESS)
+            self.message_user(request, "Done.", messages.SUCCESS)
         else:
             self.message_user(request, "That changed nothing.", messages.WARNING)
         return back

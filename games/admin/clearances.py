@@ -6,12 +6,12 @@ from typing import TypeVar
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 
-from games.admin.base import ReadOnlyAdmin, null_filter
+from games.admin.base import ReadOnlyAdmin, back_to_the_queue, null_filter
 from games.models import Clearance, Game, Player, User
 from games.services import clearances
 
@@ -87,4 +87,4 @@ class ClearanceAdmin(ReadOnlyAdmin[Clearance]):
                 self.message_user(request, unchanged, messages.WARNING)
         except clearances.OwnFlag as refusal:
             self.message_user(request, str(refusal), messages.ERROR)
-        return redirect("admin:index")
+        return back_to_the_queue(request)

@@ -11,7 +11,7 @@ from django.utils.decorators import method_decorator
 
 from games import time
 from games.admin.base import ReadOnlyAdmin
-from games.models import Clearance, DailyBoard, Game, GameQuerySet, Identity, Move, Removal
+from games.models import Clearance, DailyBoard, Game, GameQuerySet, Identity, Move, Removal, User
 from games.models.game import has_status
 from games.policies import disclosure
 from games.presenters import evidence, story
@@ -112,7 +112,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             "lines": story.lines(state, game.names),
             "board": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
             "removals": history,
-            "can_remove": removals.why_unremovable(game) is None,
+            "can_remove": _why_not_removed(request, game) is None,
             "rerolls": [
                 evidence.reroll(game, bet) for bet in queue.rerolls_if_weighed(game, state)
             ],
@@ -127,7 +127,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             removals.remove_result,
             title=f"Take {game.player}'s {game.score} off the board",
             explanation="The game itself stays as it is. The player will see your reason.",
-            refusal=removals.why_unremovable(game),
+            refusal=_why_not_removed(request, game),
         )
 
     def has_audit_permission(self, request: HttpRequest) -> bool:
@@ -145,3 +145,8 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             self.message_user(request, str(fault), messages.ERROR)
         level = messages.WARNING if report.faults else messages.SUCCESS
         self.message_user(request, report.summary, level)
+
+
+def _why_not_removed(request: HttpRequest, game: Game) -> str | None:
+    reviewer = cast(User, request.user)
+    return removals.why_unremovable(game) or removals.why_not_by(reviewer, game.player)

@@ -73,6 +73,7 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
             removals.hide_player,
             title=f"Hide {player} from every board",
             explanation="They can still play, and their games stay. They will see your reason.",
+            refusal=removals.why_not_by(cast(User, request.user), player),
         )
 
 

@@ -17,6 +17,10 @@ class Unremovable(StrEnum):
     GUEST = "This game is on no board: its day closed while the player was a guest."
 
 
+class NotBy(StrEnum):
+    OWN_FLAG = "You have a flag in the queue, so another reviewer must decide on your results."
+
+
 class NoUndo(StrEnum):
     OWN = "This concerns your own account, so another reviewer must undo it."
 

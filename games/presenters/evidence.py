@@ -4,6 +4,7 @@ from math import floor, log10
 from typing import NamedTuple
 
 from games.models import Game, Player
+from games.policies.weighing import GAME_STRENGTH
 from games.presenters.words import listed
 from games.queries.queue import Flag
 from games.rules import Category, Dice, Hold, bank_pattern
@@ -38,12 +39,15 @@ class Case(NamedTuple):
     evidence: str
     rarity: str
     rerolls: list[Reroll]
+    is_only_perfect: bool = False  # queued for its score, with too little evidence for a flag
 
 
 def case(flag: Flag) -> Case:
     weight = evidence(flag.strength)
     rerolls = [reroll(game, bet) for game, bet in flag.rerolls]
-    return Case(flag.player, flag.game, figure(weight), rarity(weight, bool(flag.game)), rerolls)
+    is_only_perfect = flag.game is not None and flag.strength < GAME_STRENGTH
+    odds = rarity(weight, bool(flag.game)) if weight >= 1 else ""
+    return Case(flag.player, flag.game, figure(weight), odds, rerolls, is_only_perfect)
 
 
 def figure(weight: float) -> str:

@@ -1,20 +1,34 @@
 """What needs a reviewer's look: flagged first attempts and flagged players."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import BigIntegerField, Exists, F, OuterRef, QuerySet, Value
+from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.expressions import RawSQL
 
 from games.models import Clearance, Evidence, Game, GameQuerySet, Player, PlayerEvidence, Removal
 from games.policies import weighing
 from games.queries import evidence
 from games.queries.log import log_of, salvaged
-from games.rules import State
+from games.rules import State, Status
 from games.solver.foresight import Bet, heaviest_rerolls
 from games.solver.review import has_review, review_seat
 
 REROLLS_SHOWN = 3
 _NO_GAME = 0
+# Where best play reaches the perfect score too, it is no sign of anything. In SQL, so that it
+# starts from the days: no foreign key leads from them to their games.
+_PERFECT_GAMES = RawSQL(
+    """
+    SELECT game.id FROM games_dailyboard board CROSS JOIN games_game game
+    WHERE board.perfect > board.par
+    AND game.date = board.date AND game.logged_status = %s AND game.score = board.perfect
+    """,
+    [Status.FINISHED.value],
+)
+
+
+FlagRow = tuple[float, int, int]  # its strength, its player's id, and its game's or else 0
 
 
 class Flag(NamedTuple):
@@ -29,7 +43,7 @@ def _hidden_players() -> QuerySet[Removal, Any]:
 
 
 def flagged_games() -> GameQuerySet:
-    """The flagged first attempts that wait for a reviewer.
+    """The first attempts that wait for a reviewer: with strong evidence, or a perfect score.
 
     A guest's wait until they sign in. A player who opted out can rejoin, so theirs count.
     """
@@ -38,7 +52,7 @@ def flagged_games() -> GameQuerySet:
     strong = Evidence.objects.filter(strength__gte=weighing.GAME_STRENGTH).values("game")
     return (
         evidence.ranked_first_attempts()
-        .filter(pk__in=strong, player__user__isnull=False)
+        .filter(Q(pk__in=strong) | Q(pk__in=_PERFECT_GAMES), player__user__isnull=False)
         .exclude(player__in=_hidden_players())
         .exclude(Exists(cleared))
     )
@@ -69,7 +83,33 @@ def strongest_first(*, games: bool, players: bool) -> QuerySet[Any, Any]:
     return both.order_by("-weight", "owner", "subject")
 
 
-def flags(rows: Iterable[tuple[float, int, int]]) -> list[Flag]:
+def by_player(rows: Iterable[FlagRow]) -> list[list[FlagRow]]:
+    """Groups the queue's rows by player, keeping their order."""
+    groups: dict[int, list[FlagRow]] = {}
+    for row in rows:
+        groups.setdefault(row[1], []).append(row)
+    return list(groups.values())
+
+
+def has_flags(player_id: int) -> bool:
+    """Whether the player, or any game of theirs, is in the queue."""
+    return any(
+        rows.filter(player=player_id).exists() for rows in (flagged_games(), flagged_players())
+    )
+
+
+def bare_flags(rows: Sequence[FlagRow]) -> list[Flag]:
+    """Turns the queue's rows into flags without their rerolls, which take the solver."""
+    players = Player.objects.select_related("user", "evidence").in_bulk({row[1] for row in rows})
+    games = Game.objects.in_bulk({row[2] for row in rows})
+    return [
+        Flag(players[player_id], games.get(game_id), strength, [])
+        for strength, player_id, game_id in rows
+        if player_id in players and (game_id in games or not game_id)  # or else deleted just now
+    ]
+
+
+def flags(rows: Iterable[FlagRow]) -> list[Flag]:
     """Turns the queue's rows into flags, each with the rerolls that weigh most.
 
     A player's rerolls come from their strongest games.

@@ -3,8 +3,15 @@
 from games import time
 from games.models import Game, Player, Removal, User
 from games.policies import removing
+from games.queries import queue
 from games.services import evidence, standings
 from games.services.transactions import lock_again, queued_transaction
+
+
+def why_not_by(reviewer: User, player: Player) -> removing.NotBy | None:
+    """Why this reviewer may not take the player, or a result of theirs, off the boards."""
+    is_own_flag = player.user_id == reviewer.pk and queue.has_flags(player.pk)
+    return removing.NotBy.OWN_FLAG if is_own_flag else None
 
 
 def why_unremovable(game: Game) -> removing.Unremovable | None:
@@ -14,17 +21,18 @@ def why_unremovable(game: Game) -> removing.Unremovable | None:
 
 @queued_transaction()
 def remove_result(game: Game, by: User, reason: str) -> bool:
-    """Takes a result off the boards. Returns False if `why_unremovable` gives a reason."""
+    """Takes a result off the boards. Returns False if either `why_` above gives a reason."""
     owner = standings.lock_owner(game)
-    if why_unremovable(Game.objects.get(pk=game.pk)):  # read again, now that it cannot change
+    game = Game.objects.get(pk=game.pk)  # again, now that it cannot change
+    if why_unremovable(game) or why_not_by(by, game.player):
         return False
     return _remove(owner, game, by, reason)
 
 
 @queued_transaction()
 def hide_player(player: Player, by: User, reason: str) -> bool:
-    """Hides a player from every board. Returns False for a guest, or if already hidden."""
-    if player.user_id is None:
+    """Hides a player from every board. Returns False if that is done, or cannot be."""
+    if player.user_id is None or why_not_by(by, player):
         return False
     lock_again(player)
     return _remove(player.pk, None, by, reason)

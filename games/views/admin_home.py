@@ -13,7 +13,9 @@ from games.presenters.evidence import Case, case
 from games.queries import attempts, evidence, queue
 from games.rules import daily
 
-CASES_PER_PAGE = 8
+CASES_PER_PAGE = 5  # players
+_IN_FULL = 2  # of each player's flags, with their rerolls
+_LISTED = 10  # of each player's flags in all
 DECISIONS_SHOWN = 5
 
 
@@ -24,10 +26,20 @@ class Day(NamedTuple):
     summary: attempts.DaySummary
 
 
+class Suspect(NamedTuple):
+    """One player's part of the queue."""
+
+    in_full: list[Case]
+    folded: list[Case]
+    others: int  # flags besides those in full, some of which may not be listed
+
+
 class HomeContext(TypedDict):
     days: list[Day]
-    page: Page[tuple[float, int, int]] | None  # None for someone who may see no flag
-    cases: list[Case]
+    page: Page[list[queue.FlagRow]] | None  # None for someone who may see no flag
+    suspects: list[Suspect]
+    cases: list[Case]  # all that they list
+    to_this_page: str  # a query that brings a decision back here, unless this is the first page
     unweighed: int
     decisions: list[tuple[Removal | Clearance, bool]]  # each with whether it is a removal
     reason_length: int
@@ -40,20 +52,28 @@ def home_context(request: HttpRequest) -> HomeContext:
     page = None
     if may_view("game") or may_view("player"):
         rows = queue.strongest_first(games=may_view("game"), players=may_view("player"))
-        page = Paginator(rows, CASES_PER_PAGE).get_page(request.GET.get("page"))
+        page = Paginator(queue.by_player(rows), CASES_PER_PAGE).get_page(request.GET.get("page"))
     decisions: list[Removal | Clearance] = [
         *(queue.latest_removals(DECISIONS_SHOWN) if may_view("removal") else ()),
         *(queue.latest_clearances(DECISIONS_SHOWN) if may_view("clearance") else ()),
     ]
     decisions.sort(key=lambda decision: decision.made_at, reverse=True)
+    suspects = [found for group in page or () if (found := _suspect(group)).in_full]
     return {
         "days": _days() if may_view("dailyboard") else [],
         "page": page,
-        "cases": [case(flag) for flag in queue.flags(page or ())],
+        "suspects": suspects,
+        "cases": [each for suspect in suspects for each in (*suspect.in_full, *suspect.folded)],
+        "to_this_page": f"page={page.number}" if page and page.number > 1 else "",
         "unweighed": evidence.unweighed_count(),
         "decisions": [(each, isinstance(each, Removal)) for each in decisions[:DECISIONS_SHOWN]],
         "reason_length": REASON_LENGTH,
     }
+
+
+def _suspect(rows: list[queue.FlagRow]) -> Suspect:
+    in_full, folded = queue.flags(rows[:_IN_FULL]), queue.bare_flags(rows[_IN_FULL:_LISTED])
+    return Suspect(list(map(case, in_full)), list(map(case, folded)), len(rows[_IN_FULL:]))
 
 
 def _days() -> list[Day]:

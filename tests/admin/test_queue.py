@@ -1,4 +1,6 @@
+import re
 from datetime import timedelta
+from html import unescape
 
 import pytest
 from django.contrib.admin.models import LogEntry
@@ -8,9 +10,10 @@ from games import time
 from games.models import Clearance, DailyBoard, Move, Removal
 from games.presenters.evidence import figure, rarity
 from games.queries.queue import strongest_first
-from games.services import players
+from games.services import players, removals
 from games.services.audit_report import run_audit
 from games.solver import rehearsal
+from games.views import admin_home
 from tests.admin.test_admin import staff_with
 from tests.factories import finished
 from tests.isolation import ON_POSTGRES
@@ -205,3 +208,57 @@ def test_the_queue_starts_from_the_flags_and_not_from_every_daily(db):
     plan = strongest_first(games=True, players=True).explain()
     assert "games_evidence_strength" in plan
     assert "SEARCH games_game USING INTEGER PRIMARY KEY" in plan
+
+
+@pytest.mark.parametrize("best_play_scores_it_too", [False, True])
+def test_a_perfect_score_is_queued_whatever_its_evidence(ann, as_reviewer, best_play_scores_it_too):
+    game = finished(ann, "daily", line_of(HONEST))
+    assert queue(as_reviewer) == []
+    DailyBoard.objects.update(perfect=game.score, par=game.score - (not best_play_scores_it_too))
+    assert queue(as_reviewer) == ([] if best_play_scores_it_too else [("Ann", game)])
+    assert ("It equals Perfect" in text(as_reviewer.get("/admin/"))) is not best_play_scores_it_too
+    as_reviewer.post(f"{CLEAR}game/{game.pk}/")
+    assert queue(as_reviewer) == []
+
+
+def test_a_page_groups_flags_by_player_and_a_decision_comes_back_to_it(
+    clock, flagged, bob, as_reviewer, monkeypatch
+):
+    monkeypatch.setattr(admin_home, "CASES_PER_PAGE", 1)
+    for _ in range(3):
+        rehearsed(bob)
+        clock.shift(timedelta(days=1))
+    assert [name for name, _ in queue(as_reviewer)] == ["Bob"] * 4
+    first = text(as_reviewer.get("/admin/"))
+    assert ("Needs a look: 2 players" in first, "2 more of Bob’s" in first) == (True, True)
+    second = as_reviewer.get("/admin/?page=2").text
+    actions = map(unescape, re.findall('action="(/admin/games/[^"]+)"', second))
+    assert [as_reviewer.post(each, {"reason": "Seen"}).url for each in actions] == [
+        "/admin/?page=2"
+    ] * 4
+
+
+def test_a_reviewer_cannot_remove_their_way_out_of_the_queue(reviewer, as_reviewer):
+    game = finished(reviewer, "daily", line_of(REHEARSED))
+    for route in (f"game/{game.pk}/remove/", f"player/{game.player_id}/hide/"):
+        reply = as_reviewer.post(f"/admin/games/{route}", {"reason": "Mine"}, follow=True)
+        assert "another reviewer must" in text(reply)
+    assert not removals.remove_result(game, reviewer, "Mine")
+    assert not removals.hide_player(game.player, reviewer, "Mine")
+    assert len(queue(as_reviewer)) == 2
+
+
+def test_undoing_a_hidden_players_removal_does_not_say_that_it_shows(
+    flagged, reviewer, as_reviewer
+):
+    removals.remove_result(flagged, reviewer, "Rehearsed")
+    undo = f"/admin/games/removal/{Removal.objects.get().pk}/undo/"
+    removals.hide_player(flagged.player, reviewer, "Again")
+    reply = as_reviewer.post(undo, {"reason": "Luck"}, follow=True)
+    assert list(map(str, reply.context["messages"])) == ["Done."]
+
+
+def test_staff_find_the_admin_from_the_daily_and_their_account(as_reviewer, as_ann):
+    for page in ("/daily/", "/accounts/"):
+        links = ['href="/admin/"' in each.get(page).text for each in (as_reviewer, as_ann)]
+        assert links == [True, False]
