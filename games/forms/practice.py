@@ -2,13 +2,31 @@
 
 from django.http import QueryDict
 
-from games.forms.play import Malformed, keyword, parse_action
-from games.rules import CLASSIC, Action, Card, Kind, card_named
+from games import time
+from games.forms.play import Malformed, is_set, keyword, parse_action
+from games.rules import CLASSIC, Action, Card, Kind, State, card_named, play
+from games.rules.errors import Unconfirmed
 from games.solver.habits import HABITS
 
 
 def parse_try(data: QueryDict) -> Action:
-    return parse_action(Kind.SCORE if "category" in data else Kind.ROLL, data)
+    """Reads a try: a commit if it names a category, and otherwise a reroll."""
+    # The practice board's own form always has the field, which is blank when Roll is pressed.
+    is_commit = keyword(data, "category") or ("category" in data and not is_set(data, "board"))
+    return parse_action(Kind.SCORE if is_commit else Kind.ROLL, data)
+
+
+def unconfirmed(data: QueryDict, state: State) -> str:
+    """The key of the category to ask about first, as a game would, or else blank.
+
+    Only a board without JavaScript sends `ask`. With it, the page asks by itself.
+    """
+    if is_set(data, "ask"):
+        try:
+            play(state, parse_try(data), time.now())
+        except Unconfirmed:
+            return keyword(data, "category")
+    return ""
 
 
 def parse_tries(data: QueryDict) -> int | None:

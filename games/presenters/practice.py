@@ -36,6 +36,7 @@ class PuzzlePage(TypedDict):
     move_fields: str
     dice: list[pieces.Die]
     rows: list[pieces.Row]
+    pending: pieces.Row | None  # the one that waits to be confirmed
     totals: list[tuple[str, int]]
 
 
@@ -48,9 +49,15 @@ class AnswerPage(TypedDict):
 
 
 def puzzle_page(
-    state: State, framing: Framing, move_fields: str, refusal: str = "", held: Hold = ()
+    state: State,
+    framing: Framing,
+    move_fields: str,
+    refusal: str = "",
+    held: Hold = (),
+    pending: str = "",
 ) -> PuzzlePage:
     state = state._replace(held=held)
+    rows = pieces.rows(state, (), playable=True, pending=pending)
     return {
         "framing": framing,
         "mode": state.mode,
@@ -58,7 +65,8 @@ def puzzle_page(
         "refusal": refusal,
         "move_fields": move_fields,
         "dice": pieces.dice(state, playable=True),
-        "rows": pieces.rows(state, (), playable=True),
+        "rows": rows,
+        "pending": next((row for row in rows if row.pending), None),
         "totals": [("Total", state.totals[0])],
     }
 

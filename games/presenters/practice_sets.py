@@ -2,6 +2,8 @@
 
 from typing import NamedTuple, TypedDict
 
+from django.utils.translation import gettext as _
+
 from games.models import Exercise, PracticeSet
 from games.presenters import words
 from games.presenters.practice import WILL_RETURN, Framing, Link
@@ -16,9 +18,10 @@ class StartPage(TypedDict):
     card: Card
     habits: list[Habit]
     habit: Habit | None
-    unfinished: PracticeSet | None
+    unfinished: list[tuple[PracticeSet, str]]  # each with its title
     solved: int
-    has_unsolved: bool
+    has_unsolved: bool  # that can be tried now
+    has_resting: bool
     sets_kept: int
     needs_cookies: bool
     refusal: str
@@ -70,11 +73,18 @@ def _result(exercise: Exercise) -> Result:
         return Result(exercise, position.dice, "Skipped", "", "Try it now")
     verdict, grade = ("Missed", "mistake") if exercise.cost else ("Right", "best")
     best = position.best if exercise.cost else option_given(exercise)
-    return Result(exercise, position.dice, verdict, grade, words.describe(position, best))
+    move = words.describe(position, best)
+    labelled = _("Best: %(move)s") % {"move": move} if exercise.cost else move
+    return Result(exercise, position.dice, verdict, grade, labelled)
+
+
+def title_of(practice_set: PracticeSet) -> str:
+    drilled = HABITS.get(practice_set.habit)
+    return f"{drilled.name if drilled else 'A mix'} · {card_named(practice_set.card).name}"
 
 
 def summary_page(practice_set: PracticeSet, returning: int) -> SummaryPage:
-    exercises, drilled = list(practice_set.exercises.all()), HABITS.get(practice_set.habit)
+    exercises = list(practice_set.exercises.all())
     costs: dict[str, float] = {}
     for each in exercises:
         position = Scene.from_code(each.scene).position
@@ -82,7 +92,7 @@ def summary_page(practice_set: PracticeSet, returning: int) -> SummaryPage:
             costs[shown.key] = costs.get(shown.key, 0.0) + each.cost
     return {
         "practice_set": practice_set,
-        "title": f"{drilled.name if drilled else 'A mix'} · {card_named(practice_set.card).name}",
+        "title": title_of(practice_set),
         "results": [_result(each) for each in exercises],
         "right": sum(each.cost == 0 for each in exercises),
         "answered": sum(each.cost is not None for each in exercises),

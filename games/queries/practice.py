@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
 from games import rules, time
-from games.models import Identity, Mistake
+from games.models import Identity, Mistake, Repeat
 from games.policies.counting import choices_counted
 from games.queries.log import state_of
 from games.rules import Action, Refusal, State, Status
@@ -45,6 +45,12 @@ def unsolved(who: Identity) -> QuerySet[Mistake]:
     return mistakes_of(who).filter(solved_at=None).order_by("tries", "-cost", "pk")
 
 
+def resting(who: Identity) -> QuerySet[Repeat, Any]:
+    """The ids of the mistakes that the player missed too recently to try them again."""
+    missed = Repeat.objects.filter(mistake__isnull=False, **who.lookup("player__"))
+    return missed.filter(due_at__gt=time.now()).values("mistake")
+
+
 def solved_count(who: Identity) -> int:
     return mistakes_of(who).exclude(solved_at=None).count()
 
@@ -55,11 +61,11 @@ def is_solved(mistake: Mistake) -> bool:
 
 
 def first_puzzle(who: Identity) -> Puzzle | None:
-    """The player's next mistake to solve, passing over slips of the finger and damaged rows.
+    """The player's next mistake to solve, passing over slips, damaged rows and recent misses.
 
     A slip costs nothing to pass over, unless it is an older row that has yet to be marked.
     """
-    waiting = unsolved(who).exclude(is_slip=True)
+    waiting = unsolved(who).exclude(is_slip=True).exclude(pk__in=resting(who))
     passed_over: list[int] = []
     while mistake := waiting.exclude(pk__in=passed_over).first():
         with suppress(Refusal):

@@ -7,7 +7,7 @@ from itertools import cycle, islice
 from random import Random
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from games.models import Exercise, Identity, Mistake, PracticeSet, Repeat
 from games.queries.practice import mistakes_of, puzzle_for
@@ -29,6 +29,16 @@ def own_set(who: Identity, uuid: UUID) -> PracticeSet | None:
     return sets_of(who).filter(uuid=uuid).prefetch_related("exercises").first()
 
 
+def unfinished_sets(who: Identity) -> list[PracticeSet]:
+    """The player's latest set and any that they began, if positions still wait in them."""
+    waiting = Q(exercises__cost=None, exercises__skipped=False)
+    sets = sets_of(who).annotate(left=Count("exercises", filter=waiting), size=Count("exercises"))
+    return [
+        each for age, each in enumerate(sets) if each.left and (not age or each.left < each.size)
+    ]
+
+
+# Kept for released programs: use `unfinished_sets`.
 def unfinished_set(who: Identity) -> PracticeSet | None:
     return sets_of(who).filter(exercises__cost=None, exercises__skipped=False).first()
 
@@ -79,9 +89,9 @@ def _shuffled_habits(random: Random) -> list[str]:
 def _own(who: Identity, card: Card, habit: str) -> Iterator[Exercise]:
     """Yields the player's own unsolved mistakes, newest first.
 
-    It leaves out those that wait as repeats, or are in a set already.
+    It leaves out those that wait as repeats.
     """
-    waiting = mistakes_of(who).filter(solved_at=None, repeat=None, exercise=None)
+    waiting = mistakes_of(who).filter(solved_at=None, repeat=None)
     newest = waiting.select_related("game__review").order_by("-game__started_at", "-cost")
     for mistake in newest[:RECENT]:
         if mistake.is_slip or mistake.game.mode_rules.card is not card:

@@ -53,8 +53,8 @@ def skip(exercise: Exercise) -> None:
 
 
 @queued_transaction()
-def answer(exercise: Exercise, action: Action) -> None:
-    """Records the answer to a position of a set. Only the first answer counts."""
+def answer(exercise: Exercise, action: Action) -> bool:
+    """Records the answer to a position of a set. Returns False if another answer came first."""
     scene = Scene.from_code(exercise.scene)
     tried = option_for(scene.state, action)
     cost, category = scene.position.cost(tried), tried.category.key if tried.category else ""
@@ -62,18 +62,26 @@ def answer(exercise: Exercise, action: Action) -> None:
     unanswered = Exercise.objects.filter(pk=exercise.pk, cost=None)
     if player and unanswered.update(category=category, hold=tried.hold, cost=cost, skipped=False):
         _count(player.pk, scene, exercise.habit, exercise.mistake_id, missed=bool(cost))
+    stored = Exercise.objects.values_list("category", "hold").get(pk=exercise.pk)
+    return stored == (category, list(tried.hold))
 
 
 @queued_transaction()
 def try_mistake(puzzle: Puzzle, action: Action, tries_seen: int | None = None) -> Option:
     """Counts a try at one of the player's own mistakes, and returns the option tried.
 
-    `tries_seen` is the count that the form showed. With it, an answer sent twice counts once.
+    `tries_seen` is the count that the form showed. With it, an answer sent twice counts once,
+    and none counts in the day after a miss, whose page has just shown the answer.
     """
     tried, mistake = option_for(puzzle.state, action), puzzle.mistake
     player = lock_first(Player.objects.filter(games=mistake.game_id))
     stored = Mistake.objects.filter(pk=mistake.pk, solved_at=None).first()
-    if player and stored and tries_seen in (None, stored.tries):
+    is_resting = Repeat.objects.filter(mistake=mistake, due_at__gt=time.now()).exists()
+    if (
+        player
+        and stored
+        and (tries_seen is None or (tries_seen == stored.tries and not is_resting))
+    ):
         missed = bool(puzzle.decision.position.cost(tried))
         _count(player.pk, Scene.of(puzzle.state), puzzle.habit, mistake.pk, missed=missed)
     return tried

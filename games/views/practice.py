@@ -1,7 +1,5 @@
 """A player's own mistakes, one at a time."""
 
-from urllib.parse import urlencode
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.defaultfilters import date
@@ -11,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from games import time
 from games.addresses import Addresses
 from games.forms.play import ticked
-from games.forms.practice import parse_tries, parse_try
+from games.forms.practice import parse_tries, parse_try, unconfirmed
 from games.presenters.markup import hidden_fields
 from games.presenters.practice import Framing, Link, answer_page, fate_of_mistake, puzzle_page
 from games.queries import practice
@@ -47,20 +45,14 @@ def _own_puzzle(request: HttpRequest, number: int) -> practice.Puzzle:
 @require_http_methods(["GET", "HEAD", "POST"])
 @csrf_unless_cookieless
 def puzzle(request: HttpRequest, number: int) -> HttpResponse:
-    found, sentence = _own_puzzle(request, number), ""
+    found, sentence, pending = _own_puzzle(request, number), "", ""
     mistake, addresses = found.mistake, Addresses(token=token_of(request))
     if request.method == "POST":
         try:
-            tries = parse_tries(request.POST)
-            tried = try_mistake(found, parse_try(request.POST), tries)
+            if not (pending := unconfirmed(request.POST, found.state)):
+                return _try(request, found)
         except Refusal as refusal:
             sentence = str(refusal)
-        else:
-            if tries is None:  # a program, which expects the answer in the reply
-                return _answer(request, found, tried)
-            move = ("category", tried.category.key) if tried.category else ("hold", tried.hold)
-            query = urlencode([("step", found.state.step), move], doseq=True)
-            return redirect(addresses.link(f"{reverse('puzzle_answer', args=[number])}?{query}"))
     framing = Framing(
         "Repeat" if mistake.tries else "Practice",
         f"Your game of {date(time.local_day(mistake.game.started_at), 'j M')}",
@@ -68,8 +60,20 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
     )
     fields = move_fields(request, found.state.step, addresses.token)
     fields += hidden_fields({"tries": mistake.tries})
-    context = puzzle_page(found.state, framing, fields, sentence, ticked(request.POST))
+    context = puzzle_page(found.state, framing, fields, sentence, ticked(request.POST), pending)
     return render(request, "review/puzzle.html", context, status=422 if sentence else 200)
+
+
+def _try(request: HttpRequest, found: practice.Puzzle) -> HttpResponse:
+    tries = parse_tries(request.POST)
+    tried = try_mistake(found, parse_try(request.POST), tries)
+    if tries is None:  # a program, which expects the answer in the reply
+        return _answer(request, found, tried)
+    name, move = ("category", tried.category.key) if tried.category else ("hold", tried.hold)
+    path = reverse("puzzle_answer", args=[found.mistake.pk])
+    return redirect(
+        Addresses(token=token_of(request)).link(path, step=found.state.step, **{name: move})
+    )
 
 
 @require_safe

@@ -2,19 +2,21 @@
 
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import visitors
 from games.forms.play import is_set, ticked
-from games.forms.practice import parse_card, parse_habit, parse_try
+from games.forms.practice import parse_card, parse_habit, parse_try, unconfirmed
 from games.models import Exercise, PracticeSet
 from games.presenters import practice_sets as shown
 from games.presenters.practice import Link, answer_page, puzzle_page
 from games.queries import practice_sets as sets
-from games.queries.practice import first_puzzle, solved_count
+from games.queries.practice import first_puzzle, resting, solved_count
 from games.rules import CLASSIC, TRADITIONAL, Refusal
 from games.services import practice
 from games.solver.drills import Scene
@@ -43,7 +45,10 @@ def _choose(request: HttpRequest, *, needs_cookies: bool = False) -> HttpRespons
         habit = parse_habit(data)
         if is_post and not needs_cookies:
             client = visitors.client_address(request)
-            return redirect(practice.start_set(who, card, habit, client=client))
+            started = practice.start_set(who, card, habit, client=client)
+            if len(sets.unfinished_sets(who)) > 1:
+                messages.info(request, _("Your unfinished set is kept, under Practice."))
+            return redirect(started)
     except Refusal as error:
         refusal, status = str(error), 422 if is_post else 400
     context = shown.StartPage(
@@ -51,9 +56,10 @@ def _choose(request: HttpRequest, *, needs_cookies: bool = False) -> HttpRespons
         card=card,
         habits=list(HABITS.values()),
         habit=HABITS.get(habit),
-        unfinished=sets.unfinished_set(who),
+        unfinished=[(each, shown.title_of(each)) for each in sets.unfinished_sets(who)],
         solved=solved_count(who),
         has_unsolved=first_puzzle(who) is not None,
+        has_resting=resting(who).exists(),
         sets_kept=practice.SETS_KEPT,
         needs_cookies=needs_cookies,
         refusal=refusal,
@@ -82,7 +88,7 @@ def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     """Shows a position of a set and takes its answer. Once answered, it shows the answer."""
-    found, sentence = _own_set(request, uuid), ""
+    found, sentence, pending = _own_set(request, uuid), "", ""
     exercises = list(found.exercises.all())
     if not 1 <= number <= len(exercises):
         raise NotFound(f"This set has {len(exercises)} positions.")
@@ -92,8 +98,12 @@ def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
             practice.skip(current)
             return redirect(found)
         try:
-            practice.answer(current, parse_try(request.POST))
-            return redirect(current)
+            if not (pending := unconfirmed(request.POST, Scene.from_code(current.scene).state)):
+                if not practice.answer(current, parse_try(request.POST)):
+                    messages.info(
+                        request, _("You had answered this already. Your first answer stands.")
+                    )
+                return redirect(current)
         except Refusal as refusal:
             sentence = str(refusal)
     if current.is_answered:
@@ -101,7 +111,7 @@ def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     state = Scene.from_code(current.scene).state
     framing = shown.framing(current, len(exercises), Link("Leave", reverse("practice_sets")))
     fields = move_fields(request, state.step)
-    context = puzzle_page(state, framing, fields, sentence, ticked(request.POST))
+    context = puzzle_page(state, framing, fields, sentence, ticked(request.POST), pending)
     status = 422 if sentence else 200
     return render(request, "review/puzzle.html", context, status=status)
 

@@ -36,7 +36,8 @@ def page(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpResp
     before, sentence = decisions[decision], ""
     state = as_it_stood(ended, seat, before)
     addresses = Addresses(game.get_absolute_url(), token_of(request))
-    back = Link("Back to the review", addresses.review_of(seat) if seat else addresses.review)
+    review = addresses.review_of(seat) if seat else addresses.review
+    back = Link("Back to the review", f"{review}#step-{seat}-{decision}")
     if "step" in request.GET:
         try:
             tried = option_for(state, parse_try(request.GET))

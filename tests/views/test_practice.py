@@ -65,6 +65,7 @@ def test_a_newcomer_looks_without_a_write_and_then_plays_a_set_to_its_summary(db
         assert "That is the best play" in text(send(client, each, right=True))
     summary = text(client.get(first.practice_set.get_absolute_url()))
     assert "8 of 9 right" in summary
+    assert re.findall("Best: [^:]*? (Missed|Right)", summary) == ["Missed"]
     assert "You skipped 1. Of those you missed, 1 will return on a later day" in summary
     assert Client().get(first.get_absolute_url()).status_code == 404
 
@@ -156,7 +157,59 @@ def test_any_decision_of_a_coached_game_or_another_seat_can_be_tried_again(ann, 
     answer = as_ann.get(path, {"step": step, **move(decision.position.best)})
     assert "That is the best play" in text(answer)
     assert answer.context["tried"]["decision"].position == decision.position
-    assert f'href="{review}{"?seat=2" if seat else ""}"' in answer.text
+    assert f'href="{review}{"?seat=2" if seat else ""}#step-{seat}-4"' in answer.text
     assert Client().get(path).status_code == 404
     for missing in ("2/0", "0/99"):
         assert as_ann.get(f"{review}try/{missing}/").status_code == 404
+
+
+def test_a_new_drill_keeps_a_half_done_set_and_says_so(as_ann):
+    first, *_ = new_set(as_ann)
+    send(as_ann, first, right=True)
+    drill = as_ann.post(SETS, {"habit": "low_faces"}, follow=True)
+    assert "Your unfinished set is kept" in text(drill)
+    page = as_ann.get(SETS).text
+    assert f'href="{first.practice_set.get_absolute_url()}">Carry on: A mix · Classic' in page
+    assert "Carry on: Holding low faces" in page
+
+
+def test_own_mistakes_in_a_set_that_was_left_come_again(ann, as_ann):
+    finished(ann, "classic", at_random(Random(2)))
+    left = new_set(as_ann)
+    practice.skip(left[0])
+    own = [{each.mistake_id for each in dealt} - {None} for dealt in (left, new_set(as_ann))]
+    assert own[0] == own[1] == set(Mistake.objects.values_list("pk", flat=True))
+
+
+def test_an_answer_from_a_second_tab_is_told_that_the_first_stands(as_ann):
+    first, *_ = new_set(as_ann)
+    pages = [text(send(as_ann, first, right=right)) for right in (False, False, True)]
+    assert ["Your first answer stands" in page for page in pages] == [False, False, True]
+
+
+def test_going_back_does_not_undo_a_miss(clock, ann, as_ann):
+    def send_form(option):
+        form = dict(re.findall(r'name="(step|tries)" value="(\d+)"', as_ann.get(path).text))
+        return text(as_ann.post(path, form | move(option), follow=True))
+
+    finished(ann, "classic", at_random(Random(2)))
+    found = puzzle_for(Mistake.objects.first())
+    Mistake.objects.exclude(pk=found.mistake.pk).update(solved_at=time.now())
+    path = as_ann.get("/practice/").url
+    send_form(found.decision.chosen)
+    assert "Only your first answer counted" in send_form(found.decision.position.best)
+    assert "All solved" not in text(start_page := as_ann.get("/practice/"))
+    assert start_page.status_code == 200
+    clock.shift(practice.REST)
+    assert as_ann.get("/practice/").url == path
+    assert "retired" in send_form(found.decision.position.best)
+
+
+def test_without_javascript_a_category_is_asked_about_first(as_ann):
+    first, *_ = new_set(as_ann)
+    category = Scene.from_code(first.scene).position.turn.open[0]
+    fields = {"step": 0, "board": 1, "ask": 1, "category": category.key}
+    assert f"in {category.name}?" in text(as_ann.post(first.get_absolute_url(), fields))
+    assert not Exercise.objects.exclude(cost=None).exists()
+    as_ann.post(first.get_absolute_url(), fields | {"confirm": 1})
+    assert Exercise.objects.exclude(cost=None).get().category == category.key
