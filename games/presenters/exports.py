@@ -21,6 +21,7 @@ _TURN_COLUMNS = (
     *("game", "mode", "card", "date", "status", "coached", "started_at_utc"),
     *("round", "player", "roll_1", "held_1", "roll_2", "held_2", "roll_3"),
     *("category", "points", "running_total"),
+    *("challenge", "replay"),
 )
 
 
@@ -33,6 +34,13 @@ def _instant(moment: datetime | None) -> str | None:
 def _turn(seat: int, rolls: Sequence[Roll], category: str | None, points: int | None) -> Any:
     listed = [{"held": list(roll.held), "dice": list(roll.dice)} for roll in rolls]
     return {"seat": seat, "category": category, "points": points, "rolls": listed}
+
+
+def _challenge_of(game: Game) -> str | None:
+    """The id of the challenge that the game was played as an entry in, which Stats count apart."""
+    if not game.for_challenge:
+        return None
+    return str(game.challenge.uuid) if game.challenge else "deleted"
 
 
 def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any]:
@@ -52,6 +60,7 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
         "ended_at": _instant(state.ended_at(now)),
         "coached": state.coached,
         "replay": not counting.is_first_attempt(game),
+        "challenge": _challenge_of(game),
         "seed_sha256": fingerprint(game.seed),
         "seed": shown_seed(game, now),
         "seats": game.names or [owner],
@@ -79,13 +88,22 @@ def history_csv(games: GameQuerySet, owner: str, now: datetime) -> Iterator[str]
 def _turn_rows(game: Game, state: State, owner: str, now: datetime) -> Iterator[list[Any]]:
     about = [game.uuid, game.mode, state.mode.card.name, game.date, state.status(now)]
     about += ["yes" if state.coached else "no", game.started_at]
+    apart = [_challenge_of(game), "no" if counting.is_first_attempt(game) else "yes"]
     for line in story.lines(state, game.names or [owner]):
         throws = []
         for dice, kept in line.throws:
             # Spaces, since a spreadsheet would take 1-2-3 for a date and 1,2 for a number.
             throws += [" ".join(map(str, dice)), " ".join(str(dice[die]) for die in kept)]
         commit = [line.turn.category.key, line.turn.points] if line.turn else ["", ""]
-        yield [*about, line.round, line.name, *[*throws, *[""] * 4][:5], *commit, line.total]
+        yield [
+            *about,
+            line.round,
+            line.name,
+            *[*throws, *[""] * 4][:5],
+            *commit,
+            line.total,
+            *apart,
+        ]
 
 
 def csv_heading(columns: Sequence[str]) -> str:

@@ -3,11 +3,13 @@
 from datetime import date, datetime, time, timedelta
 
 from django.core.paginator import Page, Paginator
-from django.db.models import F, OrderBy
+from django.db.models import Case, F, OrderBy, When
 from django.utils.timezone import get_current_timezone
 
 from games.models import Game, GameQuerySet
+from games.models.game import has_status
 from games.policies import ranking
+from games.rules import Status
 
 _COST, _LUCK = F("review__cost"), F("review__luck")
 ORDERS: dict[str, tuple[str | OrderBy, str]] = {
@@ -52,7 +54,10 @@ def matching(
         games = games.filter(mode=mode)
     if status:
         games = games.with_status(status, now)
-    return started_between(games, since, until).order_by(*ORDERS[sort or "newest"])
+    # An unfinished game's score is low only because it stopped.
+    finished_first = [Case(When(has_status(Status.FINISHED, now), then=0), default=1)]
+    order = [*(finished_first if sort == "lowest" else ()), *ORDERS[sort or "newest"]]
+    return started_between(games, since, until).order_by(*order)
 
 
 def with_removal(games: GameQuerySet) -> GameQuerySet:

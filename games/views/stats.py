@@ -24,15 +24,16 @@ def page(request: HttpRequest) -> HttpResponse:
     dates = DateRange(request.GET)
     span = dates.cleaned_data if dates.is_valid() else {}
     games = started_between(games, span.get("since"), span.get("until"))
+    shown = games.none() if dates.errors else games  # else they would seem to be for those dates
     last_day = min(filter(None, (span.get("until"), time.local_day(now))))
     context: StatsPage = {
         "group": group,
         "dates": dates,
         "since": str(span.get("since") or ""),
         "until": str(span.get("until") or ""),
-        "bests": stats.bests(games, group, now),
-        "figures": stats.figures(games, group, now),
+        "bests": stats.bests(shown, group, now),
+        "figures": stats.figures(shown, group, now),
         "window": stats.WINDOW,
-        **pictures(stats.recent(games, group, now), group.mode, last_day),
+        **pictures(stats.recent(shown, group, now), group.mode, last_day),
     }
     return render(request, "stats/page.html", context, status=400 if dates.errors else 200)

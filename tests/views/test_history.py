@@ -10,8 +10,8 @@ import pytest
 
 from games.models import Player
 from games.rules import MODES, fingerprint
-from games.services import demo
-from tests.factories import abandon, finished, play_on, start
+from games.services import challenges, demo
+from tests.factories import abandon, finished, identity, play_on, start
 from tests.pages import count_queries, csv_rows, exported, streamed, text, url
 from tests.strategies import at_random, best
 
@@ -139,3 +139,33 @@ def test_queries_do_not_grow_with_games(ann, as_ann, page):
         list(demo.play_games(player, games, 5, random, MODES.get(page.partition("=")[2])))
         counts.append(count_queries(lambda: as_ann.get(page)))
     assert counts[0] == counts[1]
+
+
+def test_a_spreadsheet_can_count_the_games_that_stats_do(clock, ann, as_ann):
+    original = finished(ann)
+    challenges.from_game(identity(ann), original)
+    kept, deleted = (challenges.on_fresh_dice(identity(ann), MODES["classic"]) for _ in range(2))
+    for challenge in (kept, deleted):
+        play_on(challenges.enter(identity(ann), challenge))
+    challenges.delete(deleted)
+    finished(ann, "daily"), finished(ann, "daily")
+    rows = [row for row in csv_rows(as_ann.get("/history/export.csv")) if row["round"] == "1"]
+    assert list(rows[0])[-2:] == ["challenge", "replay"]
+    marks = [("", "no"), (str(kept.uuid), "no"), ("deleted", "no"), ("", "no"), ("", "yes")]
+    assert [(row["challenge"], row["replay"]) for row in rows] == marks
+    export = exported(as_ann)
+    assert [each["challenge"] or "" for each in export["games"]] == [mark for mark, _ in marks]
+    assert [export["stats"][mode]["played"] for mode in ("classic", "daily")] == [1, 1]
+
+
+def test_lowest_first_begins_with_the_lowest_finished_game(ann, as_ann):
+    high, low, unfinished = finished(ann, "classic", best), finished(ann), start(ann)
+    rows = as_ann.get("/history/?sort=lowest").context["rows"]
+    assert [row.game for row in rows] == [low, high, unfinished]
+
+
+def test_a_reversed_range_of_dates_shows_no_figures(ann, as_ann):
+    game = finished(ann)
+    page = text(as_ann.get("/stats/?mode=classic&since=2026-12-25&until=2026-01-01"))
+    assert "before the Since date" in page
+    assert [each for each in ("Played", f"Best {game.score}", "Nothing here") if each in page] == []
