@@ -12,6 +12,7 @@ from django.contrib import messages
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.translation import gettext_lazy
 
 from games import names, visitors
 from games.addresses import absolute
@@ -34,6 +35,7 @@ USERNAME_LENGTH = names.MAX_LENGTH
 
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
+        "enter_current_password": gettext_lazy("That is not your current password."),
         "too_many_login_attempts": (
             f"Too many failed sign-ins. The lock lifts within {settings.LOCK_MINUTES} minutes."
         ),
@@ -69,7 +71,7 @@ class AccountAdapter(DefaultAccountAdapter):
         """
         name = credentials.get("username", "")
         user = User.objects.named(name)
-        key = f"account:{user.pk}:{user.password}" if user else f"name:{names.spelling(name)}"
+        key = f"account:{user.pk}:{user.password}" if user else f"name:{names.loose_spelling(name)}"
         on_one_host = copy(request)  # allauth keeps a count for each host
         on_one_host.META = request.META | {"HTTP_HOST": "localhost"}
         super().pre_authenticate(on_one_host, username=key)

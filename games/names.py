@@ -51,13 +51,18 @@ def spelling(name: str) -> str:
     return unicodedata.normalize("NFC", bare)
 
 
+def loose_spelling(name: str) -> str:
+    """Returns the spelling with every kind of i made one. Turkish pairs I with ı, and İ with i."""
+    return spelling(name).replace("i\N{COMBINING DOT ABOVE}", "i").replace("ı", "i")
+
+
 def looks(name: str) -> tuple[str, str]:
     """Returns the name's two shapes: in small letters, and as written.
 
     Names that share a shape pass for each other. Both are needed: a Cyrillic capital Ve passes for
     a B, but its small letter does not pass for a b.
     """
-    return _shape(spelling(name)), _shape(spelling(_shape(tidy(name))))
+    return _shape(loose_spelling(name)), _shape(spelling(_shape(tidy(name))))
 
 
 def passes_for(name: str, other: str) -> bool:

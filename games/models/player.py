@@ -26,8 +26,13 @@ class FoldingUserManager(UserManager["User"]):
         if exact := self.filter(folded_username=fold(typed)).first():
             return exact
         alike = self.filter(look=names.looks(typed)[0]).order_by("pk")
-        spelling = names.spelling(typed)
-        return next((user for user in alike if names.spelling(user.username) == spelling), None)
+        matches = (
+            user
+            for spelt in (names.spelling, names.loose_spelling)
+            for user in alike
+            if spelt(user.username) == spelt(typed)
+        )
+        return next(matches, None)
 
     def get_by_natural_key(self, username: str | None) -> "User":
         if user := self.named(username or ""):

@@ -5,6 +5,7 @@ import pytest
 from django.core.management import call_command
 from django.test import Client
 
+from tests.factories import UserFactory
 from tests.pages import text
 from tests.views.test_accounts import NEW_PASSWORD, sign_in
 
@@ -83,3 +84,18 @@ def test_too_many_resets_are_called_that_and_pass_in_a_minute(clock):
     assert "sign-up" not in text(refused)
     clock.shift(60)
     assert ask_for_link().status_code == 302
+
+
+def test_a_reset_link_says_whose_password_it_changes(db, client, settings, mailoutbox):
+    settings.CAN_SEND_EMAIL = True
+    for name in ("Ann", "Bob"):
+        UserFactory(username=name, email="family@example.org")
+    client.post("/accounts/password/reset/", {"email": "family@example.org"})
+    links = [re.search(r"http://\S+", mail.body)[0] for mail in mailoutbox]
+    pages = [text(client.get(link, follow=True)) for link in links]
+    assert sorted(re.search(r"the password of (\w+)", page)[1] for page in pages) == ["Ann", "Bob"]
+
+
+def test_a_wrong_current_password_is_called_wrong(as_ann):
+    fields = dict.fromkeys(("oldpassword", "password1", "password2"), "six dice in a cup")
+    assert "not your current password" in text(as_ann.post("/accounts/password/change/", fields))

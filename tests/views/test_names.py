@@ -182,3 +182,15 @@ def test_of_two_who_sign_up_at_once_under_one_name_one_is_told(transactional_db,
         refused, made = sorted(pool.map(join, ["anna", other]), key=lambda r: r.status_code)
     assert (refused.status_code, made.status_code, User.objects.count()) == (200, 302, 1)
     assert "already exists" in text(refused)
+
+
+@pytest.mark.parametrize("typed", ["ipek ışık", "İPEK IŞIK", "İpek Işık"])
+def test_a_turkish_name_signs_in_in_either_case(db, client, typed):
+    user = UserFactory(username="İpek Işık")
+    client.post("/accounts/login/", {"login": typed, "password": PASSWORD})
+    assert client.get("/accounts/").context["user"] == user
+
+
+def test_stored_names_that_differ_only_in_a_dot_each_keep_their_own(db):
+    users = [UserFactory(username=name) for name in ("İpek Su", "Ipek Su")]
+    assert [User.objects.named(typed) for typed in ("İpekSu", "ipeksu")] == users
