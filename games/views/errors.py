@@ -132,6 +132,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     is_read_only = error and getattr(error.__cause__, "sqlstate", "") == _READ_ONLY
     if is_read_only or isinstance(error, OperationalError | InterfaceError):
-        sentence = "The site cannot use its database just now. Your game is safe: try again soon."
+        sentence = _("The site cannot use its database just now. Try again soon.")
         return problem(request, 503, sentence)
-    return problem(request, 500, "The fault is ours, and it is logged. Your game is safe.")
+    return problem(request, 500, _("The fault is ours, and it is logged."))

@@ -4,7 +4,7 @@ import time
 from contextlib import closing, suppress
 from http.client import HTTPConnection
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from threading import Event, Thread
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
@@ -21,8 +21,9 @@ class Network(ThreadingHTTPServer):
 
     request_queue_size = 64
 
-    def __init__(self, site_url):
-        super().__init__(("127.0.0.1", 0), Relay)
+    def __init__(self, site_url, *, keep_alive=False):
+        super().__init__(("127.0.0.1", 0), LastingRelay if keep_alive else Relay)
+        self.cut = Event()  # closes the connections that have stalled
         self.site, self.url = urlsplit(site_url).netloc, f"http://localhost:{self.server_port}"
         self.carrying, self.carried = set(), []
         self.mend()
@@ -32,6 +33,7 @@ class Network(ThreadingHTTPServer):
         return self
 
     def __exit__(self, *error):
+        self.cut.set()
         self.shutdown()
         while self.carrying:
             time.sleep(0.02)
@@ -63,7 +65,10 @@ class Relay(BaseHTTPRequestHandler):
 
     def carry(self, fate, seconds):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        if fate == "lost request":
+        if fate == "stalled":
+            self.server.cut.wait()
+        if fate in ("stalled", "lost request"):
+            self.close_connection = True
             return
         if fate == "late":  # the browser is told that it failed, and then it arrives
             self.server.shutdown_request(self.request)
@@ -89,3 +94,9 @@ class Relay(BaseHTTPRequestHandler):
             content = reply.read()
         self.server.carried.append(Carried(self.path, len(reply.headers.as_bytes() + content)))
         return reply, content
+
+
+class LastingRelay(Relay):
+    """Keeps its connections open. When a reused one closes, a browser sends its request again."""
+
+    protocol_version = "HTTP/1.1"

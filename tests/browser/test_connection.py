@@ -1,13 +1,16 @@
 """The screen stays true to the server through cuts, lost replies and hidden tabs."""
 
 import time
+from unittest.mock import patch
 
 import pytest
+from django.db import OperationalError
 from playwright.sync_api import expect
 
 from games.models import Game, Move
 from games.rules import Action, Kind
 from games.services import play
+from tests.browser.network import Network
 from tests.browser.table import Table
 
 
@@ -210,3 +213,45 @@ def test_unsaved_holds_do_not_pass_to_the_next_game(phone):
     phone["#agree"].press("Enter")
     expect(phone.page).not_to_have_url(first)
     assert phone.held() == []
+
+
+def test_a_roll_that_stalled_and_was_given_up_on_is_never_sent_again(phone, live_server):
+    with Network(live_server.url, keep_alive=True) as network:
+        phone.go(f"{network.url}/?mode=classic").press("#roll")
+        network.spoil_once("stalled")
+        phone.tap("#roll")
+        expect(phone["#prompt"]).to_contain_text("did not get through")
+        for key in "12":
+            phone.page.keyboard.press(key)
+        network.cut.set()
+        eventually(phone, lambda: Game.objects.get().held or logged() != ["roll"])
+        assert (logged(), phone.held()) == (["roll"], [0, 1])
+
+
+def test_a_rush_that_is_left_while_its_pause_is_stalled_is_still_paused(phone, live_server):
+    with Network(live_server.url, keep_alive=True) as network:
+        phone.go(f"{network.url}/?mode=rush").press("#roll")
+        network.spoil_once("stalled")
+        with phone.page.expect_request("**/pause/"):
+            phone.set_hidden(True)
+        phone.go(f"{network.url}/rules/")
+        eventually(phone, is_paused)
+
+
+@pytest.mark.parametrize("outage", ["network", "database"])
+@pytest.mark.parametrize(
+    ("mode", "said", "unsaid"), [("rush", "clock", "safe"), ("classic", "safe", "clock")]
+)
+def test_in_an_outage_only_a_game_without_a_clock_is_called_safe(phone, outage, mode, said, unsaid):
+    phone.go(f"/?mode={mode}").press("#roll")
+    if outage == "network":
+        phone.page.route("**/games/**", lambda route: route.abort())
+    with patch("games.sql.get_with", side_effect=OperationalError):
+        phone.tap("#roll")
+        sentence = phone["#prompt.refused"].inner_text()
+    assert ("database" in sentence) == (outage == "database")
+    assert said in sentence
+    assert unsaid not in sentence
+    phone.page.unroute_all()
+    expect(phone["#prompt"]).to_contain_text("did not get through")
+    phone.errors.clear()

@@ -84,7 +84,7 @@ def test_a_full_disk_is_a_sentence_and_the_game_goes_on(site):
     refused = visitor.move(game, "roll/", {"step": 0})
     allow_files_up_to(psutil.RLIM_INFINITY)
     assert refused.status == 503
-    assert "Your game is safe" in refused.text
+    assert "its database" in refused.text
     assert visitor.move(game, "roll/", {"step": 0}).status == 200
 
 

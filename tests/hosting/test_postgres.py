@@ -37,7 +37,7 @@ def test_the_game_goes_on_after_the_database_was_away(tmp_path):
         game = visitor.start()
         database.stop()
         replies = [visitor.move(game, "roll/", {"step": 0}), visitor.get(game)]
-        assert [(r.status, "Your game is safe" in r.text) for r in replies] == [(503, True)] * 2
+        assert [(r.status, "its database" in r.text) for r in replies] == [(503, True)] * 2
         assert visitor.get("/healthz").status == 503
         database.start()
         assert {visitor.move(game, *move).status for move in whole_game()} == {200}

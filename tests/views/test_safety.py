@@ -40,7 +40,7 @@ def test_a_failed_write_is_a_sentence_and_the_game_goes_on(ann, as_ann):
     with patch("games.sql.insert", side_effect=OperationalError("database or disk is full")):
         failed = as_ann.post(url(game, "roll/"), {"step": 0}, headers=HTMX)
     assert failed.status_code == 503
-    assert "Your game is safe" in failed.text
+    assert "its database" in failed.text
     assert as_ann.post(url(game, "roll/"), {"step": 0}, headers=HTMX).status_code == 200
     game.refresh_from_db()
     assert game.log_length == game.moves.count() == 1

@@ -4,8 +4,7 @@ import { connect, isMoving, move } from "./connection.js";
 import * as holds from "./holds.js";
 import { all, board, byId, emit, on, table } from "./table.js";
 
-const AWAY = "Cannot reach the server. Your game is safe: trying again.";
-const LOST = "That move did not get through. Please make it again.";
+const words = table.dataset;
 
 // What a move can change. The clock is left out, since it is paused without one.
 const positionOf = ({ dataset: { path, status, step, hinted } }) =>
@@ -96,13 +95,13 @@ on("board:received", (reply) => {
 
 on("board:unreachable", ({ request, sentence }) => {
   if (request.isMove) unanswered = positionOf(board());
-  showTrouble(sentence || AWAY, { lasting: true });
+  showTrouble(`${sentence || words.away} ${words.meanwhile}`, { lasting: true });
 });
 on("board:agreed", () => clearTrouble("[data-lasting]"));
 on("board:carry-on", () => clearTrouble(":not([data-lasting])"));
 on("holds:changed", () => clearTrouble(":not([data-lasting])"));
 on("board:announce", announce);
-on("move:lost", () => showTrouble(LOST));
+on("move:lost", () => showTrouble(words.lost));
 on("move:refused", showTrouble);
 
 table.addEventListener("submit", (event) => {

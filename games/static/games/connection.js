@@ -100,13 +100,15 @@ async function send(request) {
   next();
 }
 
+// A request is either cancellable or kept alive, never both: one that is kept alive outlives its
+// abort, and Chromium sends it again when its connection closes.
 async function exchange({ url, body, cancel }) {
   // From the cookie, since signing in from another tab outdates the page's own token.
   const token = unlessBlocked(() => document.cookie)?.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
   body?.delete("csrfmiddlewaretoken");
   const headers = { "HX-Request": "true", ...(token && { "X-CSRFToken": token }) };
   const method = body ? "POST" : "GET";
-  const options = { method, body, headers, keepalive: true, signal: cancel?.signal };
+  const options = { method, body, headers, keepalive: !cancel, signal: cancel?.signal };
   const response = await fetch(url, options);
   const text = await response.text();
   const page = Object.assign(document.createElement("template"), { innerHTML: text }).content;
@@ -160,11 +162,11 @@ function saveHolds() {
   next();
 }
 
-// The page is going, so there is no later turn to wait for.
+// The page is going, and takes any request that is out with it. This one outlives the page.
 function part() {
   const kind = board().dataset.clock === "running" ? "pause" : holds.pending() && "hold";
   if (kind || flight?.body) watchForStray();
-  if (kind && flight?.kind !== kind) exchange(chore(kind)).catch(() => {});
+  if (kind) exchange(chore(kind)).catch(() => {});
 }
 
 export function connect() {
