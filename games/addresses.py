@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 from functools import cache
 from typing import NamedTuple
-from urllib.parse import urlencode, urljoin
+from urllib.parse import urlencode, urljoin, urlsplit
 from uuid import UUID
 
 from django.conf import settings
@@ -26,8 +26,12 @@ def _path(name: str) -> str:
 def absolute(request: HttpRequest, path: str) -> str:
     """Returns the path as a whole address, for a link that leaves the site.
 
+    It drops any token, which would let the link's reader play the guest's game.
     Without YACHT_URL it goes by the Host header.
     """
+    parts = urlsplit(path)
+    fields = [each for each in parts.query.split("&") if each.partition("=")[0] != TOKEN]
+    path = parts._replace(query="&".join(fields)).geturl()
     if settings.PUBLIC_URL:
         return urljoin(settings.PUBLIC_URL, path)
     return request.build_absolute_uri(path)
