@@ -1,6 +1,6 @@
 """The analysis board: its controls, and every option in the position that they set."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypedDict
 
 from django.utils.safestring import SafeString
@@ -75,6 +75,7 @@ class BoardPage(TypedDict):
     problems: Sequence[str]
     lines: list[Line]
     examples: list[Example]
+    shared_at: str  # the position's whole address; blank if none is analysed
 
 
 def _example(question: str, card: Card, dice: Dice, rolls_left: int, *keys: str) -> Example:
@@ -92,7 +93,13 @@ EXAMPLES = [
 ]
 
 
-def board_page(setting: Setting, addresses: Addresses, problems: Sequence[str] = ()) -> BoardPage:
+def board_page(
+    setting: Setting,
+    addresses: Addresses,
+    problems: Sequence[str] = (),
+    *,
+    absolute: Callable[[str], str] = str,
+) -> BoardPage:
     position = None if problems else setting.position
     return {
         "setting": setting,
@@ -105,6 +112,7 @@ def board_page(setting: Setting, addresses: Addresses, problems: Sequence[str] =
         if position
         else [],
         "examples": EXAMPLES,
+        "shared_at": absolute(addresses.analysis(position)) if position else "",
     }
 
 

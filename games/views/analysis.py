@@ -1,10 +1,12 @@
 """The analysis board. Nothing is stored: the address is the position."""
 
+from functools import partial
+
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games.addresses import Addresses
+from games.addresses import Addresses, absolute
 from games.forms.analysis import NO_DICE, read_setting
 from games.policies.analysing import NoAnalysis, why_no_analysis
 from games.presenters.analysis import board_page
@@ -27,7 +29,7 @@ def page(request: HttpRequest) -> HttpResponse:
             return HttpResponseRedirect(addresses.analysis(position))
         if reason := _why_not(request, position):
             problems, status = [reason.value], 403
-    context = board_page(setting, addresses, problems)
+    context = board_page(setting, addresses, problems, absolute=partial(absolute, request))
     return render(request, "analysis/page.html", context, status=status)
 
 

@@ -9,6 +9,8 @@ import pytest
 from django.test import Client
 
 from games import visitors
+from games.addresses import absolute
+from games.services import shares
 from tests.factories import finished, start
 from tests.pages import HTMX, text, url
 from tests.strategies import at_random
@@ -23,8 +25,17 @@ def links(response, here=""):
     return {urldefrag(urljoin(here, html.unescape(each))).url for each in found}
 
 
+def offered(response):
+    """What a page gives out to be sent on: its words, its Share buttons and its whole addresses."""
+    attributes = r'(?:data-share|data-copy|content)="([^"]*)"|"(https?://[^"]*)"'
+    return [text(response), *map("".join, re.findall(attributes, response.text))]
+
+
 def wander(first):
-    """Every page that links lead to, with one date standing for the whole calendar."""
+    """Every page that links lead to, with one date standing for the whole calendar.
+
+    Each must keep the token in its links, and out of all that it offers for sharing.
+    """
     pages, waiting = {}, [first]
     while waiting:
         address = waiting.pop()
@@ -35,6 +46,7 @@ def wander(first):
             if response["Content-Type"].startswith("text/html"):
                 onward = sorted(links(response, address))
                 assert [each for each in onward if each.count(TOKEN) != 1] == [], address
+                assert [each for each in offered(response) if "a-token" in each] == [], address
                 waiting += onward
     return {urlsplit(address).path for address in pages}
 
@@ -50,7 +62,31 @@ def test_every_link_from_an_open_game_keeps_the_token_and_play_finds_the_game(db
 @pytest.mark.slow
 def test_every_link_from_an_ended_game_keeps_the_token(db, mode):
     game = finished(GUEST, mode, at_random(Random(1)))
+    shares.share(game)
     assert {url(game, "review/"), "/history/export.csv"} <= wander(f"{url(game)}?{TOKEN}")
+
+
+@pytest.mark.parametrize(
+    ("path", "whole"),
+    [
+        (f"/a/?{TOKEN}", "/a/"),
+        (f"/a/?b=1&{TOKEN}&b=&c=d/e#f", "/a/?b=1&b=&c=d/e#f"),
+        ("/a/?not_token=1", "/a/?not_token=1"),
+    ],
+)
+def test_an_address_that_leaves_the_site_loses_its_token(rf, path, whole):
+    assert absolute(rf.get(f"/?{TOKEN}"), path) == f"http://testserver{whole}"
+
+
+def test_the_analysis_board_shares_its_position_and_not_the_players_game(db, client):
+    start(GUEST, "classic", roll=True)
+    position = "/analyse/?card=classic&dice=33515&rolls_left=1&open=ones&open=yacht"
+    page = client.get(f"{position}&{TOKEN}")
+    shared = html.unescape(re.search('data-share="(.*?)"', page.text)[1])
+    assert shared == f"http://testserver{position}"
+    assert f'rel="canonical" href="{html.escape(shared)}"' in page.text
+    assert "a-token" not in Client().get(shared).text
+    assert "send it to anyone" not in text(client.get(f"/analyse/?{TOKEN}"))
 
 
 def test_the_reply_to_a_last_move_keeps_the_token(db, client):
