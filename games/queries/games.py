@@ -52,10 +52,15 @@ def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetim
 
 
 def game_to_resume(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:
-    """The mode's waiting game. Two players and a party share a board, so each finds the other's."""
+    """The mode's waiting game. Two players and a party share a board, so each finds the other's.
+
+    The menu's Two players stands for both, so it takes the one that was played last.
+    """
     others = [mode_named(key) for key in mode.interchangeable_keys if key != mode.key]
-    waiting = (waiting_game(games, each, day, now) for each in (mode, *others))
-    return next(filter(None, waiting), None)
+    waiting = filter(None, (waiting_game(games, each, day, now) for each in (mode, *others)))
+    if mode.is_party:
+        return next(waiting, None)
+    return max(waiting, key=lambda game: (game.last_move_at, game.pk), default=None)
 
 
 def first_attempt(games: GameQuerySet, day: date) -> Game | None:

@@ -4,7 +4,7 @@ Looking at a board stores nothing, so the browser keeps a cookie of the last one
 """
 
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from typing import NamedTuple
 from uuid import UUID
 
@@ -13,8 +13,8 @@ from django.http import HttpRequest, HttpResponse
 
 from games import time
 from games.models import Game
-from games.queries.games import DEFAULT_MODE, owned_game, played_last
-from games.rules import MODE_NAMES, Mode, mode_named
+from games.queries.games import DEFAULT_MODE, game_to_resume, owned_game, played_last
+from games.rules import MODE_NAMES, Mode, Status, mode_named
 from games.views.access import own_games
 from games.visitors import identify, token_of
 
@@ -47,6 +47,19 @@ def recall(request: HttpRequest) -> Game | Mode:
     games, look = own_games(request), _look(request)
     found = look and (played_last(games, after=look.at) or _looked_at(request, look.key))
     return found or played_last(games) or DEFAULT_MODE
+
+
+def game_to_return_to(
+    request: HttpRequest, mode: Mode, day: date | None, now: datetime
+) -> Game | None:
+    """The open game that a mode's board shows.
+
+    Two players may have two to choose from, and prefers the one that the visitor has just left.
+    """
+    left = recall(request) if mode.has_rivals and not mode.is_party else None
+    if isinstance(left, Game) and left.names and left.status(now) is Status.PLAYING:
+        return left
+    return game_to_resume(own_games(request), mode, day, now)
 
 
 def _look(request: HttpRequest) -> _Look | None:

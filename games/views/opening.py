@@ -8,7 +8,7 @@ from django.http import HttpRequest
 from games import time
 from games.forms import play as parse
 from games.presenters.board import Board
-from games.queries.games import Snapshot, first_attempt, game_to_resume
+from games.queries.games import Snapshot, first_attempt
 from games.queries.log import log_of
 from games.queries.own_days import days_result
 from games.rules import Mode, Status, daily, mode_named
@@ -40,7 +40,7 @@ def ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> Bo
     if mode.dated:
         day = day or daily.day_of(now)
         daily.check_exists(day, now)
-    waiting = game_to_resume(own_games(request), mode, day, now)
+    waiting = last_board.game_to_return_to(request, mode, day, now)
     if waiting is None:
         has_tried = day is not None and first_attempt(own_games(request), day) is not None
         return replace(empty_board(request, mode, day), offers_replay=has_tried)

@@ -137,6 +137,23 @@ def test_a_waiting_party_is_found_under_two_players(ann, as_ann):
     assert 'mode=two_player" aria-current="page"' in as_ann.get(url(game)).text
 
 
+def test_with_two_shared_games_open_the_menu_leads_to_the_one_that_was_left(clock, ann, as_ann):
+    def from_menu():
+        return as_ann.get("/?mode=two_player").context["game"]
+
+    pair = start(ann, "two_player", roll=True)
+    clock.shift(60)
+    three = party(ann, roll=True)
+    as_ann.get("/?mode=classic")
+    assert from_menu() == three
+    clock.shift(60)
+    as_ann.get(url(pair))
+    assert from_menu() == pair
+    assert as_ann.get("/?mode=party").context["game"] == three
+    abandon(three)
+    assert from_menu() == pair
+
+
 @pytest.mark.parametrize(
     ("seed", "headline", "ranks", "outcome"),
     [
