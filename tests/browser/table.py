@@ -1,5 +1,6 @@
 """What a player does on the page."""
 
+import time
 from math import dist
 
 from axe_playwright_python.base import AXE_SCRIPT, AxeResults
@@ -118,3 +119,17 @@ class Table:
         self.page.set_viewport_size({"width": 320, "height": 640})
         assert self.page.evaluate("document.documentElement.scrollWidth") == 320
         self.page.set_viewport_size(size)
+
+
+def eventually(table, condition):
+    deadline = time.monotonic() + 15
+    while not condition():
+        assert time.monotonic() < deadline
+        table.page.wait_for_timeout(50)
+
+
+def hold_back(table, pattern):
+    """Requests to this address wait in the list, until a test lets one go."""
+    routes = []
+    table.page.route(pattern, lambda route: routes.append(route), times=1)
+    return routes

@@ -1,6 +1,5 @@
 """The screen stays true to the server through cuts, lost replies and hidden tabs."""
 
-import time
 from unittest.mock import patch
 
 import pytest
@@ -11,14 +10,7 @@ from games.models import Game, Move
 from games.rules import Action, Kind
 from games.services import play
 from tests.browser.network import Network
-from tests.browser.table import Table
-
-
-def eventually(table, condition):
-    deadline = time.monotonic() + 15
-    while not condition():
-        assert time.monotonic() < deadline
-        table.page.wait_for_timeout(50)
+from tests.browser.table import Table, eventually, hold_back
 
 
 def is_paused():
@@ -27,13 +19,6 @@ def is_paused():
 
 def logged():
     return [move.kind for move in Move.objects.order_by("sequence")]
-
-
-def hold_back(table, pattern):
-    """Requests to this address wait in the list, until a test lets one go."""
-    routes = []
-    table.page.route(pattern, lambda route: routes.append(route), times=1)
-    return routes
 
 
 def test_a_rush_hidden_during_a_cut_is_paused_when_the_network_is_back(phone):

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_connection import eventually, hold_back
+from tests.browser.table import eventually, hold_back
 from tests.factories import YACHT_SEED, seeded
 
 LISTEN = """window.heard = {sounds: 0, shakes: 0};

@@ -40,6 +40,11 @@ function countDown() {
 countDown();
 setInterval(countDown, 5000);
 
+// Only Apple's home-screen apps set `standalone`.
+if (navigator.standalone && navigator.share) {
+  import(document.querySelector("meta[name=downloads]").content);
+}
+
 async function copy(button, text) {
   try {
     await navigator.clipboard.writeText(text);
