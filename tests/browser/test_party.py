@@ -35,8 +35,10 @@ def test_five_play_on_one_phone(phone):
     assert shown(phone) == list(state.filled(0).values())
     phone["button.row:enabled"].tap(force=True)
     expect(phone["#confirm"]).to_be_hidden()
+    assert "Tap Cy\u2019s total to go back" in phone[".talk"].inner_text()
     phone.check_accessible()
     phone["#show-2"].tap()
+    expect(phone["#other-card"]).to_be_hidden()
     phone.commit()
     phone.play_turns(2)
 
@@ -69,6 +71,7 @@ def test_seats_and_other_cards_need_no_javascript(open_table):
     expect(table[".cell.locked:visible"]).to_have_count(0)
     table["#show-0"].check()
     expect(table[".cell.locked:visible"]).to_have_count(1)
+    expect(table["#other-card"]).to_be_visible()
 
 
 @pytest.mark.smoke
