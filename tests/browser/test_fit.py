@@ -9,6 +9,7 @@ SCREENS = [(360, 550), (375, 553), (390, 664), (660, 300), (844, 340), (1366, 65
 
 # Text that leaves its box or the page, boxes that overlap, and rows too low to tap.
 FAULTS = """() => {
+    scrollTo(0, document.body.scrollHeight); // where the tray no longer lies over the card
     const shown = selector => [...document.querySelectorAll(selector)].filter(
         each => each.checkVisibility());
     const box = each => each.getBoundingClientRect();

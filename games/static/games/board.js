@@ -2,7 +2,7 @@
 
 import { connect, isMoving, move } from "./connection.js";
 import * as holds from "./holds.js";
-import { all, board, byId, emit, on, table } from "./table.js";
+import { all, board, byId, emit, on, revealQuestion, table } from "./table.js";
 
 const words = table.dataset;
 
@@ -60,10 +60,13 @@ function renameMode(was, name) {
   for (const each of document.querySelectorAll(".mode-name")) each.textContent = name;
 }
 
-function swap({ request, html, refused }) {
+function swap({ request, fresh, refused }) {
   const before = { ...board().dataset };
   const { id, dataset } = document.activeElement;
-  htmx.swap(board(), html, { swapStyle: "outerHTML", swapDelay: 0, settleDelay: 0 });
+  // htmx would scroll to it, and `restoreFocus` knows better.
+  fresh.querySelector("[autofocus]")?.removeAttribute("autofocus");
+  emit("board:swapping", { request, fresh });
+  htmx.swap(board(), fresh.outerHTML, { swapStyle: "outerHTML", swapDelay: 0, settleDelay: 0 });
   const { path, step, status, clock, announce: news } = board().dataset;
   const moved = !refused && (step !== before.step || path !== before.path);
   board().classList.toggle("fresh", moved || status !== before.status);
@@ -75,6 +78,7 @@ function swap({ request, html, refused }) {
   const question = textOf(".question");
   if (question) announce(question);
   else announce(news, textOf(".hints, #prompt, #headline, .result .badge"));
+  if (question && request.kind !== "seats") revealQuestion();
   emit("board:swapped", { request, before, moved });
 }
 

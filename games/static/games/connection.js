@@ -130,7 +130,7 @@ function succeeded(request, reply) {
   if (doubt === request.doubt) doubt = null;
   const { clock, step } = reply.board.dataset;
   if (refused && clock === "paused" && step === request.step) bounced = request;
-  emit("board:received", { request, html: reply.text, fresh: reply.board, refused });
+  emit("board:received", { request, fresh: reply.board, refused });
 }
 
 function failed(request, reply) {

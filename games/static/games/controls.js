@@ -1,6 +1,6 @@
 // Taps and keys: double taps, shortcuts, and confirming a category without a trip to the server.
 
-import { all, byId, emit, table } from "./table.js";
+import { all, byId, emit, revealQuestion, table } from "./table.js";
 import { isBounce } from "./taps.js";
 
 const ARROWS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
@@ -25,6 +25,7 @@ function setPending(row) {
   byId("question").textContent = row?.dataset.question ?? "";
   emit("board:carry-on");
   (row ? byId("confirm") : previous)?.focus({ preventScroll: true });
+  if (row) revealQuestion();
 }
 
 function guardTap(event) {

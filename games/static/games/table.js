@@ -13,6 +13,11 @@ export function on(name, listener) {
   table.addEventListener(name, (event) => listener(event.detail));
 }
 
+/** Scrolls to the tray and then to its question, where they are not already on the screen. */
+export function revealQuestion() {
+  for (const each of all("#tray, .question")) each.scrollIntoView({ block: "nearest" });
+}
+
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 // Returns what `use` does, or null if it throws. A browser that blocks cookies may throw at the
