@@ -88,12 +88,12 @@ def test_too_many_resets_are_called_that_and_pass_in_a_minute(clock):
 
 def test_a_reset_link_says_whose_password_it_changes(db, client, settings, mailoutbox):
     settings.CAN_SEND_EMAIL = True
-    for name in ("Ann", "Bob"):
+    for name in ("Cy", "Dee"):
         UserFactory(username=name, email="family@example.org")
     client.post("/accounts/password/reset/", {"email": "family@example.org"})
     links = [re.search(r"http://\S+", mail.body)[0] for mail in mailoutbox]
     pages = [text(client.get(link, follow=True)) for link in links]
-    assert sorted(re.search(r"the password of (\w+)", page)[1] for page in pages) == ["Ann", "Bob"]
+    assert sorted(re.search(r"the password of (\w+)", page)[1] for page in pages) == ["Cy", "Dee"]
 
 
 def test_a_wrong_current_password_is_called_wrong(as_ann):

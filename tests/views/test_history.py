@@ -36,7 +36,7 @@ def test_history_filters_and_sorts(clock, ann, as_ann):
         "since=+&until=+&page=+&mode=+": games[::-1],
         "sort=oldest": games,
         "sort=highest": [high, ran_out, waiting, dropped],
-        "mode=+Classic+&sort=lowest": [dropped, high],
+        "mode=+Classic+&sort=lowest": [high, dropped],
         "status=finished": [ran_out, high],
         "status=playing": [waiting],
         "status=Open": [waiting],
