@@ -9,7 +9,9 @@ from games.presenters import charts, reasons, words
 from games.rules import Category, Dice, Hold
 from games.solver import Option
 from games.solver.habits import Habit, habit_of
+from games.solver.luck import luck_share
 from games.solver.review import Decision, SeatReview
+from games.solver.skill import skill_of
 
 COSTLIEST = 3
 ALTERNATIVES = 4
@@ -172,6 +174,8 @@ def seat_json(review: SeatReview) -> dict[str, Any]:
         "luck": review.luck,
         "cost": review.cost,
         "score": review.score,
+        "skill": skill_of(review.cost),
+        "luck_share": luck_share(review.card, review.score, review.cost),
         "decisions": [
             {
                 "round": each.round,

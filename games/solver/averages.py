@@ -1,5 +1,6 @@
-"""What best play scores in each category, on average. Exact: it follows every way a game can go."""
+"""What best play scores, by category and in all. Exact: it follows every way a game can go."""
 
+from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
@@ -18,16 +19,41 @@ def category_averages(card: Card) -> dict[Category, float]:
     averages = np.zeros(len(card.categories))
     reached = np.zeros(all_open(card) + 1)  # the chance of each set being the open one at some turn
     reached[-1] = 1
-    every_set, outcomes = np.arange(len(reached)), expected_by_keep(np.eye(len(HANDS)))
+    for sets, committed, chances, points in _turns(card):
+        chances *= reached[sets]
+        np.add.at(averages, committed, chances * points)
+        np.add.at(reached, sets ^ (1 << committed), chances)
+    return dict(zip(card.categories, averages.tolist(), strict=True))
+
+
+def score_chances(card: Card) -> Values:
+    """The chance of each final score under best play, from 0 up. It takes a few seconds."""
+    most = int(scores(card).max(axis=1).sum())
+    reached = np.zeros((all_open(card) + 1, most + 1))  # by the open set and the points so far
+    reached[-1, 0] = 1
+    for sets, committed, chances, points in _turns(card):
+        for column, open_set in enumerate(sets):
+            ends = np.zeros((len(card.categories), int(points.max()) + 1))
+            np.add.at(
+                ends, (committed[:, column], points[:, column].astype(int)), chances[:, column]
+            )
+            for index in np.flatnonzero(ends.any(axis=1)):
+                after = np.convolve(reached[open_set], ends[index])
+                reached[open_set ^ (1 << index)] += after[: most + 1]
+    return np.array(reached[0])
+
+
+def _turns(card: Card) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp], Values, Values]]:
+    """Yields batches of open sets, the largest first, with how best play ends a turn on each.
+
+    For each hand and set, that is the category, the chance of ending so, and the points.
+    """
+    every_set, outcomes = np.arange(all_open(card) + 1), expected_by_keep(np.eye(len(HANDS)))
     for size in range(len(card.categories), 0, -1):
         of_size = every_set[np.bitwise_count(every_set) == size]
         for sets in np.array_split(of_size, len(of_size) // _BATCH + 1):
             committed, chances = _endings(card, sets, outcomes)
-            chances *= reached[sets]
-            points = scores(card)[committed, np.arange(len(HANDS))[:, None]]
-            np.add.at(averages, committed, chances * points)
-            np.add.at(reached, sets ^ (1 << committed), chances)
-    return dict(zip(card.categories, averages.tolist(), strict=True))
+            yield sets, committed, chances, scores(card)[committed, np.arange(len(HANDS))[:, None]]
 
 
 def _endings(

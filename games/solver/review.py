@@ -34,6 +34,10 @@ class SeatReview(NamedTuple):
     decisions: list[Decision]
 
     @property
+    def card(self) -> Card:
+        return self.decisions[0].position.card
+
+    @property
     def choices(self) -> list[Decision]:
         """The decisions that had more than one option."""
         return [each for each in self.decisions if not each.position.is_forced]

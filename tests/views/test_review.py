@@ -232,3 +232,9 @@ def test_a_hint_warns_first_and_then_marks_the_game_for_good(ann, as_ann):
     assert "Coached" in later
     assert "Best options" not in later
     assert "Coached" in text(as_ann.get("/history/"))
+
+
+def test_each_seat_in_the_json_has_its_skill_and_luck_share(ann, as_ann):
+    seat = as_ann.get(url(finished(ann, "classic", best), "review.json")).json()["seats"][0]
+    assert (seat["score"], seat["skill"]) == (198, 100)
+    assert 0.1 < seat["luck_share"] < 0.1562  # the reference's chance of ending below 200
