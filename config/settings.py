@@ -156,6 +156,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "games.visitors.link_tokens",
                 "games.views.friends.menu_mark",
+                "games.themes.chosen_theme",
             ]
         },
     }

@@ -50,7 +50,7 @@ _ELSEWHERE = (
     "tables tabs periods forms stats calendar review side_by_side friends clubs charts improve"
     " analysis"
 )
-BUNDLES["games/board/yacht.css"] = [
+BUNDLES["games/board-yacht.css"] = [
     part for part in BUNDLES["games/yacht.css"] if Path(part).stem not in _ELSEWHERE.split()
 ]
 

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
+from games.themes import chosen_theme
 from games.visitors import link_tokens
 
 logger = logging.getLogger(__name__)
@@ -56,7 +57,7 @@ def problem(request: HttpRequest, status: int, sentence: str, again: str = "") -
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
     title = _TITLES.get(status, "That could not be done")
     context = {"status": status, "title": title, "sentence": sentence, "again": again}
-    context |= link_tokens(request)
+    context |= link_tokens(request) | chosen_theme(request)
     # Naming the visitor takes the database, which the other errors may be about.
     asker = request if status in (403, 404, 405) else None
     return HttpResponse(render_to_string("problem.html", context, asker), status=status)

@@ -29,7 +29,7 @@ def style_sheets():
 
 @pytest.mark.smoke
 def test_chromium_parses_the_same_rules_from_the_sources_and_from_what_is_served(desktop):
-    assert "games/board/yacht.css" in style_sheets()
+    assert "games/board-yacht.css" in style_sheets()
     for name in style_sheets():
         source = Path(finders.find(name)).read_text()
         served = desktop.page.request.get(static(name)).text()

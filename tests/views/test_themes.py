@@ -1,0 +1,29 @@
+import re
+
+import pytest
+
+
+def dark_styles(client, path="/rules/"):
+    """When the page applies the dark theme, or None if never."""
+    found = re.search(r'dark[.\w]*css" media="([^"]*)"', client.get(path).text)
+    return found and found[1]
+
+
+@pytest.mark.parametrize(
+    ("theme", "media"),
+    [(" Dark ", "screen"), ("light", None), ("device", "screen and (prefers-color-scheme: dark)")],
+)
+def test_a_theme_is_remembered_and_leads_back_to_its_page(db, client, theme, media):
+    reply = client.post("/theme/", {"theme": theme}, headers={"Referer": "/history/?page=1"})
+    assert reply.url == "/history/?page=1"
+    assert dark_styles(client) == dark_styles(client, "/nowhere/") == media
+
+
+def test_an_unknown_theme_is_the_devices_own(db, client):
+    client.cookies["yacht_theme"] = "plaid"
+    assert "prefers-color-scheme" in dark_styles(client)
+
+
+def test_a_theme_never_leads_to_another_site(db, client):
+    reply = client.post("/theme/", {"theme": "dark"}, headers={"Referer": "https://example.org/"})
+    assert reply.url == "/"
