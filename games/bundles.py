@@ -20,17 +20,19 @@ BUNDLES = {
         "styles/masthead.css",
         "styles/buttons.css",
         "styles/dice.css",
+        "styles/parts.css",
         "styles/board.css",
         "styles/card.css",
         "styles/rush.css",
         "styles/tray.css",
         "styles/motion.css",
+        "styles/pointers.css",
         "styles/result.css",
         "styles/seats.css",
         "styles/sheets.css",
+        "styles/hero.css",
         "styles/tables.css",
         "styles/tabs.css",
-        "styles/periods.css",
         "styles/forms.css",
         "styles/history.css",
         "styles/stats.css",
@@ -38,7 +40,7 @@ BUNDLES = {
         "styles/clubs.css",
         "styles/review.css",
         "styles/analysis.css",
-        "styles/improve.css",
+        "styles/rules.css",
         "styles/side_by_side.css",
         "styles/friends.css",
         "styles/charts.css",
@@ -47,8 +49,7 @@ BUNDLES = {
 }
 # The board is a visitor's first load, so it goes without what only other pages use.
 _ELSEWHERE = (
-    "tables tabs periods forms stats calendar review side_by_side friends clubs charts improve"
-    " analysis"
+    "tables tabs forms stats calendar review side_by_side friends clubs charts rules analysis hero"
 )
 BUNDLES["games/board-yacht.css"] = [
     part for part in BUNDLES["games/yacht.css"] if Path(part).stem not in _ELSEWHERE.split()

@@ -93,7 +93,7 @@ class Visitor:
         for route, fields in whole_game(mode):
             reply = self.move(game, route, fields)
             assert reply.status == 200, reply.text
-        assert "Review game" in reply.text
+        assert 'id="review"' in reply.text
         return game
 
     def record(self, game):

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from games.models import Game, Identity
 from games.policies.ranking import Unranked
 from games.presenters.challenges import others_results, own_entry, place_of
@@ -29,11 +31,11 @@ def challenge_result(game: Game, who: Identity) -> ChallengeResult | None:
     own = own_entry(entries)
     if own is None or own.game != game:
         return ChallengeResult(
-            url, None, None, "You had already entered, so this game is not listed."
+            url, None, None, _("You had already entered, so this game is not listed.")
         )
     rival = next((each for each in entries if each.rank and not each.is_own), None)
     remark = (
-        "It was finished after the close, so it is unranked."
+        _("It was finished after the close, so it is unranked.")
         if own.unranked is Unranked.LATE
         else ""
     )

@@ -3,6 +3,8 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from games.models import Game
 from games.policies import counting, disclosure
 from games.presenters.review import WholePoints, in_whole_points
@@ -18,8 +20,9 @@ class Yardstick(NamedTuple):
     @property
     def words(self) -> str:
         if self.margin == 0:
-            return "equalled"
-        return f"{'beaten' if self.margin > 0 else 'missed'} by {abs(self.margin)}"
+            return _("equalled")
+        words = _("beaten by %(gap)d") if self.margin > 0 else _("missed by %(gap)d")
+        return words % {"gap": abs(self.margin)}
 
 
 class Comparison(NamedTuple):
@@ -32,23 +35,21 @@ class Comparison(NamedTuple):
 
 def comparison(game: Game, now: datetime) -> Comparison:
     if game.status(now) is Status.ABANDONED:
-        return Comparison("An abandoned game counts for no best or average.")
+        return Comparison(_("An abandoned game counts for no best or average."))
     if counting.why_apart(game) is counting.Uncounted.CHALLENGE:
-        return Comparison("A challenge stands apart from your best and average.")
+        return Comparison(_("A challenge stands apart from your best and average."))
     if counting.why_apart(game):
-        first = _yardstick(game, "First attempt", bests.first_score_of_day(game, now))
-        return Comparison("A replay counts for no best or average.", first)
+        first = _yardstick(game, _("First attempt"), bests.first_score_of_day(game, now))
+        return Comparison(_("A replay counts for no best or average."), first)
     earlier = bests.earlier_than(game, now)
-    average = _yardstick(game, "Earlier average", earlier.average)
+    average = _yardstick(game, _("Earlier average"), earlier.average)
     if counting.why_never_best(game):
-        return Comparison("A game with hints cannot be a best.", average)
+        return Comparison(_("A game with hints cannot be a best."), average)
     if earlier.best is None:
-        among = "with company on this card" if game.mode_rules.is_party else "in this mode"
-        kind = "without hints" if average else among
-        return Comparison(f"First finished game {kind}.", average)
-    yardsticks = _yardstick(game, "Best to beat", earlier.best) + average
+        return Comparison(_("Your first score to beat here."), average)
+    yardsticks = _yardstick(game, _("Earlier best"), earlier.best) + average
     if game.score > earlier.best:
-        return Comparison("A personal best at the time.", yardsticks, beat_best=True)
+        return Comparison(_("A personal best at the time."), yardsticks, beat_best=True)
     return Comparison("", yardsticks)
 
 

@@ -5,12 +5,15 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from games.models import Club, Game
 from games.policies import counting, ranking
 from games.presenters.board_state import FIRST_ATTEMPT, BoardState
 from games.presenters.places import LATENESS, OwnPlace, own_place
 from games.presenters.review import grade_of_cost
+from games.presenters.words import daily_title, said
 from games.queries import daily as boards
 from games.queries import own_days
 from games.queries.club_boards import club_places
@@ -18,7 +21,8 @@ from games.queries.listing import why_unlisted
 from games.rules import State, daily
 from games.solver.review import review_seat
 
-SQUARES = {"Slip": "🟨", "Mistake": "🟧", "Blunder": "🟥"}  # any better grade is green
+# Each has its own shape, for those who cannot tell the colours apart. A better grade is 🟩.
+SQUARES = {"Slip": "🟡", "Mistake": "🔶", "Blunder": "🔻"}
 
 
 class DailyResult(NamedTuple):
@@ -49,18 +53,21 @@ def daily_result(
     grades = [] if board.damage else turn_grades(board.state)
     squares = "".join(SQUARES.get(each, "🟩") for each in grades)
 
-    attempt = board.attempt
-    title = f"Yacht Dice Daily {day}" + ("" if attempt == FIRST_ATTEMPT else f", {attempt.lower()}")
-    standing = f", {place.in_full}" if place and place.is_held and ranked_in is first else ""
+    title = daily_title(day)
+    if board.attempt != FIRST_ATTEMPT:
+        title += f" ({said(board.attempt)})"
+    scored = ngettext("%(score)d point", "%(score)d points", game.score) % {"score": game.score}
+    if place and place.is_held and ranked_in is first:
+        scored += f", {place.in_full}"
     link = absolute(reverse("daily_board", args=[day]))
     return DailyResult(
         place,
         _place_name(place, game),
-        LATENESS[late] if late else "",
+        said(LATENESS[late]) if late else "",
         own_days.streak(results, own_days.last_chance(who, now), now),
         daily.time_to_next(now) if daily.day_of(now) in results else None,
         [each.lower() for each in grades],
-        share="\n".join(filter(None, [title, f"{game.score} points{standing}", squares, link])),
+        share="\n".join(filter(None, [title, scored, squares, link])),
         clubs=[
             (club, OwnPlace(rank, size, True, is_tied)) for club, rank, size, is_tied in in_clubs
         ],
@@ -79,5 +86,6 @@ def turn_grades(state: State) -> list[str]:
 
 def _place_name(place: OwnPlace | None, game: Game) -> str:
     if place and not counting.is_first_attempt(game):
-        return "Your best is" if place.is_held else f"Your best {place.label.lower()}"
+        # Translators: above the place of a player's best score, such as "2nd of 9".
+        return _("Your best is") if place.is_held else _("Your best, unlisted")
     return place.label if place else ""

@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple, NotRequired, TypedDict
 
+from django.utils.translation import gettext as _
+
+from games import time
 from games.models import Game, Removal
 from games.policies import disclosure
 from games.policies.counting import why_no_challenge
@@ -14,11 +17,13 @@ from games.presenters.daily_result import DailyResult, daily_result
 from games.presenters.next_steps import Step, next_steps
 from games.presenters.places import beside_best_play
 from games.presenters.review import WholePoints
+from games.presenters.verdicts import Verdict, verdict_on
 from games.queries.clubs import is_in_a_club
 from games.queries.daily import marks_of, removal_of
 from games.queries.shares import share_of
-from games.rules import Status
+from games.rules import Status, Turn, daily
 from games.solver.marks import Marks
+from games.solver.review import review_seat
 
 
 class Headline(NamedTuple):
@@ -40,6 +45,7 @@ class Seat(NamedTuple):
     rank: int | None = None  # None unless the game was finished
     is_tied: bool = False
     review: str = ""  # the address of this seat's
+    verdict: str = ""  # only where there are two seats, and so room for it
 
 
 class Ending(TypedDict):
@@ -50,10 +56,13 @@ class Ending(TypedDict):
     owner: str  # whose the comparison and the luck are, where there are several seats
     comparison: Comparison
     review: WholePoints | None
+    verdict: Verdict | None
+    best_turn: Turn | None  # the owner's
+    is_todays: bool  # so that it needs no date
     just_ended: bool
     is_new_best: bool  # only while it is news
     cheer: str
-    steps: list[Step]  # the first is the obvious one
+    steps: list[Step]  # the first is the obvious one, and only two are on the sheet
     seed: str | None
     seed_hidden: disclosure.SeedHidden | None
     lines: list[story.Line]
@@ -81,7 +90,9 @@ def ending(
     has_review = not (disclosure.why_no_review(game) or board.damage)
     seats = _seats(board, has_review)
     challenge = challenge_result(game, board.who)
-    headline = _headline(board, game, seats)
+    points = luck_and_choices(game)
+    verdict = verdict_on(board.state.mode.card, game.score, game.review.cost) if points else None
+    headline = _headline(board, game, seats, verdict)
     can_challenge = not (why_no_challenge(game) or game.challenge_id or board.token or board.damage)
     found = Ending(
         headline=str(headline),
@@ -90,11 +101,14 @@ def ending(
         seats=seats,
         owner=board.names[0] if board.names else "",
         comparison=compared,
-        review=luck_and_choices(game),
+        review=points,
+        verdict=verdict,
+        best_turn=_best_turn(board),
+        is_todays=_is_todays(board, game),
         just_ended=just_ended,
         is_new_best=is_new_best,
         # Over a sheet that names someone else as the winner, it would seem to be theirs.
-        cheer="New best!" if is_new_best and board.state.leader == 0 else "",
+        cheer=_("New best!") if is_new_best and board.state.leader == 0 else "",
         steps=next_steps(board, game, has_review, challenge),
         seed=disclosure.shown_seed(game, board.now),
         seed_hidden=disclosure.why_seed_hidden(game, board.now),
@@ -116,6 +130,7 @@ def ending(
     return found
 
 
+# Kept for released programs: use `places.beside_best_play`.
 def against_marks(score: int, marks: Marks) -> str:
     return f"{score}: {beside_best_play(score, marks)}"
 
@@ -132,34 +147,67 @@ def _seats(board: BoardState, has_review: bool) -> list[Seat]:
             rank=state.ranks[seat] if is_finished else None,
             is_tied=state.totals.count(total) > 1,
             review=board.addresses.review_of(seat) if has_review else "",
+            verdict=verdict_on(state.mode.card, total, review_seat(state, seat).cost).words
+            if has_review and state.mode.seats == 2
+            else "",
         )
         for seat, total in enumerate(state.totals)
     ]
     return sorted(seats, key=lambda seat: -seat.score)
 
 
-def _headline(board: BoardState, game: Game, seats: list[Seat]) -> Headline:
-    abandoned = board.status is Status.ABANDONED
+def _best_turn(board: BoardState) -> Turn | None:
+    scoring = [turn for turn in board.state.turns_of(0) if turn.points]
+    is_finished = board.status is Status.FINISHED
+    return max(scoring, key=lambda turn: turn.points) if scoring and is_finished else None
+
+
+def _is_todays(board: BoardState, game: Game) -> bool:
+    if game.date:
+        return game.date == daily.day_of(board.now)
+    return time.local_day(game.started_at) == time.local_day(board.now)
+
+
+def _headline(
+    board: BoardState, game: Game, seats: list[Seat], verdict: Verdict | None
+) -> Headline:
+    state, abandoned = board.state, board.status is Status.ABANDONED
+    if not seats and abandoned:
+        # Translators: above the score of a game that was given up.
+        return Headline(_("Abandoned at"), game.score)
     if not seats:
-        who = board.names[0] if board.names else "You"
-        scored = f"{'Time! ' if board.state.mode.timed else ''}{who} scored"
-        if abandoned:
-            return Headline("Abandoned at", game.score)
-        verdict = beside_best_play(game.score, marks_of(game.date)) if game.date else ""
-        return Headline(scored, game.score, verdict)
+        return Headline(_over_the_score(board), game.score, _under_the_score(game, verdict))
     if abandoned and len(seats) > 2:
-        return Headline(f"Abandoned in round {board.state.round}")
+        return Headline(_("Abandoned in round %(round)d") % {"round": state.round})
     if abandoned:
-        return Headline(f"Abandoned at {' to '.join(map(str, board.state.totals))}")
+        totals = dict(zip(("first", "second"), state.totals, strict=True))
+        return Headline(_("Abandoned at %(first)d to %(second)d") % totals)
     return Headline(_who_won(seats))
 
 
+def _over_the_score(board: BoardState) -> str:
+    if board.names:
+        # Translators: above the score, which is set large on a line of its own.
+        return _("%(name)s scored") % {"name": board.names[0]}
+    # Translators: above the score, which is set large on a line of its own.
+    return _("Time! You scored") if board.state.mode.timed else _("You scored")
+
+
+def _under_the_score(game: Game, verdict: Verdict | None) -> str:
+    """The verdict. A Daily on known dice has none, and one that is perfect says that instead."""
+    marks = marks_of(game.date) if game.date else None
+    if marks and (verdict is None or game.score == marks.perfect):
+        return beside_best_play(game.score, marks)
+    return verdict.words if verdict else ""
+
+
 def _who_won(seats: list[Seat]) -> str:
-    top, winners = seats[0].score, [seat.name for seat in seats if seat.rank == 1]
+    winners = [seat.name for seat in seats if seat.rank == 1]
+    won = {"names": words.joined(winners), "score": seats[0].score, "second": seats[1].score}
     if len(winners) == len(seats):
-        return f"A draw at {top} each"
+        return _("A draw at %(score)d each") % won
     if len(winners) > 1:
-        return f"{words.joined(winners)} share first place with {top}"
+        return _("%(names)s share first place with %(score)d") % won
     if len(seats) > 2:
-        return f"{winners[0]} wins with {top}"
-    return f"{winners[0]} wins, {top} to {seats[1].score}"
+        return _("%(names)s wins with %(score)d") % won
+    return _("%(names)s wins, %(score)d to %(second)d") % won

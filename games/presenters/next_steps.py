@@ -1,12 +1,16 @@
 """Where a result sheet leads."""
 
+from datetime import date
 from typing import NamedTuple
+
+from django.utils.translation import gettext as _
 
 from games.models import Game
 from games.policies import counting
 from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult
-from games.rules import daily
+from games.presenters.words import said
+from games.rules import MODES, Card, daily
 
 
 class Step(NamedTuple):
@@ -18,30 +22,31 @@ class Step(NamedTuple):
 def next_steps(
     board: BoardState, game: Game, has_review: bool, challenge: ChallengeResult | None
 ) -> list[Step]:
-    """The buttons on a result sheet, the main one first."""
-    return _with_challenge(_usual(board, game, has_review), game, challenge)
-
-
-def _usual(board: BoardState, game: Game, has_review: bool) -> list[Step]:
+    """The buttons of a result, the main one first. The first two are on the sheet itself."""
     addresses, mode = board.addresses, board.state.mode
-    review = [Step("review", "Review game", addresses.review)] if has_review else []
-    if game.date is None:
-        label = "Rematch" if mode.is_party else "Play again"
-        return [Step("play-again", label, addresses.again(mode, game.uuid)), *review]
-
-    steps = [Step("daily-board", "See the board", addresses.day(game.date))]
-    if counting.is_first_attempt(game):
-        steps.append(Step("compare", "You vs best play", addresses.day(game.date, "compare/")))
-    replay = Step("replay", "Replay", addresses.play(mode, game.date, replay=True))
-    if game.date == daily.day_of(board.now):
-        return [*steps, *review, replay._replace(id="play-again")]
-    return [Step("play-again", "Today’s Daily", addresses.play(mode)), *steps, *review, replay]
-
-
-def _with_challenge(steps: list[Step], game: Game, challenge: ChallengeResult | None) -> list[Step]:
+    review = [Step("review", _("Review"), addresses.review)] if has_review else []
+    if game.date:
+        return _after_a_daily(board, game, game.date, review)
+    label = _("Rematch") if mode.is_party else _("Play again")
+    again = Step("play-again", label, addresses.again(mode, game.uuid))
+    see = [Step("to-challenge", _("See the challenge"), challenge.url)] if challenge else []
     if game.for_challenge:  # "again" would promise the same dice
-        steps = [steps[0]._replace(label=f"Play {game.mode_rules.card.name}"), *steps[1:]]
-    if challenge is None:
-        return steps
-    see = Step("to-challenge", "See the challenge", challenge.url)
-    return [see, *steps] if game.for_challenge else [*steps, see]
+        return [*see, *review, again._replace(label=_play(mode.card))]
+    return [again, *review, *see]
+
+
+def _after_a_daily(board: BoardState, game: Game, day: date, review: list[Step]) -> list[Step]:
+    addresses, mode = board.addresses, board.state.mode
+    fresh = Step("fresh-game", _play(mode.card), addresses.play(MODES[mode.card.key]))
+    others = [Step("daily-board", _("See the board"), addresses.day(day))]
+    if counting.is_first_attempt(game) and not review:  # else the review has it
+        others.append(Step("compare", _("You and best play"), addresses.day(day, "compare/")))
+    replay = Step("replay", _("Replay"), addresses.play(mode, day, replay=True))
+    if day == daily.day_of(board.now):
+        return [fresh, *review, *others, replay._replace(id="play-again")]
+    todays = Step("play-again", _("Today’s Daily"), addresses.play(mode))
+    return [todays, *review, fresh, *others, replay]
+
+
+def _play(card: Card) -> str:
+    return _("Play %(mode)s") % {"mode": said(card.name)}

@@ -5,16 +5,20 @@ from typing import NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.models import Standing
+from games.presenters.words import thousands
 from games.queries.daily import Ranking
 from games.rules import daily
 from games.solver.marks import Marks
 
 LATENESS = {
-    daily.Late.STARTED: "it was begun after its day",
-    daily.Late.FINISHED: "it was finished after the day had closed",
-    daily.Late.JOINED: "it joined your account after the day had closed",
+    daily.Late.STARTED: gettext_noop("It is unranked: it was begun after its day."),
+    daily.Late.FINISHED: gettext_noop("It is unranked: it was finished after the day had closed."),
+    daily.Late.JOINED: gettext_noop(
+        "It is unranked: it joined your account after the day had closed."
+    ),
 }
 
 
@@ -33,8 +37,9 @@ class OwnPlace(NamedTuple):
     @property
     def label(self) -> str:
         if not self.is_held:
-            return "Would have been" if self.is_final else "Would be"
-        return "Joint place" if self.is_tied else "Place"
+            # Translators: above a place that the player does not hold, such as "2nd of 9".
+            return _("Would have been") if self.is_final else _("Would be")
+        return _("Joint place") if self.is_tied else _("Place")
 
     @property
     def beside_label(self) -> str:
@@ -44,10 +49,13 @@ class OwnPlace(NamedTuple):
     @property
     def in_full(self) -> str:
         """The place with any tie spelt out, as in "joint 2nd of 9"."""
-        return f"{rank_in_full(self.rank, self.is_tied)} of {self.field:,}"
+        return self._among(rank_in_full(self.rank, self.is_tied))
 
     def __str__(self) -> str:
-        return f"{ordinal(self.rank)} of {self.field:,}"
+        return self._among(ordinal(self.rank))
+
+    def _among(self, rank: object) -> str:
+        return _("%(rank)s of %(field)s") % {"rank": rank, "field": thousands(self.field)}
 
 
 def own_place(ranking: Ranking, own: Standing | None, now: datetime) -> OwnPlace | None:
@@ -61,9 +69,11 @@ def own_place(ranking: Ranking, own: Standing | None, now: datetime) -> OwnPlace
 
 
 def beside_best_play(score: int, marks: Marks) -> str:
+    gap = {"gap": abs(score - marks.par)}
     if score == marks.perfect:
-        return "a perfect game: nobody could score more on these dice"
+        return _("The most that these dice allow")
     if score == marks.par:
-        return "level with best play on these dice"
-    lead = score - marks.par
-    return f"{abs(lead)} {'ahead of' if lead > 0 else 'behind'} best play on these dice"
+        return _("Level with best play")
+    if score > marks.par:
+        return _("%(gap)d ahead of best play") % gap
+    return _("%(gap)d behind best play") % gap

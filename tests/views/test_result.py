@@ -2,18 +2,20 @@
 
 import re
 from datetime import timedelta
+from random import Random
 
 import pytest
 from django.utils.html import strip_tags
 
 from games import visitors
 from games.models import Game, Move
+from games.presenters.verdicts import verdict_on
 from games.queries.log import state_of
-from games.rules import Action, Kind
+from games.rules import CLASSIC, Action, Kind
 from games.services import play
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, count_queries, text, url
-from tests.strategies import best, in_order, open_categories
+from tests.strategies import at_random, best, in_order, open_categories
 
 pytestmark = pytest.mark.usefixtures("clock")
 MINUTE = timedelta(minutes=1)
@@ -41,7 +43,8 @@ def only_seat(seat):
 def test_a_first_game_is_no_new_best_even_once_a_worse_one_follows(ann, as_ann):
     game = start(ann)
     at_the_end = sheet(last_move(as_ann, game, best, headers=HTMX))
-    assert "Classic · 25 Dec 2026 You scored 198 First finished game in this mode." in at_the_end
+    assert at_the_end.startswith("You scored 198: Superb play, on poor dice Skill 100/100")
+    assert "Best turn Large straight 40 Your first score to beat here." in at_the_end
     finished(ann)
     assert sheet(as_ann.get(url(game))) == at_the_end
 
@@ -50,10 +53,11 @@ def test_a_new_best_is_cheered_as_it_ends_and_only_noted_later(ann, as_ann):
     earlier, game = finished(ann).score, start(ann)
     reply = last_move(as_ann, game, best, headers=HTMX)
     assert reply.context["cheer"] == "New best!"
-    assert f"New best Best to beat {earlier} beaten by {198 - earlier}" in sheet(reply)
+    assert "New best" in sheet(reply)
+    assert f"Earlier best {earlier} beaten by {198 - earlier}" in sheet(reply)
     visit = as_ann.get(url(game))
     assert "New best" not in visit.text
-    assert "A personal best at the time." in sheet(visit)
+    assert "A personal best at the time." in text(visit)
 
 
 def test_a_plain_forms_redirect_is_cheered_once(ann, as_ann):
@@ -77,7 +81,7 @@ def test_equalling_the_best_is_not_beating_it(ann, as_ann):
     finished(ann, choose=best)
     shown = sheet(last_move(as_ann, start(ann), best, headers=HTMX))
     average = round((low + 198) / 2)
-    assert "You scored 198 Best to beat 198 equalled" in shown
+    assert "Earlier best 198 equalled" in shown
     assert f"Earlier average {average} beaten by {198 - average}" in shown
 
 
@@ -93,8 +97,8 @@ def test_games_are_earlier_by_their_end_and_only_the_modes_finished_ones_count(
     gap = 198 - play_on(begun_first).score
     abandon(start(ann))
     shown = sheet(as_ann.get(url(begun_first)))
-    assert f"Best to beat 198 missed by {gap} Earlier average 198 missed by {gap}" in shown
-    assert "First finished game" in sheet(as_ann.get(url(high)))
+    assert f"Earlier best 198 missed by {gap} Earlier average 198 missed by {gap}" in shown
+    assert "Your first score" in sheet(as_ann.get(url(high)))
 
 
 def test_a_coached_game_is_averaged_but_neither_is_a_best_nor_sets_one(ann, as_ann):
@@ -102,7 +106,8 @@ def test_a_coached_game_is_averaged_but_neither_is_a_best_nor_sets_one(ann, as_a
     play.act(game, Action(Kind.HINT))
     assert "with hints cannot be a best" in sheet(last_move(as_ann, game, best, headers=HTMX))
     shown = sheet(last_move(as_ann, start(ann), headers=HTMX))
-    assert "First finished game without hints. Earlier average 198" in shown
+    assert "Earlier average 198" in shown
+    assert "Earlier best" not in shown
 
 
 def test_an_abandoned_game_is_compared_with_nothing(ann, as_ann):
@@ -122,7 +127,7 @@ def test_a_rush_that_runs_out_is_cheered_whether_asked_about_or_moved_in(clock, 
         reply = as_ann.post(url(game, route), {"step": 4})
     else:
         reply = as_ann.get(url(game), headers=HTMX)
-    assert f"Time! You scored {game.score} New best Best to beat 0" in sheet(reply)
+    assert f"Time! You scored {game.score} New best" in sheet(reply)
     assert "New best" not in as_ann.get(url(game)).text
 
 
@@ -133,22 +138,40 @@ def test_a_best_among_seats_is_named_and_cheered_only_for_a_winner(ann, as_ann, 
     game = start(ann, "two_player", names=["Ann", "Bob"])
     reply = last_move(as_ann, game, only_seat(0 if cheer else 1), headers=HTMX)
     assert ("Ann wins" if cheer else "Bob wins") in sheet(reply)
-    assert "New best for Ann For Ann, in the first seat Best to beat 1" in sheet(reply)
+    assert "New best for Ann" in sheet(reply)
+    assert "Ann Earlier best 1 " in text(reply)
     assert reply.context["cheer"] == cheer
 
 
-def test_luck_and_choices_are_the_reviews_own_figures(ann, as_ann):
-    game = finished(ann)
-    review = text(as_ann.get(url(game, "review/")))
-    [(luck, cost)] = re.findall(r"gave you (\S+)\. Your choices cost (\d+)", review)
-    assert f"The dice gave {luck}. Choices cost {cost}." in sheet(as_ann.get(url(game)))
+def test_the_verdict_skill_and_luck_are_the_reviews_own(ann, as_ann):
+    game = finished(ann, choose=at_random(Random(5)))
+    result, review = (as_ann.get(url(game, route)).text for route in ("", "review/"))
+    for figure in (r"\w[\w ]+, on [\w ]+ dice", r'id="skill">\d+', r'id="luck"[^>]+'):
+        assert re.search(figure, result)[0] == re.search(figure, review)[0]
+
+
+@pytest.mark.parametrize(
+    ("score", "cost", "words", "clovers"),
+    [
+        (165, 0, "Superb play, on awful dice", 1),
+        (185, 15, "Well played, on poor dice", 2),
+        (200, 30, "Solid play, on average dice", 3),
+        (200, 54, "Room to grow, on lucky dice", 4),
+        (165, 140, "Room to grow, on very lucky dice", 5),
+    ],
+)
+def test_a_verdict_follows_from_skill_and_luck(score, cost, words, clovers):
+    verdict = verdict_on(CLASSIC, score, cost)
+    assert (verdict.words, sum(verdict.clovers)) == (words, clovers)
+    assert verdict.skill == max(0, 100 - cost)
 
 
 def test_a_replay_is_set_against_the_first_attempt_and_leads_to_the_board(ann, as_ann):
     first = finished(ann, "daily").score
     reply = last_move(as_ann, start(ann, "daily"), best, headers=HTMX)
-    assert "Daily · 25 Dec 2026 · Replay You scored 198: level with best play" in sheet(reply)
-    assert f"First attempt {first} beaten by {198 - first} Share See the board" in sheet(reply)
+    assert "You scored 198: Level with best play" in sheet(reply)
+    assert f"First attempt {first} beaten by {198 - first}" in text(reply)
+    assert "See the board" in text(reply)
     assert "New best" not in reply.text
 
 
@@ -157,9 +180,9 @@ def test_a_finished_game_with_a_damaged_log_keeps_its_score_and_says_so(ann, as_
     game = finished(ann, mode)
     Move.objects.filter(game=game, sequence__gt=10).delete()
     shown = sheet(as_ann.get(url(game)))
-    assert f"scored {game.score} " in shown
+    assert f"scored {game.score}:" in shown
     assert "the card and turns may be incomplete" in shown
-    assert "Review game" not in shown
+    assert "Review" not in shown
 
 
 def test_the_sheet_makes_no_more_queries_after_many_games(ann, as_ann):
@@ -172,6 +195,6 @@ def test_the_sheet_makes_no_more_queries_after_many_games(ann, as_ann):
 def test_a_game_without_cookies_is_not_called_a_first_and_its_links_keep_the_token(db, client):
     game = start(visitors.guest_with_token("a-token"), "daily")
     response = client.get(url(play_on(game), "?token=a-token"))
-    assert "First finished game" not in sheet(response)
-    assert "Allow cookies" in sheet(response)
+    assert "Your first score" not in sheet(response)
+    assert "Allow cookies" in text(response)
     assert all("token=a-token" in step.url for step in response.context["ending"]["steps"])

@@ -1,0 +1,84 @@
+"""The parts that pages are built from. Their styles are in styles/parts.css."""
+
+from collections.abc import Sequence
+from html import escape
+from zlib import crc32
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.presenters import words
+from games.solver import Position
+
+register = template.Library()
+register.filter(words.said)
+register.filter(words.card_name)
+register.filter(words.daily_title)
+
+_HUES = 8
+
+
+@register.filter
+def isolated(name: object) -> SafeString:
+    """Wraps a name so that one written from right to left cannot reorder its sentence."""
+    return format_html("<bdi>{}</bdi>", name)
+
+
+@register.simple_tag
+def mark(name: object) -> SafeString:
+    """Draws a player's mark: a die whose face and colour follow from their name."""
+    hue, face = divmod(crc32(str(name).casefold().encode()) % (6 * _HUES), 6)
+    attributes = f'data-face="{face + 1}" data-hue="{hue}"'
+    return SafeString(f'<span class="die mark" {attributes} aria-hidden="true"></span>')
+
+
+@register.simple_tag
+def person(name: object) -> SafeString:
+    """Draws a player's mark and name."""
+    return format_html('<span class="person">{}<bdi>{}</bdi></span>', mark(name), name)
+
+
+@register.simple_tag
+def small_card(position: Position, scores: Sequence[tuple[str, int | None]] = ()) -> SafeString:
+    """Draws which categories are open, and any `scores` in the filled ones, in the card's order."""
+    rows, is_open = [], f'<span class="sr"> {escape(_("(open)"))}</span>'
+    for index, category in enumerate(position.card.categories):
+        name = escape(words.said(category.name))
+        if category.face:
+            name = f'<i class="die" data-face="{category.face}"></i><span class="sr">{name}</span>'
+        if category in position.turn.open:
+            rows.append(f'<li class="open">{name}{is_open}</li>')
+        else:
+            points = f" <b>{scores[index][1]}</b>" if scores else ""
+            rows.append(f"<li><s>{name}</s>{points}</li>")
+    # A review draws some forty of these, too many for a template's loop.
+    label = escape(_("The card as it stood"))
+    return SafeString(f'<ul class="small-card" aria-label="{label}">{"".join(rows)}</ul>')
+
+
+@register.simple_block_tag
+def fold(content: str, label: str, name: str = "", *, shown: object = False) -> SafeString:
+    """Folds its content under a label. `name` is its id."""
+    return format_html(
+        '<details class="fold"{}{}><summary>{}</summary><div>{}</div></details>',
+        format_html(' id="{}"', name) if name else "",
+        " open" if shown else "",
+        label,
+        content,
+    )
+
+
+@register.simple_block_tag
+def explanation(content: str) -> SafeString:
+    """Folds the method behind a page's figures."""
+    return fold(content, _("How is this worked out?"))
+
+
+@register.inclusion_tag("parts/share_button.html")
+def share_button(
+    label: str, text: str, name: str = "", *, main: object = False
+) -> dict[str, object]:
+    """Draws a button that shares or copies the text. Without scripts, the text shows instead."""
+    return {"label": label, "text": text, "name": name, "main": main}
