@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from django.utils.translation import gettext as _
+
 from games.policies import disclosure
 from games.presenters import board_facts, pieces, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
@@ -61,7 +63,7 @@ class Board(BoardState):
             "names": names,
             "column_names": words.column_names(names, 6 if mode.is_party else 4),
             "counters": [pieces.counters(state, names, self.has_ended)],
-            "totals": list(zip(names or ["Total"], state.totals, strict=True)),
+            "totals": list(zip(names or [_("Total")], state.totals, strict=True)),
             "dice": pieces.dice(state, playable),
             "buttons": [buttons],
             "rows": rows,
@@ -99,10 +101,10 @@ class Board(BoardState):
 
     def _restart_label(self) -> str:
         if self.is_entry:
-            return "Give up"
+            return _("Give up")
         if self.has_progress or self.damage or self.state.clock:
-            return "New game"
-        return "Names" if self.state.mode.has_rivals else ""
+            return _("New game")
+        return _("Names") if self.state.mode.has_rivals else ""
 
     def _rush(self, playable: bool, in_hand: pieces.Pattern | None) -> RushCard:
         return {
@@ -122,4 +124,4 @@ class Board(BoardState):
 
 
 def _cheer(made: Category | None) -> str:
-    return "Yacht!" if made is YACHT else ""
+    return _("Yacht!") if made is YACHT else ""

@@ -26,6 +26,7 @@ class LastChance(NamedTuple):
 
 class Records(TypedDict):
     best: int | None
+    is_first_game: bool
     fingerprint: str
     last_chance: LastChance | None
     can_rank: bool  # in its challenge
@@ -45,8 +46,12 @@ def records(board: BoardState) -> Records:
     entered = game.challenge if game and not board.has_ended else None
     challenge = visible_challenge(board.who, entered.uuid) if entered else None
     closes_in = challenge.closes_at - now if challenge and not challenge.is_closed(now) else None
+    best = bests.best_score(board.who, board.state.mode, now)
+    # Without cookies, every game would seem to be the first.
+    may_be_first = best is None and not (board.token or board.state.turns or board.has_ended)
     found = Records(
-        best=bests.best_score(board.who, board.state.mode, now),
+        best=best,
+        is_first_game=may_be_first and not bests.has_other_games(board.who, game),
         fingerprint=fingerprint(game.seed) if game else "",
         last_chance=last_chance(board.who, now),
         can_rank=closes_in is not None,

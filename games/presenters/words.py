@@ -1,8 +1,12 @@
 """What the board says: the next thing to do, and what just happened."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 
-from games.rules import State
+from django.utils.formats import date_format, number_format
+from django.utils.translation import gettext as _
+
+from games.rules import Card, State
 from games.rules.cards import YACHT
 from games.solver import Option, Position
 
@@ -13,7 +17,9 @@ def listed(faces: Iterable[int]) -> str:
 
 def joined(names: Sequence[str]) -> str:
     *others, last = names
-    return f"{', '.join(others)} and {last}" if others else last
+    if not others:
+        return last
+    return _("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last}
 
 
 def column_names(names: Sequence[str], room: int = 4) -> list[str]:
@@ -31,60 +37,129 @@ def _shortened(name: str, room: int) -> str:
     return ("".join(part[0] for part in parts) if len(parts) > 1 else name)[:3]
 
 
+def said(text: str) -> str:
+    """Translates a name or a sentence from the rules or the solver, which know only English."""
+    return _(text) if text else ""
+
+
+def card_name(card: Card) -> str:
+    return _("%(name)s card") % {"name": said(card.name)}
+
+
+def daily_title(day: date) -> str:
+    """Names a Daily in text that leaves the site."""
+    return _("Yacht Dice Daily, %(day)s") % {"day": date_format(day, "j F Y")}
+
+
 def last_commit(state: State, names: Sequence[str]) -> str:
     turn = state.turns[-1]
+    scored = {"points": turn.points, "category": said(turn.category.name)}
     if state.mode.banks:
-        return f"Banked {turn.points} for {turn.category.name}."
-    who = f"{names[turn.seat]} scored" if names else "Scored"
-    return f"{who} {turn.points} in {turn.category.name}."
+        return _("Banked %(points)d for %(category)s.") % scored
+    if names:
+        return _("%(name)s scored %(points)d in %(category)s.") % {
+            "name": names[turn.seat],
+            **scored,
+        }
+    return _("Scored %(points)d in %(category)s.") % scored
 
 
 def prompt(state: State, names: Sequence[str]) -> str:
+    banks = state.mode.banks
     if state.paused:
-        return "Paused. Resume to restart the clock."
+        return _("Paused. Resume to restart the clock.")
     if not state.rolls:
-        next_up = f"{names[state.seat]}, roll the dice." if names else "Roll the dice."
+        next_up = (
+            _("%(name)s, roll the dice.") % {"name": names[state.seat]}
+            if names
+            else _("Roll the dice.")
+        )
         return f"{last_commit(state, names)} {next_up}" if state.turns else next_up
-    if YACHT.score(state.dice) and (state.mode.banks or YACHT not in state.filled(state.seat)):
-        return "Five alike! Bank it." if state.mode.banks else "Five alike! Pick Yacht for 50."
-    if state.mode.banks and state.turns and len(state.rolls) == 1:
+    if YACHT.score(state.dice) and (banks or YACHT not in state.filled(state.seat)):
+        return _("Five alike! Bank it.") if banks else _("Five alike! Pick Yacht for 50.")
+    if banks and state.turns and len(state.rolls) == 1:
         return last_commit(state, names)  # Bank rolled this hand, so there was no pause to say it
-    commit = "bank" if state.mode.banks else "pick a category"
-    if state.can_hold:
-        return f"Hold the dice you like and roll again, or {commit}."
-    return f"No rolls left: {commit}."
+    if not state.can_hold:
+        return _("No rolls left: bank.") if banks else _("No rolls left: pick a category.")
+    if banks:
+        return _("Hold the dice you like and roll again, or bank.")
+    return _("Hold the dice you like and roll again, or pick a category.")
 
 
 def invitation(state: State) -> str:
     if state.mode.timed:
-        return "Bank all you can. Play starts the clock."
+        return _("Bank all you can. Play starts the clock.")
     if state.mode.has_rivals:
-        return "Name the players, pick a card, and roll."
+        return _("Name the players, pick a card, and roll.")
     if state.mode.dated:
-        return "Everyone gets the same dice. Roll to begin."
-    return "Roll the dice to begin."
+        return _("Everyone gets the same dice. Roll to begin.")
+    return _("Fill the card with points. Roll to begin.")
 
 
 def announcement(state: State, names: Sequence[str] = ()) -> str:
     """What a screen reader needs besides the prompt, since it cannot see the tray change."""
-    if not state.rolls and state.turns and len(names) > 2:
-        totals = zip(names, state.totals, strict=True)
-        return f"Totals: {', '.join(f'{name} {total}' for name, total in totals)}."
-    if not state.rolls:
-        return f"Total {' to '.join(map(str, state.totals))}." if state.turns else ""
-    held = f" Holding {listed(state.dice[die] for die in state.held)}." if state.held else ""
-    return f"Roll {len(state.rolls)} of 3: {listed(state.dice)}.{held}"
+    if state.rolls:
+        roll = {"number": len(state.rolls), "dice": listed(state.dice)}
+        if not state.held:
+            return _("Roll %(number)d of 3: %(dice)s.") % roll
+        roll["held"] = listed(state.dice[die] for die in state.held)
+        return _("Roll %(number)d of 3: %(dice)s. Holding %(held)s.") % roll
+    if not state.turns:
+        return ""
+    if len(names) > 2:
+        totals = (f"{name} {total}" for name, total in zip(names, state.totals, strict=True))
+        return _("Totals: %(totals)s.") % {"totals": ", ".join(totals)}
+    if len(state.totals) == 1:
+        return _("Total %(total)d.") % {"total": state.totals[0]}
+    return _("Total %(first)d to %(second)d.") % {
+        "first": state.totals[0],
+        "second": state.totals[1],
+    }
+
+
+def about(position: Position, option: Option) -> dict[str, object]:
+    """What a sentence about an option can name: its points and category, or the faces held."""
+    if option.category:
+        points = option.category.score(position.dice)
+        return {"points": points, "category": said(option.category.name)}
+    return {"faces": listed(position.kept(option))}
 
 
 def describe(position: Position, option: Option) -> str:
     if option.category:
-        return f"Score {option.category.score(position.dice)} in {option.category.name}"
-    return f"Hold {listed(position.kept(option))}" if option.hold else "Reroll all five"
+        return _("Score %(points)d in %(category)s") % about(position, option)
+    return _("Hold %(faces)s") % about(position, option) if option.hold else _("Reroll all five")
+
+
+def what_you_did(position: Position, option: Option) -> str:
+    if option.category:
+        return _("You scored %(points)d in %(category)s.") % about(position, option)
+    if option.hold:
+        return _("You held %(faces)s.") % about(position, option)
+    return _("You rerolled all five.")
+
+
+def what_was_better(position: Position) -> str:
+    best = position.best
+    if best.category:
+        return _("Scoring %(points)d in %(category)s was better.") % about(position, best)
+    if best.hold:
+        return _("Holding %(faces)s was better.") % about(position, best)
+    return _("Rerolling all five was better.")
 
 
 def cost(points: float) -> str:
     """Writes a cost to a tenth of a point, but never as 0.0 for a choice that cost something."""
-    return "under 0.1" if points and not round(points, 1) else f"{points:.1f}"
+    return _("under 0.1") if points and not round(points, 1) else tenths(points)
+
+
+def tenths(number: float) -> str:
+    """Writes a number to one decimal place, with the reader's decimal mark."""
+    return number_format(f"{number:z.1f}")
+
+
+def thousands(number: int) -> str:
+    return number_format(number, force_grouping=True)
 
 
 def how_often(chance: float) -> str:
@@ -93,5 +168,7 @@ def how_often(chance: float) -> str:
     Only what is certain reads 100%, and only what is impossible 0%.
     """
     if 0 < chance < 0.005:
-        return "under 1%"
-    return "over 99%" if 0.995 <= chance < 1 - 1e-9 else f"{chance:.0%}"
+        return _("under %(share)s") % {"share": "1%"}
+    if 0.995 <= chance < 1 - 1e-9:
+        return _("over %(share)s") % {"share": "99%"}
+    return f"{chance:.0%}"

@@ -4,8 +4,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from itertools import combinations_with_replacement
 
-from games.rules.dice import Dice
+from games.rules.dice import DICE, FACES, Dice
 from games.rules.errors import UnknownCard, UnknownCategory
 
 Scorer = Callable[[Dice], int]
@@ -28,11 +29,18 @@ class Category:
     key: str  # stored in the log and exported, so it never changes
     name: str
     rule: str
-    short_rule: str  # fits half a phone's width
+    short_rule: str  # for a row with no pattern to draw, in half a phone's width
     score: Scorer
     family: Family = Family.ALIKE
     face: int | None = None  # the one that a FACE category adds up
     runs: tuple[frozenset[int], ...] = ()  # the sets of faces that fill a RUN category
+    pattern: Dice = ()  # dice that show what it asks for, with 0 for one that can be anything
+
+    @cached_property
+    def fixed_points(self) -> int | None:
+        """What the pattern always pays, or None where the dice are added up."""
+        paid = {self.score(dice) for dice in combinations_with_replacement(FACES, len(DICE))} - {0}
+        return paid.pop() if len(paid) == 1 else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +82,12 @@ def _sum_if_alike(count: int) -> Scorer:
 
 
 def _run(key: str, name: str, rule: str, short_rule: str, points: int, *runs: set[int]) -> Category:
-    faces = tuple(map(frozenset, runs))
+    faces, pattern = tuple(map(frozenset, runs)), tuple(sorted(runs[0]))
 
     def score(dice: Dice) -> int:
         return points if any(run.issubset(dice) for run in faces) else 0
 
-    return Category(key, name, rule, short_rule, score, Family.RUN, runs=faces)
+    return Category(key, name, rule, short_rule, score, Family.RUN, runs=faces, pattern=pattern)
 
 
 def _upper(face: int, key: str, name: str) -> Category:
@@ -102,7 +110,12 @@ UPPER = (
     _upper(6, "sixes", "Sixes"),
 )
 YACHT = Category(
-    "yacht", "Yacht", "Five alike: 50", "5 alike: 50", lambda dice: 50 if _alike(dice) == 5 else 0
+    "yacht",
+    "Yacht",
+    "Five alike: 50",
+    "5 alike: 50",
+    lambda dice: 50 if _alike(dice) == 5 else 0,
+    pattern=(5, 5, 5, 5, 5),
 )
 
 TRADITIONAL = Card(
@@ -116,6 +129,7 @@ TRADITIONAL = Card(
             "Four alike: add up those four",
             "4 alike: those 4",
             _four_of_them,
+            pattern=(4, 4, 4, 4),
         ),
         Category(
             "full_house",
@@ -124,6 +138,7 @@ TRADITIONAL = Card(
             "3+2: sum of all",
             lambda dice: sum(dice) if _is_full_house(dice) else 0,
             Family.FULL_HOUSE,
+            pattern=(5, 5, 5, 2, 2),
         ),
         _run(
             "little_straight",
@@ -156,6 +171,7 @@ CLASSIC = Card(
             "Three alike: add up all five",
             "3 alike: sum of all",
             _sum_if_alike(3),
+            pattern=(3, 3, 3, 0, 0),
         ),
         Category(
             "four_of_a_kind",
@@ -163,6 +179,7 @@ CLASSIC = Card(
             "Four alike: add up all five",
             "4 alike: sum of all",
             _sum_if_alike(4),
+            pattern=(4, 4, 4, 4, 0),
         ),
         Category(
             "full_house",
@@ -171,6 +188,7 @@ CLASSIC = Card(
             "3+2: 25",
             lambda dice: 25 if _is_full_house(dice) else 0,
             Family.FULL_HOUSE,
+            pattern=(5, 5, 5, 2, 2),
         ),
         _run(
             "small_straight",

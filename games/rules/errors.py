@@ -1,11 +1,18 @@
 """Every way the rules say no, each with the sentence that the player reads."""
 
+from datetime import date
+
 
 class Refusal(Exception):
     sentence: str
 
     def __init__(self, **details: object) -> None:
-        super().__init__(self.sentence.format(**details))
+        written = {name: _written(detail) for name, detail in details.items()}
+        super().__init__(self.sentence.format(**written))
+
+
+def _written(detail: object) -> object:
+    return f"{detail.day} {detail:%B %Y}" if isinstance(detail, date) else detail
 
 
 class StaleStep(Refusal):

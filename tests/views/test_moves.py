@@ -107,8 +107,8 @@ def test_a_commit_that_needs_confirmation_asks_and_writes_nothing(ann, as_ann):
 @pytest.mark.parametrize(("mode", "preview"), [("traditional", "0"), ("classic", "—")])
 def test_the_card_previews_each_open_category(ann, as_ann, mode, preview):
     page = text(as_ann.get(url(start(ann, mode, roll=True))))
-    assert "Add up the 6s would score 12" in page
-    assert f"Five alike: 50 would score nothing {preview}" in page
+    assert "Sum of 6s would score 12" in page
+    assert f"Five alike: 50 50 would score nothing {preview}" in page
     assert f"{MODES[mode].card.name} card" in page
 
 
@@ -136,7 +136,7 @@ def test_the_record_has_the_documented_shape(clock, ann, as_ann):
         **{"status": "playing", "step": 4, "coached": False, "seconds_left": None},
         **{"started_at": "2026-12-25T12:00:00.250Z", "ended_at": None},
         **{"seed_sha256": fingerprint("2026-12-25"), "seed": None},
-        **{"card": "classic", "seats": ["Ann"], "totals": [9], "held": [0]},
+        **{"challenge": None, "card": "classic", "seats": ["Ann"], "totals": [9], "held": [0]},
         "turns": [
             {
                 **{"seat": 0, "category": "threes", "points": 9},

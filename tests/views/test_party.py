@@ -190,7 +190,7 @@ def test_figures_and_bests_keep_the_cards_apart(ann, as_ann):
     for game in games:
         page = as_ann.get(url(game)).context
         assert page["records"]["best"] == game.score
-        assert page["ending"]["comparison"].remark.startswith("First finished game")
+        assert page["ending"]["comparison"].remark.startswith("Your first score")
         counts = figures(as_ann, f"party_{game.card}")
         assert (counts["played"], counts["best"]) == (1, game.score)
     assert games[0].score != games[1].score

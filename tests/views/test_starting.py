@@ -109,8 +109,8 @@ def test_the_board_shows_the_best_and_the_dailys_first_and_best(clock, ann, as_a
     first = finished(ann, "daily")
     finished(ann, "daily", best)
     page = text(as_ann.get("/?daily=1&replay=1"))
-    assert f"Best {first.score} · Today: first {first.score}, best 198" in page
-    assert "25 Dec 2026 · Replay · Next in 12h 00m" in page
+    assert f"25 Dec · Replay · Best {first.score}" in page
+    assert f"First attempt {first.score} · Best on these dice 198" in page
 
 
 def test_new_games_are_limited_for_each_client(clock, as_ann, settings):

@@ -1,6 +1,6 @@
 // Conveniences on every page: local time, menus that close, the countdown to the next Daily, sharing.
 
-import { unlessBlocked } from "./table.js";
+import { fill, unlessBlocked } from "./table.js";
 
 function nameTheZone() {
   const { root, zone: used } = document.documentElement.dataset;
@@ -31,8 +31,8 @@ function countDown() {
   for (const label of document.querySelectorAll("[data-countdown]")) {
     if (!dueAt.has(label)) dueAt.set(label, Date.now() + label.dataset.countdown * 1000);
     const minutes = Math.ceil((dueAt.get(label) - Date.now()) / 60000);
-    const left = `${Math.floor(minutes / 60)}h ${String(minutes % 60).padStart(2, "0")}m`;
-    if (minutes > 0) label.textContent = left;
+    const left = { hours: Math.floor(minutes / 60), minutes: String(minutes % 60).padStart(2, "0") };
+    if (minutes > 0) label.textContent = fill(label.dataset.form ?? "", left);
     else label.closest("[data-then]").textContent = label.closest("[data-then]").dataset.then;
   }
 }

@@ -18,6 +18,9 @@ export function revealQuestion() {
   for (const each of all("#tray, .question")) each.scrollIntoView({ block: "nearest" });
 }
 
+/** Puts values into one of the server's sentences, where it says `%(name)s`. */
+export const fill = (sentence, values) => sentence.replace(/%\((\w+)\)s/g, (_, name) => values[name]);
+
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
 // Returns what `use` does, or null if it throws. A browser that blocks cookies may throw at the
