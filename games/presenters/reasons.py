@@ -3,6 +3,9 @@
 from itertools import permutations
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
 from games.presenters import words
 from games.rules import Category
 from games.rules.cards import Family
@@ -13,11 +16,11 @@ _NEVER = Ending(0.0, 0.0, 0.0)
 _NOTABLE = 0.05  # the least difference between two chances that is worth a sentence
 _NOTABLE_POINTS = 0.05  # and the least that a trade of categories must be worth
 _BECAUSE = {  # by the sign of each part
-    (1, 1): "it scores more this turn, and leaves a better card for later",
-    (1, 0): "it scores more this turn",
-    (1, -1): "it scores more this turn, which outweighs what it gives up later",
-    (0, 1): "it leaves a better card for later",
-    (-1, 1): "it leaves a better card for later, which outweighs scoring less this turn",
+    (1, 1): gettext_lazy("Better by %(points)s: it scores more now, and leaves a better card."),
+    (1, 0): gettext_lazy("Better by %(points)s: it scores more now."),
+    (1, -1): gettext_lazy("Better by %(points)s: it gains more now than it gives up later."),
+    (0, 1): gettext_lazy("Better by %(points)s: it leaves a better card."),
+    (-1, 1): gettext_lazy("Better by %(points)s: it scores less now, but leaves a better card."),
 }
 
 
@@ -35,18 +38,18 @@ class Explanation(NamedTuple):
 class _Side(NamedTuple):
     option: Option
     ends: Endings
-    name: str
 
     def ending(self, category: Category) -> Ending:
         return self.ends.get(category, _NEVER)
 
 
 def explain(position: Position, chosen: Option) -> Explanation:
-    best, other = _side(position, position.best), _side(position, chosen)
-    cost, winner = position.cost(chosen), _capital(best.name)
+    """Says why the best option beats the chosen one. In each sentence, "it" is the best option."""
+    best, other = (_Side(each, endings(position, each)) for each in (position.best, chosen))
+    cost = position.cost(chosen)
     margin = _tenths(cost)
     if not margin:
-        return Explanation(f"{winner} wins by under 0.1, so there is next to nothing in it.", [])
+        return Explanation(_("Better by under 0.1, so there is next to nothing in it."), [])
 
     ours, theirs = turn_average(best.ends), turn_average(other.ends)
     ours_shown, theirs_shown = _tenths(ours), _tenths(theirs)
@@ -58,14 +61,14 @@ def explain(position: Position, chosen: Option) -> Explanation:
     now = ours_shown - theirs_shown
     later = margin - now
 
-    this_turn = f"{_capital(_yield(best, ours_shown))}, while {_yield(other, theirs_shown)}."
+    this_turn = [_yields(best, other, ours_shown, theirs_shown)]
     if now > 0:
         this_turn += _what_it_makes(best, other)
     return Explanation(
-        f"{winner} wins by {margin / 10:.1f}: {_BECAUSE[_sign(now), _sign(later)]}.",
+        _BECAUSE[_sign(now), _sign(later)] % {"points": words.tenths(margin / 10)},
         [
-            Part("This turn", now / 10, this_turn),
-            Part("Left for later", later / 10, _what_is_left(position, best, other, later)),
+            Part(_("This turn"), now / 10, " ".join(this_turn)),
+            Part(_("Left for later"), later / 10, _what_is_left(position, best, other, later)),
         ],
     )
 
@@ -77,23 +80,18 @@ def why(position: Position, chosen: Option) -> str:
     return " ".join([verdict, *(f"{name}, {points:+.1f}: {text}" for name, points, text in parts)])
 
 
-def _side(position: Position, option: Option) -> _Side:
-    if option.category:
-        verb = "taking" if option.category.score(position.dice) else "sacrificing"
-        name = f"{verb} {option.category.name}"
-    elif option.hold:
-        name = f"holding {words.listed(position.kept(option))}"
-    else:
-        name = "rerolling all five"
-    return _Side(option, endings(position, option), name)
+def _yields(best: _Side, other: _Side, ours: int, theirs: int) -> str:
+    """Compares what the two options score this turn, given in tenths of a point."""
+    shown = {
+        name: tenths // 10 if side.option.category else words.tenths(tenths / 10)
+        for name, side, tenths in (("ours", best, ours), ("theirs", other, theirs))
+    }
+    if best.option.category:
+        return _("It scores %(ours)s, against %(theirs)s.") % shown
+    return _("It averages %(ours)s, against %(theirs)s.") % shown
 
 
-def _yield(side: _Side, tenths: int) -> str:
-    points = f"scores {tenths // 10}" if side.option.category else f"averages {tenths / 10:.1f}"
-    return f"{side.name} {points}"
-
-
-def _what_it_makes(best: _Side, other: _Side) -> str:
+def _what_it_makes(best: _Side, other: _Side) -> list[str]:
     """Names the category that gives the best hold most of its lead, or says nothing.
 
     The hold must also score there notably more often than the other option does.
@@ -108,34 +106,34 @@ def _what_it_makes(best: _Side, other: _Side) -> str:
     # Any dice fit a catch-all, so a chance of making one says nothing.
     is_telling = aim.family is not Family.CATCH_ALL and is_most and ours - theirs >= _NOTABLE
     if best.option.category or not is_telling:
-        return ""
-    against = "" if other.option.category else f", against {words.how_often(theirs)}"
-    makes = f"scores in {aim.name} {words.how_often(ours)} of the time"
-    return f" {_capital(best.name)} {makes}{against}."
+        return []
+    made = _chances(aim, ours, theirs)
+    if other.option.category:
+        return [_("It scores in %(category)s %(ours)s of the time.") % made]
+    return [_("It scores in %(category)s %(ours)s of the time, against %(theirs)s.") % made]
 
 
 def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) -> str:
     if len(position.turn.open) == 1:
-        return "Nothing: this is the last turn."
+        return _("Nothing: this is the last turn.")
     if not tenths:
-        return "Either way, the categories left are worth about the same."
+        return _("Either way, what is left is about as good.")
     ours, theirs = best.option.category, other.option.category
-    if not (ours or theirs):
+    if ours and theirs:
+        return _more_useful(ours, theirs, _sign(tenths))
+    if not (taken := ours or theirs):
         return _between_holds(position, best, other, _sign(tenths))
-    # The second figure comes from the first, so that the two differ by this part as it is shown.
-    if ours:
-        spends = _tenths(position.usual_worth(ours))
-        return _worths(ours, spends, theirs, spends + tenths)
-    assert theirs
-    spends = _tenths(position.usual_worth(theirs))
-    return _worths(theirs, spends, None, spends - tenths)
+    named = {"category": words.said(taken.name)}
+    if (tenths > 0) == (taken is theirs):
+        return _("%(category)s is more useful to keep than what a reroll tends to fill.") % named
+    return _("%(category)s is less useful to keep than what a reroll tends to fill.") % named
 
 
-def _worths(taken: Category, worth: int, rival: Category | None, rivals_worth: int) -> str:
-    saved = f"Left open, {taken.name} is worth {worth / 10:.1f} to the rest of the game"
-    if rival:
-        return f"{saved}, and {rival.name} {rivals_worth / 10:.1f}."
-    return f"{saved}. Rolling on fills a category worth {rivals_worth / 10:.1f}, on average."
+def _more_useful(ours: Category, theirs: Category, sign: int) -> str:
+    """Compares the categories that the options fill. The `sign` is 1 if ours is missed less."""
+    keep, fill = (theirs, ours) if sign > 0 else (ours, theirs)
+    names = {"keep": words.said(keep.name), "fill": words.said(fill.name)}
+    return _("%(keep)s is more useful to keep than %(fill)s.") % names
 
 
 def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> str:
@@ -148,18 +146,24 @@ def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> 
         if min(more[ours], -more[theirs]) >= _NOTABLE
     }
     if max(trades.values(), default=0) < _NOTABLE_POINTS:
-        left = "more" if sign > 0 else "less"
-        return f"The categories left after {best.name} are worth a little {left}, on average."
-    ours, theirs = max(trades, key=trades.__getitem__)
-    return (
-        f"{_capital(_uses_up(ours, best, other))}, and {_uses_up(theirs, other, best)}. "
-        + _worths(ours, _tenths(worth[ours]), theirs, _tenths(worth[theirs]))
-    )
+        if sign > 0:
+            return _("It tends to leave slightly better categories.")
+        return _("It tends to leave slightly worse categories.")
+    trade = max(trades, key=trades.__getitem__)
+    fills = [
+        _("It fills %(category)s %(ours)s of the time, against %(theirs)s.")
+        % _chances(each, best.ending(each).chance, other.ending(each).chance)
+        for each in trade
+    ]
+    return " ".join([*fills, _more_useful(*trade, sign)])
 
 
-def _uses_up(category: Category, side: _Side, rival: _Side) -> str:
-    ours, theirs = (words.how_often(each.ending(category).chance) for each in (side, rival))
-    return f"{side.name} more often fills {category.name} ({ours} against {theirs})"
+def _chances(category: Category, ours: float, theirs: float) -> dict[str, str]:
+    return {
+        "category": words.said(category.name),
+        "ours": words.how_often(ours),
+        "theirs": words.how_often(theirs),
+    }
 
 
 def _tenths(points: float) -> int:
@@ -169,7 +173,3 @@ def _tenths(points: float) -> int:
 
 def _sign(number: int) -> int:
     return (number > 0) - (number < 0)
-
-
-def _capital(text: str) -> str:
-    return text[0].upper() + text[1:]

@@ -3,9 +3,13 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple, TypedDict
 
+from django.utils.translation import pgettext_lazy
+
 from games.addresses import Addresses
 from games.models import Game
 from games.presenters import charts, reasons, words
+from games.presenters.side_by_side import SideBySidePage
+from games.presenters.verdicts import Verdict, verdict_on
 from games.rules import Category, Dice, Hold
 from games.solver import Option
 from games.solver.habits import Habit, habit_of
@@ -13,9 +17,18 @@ from games.solver.luck import luck_share
 from games.solver.review import Decision, SeatReview
 from games.solver.skill import skill_of
 
-COSTLIEST = 3
+COSTLIEST = 2
+_MATTERS = 1  # points that a choice must cost, to lead a review
 ALTERNATIVES = 4
 _GRADES = ((8, "Blunder"), (3, "Mistake"), (1, "Slip"), (0, "Close"))  # by the cost exceeded
+_GRADE_NAMES = {
+    "Blunder": pgettext_lazy("a choice's grade", "Blunder"),
+    "Mistake": pgettext_lazy("a choice's grade", "Mistake"),
+    "Slip": pgettext_lazy("a choice's grade", "Slip"),
+    "Close": pgettext_lazy("a choice's grade", "Close"),
+    "Best": pgettext_lazy("a choice's grade", "Best"),
+    "Forced": pgettext_lazy("a choice's grade", "Forced"),
+}
 
 
 class Shown(NamedTuple):
@@ -30,6 +43,9 @@ class Judged(TypedDict):
     decision: Decision
     dice: Dice
     grade: str
+    grade_name: str
+    did: str
+    better: str
     chosen: Shown
     best: Shown
     options: list[Shown]
@@ -53,6 +69,7 @@ class WholePoints(TypedDict):
 class SeatPage(WholePoints):
     name: str
     score: int
+    verdict: Verdict
     choices: int
     best_choices: int
     chart: charts.Chart
@@ -70,6 +87,8 @@ class ReviewPage(TypedDict):
     token: str
     addresses: Addresses
     play_again: str
+    beside: SideBySidePage | None  # best play's game, for a Daily's first attempt
+    gap: str  # to that game's score
 
 
 def grade(decision: Decision) -> str:
@@ -96,6 +115,9 @@ def judged(decision: Decision, *, explain: bool = False) -> Judged:
         "decision": decision,
         "dice": position.dice,
         "grade": grade(decision),
+        "grade_name": str(_GRADE_NAMES[grade(decision)]),
+        "did": words.what_you_did(position, decision.chosen),
+        "better": words.what_was_better(position) if decision.cost else "",
         "chosen": chosen,
         "best": options[0],
         "options": options if any(each.is_chosen for each in options) else [*options, chosen],
@@ -110,11 +132,12 @@ def in_whole_points(score: int, luck: float, cost: float) -> WholePoints:
 
 
 def seat_page(review: SeatReview, name: str) -> SeatPage:
-    costliest, choices = review.costliest(COSTLIEST), review.choices
-    steps = _steps(review.decisions)
+    costliest = [each for each in review.costliest(COSTLIEST) if each.cost > _MATTERS]
+    steps, choices = _steps(review.decisions), review.choices
     return {
         "name": name,
         "score": review.score,
+        "verdict": verdict_on(review.card, review.score, review.cost),
         **in_whole_points(review.score, review.luck, review.cost),
         "choices": len(choices),
         "best_choices": sum(not each.cost for each in choices),

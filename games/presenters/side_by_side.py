@@ -1,12 +1,17 @@
 """The page that sets the visitor's game beside another on the same dice."""
 
+from datetime import date
 from typing import NamedTuple, TypedDict
 
-from games.presenters import story, words
-from games.rules import Dice, State, Status, Turn
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from games.presenters import story
+from games.rules import State, Status
+from games.solver.marks import par_game
 from games.solver.side_by_side import Side, SideBySide, TurnPair, side_by_side
 
-BEST_PLAY = "best play"  # a rival that is no name, so takes a capital only at the start
+BEST_PLAY = "best play"  # the rival that is no person
 
 
 class Played(NamedTuple):
@@ -19,6 +24,7 @@ class Round(NamedTuple):
     number: int
     lines: list[Played]  # one, where both played it alike
     marks: list[str]
+    decides: bool = False
 
 
 class Gap(NamedTuple):
@@ -48,80 +54,66 @@ def side_by_side_page(
     split, gap = compared.split, None
     if split:
         gap = Gap(split.gap, split.gap - round(split.choices), round(split.choices))
+    rival = _("Best play") if rival == BEST_PLAY else rival
     return {
         "occasion": occasion,
         "rival": rival,
         "scores": [
             (name, state.totals[0], state.logged_status is Status.ABANDONED)
-            for name, state in (("You", ours), (_leading(rival), theirs))
+            for name, state in ((_("You"), ours), (rival, theirs))
         ],
         "verdict": _verdict(gap),
         "gap": gap,
-        "parting": _parting(compared, rival),
-        "deciding": _deciding(compared, rival),
+        "parting": _parting(compared),
+        "deciding": _deciding(compared),
         "rounds": [_round(each, compared, rival) for each in compared.turns],
         "back": back,
     }
 
 
-def _leading(rival: str) -> str:
-    return rival.capitalize() if rival == BEST_PLAY else rival
+def beside_best_play(ours: State, day: date, back: str) -> SideBySidePage:
+    """Sets a first attempt beside best play's game on that day's dice."""
+    way_back = (_("See the board"), back)
+    return side_by_side_page(ours, par_game(day), BEST_PLAY, occasion=daily_of(day), back=way_back)
+
+
+def daily_of(day: date) -> str:
+    return _("Daily, %(day)s") % {"day": date_format(day, "j M Y")}
 
 
 def _verdict(gap: Gap | None) -> str:
     if gap is None:
-        return "An abandoned game has no final score, so there is no gap to explain."
+        return _("An abandoned game has no final score")
     if not gap.total:
-        return "You finished level."
-    return f"You finished {abs(gap.total)} {'ahead' if gap.total > 0 else 'behind'}."
+        return _("You finished level")
+    points = {"gap": abs(gap.total)}
+    if gap.total > 0:
+        return _("You finished %(gap)d ahead") % points
+    return _("You finished %(gap)d behind") % points
 
 
-def _parting(compared: SideBySide, rival: str) -> str:
-    pair = compared.parted_in
-    if not (pair and pair.ours and pair.theirs):
-        any_shared = any(each.is_alike for each in compared.turns)
-        return "You made the same choices in every turn that you both played." if any_shared else ""
-    ours, theirs = pair.ours.turn, pair.theirs.turn
-    roll = next(n for n in range(len(ours.rolls)) if _after(ours, n) != _after(theirs, n))
-    did, instead = _did(ours, roll), _did(theirs, roll)
-    if did == instead:
-        instead = "held the same faces on other dice"
-    dice = words.listed(ours.rolls[roll].dice)
-    return f"You parted in round {pair.round}. On {dice} you {did}, and {rival} {instead}."
+def _parting(compared: SideBySide) -> str:
+    if compared.parted_in:
+        return _("Your choices first differed in round %(round)d.") % {
+            "round": compared.parted_in.round
+        }
+    any_shared = any(each.is_alike for each in compared.turns)
+    return _("You made the same choices in every turn that you both played.") if any_shared else ""
 
 
-def _after(turn: Turn, roll: int) -> object:
-    """The choice made after this roll: the places held, or the category."""
-    return turn.rolls[roll + 1].held if roll + 1 < len(turn.rolls) else turn.category
-
-
-def _did(turn: Turn, roll: int) -> str:
-    if roll + 1 == len(turn.rolls):
-        return f"scored {turn.points} in {turn.category.name}"
-    kept: Dice = tuple(sorted(turn.rolls[roll].dice[die] for die in turn.rolls[roll + 1].held))
-    return f"held {words.listed(kept)}" if kept else "rerolled all five"
-
-
-def _deciding(compared: SideBySide, rival: str) -> str:
+def _deciding(compared: SideBySide) -> str:
     pair = compared.split and compared.split.decided_in
-    if not (pair and pair.ours and pair.theirs):
-        return ""
-    ours, theirs = pair.ours.turn, pair.theirs.turn
-    return (
-        f"Round {pair.round} did most to decide it: you took {ours.points} in "
-        f"{ours.category.name}, and {rival} took {theirs.points} in {theirs.category.name}."
-    )
+    return _("Round %(round)d did most to decide it.") % {"round": pair.round} if pair else ""
 
 
 def _round(pair: TurnPair, compared: SideBySide, rival: str) -> Round:
-    sides = [("You", pair.ours), (_leading(rival), pair.theirs)]
+    sides = [(_("You"), pair.ours), (rival, pair.theirs)]
     if pair.is_alike and pair.ours and pair.theirs and pair.ours.total == pair.theirs.total:
-        sides = [("Both", pair.ours)]
+        sides = [(_("Both"), pair.ours)]
     lines = [
         Played(name, side, story.throws(side.turn.rolls) if side else []) for name, side in sides
     ]
-    marks = {
-        "Parted here": pair is compared.parted_in,
-        "Decided here": compared.split is not None and pair is compared.split.decided_in,
-    }
-    return Round(pair.round, lines, [mark for mark, applies in marks.items() if applies])
+    decides = compared.split is not None and pair is compared.split.decided_in
+    marks = {_("Parted here"): pair is compared.parted_in, _("Decided here"): decides}
+    shown = [mark for mark, applies in marks.items() if applies]
+    return Round(pair.round, lines, shown, decides)

@@ -2,13 +2,17 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.addresses import Addresses
 from games.forms.play import keyword
 from games.models import Game
 from games.policies import counting, disclosure
+from games.presenters import places, side_by_side
 from games.presenters.review import ReviewPage, seat_json, seat_page
+from games.presenters.words import said
+from games.queries.daily import marks_of
 from games.queries.log import DamagedLog, state_of
 from games.rules import State
 from games.solver.review import review_seat
@@ -19,7 +23,7 @@ from games.visitors import token_of
 
 def _ended(game: Game) -> State:
     if reason := disclosure.why_no_review(game):
-        raise NotFound(reason.value)
+        raise NotFound(said(reason))
     try:
         return state_of(game)
     except DamagedLog as damage:
@@ -31,15 +35,20 @@ def seat_asked_for(request: HttpRequest, game: Game) -> int:
     numbers = [str(seat + 1) for seat in range(game.mode_rules.seats)]
     asked = keyword(request.GET, "seat") or numbers[0]
     if asked not in numbers:
-        raise NotFound("This game has no such seat.")
+        raise NotFound(_("This game has no such seat."))
     return numbers.index(asked)
 
 
 @require_safe
 def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    game = own_game(request, uuid)
+    return show(request, own_game(request, uuid))
+
+
+def show(request: HttpRequest, game: Game) -> HttpResponse:
+    """Renders the review of one of the visitor's games."""
     addresses = Addresses(game.get_absolute_url(), token_of(request))
     state, seat = _ended(game), seat_asked_for(request, game)
+    day = game.date if counting.is_first_attempt(game) else None
     context = ReviewPage(
         game=game,
         seats=[seat_page(review_seat(state, seat), game.names[seat] if game.names else "")],
@@ -48,6 +57,8 @@ def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
         token=addresses.token,
         addresses=addresses,
         play_again=addresses.again(game.mode_rules, game.uuid),
+        beside=side_by_side.beside_best_play(state, day, addresses.day(day)) if day else None,
+        gap=places.beside_best_play(game.score, marks_of(day)) if day else "",
     )
     return render(request, "review/page.html", context)
 

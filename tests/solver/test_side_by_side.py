@@ -35,19 +35,14 @@ def test_the_same_game_twice_never_parts():
 
 
 @pytest.mark.parametrize(
-    ("ours", "theirs", "sentence"),
-    [
-        ([(2, 3)], [], "you held 6, 6, and Bob scored 18 in Chance."),
-        ([(2,)], [(3,)], "you held 6, and Bob held the same faces on other dice."),
-        ([(2, 3), ()], [(2, 3), (2, 3)], "you rerolled all five, and Bob held 6, 6."),
-    ],
+    ("ours", "theirs"), [([(2, 3)], []), ([(2,)], [(3,)]), ([(2, 3), ()], [(2, 3), (2, 3)])]
 )
-def test_the_parting_names_the_first_choice_that_differed(ours, theirs, sentence):
+def test_the_parting_marks_the_first_round_that_differed(ours, theirs):
     def one_turn(holds):
         rerolls = [Action(Kind.ROLL, held=held) for held in holds]
         return after(ROLL, *rerolls, score("chance"), Action(Kind.ABANDON), mode="classic")
 
     shown = page(one_turn(ours), one_turn(theirs))
-    assert shown["parting"].startswith("You parted in round 1.")
-    assert shown["parting"].endswith(sentence)
+    assert shown["parting"] == "Your choices first differed in round 1."
+    assert shown["rounds"][0].marks == ["Parted here"]
     assert shown["gap"] is None

@@ -33,9 +33,9 @@ def test_the_two_parts_add_up_to_the_cost_as_shown(mode):
     for here in positions(mode):
         for option in (each for each in here.options if here.cost(each) >= 0.05):
             verdict, (now, later) = explain(here, option)
-            assert f"wins by {now.points + later.points:.1f}:" in verdict
+            assert f"Better by {now.points + later.points:.1f}:" in verdict
             assert f"{now.points + later.points:.1f}" == f"{here.cost(option):.1f}"
-            ours, theirs = map(float, re.findall(r"(?:scores|averages) (\d+(?:\.\d)?)", now.detail))
+            ours, theirs = map(float, re.findall(r"\d+(?:\.\d)?", now.detail)[:2])
             assert ours - theirs == pytest.approx(now.points)
             assert theirs == pytest.approx(turn_average(endings(here, option)), abs=0.15)
             if len(here.turn.open) == 1:
@@ -45,9 +45,9 @@ def test_the_two_parts_add_up_to_the_cost_as_shown(mode):
 def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
     here = position(CLASSIC, ["large_straight"], (2, 3, 4, 5, 5), 1)
     assert why(here, here.reroll((0, 1, 2))) == (
-        "Holding 2, 3, 4, 5 wins by 8.9: it scores more this turn. "
-        "This turn, +8.9: Holding 2, 3, 4, 5 averages 13.3, while holding 2, 3, 4 averages 4.4. "
-        "Holding 2, 3, 4, 5 scores in Large straight 33% of the time, against 11%. "
+        "Better by 8.9: it scores more now. "
+        "This turn, +8.9: It averages 13.3, against 4.4. "
+        "It scores in Large straight 33% of the time, against 11%. "
         "Left for later, +0.0: Nothing: this is the last turn."
     )
 
@@ -55,18 +55,16 @@ def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
 def test_no_reason_speaks_of_the_chance_of_making_chance():
     here = position(CLASSIC, ["chance"], (6, 6, 5, 1, 1), 1)
     now, _ = explain(here, here.reroll(())).parts
-    assert now.detail == "Holding 5, 6, 6 averages 24.0, while rerolling all five averages 17.5."
+    assert now.detail == "It averages 24.0, against 17.5."
 
 
 def test_fewer_points_now_are_owned_up_to():
     here = position(CLASSIC, ["ones", "chance"], (1, 1, 2, 3, 5), 0)
     verdict, (now, later) = explain(here, here.commit(CLASSIC.category("chance")))
-    assert verdict.endswith("a better card for later, which outweighs scoring less this turn.")
+    assert verdict.endswith("it scores less now, but leaves a better card.")
     # With one category left, Chance averages 23.33 and Ones 2.11.
     assert (now.points, later.points) == (2 - 12, 21.2)
-    assert re.fullmatch(r"Left open, Ones is worth [\d.]+ .*, and Chance [\d.]+", later.detail)
-    ones, chance = map(float, re.findall(r"\d+\.\d", later.detail))
-    assert chance - ones == pytest.approx(21.2)
+    assert later.detail == "Chance is more useful to keep than Ones."
 
 
 def test_between_two_holds_the_reason_names_what_each_uses_up():
@@ -74,9 +72,9 @@ def test_between_two_holds_the_reason_names_what_each_uses_up():
     _, later = explain(here, here.reroll((0, 1, 2, 3))).parts
     assert later.points < 0
     assert later.detail == (
-        "Holding 2, 3, 4 more often fills Small straight (56% against 33%), "
-        "and holding 2, 2, 3, 4 more often fills Threes (67% against 44%). "
-        "Left open, Small straight is worth 27.1 to the rest of the game, and Threes 11.2."
+        "It fills Small straight 56% of the time, against 33%. "
+        "It fills Threes 44% of the time, against 67%. "
+        "Small straight is more useful to keep than Threes."
     )
 
 
@@ -84,4 +82,4 @@ def test_a_hold_with_no_one_aim_is_not_backed_by_a_stray_category():
     here = position(CLASSIC, [each.key for each in CLASSIC.categories], (1, 1, 2, 4, 6), 2)
     now, _ = explain(here, here.commit(CLASSIC.category("fours"))).parts
     assert now.points > 0
-    assert now.detail.endswith("while taking Fours scores 4.")
+    assert now.detail.endswith(", against 4.")

@@ -17,7 +17,7 @@ from tests.pages import HTMX, text, url
 from tests.reference import REFERENCE
 from tests.strategies import at_random, best
 
-LEAD = r"averages (\d+)\. The dice gave you ([+−]\d+)\. Your choices cost (\d+)\. You scored (\d+)"
+LEAD = r"Expected (\d+) Luck ([+−]\d+) Choices −?(\d+) Score (\d+)"
 
 
 def each_seat(client, game, **query):
@@ -38,13 +38,10 @@ def test_the_review_adds_up_on_the_page_and_in_json(clock, ann, as_ann, mode):
     page = " ".join(map(text, each_seat(as_ann, game)))
     leads = [[int(n.replace("−", "-")) for n in lead] for lead in re.findall(LEAD, page)]
     assert [average + luck - cost for average, luck, cost, _ in leads] == totals
-    assert page.count("Best was") == 3 * len(totals)
+    assert page.count("on average You") == 2 * len(totals)
     assert ("not the chance of winning" in page) == (mode == "two_player")
 
-    _, luck, cost, _ = re.search(LEAD, page).groups()
-    assert f"Luck {luck}, cost {cost}" in text(as_ann.get("/history/"))
-    for linking_page in (url(game), "/history/"):
-        assert url(game, "review/") in as_ann.get(linking_page).text
+    assert url(game, "review/") in as_ann.get(url(game)).text
 
 
 @pytest.mark.parametrize(
@@ -77,8 +74,8 @@ def test_luck_is_what_the_rolls_added_to_the_reference_average(ann, as_ann, mode
 
 def test_a_flawless_game_says_so(ann, as_ann):
     page = text(as_ann.get(url(finished(ann, choose=best), "review/")))
-    assert "Your choices cost 0." in page
-    assert "No choice cost you anything" in page
+    assert "Skill 100/100" in page
+    assert "Every choice was the best there was." in page
 
 
 def test_open_abandoned_and_rush_games_have_no_review(clock, ann, as_ann):
@@ -111,7 +108,7 @@ def meaning(option, decision):
 
 
 def steps(response):
-    return response.text.split('<div class="step" ')[1:]
+    return response.text.split('<div class="step sheet medium" ')[1:]
 
 
 def href(markup, words):
@@ -127,17 +124,18 @@ def test_each_step_shows_the_card_as_it_stood(ann, as_ann):
         filled = re.findall(r"</s> <b>(\d+)</b>", step)
         assert filled == [str(turn["points"]) for turn in turns[:number]]
         assert step.count('<li class="open">') == 13 - number
-    assert [href(step, "Next") for step in shown[:-1]] == [f"#step-0-{n}" for n in range(1, 13)]
+    onward = [re.search('rel="next" href="(.*?)"', step)[1] for step in shown[:-1]]
+    assert onward == [f"#step-0-{n}" for n in range(1, 13)]
 
 
-def test_errors_are_listed_and_the_rest_are_folded(ann, as_ann):
+def test_the_two_costliest_choices_lead_and_every_choice_is_folded(ann, as_ann):
     game = finished(ann, choose=at_random(Random(3)))
     [seat] = as_ann.get(url(game, "review.json")).json()["seats"]
-    listed, folded = as_ann.get(url(game, "review/")).text.split('<details class="decision">')
-    for part, is_costly in ((listed, True), (folded, False)):
-        due = [n for n, each in enumerate(seat["decisions"]) if bool(each["cost"]) == is_costly]
-        assert due
-        assert list(map(int, re.findall(r'<li><a href="#step-0-(\d+)"', part))) == due
+    leading, folded = as_ann.get(url(game, "review/")).text.split('id="choices"')
+    costs = sorted((each["cost"] for each in seat["decisions"]), reverse=True)
+    assert re.findall(r'class="lost"><b>−([\d.]+)', leading) == [f"{c:.1f}" for c in costs[:2]]
+    listed = re.findall(r'<li><a href="#step-0-(\d+)"', folded)
+    assert list(map(int, listed)) == list(range(len(costs)))
 
 
 @pytest.mark.parametrize("mode", ["classic", "two_player"])
@@ -147,8 +145,8 @@ def test_try_this_again_opens_that_very_position(db, client, mode):
         play.act(game, Action(Kind.HINT))
     play_on(game, at_random(Random(3)))
     pages = "".join(page.text for page in each_seat(client, game, token="a-token"))
-    articles = re.findall(r'<article class="costly">.*?</article>', pages, re.DOTALL)
-    assert len(articles) == 3 * game.mode_rules.seats
+    articles = re.findall(r'<article class="sheet medium costly">.*?</article>', pages, re.DOTALL)
+    assert len(articles) == 2 * game.mode_rules.seats
     for article in articles:
         state = client.get(href(article, "Try this again")).context["state"]
         assert Addresses(token="a-token").analysis(Position.of(state)) == href(article, "Analyse")
@@ -170,8 +168,8 @@ def test_the_least_error_is_never_shown_as_free(ann, as_ann):
 
     page = text(as_ann.get(url(finished(ann, choose=nearly_best, seed="close"), "review/")))
     assert "Close · under 0.1" in page
-    assert "Cost under 0.1" in page
-    assert not re.search(r"(Close · |Cost |wins by )0\.0", page)
+    assert "Better by under 0.1" in page
+    assert not re.search(r"(Close · |Better by )0\.0", page)
 
 
 def fields_for(mistake, option):
@@ -180,25 +178,27 @@ def fields_for(mistake, option):
 
 
 @pytest.mark.parametrize("mode", ["classic", "two_player"])
-def test_practice_offers_the_costliest_first_and_retires_the_solved(ann, as_ann, mode):
+def test_practice_offers_the_costliest_first_and_retires_the_solved(clock, ann, as_ann, mode):
     finished(ann, mode, at_random(Random(2)))
     worst, second, third = Mistake.objects.order_by("-cost")
     page = as_ann.get("/practice/", follow=True)
     assert page.redirect_chain[-1][0] == f"/practice/{worst.pk}/"
-    assert "Best was" not in text(page)
+    assert "was better" not in text(page)
 
     again = fields_for(worst, puzzle_for(worst).decision.chosen)
     answer = text(as_ann.post(f"/practice/{worst.pk}/", again))
-    assert f"that costs {worst.cost:.1f}" in answer
-    assert "Best was" in answer
+    assert f"−{worst.cost:.1f} on average" in answer
+    assert "was better" in answer
     board = Addresses().analysis(puzzle_for(worst).decision.position)
     assert href(as_ann.post(f"/practice/{worst.pk}/", again).text, "Analyse") == board
 
     for mistake in (second, third, worst):
+        if mistake == worst:  # a miss rests until a later day
+            clock.shift(timedelta(days=1))
         page = as_ann.get("/practice/").url
         assert page == f"/practice/{mistake.pk}/"
         right = fields_for(mistake, puzzle_for(mistake).decision.position.best)
-        assert "That is the best play" in text(as_ann.post(page, right))
+        assert "That is the best choice" in text(as_ann.post(page, right))
     assert "All solved" in text(as_ann.get("/practice/"))
 
 
