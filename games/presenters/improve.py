@@ -1,16 +1,22 @@
-"""What Improve says of a player's leaks, and how sure it is."""
+"""What Improve says of a player's skill and habits, and how sure it is."""
 
-from math import floor
+from collections.abc import Sequence
+from math import ceil, floor
 from statistics import fmean
 from typing import NamedTuple, TypedDict
 
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
 from games.models import Game
 from games.presenters import words
+from games.presenters.review import Judged, judged
 from games.queries.leaks import WINDOW, Example, Findings
 from games.rules import Card
 from games.solver import Position
 from games.solver.habits import Habit
 from games.solver.leaks import ENOUGH, clearly_differ, clearly_leads, margin
+from games.solver.skill import skill_of
 
 
 class ShownExample(NamedTuple):
@@ -22,6 +28,7 @@ class ShownExample(NamedTuple):
     did: str
     best: str
     cost: str
+    judged: Judged | None = None
 
 
 class ShownLeak(NamedTuple):
@@ -46,6 +53,8 @@ class Period(NamedTuple):
 class ImprovePage(TypedDict):
     games: int
     window: int
+    skill: int | None
+    is_estimate: bool
     periods: list[Period]
     trend: str
     certainty: str
@@ -57,8 +66,10 @@ def improve_page(found: Findings) -> ImprovePage:
     return {
         "games": len(found.costs),
         "window": WINDOW,
+        "skill": round(skill_of(fmean(found.costs))) if found.costs else None,
+        "is_estimate": len(found.costs) < ENOUGH,
         "periods": _periods(found),
-        "trend": _trend(found),
+        "trend": trend(found.costs, found.earlier_costs),
         "certainty": _certainty(found),
         "leading": [
             ShownLeak(leak.habit, _points(leak.cost), leak.times, card, list(map(_shown, examples)))
@@ -69,80 +80,60 @@ def improve_page(found: Findings) -> ImprovePage:
 
 
 def _points(cost: float) -> str:
-    return "<0.1" if 0 < cost < 0.05 else f"{cost:.1f}"
-
-
-def _games(count: int) -> str:
-    return "game" if count == 1 else f"{count} games"
+    return f"<{words.tenths(0.1)}" if 0 < cost < 0.05 else words.tenths(cost)
 
 
 def _periods(found: Findings) -> list[Period]:
     recent, earlier = found.costs, found.earlier_costs
-    periods = [
-        (f"Last {_games(len(recent))}", recent),
-        (f"The {_games(len(earlier))} before", earlier),
-    ]
+    labels = (
+        ngettext("Last %(games)d game", "Last %(games)d games", len(recent))
+        % {"games": len(recent)},
+        ngettext("The %(games)d game before", "The %(games)d games before", len(earlier))
+        % {"games": len(earlier)},
+    )
+    periods = zip(labels, (recent, earlier), strict=True)
     return [Period(label, _points(fmean(costs))) for label, costs in periods if costs]
 
 
-def _trend(found: Findings) -> str:
-    recent, earlier = found.costs, found.earlier_costs
-    if not (recent and earlier):
-        return f"Past {WINDOW} games, you will see your latest {WINDOW} beside those before."
-    change = round(fmean(recent), 1) - round(fmean(earlier), 1)  # of the figures as shown
-    if abs(change) < 0.05:
-        return "That is level with before."
-    said = (
-        f"You lose {abs(change):.1f} points {'more' if change > 0 else 'less'} a game than before"
-    )
-    if min(len(recent), len(earlier)) < ENOUGH:
-        return f"{said}, but there are too few games to call it a trend."
-    if clearly_differ(recent, earlier):
-        return f"{said}: more than ordinary ups and downs would explain."
-    return f"{said}, which could be ordinary ups and downs."
+def trend(recent: Sequence[float], earlier: Sequence[float]) -> str:
+    """Says how a player's skill has moved, but only if by more than ordinary ups and downs."""
+    if not (recent and earlier and clearly_differ(recent, earlier)):
+        return ""
+    now, before = (round(skill_of(fmean(costs))) for costs in (recent, earlier))
+    if now == before:
+        return ""
+    said = _("You have improved, from %(before)d.") if now > before else _("Down from %(before)d.")
+    return said % {"before": before}
 
 
 def _certainty(found: Findings) -> str:
-    count, leaks = len(found.costs), found.leaks
-    if not leaks:
+    leaks = found.leaks
+    if not leaks or len(found.costs) < ENOUGH:
         return ""
-    if count < ENOUGH:
-        return (
-            f"This is a first look, from only {count} game{'s' * (count != 1)}: one bad turn can "
-            f"change the order. From {ENOUGH} games on, this page says how sure it is."
-        )
     mean, give = fmean(found.costs), margin(found.costs)
-    low, high = max(floor(mean - give), 0), floor(mean + give) + 1
-    usual = f"Playing as you do now, your loss is probably between {low} and {high} a game."
+    bounds = {"low": floor(skill_of(mean + give)), "high": ceil(skill_of(max(0, mean - give)))}
+    usual = (
+        _("Playing as you do now, your skill is probably between %(low)d and %(high)d.") % bounds
+    )
     if len(leaks) == 1:
         return usual
     if clearly_leads(*leaks[:2]):
-        return f"{usual} The first leak below is clearly your largest."
-    return f"{usual} The first two leaks below are too close to say which is larger."
+        return " ".join([usual, _("Your first habit clearly loses the most.")])
+    return " ".join([usual, _("Your first two habits are too close to say which loses more.")])
 
 
 def _shown(example: Example) -> ShownExample:
     game, place, decision = example
     position = decision.position
+    left = position.rolls_left
     return ShownExample(
         game,
         place,
         position,
         decision.chosen.hold,
-        _setting(position),
+        ngettext("%(rolls)d roll left", "%(rolls)d rolls left", left) % {"rolls": left},
         words.describe(position, decision.chosen),
         words.describe(position, position.best),
         _points(decision.cost),
+        judged(decision),
     )
-
-
-def _setting(position: Position) -> str:
-    """Names the open categories or the filled ones, whichever are fewer."""
-    still_open = [each.name for each in position.turn.open]
-    filled = [each.name for each in position.card.categories if each not in position.turn.open]
-    rolls = ("no rolls", "one roll", "two rolls")[position.rolls_left]
-    if len(still_open) <= len(filled):
-        card = f"Open: {words.joined(still_open)}"
-    else:
-        card = f"All open but {words.joined(filled)}" if filled else "All open"
-    return f"{position.card.name} card, {rolls} left. {card}."

@@ -49,7 +49,7 @@ _SACRIFICE = Habit(
 )
 _PASSING_UP = Habit(
     "passing_up",
-    "Passing up a made hand",
+    "Passing up a ready score",
     "Check the card for a pattern or a set that the dice already make, and fill that first.",
 )
 _CHASING_STRAIGHT = Habit(

@@ -55,14 +55,14 @@ def test_the_best_option_is_the_reference_s(client, known):
 def test_every_option_is_listed_once(client):
     # Two 3s, two 5s and a 1 can be kept in 3 * 3 * 2 ways, and keeping all five is no hold.
     assert len(client.get("/analyse.json", GOOD).json()["options"]) == 13 + 17
-    assert client.get("/analyse/", GOOD).text.count('class="decision option"') == 13 + 17
+    assert client.get("/analyse/", GOOD).text.count('class="fold option"') == 13 + 17
     assert len(client.get("/analyse.json", GOOD | {"rolls_left": 0}).json()["options"]) == 13
 
 
 def test_an_ending_with_a_zero_counts(client):
     page = client.get("/analyse/", GOOD | {"dice": "23455", "open": "large_straight"})
     assert re.search("Large straight<td>(.*?)<td>(.*?)<", page.text).groups() == ("100%", "67%")
-    assert "Hold 2, 3, 4 Gives up 8.9" in text(page)
+    assert "Hold 2, 3, 4 Loses 8.9" in text(page)
 
 
 @pytest.mark.parametrize("typed", ["3 3 5 1 5", "3,3,5,1,5", " 3, 3, 5, 1, 5 ", "3-3-5-1-5"])

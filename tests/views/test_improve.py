@@ -34,7 +34,7 @@ def test_with_no_games_it_says_how_to_fill_it_and_offers_practice(client, db):
     page = client.get("/improve/")
     assert "Finish a game" in text(page)
     assert links(page, "Practise now") == ["/practice/sets/"]
-    assert links(page, "Analyse a position") == ["/analyse/"]
+    assert links(page, "Analysis") == ["/analyse/"]
 
 
 def test_a_guests_habit_is_named_with_its_cost_advice_and_examples(guest, as_guest):
@@ -42,9 +42,10 @@ def test_a_guests_habit_is_named_with_its_cost_advice_and_examples(guest, as_gue
     games = [finished(guest, choose=choose, seed=seed) for seed in "abc"]
     cost = fmean(game.review.cost for game in games)
     page = as_guest.get("/improve/")
-    assert f"Last 3 games{cost:.1f}" in text(page)
-    assert f"1 Stopping too soon {cost:.1f} a game {HABITS['stopping_early'].advice}" in text(page)
-    assert "a first look, from only 3 games" in text(page)
+    assert f"Last 3 games {cost:.1f}" in text(page)
+    assert f"Stopping too soon −{cost:.1f} points a game" in text(page)
+    assert HABITS["stopping_early"].advice in text(page)
+    assert f"Skill, a first estimate {100 - cost:.0f}/100" in text(page)
 
     examples = page.context["leading"][0].examples
     assert len(examples) == 2
@@ -77,10 +78,10 @@ def test_the_drill_is_of_that_habit_on_the_card_where_it_cost_most(ann, as_ann):
     assert PracticeSet.objects.values_list("card", "habit").get() == ("traditional", "rolling_on")
 
 
-def test_best_play_has_no_leak(ann, as_ann):
+def test_best_play_has_no_habit(ann, as_ann):
     finished(ann, choose=best)
     page = text(as_ann.get("/improve/"))
-    assert "No leak. Every choice in your last game was a best one." in page
+    assert "Every choice was the best there was." in page
     assert "Drill" not in page
 
 
@@ -94,7 +95,7 @@ def test_only_own_finished_unaided_games_on_unknown_dice_count(ann, bob, as_ann,
         play.act(coached, action)
     play_on(coached)
     play_on(start(ann, "traditional"), turns=3)
-    assert "Every choice in your last game was" in text(as_ann.get("/improve/"))
+    assert "Every choice was the best" in text(as_ann.get("/improve/"))
 
 
 def test_the_latest_games_stand_against_those_before_and_older_ones_drop_out(ann, as_ann, clock):
@@ -106,8 +107,8 @@ def test_the_latest_games_stand_against_those_before_and_older_ones_drop_out(ann
     with patch("games.queries.leaks.WINDOW", 2):
         page = text(as_ann.get("/improve/"))
     costs = [game.review.cost for game in games]
-    assert f"Last 2 games{fmean(costs[3:]):.1f}" in page
-    assert f"The 2 games before{fmean(costs[1:3]):.1f}" in page
+    assert f"Last 2 games {fmean(costs[3:]):.1f}" in page
+    assert f"The 2 games before {fmean(costs[1:3]):.1f}" in page
     assert Review.objects.exclude(habit_costs=None).count() == 2
 
 
@@ -163,24 +164,25 @@ def test_the_audit_checks_the_stored_costs_and_repairs_them(ann, as_ann):
 @pytest.mark.parametrize(
     ("earlier", "said"),
     [
-        ([25, 35] * 25, "10.0 points less a game than before: more than ordinary ups"),
-        ([14, 24] * 25, "1.0 points more a game than before, which could be ordinary"),
-        ([60] * 3, "40.0 points less a game than before, but there are too few games"),
-        ([20] * 50, "level with before"),
-        ([], "Past 50 games"),
+        ([25, 35] * 25, "You have improved, from 70."),
+        ([5, 15] * 25, "Down from 90."),
+        ([14, 24] * 25, ""),
+        ([60] * 3, ""),
+        ([20] * 50, ""),
+        ([], ""),
     ],
 )
 def test_a_change_is_called_a_trend_only_when_the_games_show_one(earlier, said):
-    assert said in improve_page(Findings([15, 25] * 25, earlier, [], []))["trend"]
+    assert said == improve_page(Findings([15, 25] * 25, earlier, [], []))["trend"]
 
 
 @pytest.mark.parametrize(
-    ("second", "said"), [([1, 2] * 5, "clearly your largest"), ([9, 0] * 5, "too close to say")]
+    ("second", "said"), [([1, 2] * 5, "clearly loses the most"), ([9, 0] * 5, "too close to say")]
 )
 def test_it_says_whether_the_first_leak_is_clearly_the_largest(second, said):
     leaks = [Leak(HABITS["low_faces"], [5] * 10, 10), Leak(HABITS["wrong_run"], second, 10)]
     certainty = improve_page(Findings([10, 20] * 5, [], leaks, []))["certainty"]
-    assert "probably between 11 and 19 a game" in certainty
+    assert "your skill is probably between 81 and 89" in certainty
     assert said in certainty
 
 

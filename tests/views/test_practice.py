@@ -59,14 +59,14 @@ def test_a_newcomer_looks_without_a_write_and_then_plays_a_set_to_its_summary(db
     missed = send(client, first, right=False)
     assert missed.redirect_chain
     assert "returns on a later day" in text(missed)
-    assert "That is the best play" not in text(send(client, first, right=True))
+    assert "That is the best choice" not in text(send(client, first, right=True))
     assert "3 of 10" in text(client.post(second.get_absolute_url(), {"skip": 1}, follow=True))
     for each in rest:
-        assert "That is the best play" in text(send(client, each, right=True))
+        assert "That is the best choice" in text(send(client, each, right=True))
     summary = text(client.get(first.practice_set.get_absolute_url()))
     assert "8 of 9 right" in summary
-    assert re.findall("Best: [^:]*? (Missed|Right)", summary) == ["Missed"]
-    assert "You skipped 1. Of those you missed, 1 will return on a later day" in summary
+    assert re.findall("Missed|Skipped", summary) == ["Missed", "Skipped"]
+    assert "1 that you missed will return on a later day" in summary
     assert Client().get(first.get_absolute_url()).status_code == 404
 
 
@@ -140,7 +140,7 @@ def test_sets_follow_a_guest_to_their_account_and_go_with_it(ann):
 def test_a_visitor_without_cookies_is_told_what_they_can_do(db):
     refused = Client().post(SETS, headers={"Origin": "http://testserver"})
     assert refused.status_code == 403
-    assert "try its choices again from its review" in text(refused)
+    assert "try a game’s choices again from its review" in text(refused)
     assert not Player.objects.exists()
 
 
@@ -155,7 +155,7 @@ def test_any_decision_of_a_coached_game_or_another_seat_can_be_tried_again(ann, 
     path = f"{review}try/{seat}/4/"
     step = re.search(r'name="step" value="(\d+)"', as_ann.get(path).text)[1]
     answer = as_ann.get(path, {"step": step, **move(decision.position.best)})
-    assert "That is the best play" in text(answer)
+    assert "That is the best choice" in text(answer)
     assert answer.context["tried"]["decision"].position == decision.position
     assert f'href="{review}{"?seat=2" if seat else ""}#step-{seat}-4"' in answer.text
     assert Client().get(path).status_code == 404
