@@ -7,14 +7,14 @@ from itertools import zip_longest
 from typing import NamedTuple, NotRequired, TypedDict
 
 from django.core.paginator import Page, Paginator
+from django.utils.translation import gettext as _
 
 from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
 from games.policies import counting
 from games.presenters import charts, story
-from games.presenters.endings import against_marks
-from games.presenters.places import LATENESS, OwnPlace, own_place
+from games.presenters.places import LATENESS, OwnPlace, beside_best_play, own_place
 from games.presenters.records import LastChance, last_chance
-from games.presenters.words import listed
+from games.presenters.words import listed, said
 from games.queries import clubs
 from games.queries import daily as boards
 from games.queries.daily import DayResult, Place, Ranking
@@ -177,11 +177,11 @@ def own_day(games: GameQuerySet, day: date, marks: Marks, now: datetime) -> OwnD
     has_ended = first and first.logged_status != Status.PLAYING
     found: OwnDay = {"waiting": waiting, "first_attempt": first if has_ended else None}
     if first and first.logged_status == Status.ABANDONED:
-        found["verdict"] = "You abandoned your first attempt, so it holds no place."
+        found["verdict"] = _("You abandoned your first attempt, so it holds no place.")
     elif first and first.logged_status == Status.FINISHED:
-        found["verdict"] = f"You scored {against_marks(first.score, marks)}."
+        found["verdict"] = beside_best_play(first.score, marks)
         if late := first.why_late(now):
-            found["unranked"] = LATENESS[late]
+            found["unranked"] = said(LATENESS[late])
     return found
 
 
@@ -229,7 +229,7 @@ def turns(first_attempts: Ranking) -> list[PerfectTurn]:
         line: PerfectTurn = {"turn": turn, "throws": story.throws(turn.rolls), "total": total}
         if others:
             line["keeps"] = [(_keep_words(keep), share) for keep, share in others.keeps]
-            line["categories"] = [(CLASSIC.category(k).name, n) for k, n in others.categories]
+            line["categories"] = [(said(CLASSIC.category(k).name), n) for k, n in others.categories]
             line["average"] = others.average
         found.append(line)
     return found
@@ -237,5 +237,5 @@ def turns(first_attempts: Ranking) -> list[PerfectTurn]:
 
 def _keep_words(keep: Dice | None) -> str:
     if keep is None:
-        return "scored at once"
-    return f"held {listed(keep)}" if keep else "rerolled all five"
+        return _("Score at once")
+    return _("Hold %(faces)s") % {"faces": listed(keep)} if keep else _("Reroll all five")

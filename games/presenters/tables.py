@@ -6,9 +6,11 @@ from typing import NamedTuple, TypedDict
 
 from django.core.paginator import Page, Paginator
 from django.utils.dateformat import format as format_date
+from django.utils.translation import gettext as _
 
 from games.models import Club, Identity
 from games.presenters import exports
+from games.presenters.places import OwnPlace
 from games.queries.daily import PAGE_SIZE
 from games.queries.tables import Own, Table
 from games.rules import daily
@@ -42,6 +44,7 @@ class TablePage(TypedDict):
     page: Page[int]
     places: list[Place]
     own: Own | None
+    own_place: OwnPlace | None
     winners: Winners | None
     past_winners: list[Winners]
 
@@ -55,12 +58,15 @@ class TableJson(TypedDict):
 
 
 def title(period: Period) -> str:
-    form = r"\W\e\e\k W, o" if period.span is Span.WEEK else "F Y"
-    return format_date(period.first_day, form)
+    if period.span is Span.MONTH:
+        return format_date(period.first_day, "F Y")
+    year, week, _day = period.first_day.isocalendar()
+    return _("Week %(week)d, %(year)d") % {"week": week, "year": year}
 
 
 def table_page(table: Table, who: Identity, number: int, now: datetime) -> TablePage:
     period, today, page = table.period, daily.day_of(now), _paginator(table).get_page(number)
+    own = table.own(who)
     return {
         "club": table.club,
         "period": period,
@@ -74,10 +80,17 @@ def table_page(table: Table, who: Identity, number: int, now: datetime) -> Table
         "size": table.size,
         "page": page,
         "places": table.page(page.number),
-        "own": table.own(who),
+        "own": own,
+        "own_place": _own_place(own, table, now) if own else None,
         "winners": _winners(table, now),
         "past_winners": list(past_winners(table, now, PAST_PERIODS)),
     }
+
+
+def _own_place(own: Own, table: Table, now: datetime) -> OwnPlace:
+    is_held = not own.why_unlisted
+    field = table.size + (not is_held)
+    return OwnPlace(own.place.rank, field, is_held, own.is_tied, table.period.is_closed(now))
 
 
 def table_json(table: Table, number: int, now: datetime) -> TableJson:
@@ -107,7 +120,7 @@ def _paginator(table: Table) -> Paginator[int]:
 def _dates(period: Period) -> str:
     first, last = period.first_day, period.last_day
     opening = format_date(first, "j" if first.month == last.month else "j M")
-    return f"{opening} to {format_date(last, 'j M')}"
+    return _("%(first)s to %(last)s") % {"first": opening, "last": format_date(last, "j M")}
 
 
 def _winners(table: Table, now: datetime) -> Winners | None:
@@ -121,7 +134,7 @@ def _winners(table: Table, now: datetime) -> Winners | None:
 
 def past_winners(table: Table, now: datetime, periods: int) -> Iterator[Winners]:
     period = table.period
-    for _ in range(periods):
+    for _each in range(periods):
         period = period.previous
         if winners := _winners(table.for_period(period), now):
             yield winners

@@ -63,7 +63,7 @@ def test_a_game_finished_after_midnight_keeps_its_day(clock, ann, as_ann):
     clock.move_to(utc(25, 23, 59).timestamp())
     game = start(ann, "daily", roll=True)
     clock.move_to(utc(26, 0, 1).timestamp())
-    assert "26 Dec 2026 · First attempt · Next in 23h 59m" in text(as_ann.get("/?daily=1"))
+    assert "26 Dec · First attempt" in text(as_ann.get("/?daily=1"))
     play_on(game, best)
     assert boards()[0] == [(1, "Ann", PAR)]
     today = start(ann, "daily")
@@ -138,7 +138,7 @@ def test_a_hidden_player_stays_hidden_whatever_they_do(ann, as_ann, reviewer):
     as_ann.post("/accounts/listing/", {"listed": 1})
     finished(ann, "daily", best)
     assert boards() == [[], []]
-    assert "An admin hid you" in text(as_ann.get("/daily/"))
+    assert "an admin hid you" in text(as_ann.get("/daily/"))
     removals.undo(Removal.objects.get(), reviewer, "Renamed")
     assert boards()[1] == [(1, "Ann", PAR, 2)]
 
@@ -188,7 +188,7 @@ def test_the_perfect_game_and_the_field_show_once_the_day_has_closed(
     clock.move_to(utc(26, 1))
     turns = client.get("/daily/2026-12-25/").context["turns"]
     assert turns[-1]["total"] == 299
-    assert dict(turns[0]["keeps"]) == {"held 6, 6": 0.5, "scored at once": 0.5}
+    assert dict(turns[0]["keeps"]) == {"Hold 6, 6": 0.5, "Score at once": 0.5}
     assert sum(turn["average"] for turn in turns) == (PAR + PLAIN) / 2
     removals.remove_result(plain, reviewer, "A test")
     assert sum(turn["average"] for turn in client.get("/daily/2026-12-25/").context["turns"]) == PAR

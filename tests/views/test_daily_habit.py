@@ -35,21 +35,21 @@ def test_the_result_leads_with_the_place_the_streak_and_the_next(clock, ann, as_
     clock.shift(timedelta(days=1))
     field([250, 200, *[100] * 13])
     page = text(as_ann.get(url(finished(ann, "daily", best))))
-    assert f"You scored {PAR}: level with best play on these dice" in page
-    assert "Place 3rd of 16 Streak 2 days Next in 12h 00m" in page
+    assert f"You scored {PAR}: Superb play, on poor dice" in page
+    assert "Place 3rd of 16 Day streak 2 Share Play Classic" in page
+    assert "Next Daily in 12h 00m" in page
 
 
 def test_a_guest_sees_where_it_would_stand(guest, as_guest):
     field([250, 10])
     page = text(as_guest.get(url(finished(guest, "daily"))))
-    assert f"{PAR - PLAIN} behind best play" in page
-    assert "Would be 2nd of 3" in page
+    assert "Would be 2nd of 3 Only accounts hold places." in page
 
 
 def test_the_shared_text_grades_each_turn_and_gives_away_no_dice(ann, bob, as_ann, client_of):
     flawless = as_ann.get(url(finished(ann, "daily", best))).context["ending"]["share"]
     assert flawless.splitlines() == [
-        "Yacht Dice Daily 2026-12-25",
+        "Yacht Dice Daily, 25 December 2026",
         f"{PAR} points, 1st of 1",
         "🟩" * 13,
         "http://testserver/daily/2026-12-25/",
@@ -57,10 +57,10 @@ def test_the_shared_text_grades_each_turn_and_gives_away_no_dice(ann, bob, as_an
     game, as_bob = finished(bob, "daily"), client_of(bob)
     squares = as_bob.get(url(game)).context["ending"]["share"].splitlines()[2]
     decisions = as_bob.get(url(game, "review.json")).json()["seats"][0]["decisions"]
-    by_grade = {"slip": "🟨", "mistake": "🟧", "blunder": "🟥"}  # one decision in each of its turns
+    by_grade = {"slip": "🟡", "mistake": "🔶", "blunder": "🔻"}  # one decision in each of its turns
     assert squares == "".join(by_grade.get(each["grade"], "🟩") for each in decisions)
     assert len(set(squares)) > 1
-    assert "25, replay\n" in as_bob.get(url(finished(bob, "daily"))).context["ending"]["share"]
+    assert "2026 (Replay)\n" in as_bob.get(url(finished(bob, "daily"))).context["ending"]["share"]
 
 
 def test_a_daily_already_played_opens_on_its_result(ann, as_ann):
@@ -93,7 +93,7 @@ def test_a_long_board_opens_on_the_top_and_the_places_around_the_viewer(ann, as_
     assert ranks(as_ann.get("/daily/")) == [[*range(1, 11)], []]
     finished(ann, "daily")
     assert ranks(as_ann.get("/daily/")) == [[1, 2, 3, 4, 5], [59, 60, 61, 62, 63]]
-    assert "Place 61st of 64 Streak 1 day" in text(as_ann.get("/daily/"))
+    assert "Place 61st of 64 Day streak 1" in text(as_ann.get("/daily/"))
     assert ranks(as_ann.get("/daily/?page=2")) == [[*range(51, 65)], []]
     finished(ann, "daily", best)
     assert f"Your best {PAR} Place 1st of 64" in text(as_ann.get("/daily/?board= Best"))
@@ -115,8 +115,8 @@ def test_best_plays_turns_show_only_once_the_first_attempt_has_ended(ann, bob, a
     assert as_ann.get(path).status_code == 404
     play_on(game)
     page = text(as_ann.get(path))
-    assert f"You finished {PAR - PLAIN} behind." in page
-    assert "round 1. On 3, 1, 6, 6, 2 you scored 1 in Ones, and best play held 6, 6." in page
+    assert f"{PAR - PLAIN} behind best play" in page
+    assert "Your choices first differed in round 1." in page
     abandon(play_on(start(bob, "daily"), turns=2))
     assert text(client_of(bob).get(path)).count("Not played") == 11
 
@@ -134,7 +134,7 @@ def left_at_ten_to_midnight(clock, ann):
 
 @pytest.mark.parametrize("path", ["/", "/?daily=1", "/?mode=rush", "/daily/"])
 def test_yesterdays_game_is_offered_until_it_closes(clock, left_at_ten_to_midnight, as_ann, path):
-    offer = "Finish the Daily of 25 Dec by 01:00 UTC and it still counts, for your 2-day streak"
+    offer = "Finish the Daily of 25 Dec by 01:00 UTC, and it still counts. It keeps your day streak"
     response = as_ann.get(path)
     assert offer in text(response)
     assert f'<a href="{url(left_at_ten_to_midnight)}">' in response.text
@@ -149,13 +149,13 @@ def test_the_streak_lasts_while_yesterday_can_be_saved(clock, left_at_ten_to_mid
     clock.move_to(utc(26, 1, 0, 30))
     page = as_ann.get("/daily/")
     assert page.context["month"]["streak"] == 1
-    assert "25 Resume" in text(page)
+    assert 'class="unfinished">25 ' in page.text
 
 
 def test_finishing_after_midnight_leads_to_the_new_daily(left_at_ten_to_midnight, as_ann):
     response = as_ann.get(url(play_on(left_at_ten_to_midnight)))
-    assert "Streak 3 days" in text(response)
-    assert "Next in" not in text(response)
+    assert "Day streak 3" in text(response)
+    assert "Next Daily in" not in text(response)
     steps = {step.id: step.url for step in response.context["ending"]["steps"]}
     assert as_ann.get(steps["play-again"]).context["board"].day == date(2026, 12, 26)
 
@@ -180,18 +180,18 @@ def test_late_and_archive_games_each_say_why(clock, left_at_ten_to_midnight, ann
 
 
 def test_nobody_is_told_to_do_what_they_have_done(ann, as_ann, reviewer):
-    assert "signed in, to set the score" in text(Client().get("/daily/"))
-    assert "Finish the Daily to set the score" in text(as_ann.get("/daily/"))
+    assert "Sign in and play, to set the score" in text(Client().get("/daily/"))
+    assert "Play, to set the score" in text(as_ann.get("/daily/"))
     game = finished(ann, "daily")
     players.set_listed(ann, False)
     page = text(as_ann.get("/daily/"))
-    assert ("left the boards" in page, "Finish the Daily" in page) == (True, False)
+    assert ("left the boards" in page, "to set the score" in page) == (True, False)
     field([40])
-    assert "highlighted" not in text(as_ann.get("/daily/"))
+    assert '<rect class="own"' not in as_ann.get("/daily/").text
     players.set_listed(ann, True)
-    assert "Yours is highlighted" in text(as_ann.get("/daily/"))
+    assert '<rect class="own"' in as_ann.get("/daily/").text
     removals.remove_result(game, reviewer, "Rehearsed")
-    assert "highlighted" not in text(as_ann.get("/daily/"))
+    assert '<rect class="own"' not in as_ann.get("/daily/").text
     assert "Place" not in text(as_ann.get(url(game)))
 
 
@@ -200,7 +200,7 @@ def test_a_game_without_cookies_is_never_called_a_first_attempt(db):
     address = client.post("/games/", {"mode": "daily", "roll": 1}, headers=ours).url
     assert "first attempt" not in text(client.get(address)).lower().replace("first attempts", "")
     play_on(Game.objects.get())
-    assert "25, unranked\n" in client.get(address).context["ending"]["share"]
+    assert "2026 (Unranked)\n" in client.get(address).context["ending"]["share"]
 
 
 def test_a_results_queries_do_not_grow_with_the_field(ann, as_ann):

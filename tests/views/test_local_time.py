@@ -52,8 +52,8 @@ def test_the_daily_keeps_its_date_and_says_when_it_turns_over(clock, ann, as_ann
     page = text(as_ann.get("/daily/"))
     assert "Daily, 25 Dec 2026" in page
     assert "finish by 26 Dec, 14:00 your time" in page
-    assert "turns over at 13:00 your time" in page
-    assert "midnight UTC, which is 13:00 your time" in text(as_ann.get("/rules/"))
+    assert "comes out at 13:00 your time" in page
+    assert "13:00 your time" in text(as_ann.get("/rules/"))
     assert str(start(ann, "daily").date) == "2026-12-25"
 
 
@@ -68,4 +68,4 @@ def test_exports_and_the_admin_stay_in_utc(clock, ann, as_ann, reviewer, client_
 
 def test_one_visitors_zone_is_not_the_next_ones(clock, as_ann, client):
     in_zone(as_ann, "Asia/Tokyo").get("/daily/")
-    assert "turns over at 00:00 UTC" in text(client.get("/daily/"))
+    assert "comes out at 00:00 UTC" in text(client.get("/daily/"))

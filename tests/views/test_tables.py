@@ -96,7 +96,7 @@ def test_a_tie_that_crosses_a_page_keeps_its_rank_and_leads_to_the_viewer(ann, a
     }
     assert listed(as_ann, "2026-W52", 3) == []
     page = as_ann.get("/tables/2026-W52/")
-    assert "You are joint 2nd of 51 100 from 1 day." in text(page)
+    assert "Joint place 2nd of 51 Total 100 Days 1" in text(page)
     assert 'href="?page=2#you"' in page.text
     assert 'id="you"' in as_ann.get("/tables/2026-W52/?page=2").text
 
@@ -111,27 +111,27 @@ def test_a_removed_hidden_or_opted_out_winner_gives_up_their_place_and_win(
         assert listed(as_ann, "2026-12") == listed(as_ann, "2026-W52") == due
         assert sentence in text(as_ann.get("/tables/2026-12/"))
 
-    check(with_ann, "You are 1st of 2 198 from 1 day, with 1 win.")
+    check(with_ann, "Place 1st of 2 Total 198 Days 1")
     players.set_listed(ann, False)
-    check(without, "You would be 1st 198 from 1 day. You have left the boards.")
+    check(without, "Would be 1st of 2 Total 198 Days 1 You have left the boards.")
     players.set_listed(ann, True)
     removals.hide_player(game.player, reviewer, "A test")
-    check(without, "You would be 1st 198 from 1 day. An admin has hidden you")
+    check(without, "Would be 1st of 2 Total 198 Days 1 An admin has hidden you")
     removals.undo(game.player.removals.get(), reviewer, "A test")
     removals.remove_result(game, reviewer, "A test")
-    check(without, "Week Month Each player")
+    check(without, "31 Dec First attempts")
 
 
 def test_a_guest_sees_where_they_would_stand(guest, as_guest, clock):
     enter("Cy", {FRIDAY: 200, FRIDAY - timedelta(days=7): 50})
     enter(guest, {FRIDAY: 210}, shown=False)
-    assert "You would be 1st 210 from 1 day." in text(as_guest.get("/tables/2026-W52/"))
-    assert "You would be 2nd 210 from 1 day. Only accounts hold ranks. Sign up" in text(
+    assert "Would be 1st of 2 Total 210 Days 1" in text(as_guest.get("/tables/2026-W52/"))
+    assert "Would be 2nd of 2 Total 210 Days 1 Only accounts hold places. Sign up" in text(
         as_guest.get("/tables/2026-12/")
     )
     clock.shift(timedelta(days=4))
     closed = text(as_guest.get("/tables/2026-W52/"))
-    assert "You would have been 1st" in closed
+    assert "Would have been 1st" in closed
     assert "Sign up" not in closed
 
 
@@ -141,8 +141,8 @@ def test_a_month_takes_results_in_the_hour_after_its_last_midnight(ann, bob, cli
     clock.shift(timedelta(minutes=40))
     due = [(1, "Ann", play_on(in_time).score, 1, 1)]
     page = text(client.get("/tables/2026-12/"))
-    assert "Its last day is over" in page
-    assert "Won by" not in page
+    assert "begun on its last day counts until 1 Jan, 01:00 UTC" in page
+    assert "🏆" not in page
     assert "Past winners" not in text(client.get("/tables/2027-01/"))
     assert not client.get("/tables/2026-12/table.json").json()["closed"]
 
@@ -150,25 +150,25 @@ def test_a_month_takes_results_in_the_hour_after_its_last_midnight(ann, bob, cli
     play_on(late)
     assert [listed(client, key) for key in ("2026-12", "2026-W53", "2027-01")] == [due, due, []]
     assert client.get("/tables/2026-12/table.json").json()["closed"]
-    assert "Won by Ann" in text(client.get("/tables/2026-12/"))
+    assert "🏆 Ann" in text(client.get("/tables/2026-12/"))
     assert "Past winners December 2026 Ann" in text(client.get("/tables/2027-01/"))
     week = text(client.get("/tables/2026-W53/"))
-    assert "28 Dec to 3 Jan · still open" in week
-    assert "closes on Monday 4 January at 01:00 UTC" in week
+    assert "28 Dec to 3 Jan" in week
+    assert "closes on 4 Jan, 01:00 UTC" in week
 
 
 def test_past_winners_name_those_who_shared_first_place(client):
     for number, name in enumerate(["Cy", "Di", "Ed", "Flo"]):
         enter(name, {date(2026, 12, 18): 200 - number // 2, date(2026, 12, 4): 90})
     page = text(client.get("/tables/2026-W52/"))
-    assert "Week 51, 2026 Cy and Di 200 Week 49, 2026 Cy, Di, Ed and others 90" in page
-    assert "Shared by Cy and Di, with 200." in text(client.get("/tables/2026-W51/"))
+    assert "Week 51, 2026 Cy Di 200 Week 49, 2026 Cy Di Ed and others 90" in page
+    assert "🏆 Cy Di" in text(client.get("/tables/2026-W51/"))
 
 
 def test_empty_periods_say_so_and_link_only_to_periods_that_exist(client):
     first, latest = client.get("/tables/2026-W01/"), client.get("/tables/2026-12/")
-    assert "Nobody ranked in this week." in text(first)
-    assert "Nobody has ranked in this month yet." in text(latest)
+    assert "Nobody ranked here." in text(first)
+    assert "Nobody is on this board yet." in text(latest)
     assert ["Play today" in page.text for page in (first, latest)] == [False, True]
     assert ['rel="prev"' in page.text for page in (first, latest)] == [False, True]
     assert ['rel="next"' in page.text for page in (first, latest)] == [True, False]
@@ -180,7 +180,7 @@ def test_empty_periods_say_so_and_link_only_to_periods_that_exist(client):
 def test_a_period_with_no_table_says_why(client, route):
     for key, sentence in [
         ("2026-W54", "There is no such week or month."),
-        ("2026-W53", "It begins on 2026-12-28"),
+        ("2026-W53", "It begins on 28 December 2026"),
         ("2025-12", "It ended before the first Daily"),
     ]:
         response = client.get(f"/tables/{key}/{route}")
