@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import NamedTuple, TypedDict
 
+from django.utils.translation import gettext as _
+
 from games.models import Challenge, Identity
 from games.policies import disclosure
 from games.presenters.places import OwnPlace
@@ -88,16 +90,23 @@ def challenge_page(
         absolute(challenge.get_absolute_url()),
     )
     hidden = disclosure.why_challenge_seed_hidden(challenge, own.game if own else None, now)
-    to_beat = f"Beat my {own.score}" if own and own.rank else "Play me"
+    title = (
+        _("%(name)s’s Yacht Dice challenge")
+        if is_closed
+        else _("%(name)s challenges you at Yacht Dice")
+    )
+    invitation = (
+        _("Beat my %(score)d at Yacht Dice, on the very same dice: %(link)s")
+        if own and own.rank
+        else _("Play me at Yacht Dice, on the very same dice: %(link)s")
+    )
     return {
         "challenge": challenge,
         "maker": maker,
         "is_maker": is_player(challenge.maker, who),
         "can_close": not is_closed and may_close(who, challenge),
         "is_closed": is_closed,
-        "title": f"{maker}’s Yacht Dice challenge"
-        if is_closed
-        else f"{maker} challenges you at Yacht Dice",
+        "title": title % {"name": maker},
         "summary": _summary(entries, is_closed),
         "rows": [
             Row(
@@ -111,7 +120,7 @@ def challenge_page(
         "place": place_of(own, entries),
         "rematch": getattr(challenge, "rematch", None) if own else None,
         "link": link,
-        "invitation": f"{to_beat} at Yacht Dice, on the very same dice: {link}",
+        "invitation": invitation % {"score": own and own.score, "link": link},
         "fingerprint": fingerprint(challenge.seed),
         "seed": None if hidden else challenge.seed,
         "seed_hidden": hidden,
@@ -123,13 +132,17 @@ def challenge_page(
 def _summary(entries: list[Entry], is_closed: bool) -> str:
     leaders = [entry for entry in entries if entry.rank == 1]
     if not leaders:
-        return "Nobody finished in time." if is_closed else "Nobody has set a score yet."
-    names = leaders[0].name if len(leaders) == 1 else f"{len(leaders)} players"
-    if not is_closed and [each.is_own for each in leaders] == [True]:
-        return f"Your {leaders[0].score} is the score to beat."
-    if not is_closed:
-        return f"The score to beat is {leaders[0].score}, by {names}."
-    return f"{names} {'won' if len(leaders) == 1 else 'shared the win'} with {leaders[0].score}."
+        return _("Nobody finished in time.") if is_closed else _("Nobody has set a score yet.")
+    lead = {"name": leaders[0].name, "score": leaders[0].score, "players": len(leaders)}
+    if is_closed and len(leaders) > 1:
+        return _("%(players)d players shared the win with %(score)d.") % lead
+    if is_closed:
+        return _("%(name)s won with %(score)d.") % lead
+    if [each.is_own for each in leaders] == [True]:
+        return _("Your %(score)d is the score to beat.") % lead
+    if len(leaders) > 1:
+        return _("The score to beat is %(score)d.") % lead
+    return _("%(name)s leads with %(score)d.") % lead
 
 
 def challenge_json(challenge: Challenge, who: Identity, now: datetime) -> ChallengeJson:

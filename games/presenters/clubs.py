@@ -6,12 +6,13 @@ from typing import NamedTuple, TypedDict
 from uuid import UUID
 
 from django.forms import Form
-from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 
 from games.models import Challenge, Club, Identity, SetAside
 from games.models.clubs import MEMBERS_EACH
 from games.presenters.daily import OwnDay, Table, abridged, own_day
 from games.presenters.tables import Winners, past_winners
+from games.presenters.words import daily_title
 from games.queries import clubs
 from games.queries.club_boards import ClubTable
 from games.queries.clubs import Member
@@ -97,7 +98,8 @@ def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str]
         "is_host": any(each.is_host and each.user_id == who.user_id for each in members),
         "is_full": len(members) >= MEMBERS_EACH,
         "invite_link": link,
-        "invite_text": f"Join {club.name}, our club for the Yacht Dice Daily: {link}",
+        "invite_text": _("Join %(club)s, our club for the Yacht Dice Daily: %(link)s")
+        % {"club": club.name, "link": link},
         "day": today,
         "table": shown,
         "is_abridged": len(shown["places"]) < ranking.size,
@@ -125,10 +127,12 @@ def podium(club: Club, day: date, now: datetime, link: str) -> Podium | None:
     more = ranking.rank_of(places[-1].score - 1) - 1 - len(places)
     open_until = None if daily.is_closed(day, now) else daily.closes_at(day)
     text = [
-        f"{club.name}: Yacht Dice Daily, {date_format(day, 'j F Y')}",
+        f"{club.name}: {daily_title(day)}",
         *(f"{MEDALS[place.rank]} {place.name} {place.score}" for place in places),
-        f"and {more} more on {places[-1].score}" if more else "",
-        f"So far: the day closes at {open_until:%H:%M} UTC." if open_until else "",
+        _("And %(more)s more on that score.") % {"more": more} if more else "",
+        _("So far: the day closes at %(time)s UTC.") % {"time": f"{open_until:%H:%M}"}
+        if open_until
+        else "",
         link,
     ]
     return Podium(day, places, more, open_until, "\n".join(filter(None, text)))
@@ -149,7 +153,7 @@ def invite_page(club: Club, who: Identity, refusal: str) -> InvitePage:
     size = clubs.size_of(club)
     return {
         "club": club,
-        "title": f"Join {club.name} on Yacht Dice",
+        "title": _("Join %(club)s on Yacht Dice") % {"club": club.name},
         "size": size,
         "is_full": size >= MEMBERS_EACH,
         "is_guest": not who.user_id,

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from datetime import datetime
 from typing import TypedDict
 
+from django.utils.translation import gettext as _
+
 from games.models import Game, Identity, Share
 from games.policies import counting, disclosure
 from games.presenters import story
@@ -20,6 +22,7 @@ class SharedPage(TypedDict):
     summary: str
     is_owner: bool
     link: str
+    message: str  # that sends the link
     dice_hidden: disclosure.DiceHidden | None
     hidden_from_others: bool
     dice_were_known: bool
@@ -44,12 +47,15 @@ def shared_page(
     cards = [state.filled(seat) for seat in range(mode.seats)]
     rows = () if hidden or mode.banks else mode.categories
     reviewed = () if hidden or damage or disclosure.why_no_review(game) else [seat]
+    scored = _("%(name)s scored %(score)d") % {"name": owner, "score": game.score}
+    headline, link = scores if game.names else scored, absolute(share.get_absolute_url())
     return {
         "game": game,
-        "headline": scores if game.names else f"{owner} scored {game.score}",
-        "summary": f"A {mode.name} game of Yacht Dice, the five-dice scorecard game.",
+        "headline": headline,
+        "summary": _("A game of Yacht Dice, the five-dice scorecard game."),
         "is_owner": is_owner,
-        "link": absolute(share.get_absolute_url()),
+        "link": link,
+        "message": f"{headline} · Yacht Dice\n{link}",
         "dice_hidden": hidden,
         "hidden_from_others": disclosure.why_dice_hidden(game, None, now) is not None,
         "dice_were_known": counting.dice_were_known(game),

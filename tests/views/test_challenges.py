@@ -67,7 +67,7 @@ def test_the_link_unfurls_and_opening_it_changes_nothing(challenge, client):
     stored = everything_stored()
     page = client.get(url(challenge)).text
     assert 'og:title" content="Ann challenges you at Yacht Dice"' in page
-    assert f'og:description" content="The score to beat is {Game.objects.get().score}, by' in page
+    assert f'og:description" content="Ann leads with {Game.objects.get().score}.' in page
     assert client.get(url(challenge, "play/")).status_code == 405
     assert everything_stored() == stored
 
@@ -119,7 +119,7 @@ def test_an_entry_takes_no_hint_is_not_the_waiting_game_and_stands_apart(challen
     assert (stats["classic"]["played"], stats["classic_challenges"]["best"]) == (0, entry.score)
     assert "Classic challenge" in text(as_bob.get("/history/"))
     assert as_bob.get(url(entry, "review/")).status_code == 200
-    assert "Place in the challenge 1st of 2" in text(as_bob.get(url(entry)))
+    assert "Place 1st of 2" in text(as_bob.get(url(entry)))
 
 
 def test_giving_up_asks_and_uses_up_the_entry(challenge, bob, client_of):
@@ -219,7 +219,7 @@ def test_entries_are_compared_only_once_ones_own_has_ended(challenge, bob, clien
     play_on(entry, best)
     assert path in as_bob.get(url(challenge)).text
     page = text(as_bob.get(path))
-    assert f"You finished {entry.score - original.score} ahead." in page
+    assert f"You finished {entry.score - original.score} ahead" in page
     assert "did most to decide it" in page
 
 

@@ -155,9 +155,10 @@ def test_more_entries_in_a_challenge_need_no_more_queries(ann, as_ann):
 
 def test_the_list_of_members_is_drawn_without_a_template_for_each(ann, bob, as_ann):
     club = club_of(ann, bob)
-    page = as_ann.post(url(club, "set-aside/"), {"member": "Bob"})
-    assert '<option value="Bob" selected>Bob</option>' in page.text
-    assert '<option value="Ann">Ann</option>' in page.text
+    chosen = {"member": f"{bob.player.pk}:Bob"}
+    page = as_ann.post(url(club, "set-aside/"), chosen)
+    assert f'<option value="{bob.player.pk}:Bob" selected>Bob</option>' in page.text
+    assert f'<option value="{ann.player.pk}:Ann">Ann</option>' in page.text
     crowd(club, 5)
-    longer = as_ann.post(url(club, "set-aside/"), {"member": "Bob"})
+    longer = as_ann.post(url(club, "set-aside/"), chosen)
     assert len(longer.templates) == len(page.templates)

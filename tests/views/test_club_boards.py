@@ -165,8 +165,8 @@ def test_the_page_says_who_has_played_and_who_has_won(club, ann, bob, as_ann):
     scored(bob, {date(2026, 12, 16): 120})
     start(bob, "daily")
     page = text(as_ann.get(url(club)))
-    assert "1 of 3 on the board" in page
-    assert "Started, but not on the board: Bob. Yet to play: Cy." in page
+    assert "1Ann (you)150" in page
+    assert "Started, but not on the board: Bob Yet to play: Cy" in page
     assert "November 2026 Ann 90 Week 51, 2026 Bob 120" in page
 
 
@@ -192,7 +192,7 @@ def test_a_podium_counts_the_ties_that_it_has_no_room_for(club, as_ann, clock):
     for _ in range(14):
         crowd(club, 1, [THURSDAY])
     clock.move_to(at(FRIDAY))
-    assert "and 2 more on 0\n" in as_ann.get(url(club)).text
+    assert "And 2 more on that score." in as_ann.get(url(club)).text
 
 
 def test_members_compare_once_their_own_first_attempt_has_ended(club, ann, bob, as_ann, clock):
@@ -207,7 +207,7 @@ def test_members_compare_once_their_own_first_attempt_has_ended(club, ann, bob, 
         ours = start(ann, "daily", roll=True)
     abandon(ours)
     assert path in as_ann.get(url(club)).text
-    assert f"Bob{theirs.score}" in text(as_ann.get(path))
+    assert f"Bob {theirs.score}" in text(as_ann.get(path))
     finished(UserFactory(username="Cy"), "daily")
     for name in ("Cy", "Ann", ""):
         assert as_ann.get(path.replace("Bob", name)).status_code == 404

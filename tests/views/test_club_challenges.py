@@ -145,5 +145,5 @@ def test_a_members_finished_game_can_become_the_clubs_challenge(club, ann, as_an
 
 def test_signing_up_from_a_result_comes_back_to_it(ann, guest, as_guest):
     entry = play_on(enter(guest, made_by(ann), "Gran"))
-    form = link_called("Sign up", as_guest.get(url(entry)))
+    form = link_called("Sign up to keep[^<]*", as_guest.get(url(entry)))
     assert as_guest.post(form, {"username": "Gran", "password1": PASSWORD}).url == url(entry)

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -17,11 +18,11 @@ def test_a_link_shows_the_card_and_review_until_it_is_withdrawn(ann, as_ann, cli
     [link] = {as_ann.post(url(game, "share/")).url for _ in "12"}
     assert link in as_ann.get(url(game)).text
     stored, page = everything_stored(), client.get(link)
-    assert all(part in text(page) for part in (f"Total {game.score}", "The costliest choices"))
+    assert all(part in text(page) for part in (f"Total {game.score}", "was better."))
     assert not any(
         secret in page.text for secret in (game.seed, str(game.uuid), "<i>Al", "Withdraw")
     )
-    assert " you " not in text(page).lower()
+    assert not re.search("You (scored|held|rerolled)", text(page))
     assert (
         client.get(url(game)).status_code == client.post(url(game, "unshare/")).status_code == 404
     )
