@@ -46,5 +46,7 @@ def test_a_bundle_is_minified_compressed_and_named_by_what_is_served(tmp_path, s
     call_command("collectstatic", interactive=False, verbosity=0, ignore_patterns=["admin", "*.js"])
     hashed = Storage().stored_name("games/yacht.css")
     served = gzip.decompress((settings.STATIC_ROOT / f"{hashed}.gz").read_bytes())
-    assert served.decode() == minified(Path(finders.find("games/yacht.css")).read_text())
+    written = Path(finders.find("games/yacht.css")).read_text()
+    dice = Path(Storage().stored_name("games/dice.svg")).name
+    assert served.decode() == minified(written.replace('"dice.svg"', f'"{dice}"'))
     assert hashed == f"games/yacht.{md5(served).hexdigest()[:12]}.css"

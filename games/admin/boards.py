@@ -30,7 +30,7 @@ _HEADINGS = (  # with the order that a first click gives
     ("Rank", "rank"),
     ("Gap to perfect", "gap"),
     ("Luck", "-luck"),
-    ("Cost", "-cost"),
+    ("Choices", "-cost"),
     ("Evidence", "-evidence"),
     ("Started", "started"),
     ("Duration", "duration"),
@@ -72,7 +72,7 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
     list_display = [
         "date",
         *map(_summary_column, ("players", "attempts", "finished", "median", "top")),
-        "par",
+        "best_play",
         "perfect",
         _summary_column("removed"),
     ]
@@ -81,6 +81,10 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
     allowed_lookups = ("date__year", "date__month", "date__day")
     change_list_template = "admin/games/days.html"
     change_form_template = "admin/games/day.html"
+
+    @admin.display(ordering="par")
+    def best_play(self, board: DailyBoard) -> int:
+        return board.par
 
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("csv", self.csv_view), *super().get_urls()]

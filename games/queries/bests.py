@@ -32,6 +32,12 @@ def best_score(who: Identity, mode: Mode, now: datetime) -> int | None:
     return best.score if best else None
 
 
+def has_other_games(who: Identity, game: Game | None) -> bool:
+    """Whether the player has rolled in any game but this one."""
+    rolled = Game.objects.of(who).filter(log_length__gt=0)
+    return (rolled.exclude(pk=game.pk) if game else rolled).exists()
+
+
 def day_scores(who: Identity, day: date, now: datetime) -> DayScores:
     games = Game.objects.of(who).filter(date=day)
     first = first_attempt(games, day)

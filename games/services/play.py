@@ -22,7 +22,7 @@ _BESIDE_THE_DICE = (Kind.PAUSE, Kind.RESUME, Kind.HINT)
 
 
 class NotReplaceable(rules.Refusal):
-    sentence = "The game to replace is not {expected}."
+    sentence = "The game to replace is of another mode or day."
 
 
 def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
@@ -112,7 +112,7 @@ def check_replaceable(game: Game, mode: Mode, day: date | None) -> None:
     """
     day = _day_to_play(mode, day, time.now())
     if game.mode not in mode.interchangeable_keys or game.date != day:
-        raise NotReplaceable(expected=f"the Daily of {day}" if day else f"a {mode.name} game")
+        raise NotReplaceable
 
 
 def _day_to_play(mode: Mode, day: date | None, now: datetime) -> date | None:

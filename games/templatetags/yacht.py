@@ -1,12 +1,17 @@
 """Small things that many pages draw or spell the same way."""
 
 from datetime import timedelta
+from html import escape
 from math import ceil
 
 from django import template
+from django.utils.formats import number_format
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from games.policies.counting import is_first_attempt
+from games.presenters import words
 from games.presenters.places import rank_in_full
 from games.presenters.words import cost, listed
 from games.rules import MODES, Dice, Hold, Mode
@@ -20,7 +25,10 @@ register.filter(is_first_attempt)
 @register.simple_tag
 def hand(dice: Dice, kept: Hold = ()) -> SafeString:
     """Draws a hand as small dice, with the kept ones marked."""
-    label = listed(dice) + (f", holding {listed(dice[die] for die in kept)}" if kept else "")
+    label = listed(dice)
+    if kept:
+        held = listed(dice[die] for die in kept)
+        label = escape(_("%(dice)s, holding %(held)s") % {"dice": label, "held": held})
     faces = "".join(
         f'<span class="die{" kept" * (die in kept)}" data-face="{face:d}"></span>'
         for die, face in enumerate(dice)
@@ -36,12 +44,13 @@ def all_modes() -> list[Mode]:
 
 @register.filter
 def signed(number: float, places: int = 0) -> str:
-    return f"{number:+z.{places}f}".replace("-", "\N{MINUS SIGN}")
+    sign = "\N{MINUS SIGN}" if round(number, places) < 0 else "+"
+    return sign + number_format(f"{abs(number):.{places}f}")
 
 
 @register.filter
 def thousands(number: int) -> str:
-    return f"{number:,}"
+    return words.thousands(number)
 
 
 @register.filter
@@ -62,7 +71,22 @@ def whole_seconds(seconds: float) -> int:
 @register.filter
 def hours_and_minutes(span: timedelta) -> str:
     hours, minutes = divmod(ceil(span.total_seconds() / 60), 60)
-    return f"{hours}h {minutes:02}m"
+    return _time_left() % {"hours": hours, "minutes": f"{minutes:02}"}
+
+
+@register.filter
+def countdown(left: timedelta) -> SafeString:
+    """Writes the time left, for site.js to keep up to date."""
+    return format_html(
+        '<b data-countdown="{}" data-form="{}">{}</b>',
+        round(left.total_seconds()),
+        _time_left(),
+        hours_and_minutes(left),
+    )
+
+
+def _time_left() -> str:
+    return _("%(hours)sh %(minutes)sm")
 
 
 @register.filter

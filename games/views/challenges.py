@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import time, visitors
@@ -23,6 +24,7 @@ from games.presenters.challenges import (
     own_entry,
 )
 from games.presenters.side_by_side import side_by_side_page
+from games.presenters.words import card_name
 from games.queries.challenges import entries_of, last_name_given, visible_challenge
 from games.queries.clubs import clubs_of, own_club
 from games.queries.log import state_of
@@ -216,7 +218,7 @@ def compare(request: HttpRequest, uuid: UUID, entry: UUID) -> HttpResponse:
     context = side_by_side_page(
         *states,
         other.name,
-        occasion=f"A challenge on the {challenge.mode_rules.card.name} card",
-        back=("Back to the challenge", challenge.get_absolute_url()),
+        occasion=card_name(challenge.mode_rules.card),
+        back=(_("Back to the challenge"), challenge.get_absolute_url()),
     )
     return render(request, "review/side_by_side.html", context)

@@ -7,6 +7,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -58,6 +59,8 @@ def _use_tool(
     who = identify(request)
     if form.is_valid():
         shown = dict(form.cleaned_data)
+        if "date" in shown:
+            shown["date"] = date_format(shown["date"], "j F Y")
         if isinstance(form, forms.MemberForm) and form.player_id:
             form.cleaned_data["member"] = name_now(form.player_id)
             shown["member"] = form.cleaned_data["member"] or shown["member"]

@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.formats import date_format
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import time
@@ -16,7 +16,7 @@ from games.forms.clubs import NameForm
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
 from games.policies.disclosure import why_dice_hidden
 from games.presenters.clubs import club_json, club_page, invite_page
-from games.presenters.side_by_side import side_by_side_page
+from games.presenters.side_by_side import daily_of, side_by_side_page
 from games.queries.club_boards import ranked_first_attempt
 from games.queries.clubs import invited_to, member_named, own_club
 from games.queries.games import own_go_at
@@ -109,9 +109,9 @@ def compare(request: HttpRequest, uuid: UUID, day: str) -> HttpResponse:
         ended_first_attempt(request, when),
         their_state,
         str(member.player),
-        occasion=f"The Daily of {date_format(when, 'j F Y')}",
+        occasion=daily_of(when),
         back=(
-            "See the club's board",
+            _("See the board"),
             Addresses().link(reverse("daily_board", args=[when]), club=uuid),
         ),
     )

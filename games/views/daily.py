@@ -5,20 +5,20 @@ from math import ceil
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.utils.formats import date_format
 from django.views.decorators.http import require_safe
 
 from games import time
 from games.addresses import Addresses
 from games.forms.history import PageForm
 from games.forms.play import keyword
+from games.presenters import side_by_side
 from games.presenters.daily import day_page
-from games.presenters.side_by_side import BEST_PLAY, side_by_side_page
 from games.queries import daily as boards
 from games.queries.games import first_attempt
 from games.queries.log import state_of
 from games.rules import Refusal, State, Status, daily
-from games.solver.marks import par_game
+from games.solver.review import has_review
+from games.views import review
 from games.views.access import own_games
 from games.views.club_access import club_asked_for
 from games.views.errors import NotFound, problem
@@ -56,15 +56,15 @@ def board(request: HttpRequest, day: str | None = None) -> HttpResponse:
 
 @require_safe
 def beside_best_play(request: HttpRequest, day: str) -> HttpResponse:
+    """Shows the first attempt's review, which has the comparison, or else that alone."""
     when = day_named(day)
-    context = side_by_side_page(
-        ended_first_attempt(request, when),
-        par_game(when),
-        BEST_PLAY,
-        occasion=f"The Daily of {date_format(when, 'j F Y')}",
-        back=("See the board", Addresses(token=token_of(request)).day(when)),
+    state = ended_first_attempt(request, when)
+    if has_review(state) and (first := first_attempt(own_games(request), when)):
+        return review.show(request, first)
+    back = Addresses(token=token_of(request)).day(when)
+    return render(
+        request, "review/side_by_side.html", side_by_side.beside_best_play(state, when, back)
     )
-    return render(request, "review/side_by_side.html", context)
 
 
 def ended_first_attempt(request: HttpRequest, day: date) -> State:

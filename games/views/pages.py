@@ -9,15 +9,22 @@ from django.views.decorators.http import require_safe
 
 from games import time
 from games.rules import CLASSIC, RUSH_PATTERNS, TRADITIONAL, daily
+from games.rules.state import Roll
 
 FELT = "#0c4a45"
 ICONS = (("any", 192), ("any", 512), ("maskable", 512))  # drawn by `make icons`
+# The turn that Rules shows.
+_ROLLS = (Roll(dice=(5, 2, 5, 1, 5), held=()), Roll(dice=(5, 3, 5, 3, 5), held=(0, 2, 4)))
+_FULL_HOUSE = TRADITIONAL.category("full_house")
 
 
 @require_safe
 def rules(request: HttpRequest) -> HttpResponse:
     context = {
         "cards": (TRADITIONAL, CLASSIC),
+        "rolls": _ROLLS,
+        "scored": _FULL_HOUSE,
+        "points": _FULL_HOUSE.score(_ROLLS[-1].dice),
         "patterns": RUSH_PATTERNS,
         "first_day": daily.FIRST_DAY,
         "turns_over": daily.next_opens_at(time.now()),

@@ -96,7 +96,7 @@ def test_a_daily_replaces_only_one_of_its_own_date(clock, ann, as_ann, fields):
     old, stored = start(ann, "daily", day=date(2026, 3, 1), roll=True), everything_stored()
     response = as_ann.post("/games/", {"mode": "daily", "replace": old.uuid, **fields})
     assert response.status_code == 422
-    assert "The game to replace is not the Daily of 2026-" in text(response)
+    assert "The game to replace is of another mode or day." in text(response)
     assert everything_stored() == stored
 
 

@@ -143,5 +143,5 @@ def test_a_dead_session_gets_no_empty_export_but_a_guest_does(ann, as_ann, as_gu
 
 def test_an_account_with_no_games_is_not_offered_their_export(as_ann):
     page = text(as_ann.get("/accounts/delete/"))
-    assert "This removes your account, and cannot be undone." in page
-    assert "export" not in page
+    assert "This removes your account. It cannot be undone." in page
+    assert "Download" not in page

@@ -130,7 +130,7 @@ def test_a_script_with_one_token_can_go_back_to_an_earlier_choice(ann, as_ann):
     token = token_on(as_ann, "/accounts/")
     for listed in (0, 1, 0):
         as_ann.post("/accounts/listing/", {"listed": listed, "csrfmiddlewaretoken": token})
-    assert "You have opted out" in text(as_ann.get("/accounts/"))
+    assert "You have left the boards." in text(as_ann.get("/accounts/"))
 
 
 REDIRECTING = [route for route in ROUTES if (route.method, route.status) == ("POST", 302)]
