@@ -4,6 +4,10 @@ from base64 import b64encode
 
 import pytest
 
+from games.models import Game
+from tests.browser.table import eventually
+from tests.factories import play_on
+
 # The contrast between the middle of a picture and a spot near its edge.
 CONTRAST = """async png => {
     const bytes = Uint8Array.from(atob(png), each => each.charCodeAt(0));
@@ -49,3 +53,45 @@ def test_a_chosen_theme_wins_over_the_devices_and_keeps_the_holds(phone):
     phone["#die-1:checked"].wait_for(state="attached")
     phone.page.emulate_media(color_scheme="dark")
     assert [choose("Light"), choose("Auto")] == [light, dark]
+
+
+POINTED_AT = """() => [...document.querySelectorAll("#roll, #dice, .row")]
+    .filter(each => getComputedStyle(each, "::after").content.includes("👆"))
+    .map(each => each.id.split("-")[0])"""
+WAKE_LOCK = """
+    window.locks = 0;
+    const request = async () => (locks++, {release: () => void locks--});
+    Object.defineProperty(navigator, "wakeLock", {value: {request}});
+"""
+
+
+def test_only_a_first_game_points_at_roll_hold_and_score(phone):
+    def pointed_at():
+        phone.expect_landed()
+        return phone.page.evaluate(POINTED_AT)
+
+    phone.go("/?mode=classic")
+    assert pointed_at() == ["roll"]
+    phone.press("#roll")
+    assert pointed_at() == ["dice"]
+    phone.tap("#die-0")
+    assert pointed_at() == ["roll"]
+    phone.press("#roll"), phone.press("#roll")
+    assert pointed_at() == ["row"]
+    phone.commit()
+    assert pointed_at() == []
+    phone.go("/?mode=traditional")
+    assert pointed_at() == []
+
+
+@pytest.mark.parametrize(("mode", "in_play"), [("two_player", 1), ("classic", 0)])
+def test_the_screen_stays_awake_only_during_a_shared_game(phone, mode, in_play):
+    phone.page.add_init_script(WAKE_LOCK)
+    phone.go(f"/?mode={mode}").press("#roll")
+    game = Game.objects.get()
+    play_on(game, turns=game.mode_rules.rounds * game.mode_rules.seats - 1)
+    phone.page.reload()
+    phone.press("#roll")
+    assert phone.page.evaluate("locks") == in_play
+    phone.commit()
+    eventually(phone, lambda: phone.page.evaluate("locks") == 0)
