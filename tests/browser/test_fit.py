@@ -26,7 +26,8 @@ FAULTS = """() => {
         && Math.min(a.bottom, b.bottom) - Math.max(a.top, b.top) > 3;
     const extent = each => each.matches(".records p") ? textBox(each) : box(each);
     return [
-        ...shown(".label > *").filter(each => !inside(textBox(each), box(each.closest(".row")))),
+        ...shown(".label > :not(.sr)")
+            .filter(each => !inside(textBox(each), box(each.closest(".row")))),
         ...shown(".label, .tray .button").filter(each => each.scrollWidth > each.clientWidth + 1),
         ...shown("button.row").filter(each => box(each).height < 31.9 + 2 * (innerWidth < 900)),
         ...parts.filter((a, n) => parts.slice(n + 1).some(b => cross(extent(a), extent(b)))),

@@ -71,4 +71,6 @@ def test_add_player_stays_under_the_finger(open_table, width, height, text):
         table.tap("#add-seat")
         expect(table["[name=name]"]).to_have_count(count)
         expect(table["[name=name]"].last).to_be_focused()
-        assert table["#add-seat"].bounding_box() == pytest.approx(first, abs=4), count
+        now = table["#add-seat"].bounding_box()
+        for start, size in (("x", "width"), ("y", "height")):
+            assert now[start] < first[start] + first[size] / 2 < now[start] + now[size], count

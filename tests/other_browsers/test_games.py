@@ -42,7 +42,7 @@ def check_a_whole_game(browser, site, key):
     assert browser.execute_script("return window.isSamePage"), "The plain form did the playing."
     errors = browser.execute_script("return window.errors")
     assert len(errors) == 1, errors  # the one that marked the page
-    return result
+    return hand.find("#board").get_property("textContent")
 
 
 @pytest.mark.parametrize("key", MODES)
