@@ -19,7 +19,7 @@ from games.rules.tables import Place
 
 PAST_PERIODS = 6
 NAMED_WINNERS = 3
-_COLUMNS = ("rank", "name", "total", "days", "wins")
+_COLUMNS = ("rank", "name", "total", "days", "wins", "average")
 
 
 class Winners(NamedTuple):

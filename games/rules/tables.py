@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from datetime import date
+from statistics import fmean
 from typing import NamedTuple
 
 from games.rules.periods import Period
@@ -34,6 +35,7 @@ class Place(NamedTuple):
     days: int
     wins: int
     player_id: int
+    average: float = 0.0  # over all of its days
 
 
 def total_of(period: Period, scores: Iterable[int]) -> int:
@@ -54,9 +56,8 @@ def places(
     ranks, found = Ranks(field.totals), []
     for total, each in totalled:
         wins = sum(score >= field.tops.get(day, 0) for day, score in each.contested.items())
-        found.append(
-            Place(ranks.of(total), each.name, total, len(each.scores), wins, each.player_id)
-        )
+        days, average = len(each.scores), fmean(each.scores.values())
+        found.append(Place(ranks.of(total), each.name, total, days, wins, each.player_id, average))
     return found
 
 

@@ -37,7 +37,7 @@ def board(client, club, day=FRIDAY, which="first_attempts"):
 
 def table(client, club, key="2026-W52"):
     found = client.get(f"/tables/{key}/table.json?club={club.uuid}").json()
-    return [tuple(place.values()) for place in found["places"]]
+    return [tuple(place.values())[:5] for place in found["places"]]
 
 
 def test_a_board_has_members_alone_even_those_off_the_public_one(club, ann, bob, as_ann, client_of):
@@ -156,7 +156,7 @@ def test_a_clubs_csv_keeps_names_as_text(club, as_ann):
     clubs.join(Identity(user.pk), club.invite)
     scored(user, {FRIDAY: 200})
     rows = csv_rows(as_ann.get(f"/tables/2026-12/table.csv?club={club.uuid}"))
-    assert rows == [{"rank": "1", "name": "'+cy", "total": "200", "days": "1", "wins": "1"}]
+    assert [list(row.values()) for row in rows] == [["1", "'+cy", "200", "1", "1", "200.0"]]
 
 
 def test_the_page_says_who_has_played_and_who_has_won(club, ann, bob, as_ann):

@@ -44,7 +44,8 @@ def counted(scores, first, last, best_of):
     for name in sorted({name for name, _ in scores}):
         own = {day: score for (who, day), score in scores.items() if who == name}
         beaten = {day for (_, day), score in scores.items() if score > own.get(day, 999)}
-        rows.append((name, sum(sorted(own.values())[-best_of:]), len(own), len(own) - len(beaten)))
+        total, average = sum(sorted(own.values())[-best_of:]), sum(own.values()) / len(own)
+        rows.append((name, total, len(own), len(own) - len(beaten), average))
     return sorted((1 + sum(other[1] > row[1] for other in rows), *row) for row in rows)
 
 
@@ -80,7 +81,7 @@ def test_tables_equal_a_separate_count(client, clock, monkeypatch):
             )
             for _, name, *_ in due
         ]
-        assert [place[:5] for place in places(Period.named(key), whole_field)] == due
+        assert [(*each[:5], each.average) for each in places(Period.named(key), whole_field)] == due
 
 
 def test_a_tie_that_crosses_a_page_keeps_its_rank_and_leads_to_the_viewer(ann, as_ann):
@@ -92,7 +93,7 @@ def test_a_tie_that_crosses_a_page_keeps_its_rank_and_leads_to_the_viewer(ann, a
     enter(ann, {FRIDAY: 100})
     assert as_ann.get("/tables/2026-w52/table.json?page=2").json() == {
         **{"period": "2026-W52", "closed": False, "page": 2, "pages": 2},
-        "places": [{"rank": 2, "name": "Ann", "total": 100, "days": 1, "wins": 0}],
+        "places": [{"rank": 2, "name": "Ann", "total": 100, "days": 1, "wins": 0, "average": 100}],
     }
     assert listed(as_ann, "2026-W52", 3) == []
     page = as_ann.get("/tables/2026-W52/")
@@ -105,7 +106,8 @@ def test_a_removed_hidden_or_opted_out_winner_gives_up_their_place_and_win(
     ann, bob, reviewer, as_ann
 ):
     game, plain = finished(ann, "daily", best), finished(bob, "daily").score
-    with_ann, without = [(1, "Ann", 198, 1, 1), (2, "Bob", plain, 1, 0)], [(1, "Bob", plain, 1, 1)]
+    with_ann = [(1, "Ann", 198, 1, 1, 198), (2, "Bob", plain, 1, 0, plain)]
+    without = [(1, "Bob", plain, 1, 1, plain)]
 
     def check(due, sentence):
         assert listed(as_ann, "2026-12") == listed(as_ann, "2026-W52") == due
@@ -139,7 +141,8 @@ def test_a_month_takes_results_in_the_hour_after_its_last_midnight(ann, bob, cli
     clock.move_to(datetime(2026, 12, 31, 23, 50, tzinfo=UTC))
     in_time, late = start(ann, "daily"), start(bob, "daily")
     clock.shift(timedelta(minutes=40))
-    due = [(1, "Ann", play_on(in_time).score, 1, 1)]
+    score = play_on(in_time).score
+    due = [(1, "Ann", score, 1, 1, score)]
     page = text(client.get("/tables/2026-12/"))
     assert "begun on its last day counts until 1 Jan, 01:00 UTC" in page
     assert "🏆" not in page
@@ -191,5 +194,6 @@ def test_a_period_with_no_table_says_why(client, route):
 def test_names_stay_text(client):
     enter("=<b>Zoë", {date(2026, 11, 3): 100})
     [row] = csv_rows(client.get("/tables/2026-11/table.csv"))
-    assert row == {"rank": "1", "name": "'=<b>Zoë", "total": "100", "days": "1", "wins": "1"}
+    assert list(row) == ["rank", "name", "total", "days", "wins", "average"]
+    assert list(row.values()) == ["1", "'=<b>Zoë", "100", "1", "1", "100.0"]
     assert "<b>Zoë" not in client.get("/tables/2026-11/").text
