@@ -95,7 +95,7 @@ def test_a_silent_database_gives_503_and_leaves_static_files_alone(tmp_path):
         visitor = site.visitor().sign_up("Ann")
         game, static = visitor.start(), visitor.static_files("/")[0]
         pooler.send_signal(signal.SIGSTOP)  # its sockets stay open, and still acknowledge
-        paths = ["/healthz"] * (3 * THREADS) + [static]
+        paths = ["/daily/"] * (3 * THREADS - 1) + ["/healthz", static]
         with ThreadPoolExecutor(len(paths)) as pool:
             statuses = list(pool.map(lambda path: site.visitor().get(path).status, paths))
         assert statuses == [503] * (3 * THREADS) + [200]
