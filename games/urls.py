@@ -70,6 +70,7 @@ urlpatterns = [
     path("history/export.csv", history.export_csv, name="export_csv"),
     path("history/export.json", history.export_json, name="export_json"),
     path("stats/", stats.page, name="stats"),
+    path("stats/overview.json", stats.overview_json, name="overview_json"),
     path("improve/", improve.page, name="improve"),
     path("analyse/", analysis.page, name="analyse"),
     path("analyse.json", analysis.as_json, name="analyse_json"),

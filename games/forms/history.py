@@ -72,3 +72,13 @@ class HistoryFilter(DateRange, PageForm):
     sort = KeywordField([(key, f"{key.capitalize()} first") for key in ORDERS])
 
     field_order = ["mode", "status", "since", "until", "sort"]
+
+    @property
+    def chosen(self) -> dict[str, Any]:
+        """The filters that are set. A form with an error has none."""
+        fields = self.cleaned_data if self.is_valid() else {}
+        return {name: value for name, value in fields.items() if value and name != "page"}
+
+
+class YearForm(forms.Form):
+    year = NumberField(required=False)

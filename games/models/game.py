@@ -4,6 +4,7 @@ from uuid import uuid4
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
 from games import rules
@@ -32,6 +33,11 @@ def has_status(status: str, now: datetime) -> Q:
     if status == Status.FINISHED:
         return Q(logged_status=status) | Q(deadline__lte=now)
     return Q(logged_status=status) & (Q(deadline=None) | Q(deadline__gt=now))
+
+
+def end_column() -> Coalesce:
+    """The query form of `Game.ended_at`, for games that have ended."""
+    return Coalesce("logged_end", "deadline")
 
 
 def played_as(mode: Mode) -> Q:
@@ -95,6 +101,9 @@ class Game(models.Model):
     streaks = models.JSONField()
     points = models.JSONField(help_text="By category.")
     faces = models.JSONField(help_text="How often each was rolled.")
+    feats = models.PositiveIntegerField(
+        null=True, blank=True, help_text="For trophies. Empty in older rows, until a chore says."
+    )
 
     objects = GameQuerySet.as_manager()
 
@@ -122,6 +131,12 @@ class Game(models.Model):
                 condition=Q(for_challenge=True),
                 name="game_best_entry",
             ),
+            models.Index(
+                fields=["player", "feats", "is_replay", "logged_end", "deadline"],
+                condition=Q(feats__gt=0),
+                name="game_feats",
+            ),
+            models.Index(fields=["player"], condition=Q(feats=None), name="game_feats_unknown"),
         ]
         constraints = [
             models.CheckConstraint(name="game_mode_exists", condition=Q(mode__in=list(MODE_NAMES))),

@@ -77,6 +77,7 @@ class Board(BoardState):
             "cheer": result["cheer"] if result else _cheer(made),
             "records": None if after_move and self._keeps_its_records else records(self),
             "ending": result,
+            "neighbours": [],
         }
 
     @property

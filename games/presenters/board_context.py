@@ -61,3 +61,4 @@ class BoardContext(TypedDict):
     cheer: str
     records: Records | None
     ending: Ending | None
+    neighbours: list[str]  # of a past game

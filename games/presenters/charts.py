@@ -8,8 +8,13 @@ from itertools import accumulate
 from math import ceil, floor
 from typing import NamedTuple
 
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from games.presenters.words import thousands
 from games.rules.daily import DAY
 
+# Kept for released programs: use `presenters.year`.
 CALENDAR_WEEKS = 26
 _STEPS: list[int] = [base * 10**power for power in range(7) for base in (1, 2, 5)]
 
@@ -23,6 +28,15 @@ class Mark(NamedTuple):
     x: str
     y: str
     text: str
+
+
+class Link(NamedTuple):
+    """A point that leads somewhere."""
+
+    x: str
+    y: str
+    title: str
+    address: str
 
 
 class Box(NamedTuple):
@@ -45,6 +59,7 @@ class Chart:
     line: str = ""
     reference: Label | None = None
     marks: list[Mark] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
 
 
 class Scale(NamedTuple):
@@ -65,7 +80,7 @@ class Scale(NamedTuple):
 
     def labels(self) -> list[Label]:
         ticks = range(self.low, self.high + 1, self.step)
-        return [Label(percent(self.y(tick)), f"{tick:,}") for tick in ticks]
+        return [Label(percent(self.y(tick)), thousands(tick)) for tick in ticks]
 
 
 def percent(value: float) -> str:
@@ -86,6 +101,37 @@ def moving_average(values: Sequence[float], window: int) -> list[float]:
     return [(sums[end] - sums[max(0, end - window)]) / min(end, window) for end in ends]
 
 
+def of_games(
+    games: Sequence[tuple[date, float, str]], window: int, reference: tuple[float, str] | None
+) -> Chart:
+    """Charts each game's date, figure and address as a point, with a line for their average.
+
+    The games are evenly spaced, so that an evening's do not hide each other.
+    """
+    values = [value for _, value, _ in games]
+    scale = Scale.around([*values, reference[0]] if reference else values)
+    xs = [100 * (index + 0.5) / len(games) for index in range(len(games))]
+    ticks = {
+        date_format(games[n][0], "j M"): xs[n] for n in range(0, len(xs), ceil(len(xs) / 4))[::-1]
+    }
+    return Chart(
+        scale.labels(),
+        [Label(percent(x), text) for text, x in ticks.items()],
+        line=path(list(zip(xs, map(scale.y, moving_average(values, window)), strict=True))),
+        reference=Label(percent(scale.y(reference[0])), reference[1]) if reference else None,
+        links=[
+            Link(
+                percent(x),
+                percent(scale.y(value)),
+                f"{date_format(day, 'j M Y')}: {value:.0f}",
+                address,
+            )
+            for x, (day, value, address) in zip(xs, games, strict=True)
+        ],
+    )
+
+
+# Kept for released programs: use `of_games`.
 def over_time(values: Sequence[float], window: int, reference: tuple[float, str] | None) -> Chart:
     """Charts a dot for each game, and a line for their moving average."""
     scale = Scale.around([*values, reference[0]] if reference else values)
@@ -114,7 +160,7 @@ def bars(
             percent(scale.y(count)),
             percent(width),
             percent(100 - scale.y(count)),
-            f"{name}: {count:,}",
+            f"{name}: {thousands(count)}",
             "own" if index == highlight else "",
         )
         for index, (name, count) in enumerate(counts)
@@ -136,7 +182,8 @@ def histogram(scores: Mapping[int, int], own: int | None = None) -> Histogram:
     for score, count in scores.items():
         bins[score // width] += count
     numbers = range(min(bins), max(bins) + 1)
-    rows = [(f"{n * width} to {(n + 1) * width - 1}", bins[n]) for n in numbers]
+    span = _("%(first)s to %(last)s")
+    rows = [(span % {"first": n * width, "last": (n + 1) * width - 1}, bins[n]) for n in numbers]
     chart = bars(rows, highlight=None if own is None else own // width - numbers.start)
     edges = range(0, len(numbers) + 1, ceil(len(numbers) / 5))
     chart.x_labels = [
@@ -146,10 +193,12 @@ def histogram(scores: Mapping[int, int], own: int | None = None) -> Histogram:
     return Histogram(chart, rows)
 
 
+# Kept for released programs: use `presenters.year`.
 def calendar_start(today: date) -> date:
     return today - timedelta(days=today.weekday(), weeks=CALENDAR_WEEKS - 1)
 
 
+# Kept for released programs: use `presenters.year`.
 def calendar(games: Mapping[date, int], today: date) -> Chart:
     """Charts the days played: a column for each week, shaded by the number of games."""
     start, busiest = calendar_start(today), max(games.values(), default=1)

@@ -14,6 +14,7 @@ from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult, challenge_result
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
 from games.presenters.daily_result import DailyResult, daily_result
+from games.presenters.honours import Honours, honours
 from games.presenters.next_steps import Step, next_steps
 from games.presenters.places import beside_best_play
 from games.presenters.review import WholePoints
@@ -61,6 +62,7 @@ class Ending(TypedDict):
     is_todays: bool  # so that it needs no date
     just_ended: bool
     is_new_best: bool  # only while it is news
+    honours: Honours
     cheer: str
     steps: list[Step]  # the first is the obvious one, and only two are on the sheet
     seed: str | None
@@ -107,6 +109,7 @@ def ending(
         is_todays=_is_todays(board, game),
         just_ended=just_ended,
         is_new_best=is_new_best,
+        honours=Honours() if board.token else honours(game, board.now, just_ended=just_ended),
         # Over a sheet that names someone else as the winner, it would seem to be theirs.
         cheer=_("New best!") if is_new_best and board.state.leader == 0 else "",
         steps=next_steps(board, game, has_review, challenge),

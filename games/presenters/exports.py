@@ -25,7 +25,7 @@ _TURN_COLUMNS = (
 )
 
 
-def _instant(moment: datetime | None) -> str | None:
+def instant(moment: datetime | None) -> str | None:
     if moment is None:
         return None
     return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
@@ -56,8 +56,8 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
         "date": game.date.isoformat() if game.date else None,
         "status": status.value,
         "step": state.step,
-        "started_at": _instant(game.started_at),
-        "ended_at": _instant(state.ended_at(now)),
+        "started_at": instant(game.started_at),
+        "ended_at": instant(state.ended_at(now)),
         "coached": state.coached,
         "replay": not counting.is_first_attempt(game),
         "challenge": _challenge_of(game),

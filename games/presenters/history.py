@@ -1,16 +1,31 @@
-"""A page of a player's games."""
+"""A page of a player's games, each as a small scorecard."""
 
-from datetime import datetime
+from collections.abc import Mapping, Sequence
+from datetime import date, datetime
+from itertools import groupby
 from typing import NamedTuple, NotRequired, TypedDict
 
 from django.core.paginator import Page
 from django.forms import Form
+from django.utils.translation import gettext_noop
 
-from games.models import Game
-from games.policies import disclosure, ranking
+from games import time
+from games.addresses import Addresses
+from games.models import Game, GameQuerySet
+from games.policies import counting, disclosure, ranking
 from games.presenters.review import WholePoints, in_whole_points
+from games.presenters.verdicts import verdict_on
+from games.presenters.words import said
+from games.queries import stats
+from games.queries.games import best_game
+from games.queries.trophies import shelf
+from games.rules.cards import YACHT
+from games.solver.trophies import Trophy
 
-_TAGS = {ranking.Unranked.LATE: "Unranked", ranking.Unranked.REMOVED: "Taken off the board"}
+_TAGS = {
+    ranking.Unranked.LATE: gettext_noop("Unranked"),
+    ranking.Unranked.REMOVED: gettext_noop("Taken off the board"),
+}
 
 
 class Row(NamedTuple):
@@ -21,10 +36,20 @@ class Row(NamedTuple):
     unranked: str
 
 
+class SmallScorecard(NamedTuple):
+    row: Row
+    address: str
+    verdict: str
+    boxes: list[str]  # each category: open, zero, scored or yacht
+    is_best: bool
+    trophies: list[Trophy]
+
+
 class HistoryPage(TypedDict):
     form: Form
     page: NotRequired[Page[int]]
     rows: NotRequired[list[Row]]
+    days: NotRequired[list[tuple[date, list[SmallScorecard]]]]
     is_filtered: NotRequired[bool]
 
 
@@ -35,5 +60,47 @@ def row(game: Game, is_removed: bool, now: datetime) -> Row:
         game.status(now).value,
         in_whole_points(game.score, review.luck, review.cost) if review else None,
         has_review=not disclosure.why_no_review(game),
-        unranked=_TAGS.get(reason, "") if reason else "",
+        unranked=said(_TAGS.get(reason, "")) if reason else "",
     )
+
+
+def by_day(
+    rows: Sequence[Row],
+    games: GameQuerySet,
+    now: datetime,
+    token: str,
+    filters: Mapping[str, object],
+) -> list[tuple[date, list[SmallScorecard]]]:
+    """Groups neighbouring rows by the day that they began. `games` is all of the player's."""
+    own, addresses = shelf(games, now), Addresses(token=token)
+    groups = [group for group in stats.GROUPS.values() if not group.is_replay]
+    bests = {best_game(group.within(games), now) for group in groups}
+    cards = [
+        SmallScorecard(
+            each,
+            addresses.link(each.game.get_absolute_url(), **filters),
+            _verdict(each),
+            _boxes(each.game),
+            each.game in bests,
+            own.won_in(each.game),
+        )
+        for each in rows
+    ]
+    days = groupby(cards, key=lambda card: time.local_day(card.row.game.started_at))
+    return [(day, list(each)) for day, each in days]
+
+
+def _verdict(row: Row) -> str:
+    game = row.game
+    if not row.verdict or counting.dice_were_known(game):
+        return ""
+    return verdict_on(game.mode_rules.card, game.score, game.review.cost).words
+
+
+def _boxes(game: Game) -> list[str]:
+    boxes = []
+    for category in game.mode_rules.categories:
+        points = game.points.get(category.key)
+        scored = "yacht" if category is YACHT else "scored"
+        boxes.append("open" if points is None else scored if points else "zero")
+    return boxes

@@ -1,6 +1,7 @@
 """What Improve says of a player's skill and habits, and how sure it is."""
 
 from collections.abc import Sequence
+from datetime import date, datetime
 from math import ceil, floor
 from statistics import fmean
 from typing import NamedTuple, TypedDict
@@ -8,15 +9,20 @@ from typing import NamedTuple, TypedDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games import time
 from games.models import Game
 from games.presenters import words
 from games.presenters.review import Judged, judged
+from games.presenters.skill import Progress, progress
 from games.queries.leaks import WINDOW, Example, Findings
+from games.queries.skill import Costs
 from games.rules import Card
 from games.solver import Position
 from games.solver.habits import Habit
-from games.solver.leaks import ENOUGH, clearly_differ, clearly_leads, margin
+from games.solver.leaks import ENOUGH, Leak, clearly_differ, clearly_leads, margin
 from games.solver.skill import skill_of
+
+_RUN = 10  # games in each bar of a habit's chart
 
 
 class ShownExample(NamedTuple):
@@ -31,18 +37,31 @@ class ShownExample(NamedTuple):
     judged: Judged | None = None
 
 
+class Bar(NamedTuple):
+    since: date
+    cost: str
+    height: int  # in percent of the highest
+
+
+class HabitOverTime(NamedTuple):
+    bars: list[Bar]
+    trend: str  # empty unless the change is more than ordinary ups and downs
+
+
 class ShownLeak(NamedTuple):
     habit: Habit
     cost: str
     times: int
     card: Card
     examples: list[ShownExample]
+    over_time: HabitOverTime | None = None
 
 
 class Row(NamedTuple):
     habit: Habit
     cost: str
     times: int
+    over_time: HabitOverTime | None = None
 
 
 class Period(NamedTuple):
@@ -53,8 +72,7 @@ class Period(NamedTuple):
 class ImprovePage(TypedDict):
     games: int
     window: int
-    skill: int | None
-    is_estimate: bool
+    progress: Progress | None
     periods: list[Period]
     trend: str
     certainty: str
@@ -63,19 +81,30 @@ class ImprovePage(TypedDict):
 
 
 def improve_page(found: Findings) -> ImprovePage:
+    own = progress(Costs(found.costs, found.earlier_costs, list(found.first_costs)))
+    over_time = {leak.habit: _over_time(leak, found.starts) for leak in found.leaks}
     return {
         "games": len(found.costs),
         "window": WINDOW,
-        "skill": round(skill_of(fmean(found.costs))) if found.costs else None,
-        "is_estimate": len(found.costs) < ENOUGH,
+        "progress": own,
         "periods": _periods(found),
-        "trend": trend(found.costs, found.earlier_costs),
+        "trend": own.trend if own else "",
         "certainty": _certainty(found),
         "leading": [
-            ShownLeak(leak.habit, _points(leak.cost), leak.times, card, list(map(_shown, examples)))
+            ShownLeak(
+                leak.habit,
+                _points(leak.cost),
+                leak.times,
+                card,
+                list(map(_shown, examples)),
+                over_time[leak.habit],
+            )
             for leak, card, examples in found.leading
         ],
-        "rows": [Row(leak.habit, _points(leak.cost), leak.times) for leak in found.leaks],
+        "rows": [
+            Row(leak.habit, _points(leak.cost), leak.times, over_time[leak.habit])
+            for leak in found.leaks
+        ],
     }
 
 
@@ -95,15 +124,24 @@ def _periods(found: Findings) -> list[Period]:
     return [Period(label, _points(fmean(costs))) for label, costs in periods if costs]
 
 
-def trend(recent: Sequence[float], earlier: Sequence[float]) -> str:
-    """Says how a player's skill has moved, but only if by more than ordinary ups and downs."""
-    if not (recent and earlier and clearly_differ(recent, earlier)):
-        return ""
-    now, before = (round(skill_of(fmean(costs))) for costs in (recent, earlier))
-    if now == before:
-        return ""
-    said = _("You have improved, from %(before)d.") if now > before else _("Down from %(before)d.")
-    return said % {"before": before}
+def _over_time(leak: Leak, starts: Sequence[datetime]) -> HabitOverTime | None:
+    """Charts a habit's mean cost in runs of ten games, once there are two runs."""
+    runs = [slice(end - _RUN, end) for end in range(_RUN, len(starts) + 1, _RUN)][::-1]
+    if len(runs) < 2:
+        return None
+    costs = [fmean(leak.by_game[run]) for run in runs]
+    bars = [
+        Bar(time.local_day(starts[run][-1]), _points(cost), round(100 * cost / (max(costs) or 1)))
+        for run, cost in zip(runs, costs, strict=True)
+    ]
+    half = len(starts) // 2
+    lately, before = leak.by_game[:half], leak.by_game[half:]
+    if not clearly_differ(lately, before):
+        return HabitOverTime(bars, "")
+    is_better = fmean(lately) < fmean(before)
+    return HabitOverTime(
+        bars, _("This habit is fading.") if is_better else _("This habit is growing.")
+    )
 
 
 def _certainty(found: Findings) -> str:

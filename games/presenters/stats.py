@@ -1,4 +1,4 @@
-"""The stats page's pictures, each with the same figures as text."""
+"""A mode's pictures, each with the same figures as text."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,21 +7,30 @@ from statistics import fmean
 from typing import NamedTuple, TypedDict
 
 from django.forms import Form
+from django.urls import reverse
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
+from games import time
+from games.addresses import Addresses
 from games.models import Game
 from games.presenters import charts
-from games.queries.stats import Choices, Figures, Group, Recent
+from games.queries.stats import Choices, Figures, Group, Recent, Scored
 from games.rules import Mode
 from games.rules.dice import FACES
 from games.solver import optimal_average
 from games.solver.averages import category_averages
+
+ENOUGH_TO_CHART = 5  # finished games
+_AVERAGED = 10  # games, in a chart's line
 
 
 class Trend(NamedTuple):
     chart: charts.Chart
     window: int
     games: int
-    rows: list[tuple[str, str]]
+    rows: Sequence[tuple[object, ...]]
 
 
 class CategoryLine(NamedTuple):
@@ -33,6 +42,7 @@ class CategoryLine(NamedTuple):
     best_play_at: str = ""  # along the bar
 
 
+# Kept for released programs: use `presenters.year`.
 class DaysPlayed(TypedDict):
     chart: charts.Chart
     weeks: int
@@ -53,8 +63,6 @@ class ChoiceFigures(TypedDict):
     cost: float
     luck: float
     share_best: float
-    cost_trend: Trend
-    luck_trend: Trend
     by_kind: list[CategoryLine]
     by_category: list[CategoryLine]
 
@@ -62,9 +70,7 @@ class ChoiceFigures(TypedDict):
 class Pictures(TypedDict, total=False):
     """The stats page's charts. Each is left out until there are games to draw it from."""
 
-    days: DaysPlayed
     faces: FacesRolled
-    scores: Trend
     histogram: charts.Histogram
     categories: list[CategoryLine]
     choices: ChoiceFigures
@@ -78,48 +84,36 @@ class StatsPage(Pictures):
     bests: list[tuple[Group, Game | None]]
     figures: Figures
     window: int
+    is_empty: bool
+    scores: Trend | None
+    enough: int
 
 
 def pictures(recent: Recent, mode: Mode, today: date) -> Pictures:
     found: Pictures = {}
-    if recent.days:
-        found["days"] = _days(recent.days, today)
     if any(map(any, recent.faces)):
         found["faces"] = _faces(recent.faces)
-    if recent.scores:
-        found["scores"] = _trend(recent.scores, _best_play(mode))
+    if len(recent.scores) >= ENOUGH_TO_CHART:
         found["histogram"] = charts.histogram(Counter(recent.scores))
+    if recent.scores:
         found["categories"] = _categories(recent.points, mode)
     if recent.choices:
         found["choices"] = _choices(recent.choices, mode)
     return found
 
 
-def _best_play(mode: Mode) -> tuple[float, str] | None:
-    average = optimal_average(mode.card)
-    return (average, f"Best play’s average, {average:.1f}") if mode.has_review else None
-
-
-def _trend(values: Sequence[float], reference: tuple[float, str] | None) -> Trend:
-    window = 10 if len(values) <= 200 else 50
-    size = charts.round_step(len(values), parts=20)
-    rows = []
-    for first in range(0, len(values), size):
-        run = values[first : first + size]
-        name = f"{first + 1} to {first + len(run)}" if len(run) > 1 else str(first + 1)
-        rows.append((name, f"{fmean(run):.1f}"))
-    return Trend(charts.over_time(values, window, reference), window, len(values), rows)
-
-
-def _days(days: list[date], today: date) -> DaysPlayed:
-    start = charts.calendar_start(today)
-    games = Counter(day for day in days if day >= start)
-    return {
-        "chart": charts.calendar(games, today),
-        "weeks": charts.CALENDAR_WEEKS,
-        "last": today,
-        "rows": [(day.isoformat(), count) for day, count in sorted(games.items(), reverse=True)],
-    }
+def scores_over_time(games: Sequence[Scored], mode: Mode, token: str) -> Trend | None:
+    if len(games) < ENOUGH_TO_CHART:
+        return None
+    addresses, expected = Addresses(token=token), optimal_average(mode.card)
+    points = [
+        (time.local_day(at), score, addresses.link(reverse("game", args=[uuid])))
+        for uuid, at, score in games
+    ]
+    key = _("Expected: %(score)d") % {"score": round(expected)}
+    chart = charts.of_games(points, _AVERAGED, (expected, key) if mode.has_review else None)
+    rows = [(date_format(day, "j M Y"), score, address) for day, score, address in points[::-1]]
+    return Trend(chart, _AVERAGED, len(games), rows)
 
 
 def _faces(games: list[list[int]]) -> FacesRolled:
@@ -166,8 +160,11 @@ def _choices(games: list[Choices], mode: Mode) -> ChoiceFigures:
         "cost": cost,
         "luck": fmean(game.luck for game in games),
         "share_best": sum(g.best_choices for g in games) / sum(g.choices for g in games),
-        "cost_trend": _trend([game.cost for game in games], (0, "")),
-        "luck_trend": _trend([game.luck for game in games], (0, "")),
-        "by_kind": _with_bars({"Holding dice": on_holds, "Scoring": max(0.0, cost - on_holds)}),
+        "by_kind": _with_bars(
+            {
+                gettext_noop("Holding dice"): on_holds,
+                gettext_noop("Picking a category"): max(0.0, cost - on_holds),
+            }
+        ),
         "by_category": _with_bars({name: amount for name, amount in costly if amount}),
     }

@@ -4,10 +4,9 @@ from datetime import date, datetime
 from typing import NamedTuple
 
 from django.db.models import Avg, Max, Q
-from django.db.models.functions import Coalesce
 
 from games.models import Game, Identity
-from games.models.game import played_as
+from games.models.game import end_column, played_as
 from games.policies import counting
 from games.queries.games import best_game, first_attempt
 from games.rules import Mode, Status
@@ -54,7 +53,7 @@ def earlier_than(game: Game, now: datetime) -> Earlier:
         Game.objects.filter(counting.in_mode_figures(), played_as(game.mode_rules))
         .filter(player=game.player_id)
         .finished(now)
-        .alias(end=Coalesce("logged_end", "deadline"))
+        .alias(end=end_column())
         .filter(Q(end__lt=end) | Q(end=end, pk__lt=game.pk))
     )
     best = Max("score", filter=counting.may_be_best())

@@ -1,9 +1,10 @@
 """A player's games, as a list."""
 
 from datetime import date, datetime, time, timedelta
+from uuid import UUID
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Case, F, OrderBy, When
+from django.db.models import Case, F, OrderBy, Q, When
 from django.utils.timezone import get_current_timezone
 
 from games.models import Game, GameQuerySet
@@ -58,6 +59,18 @@ def matching(
     finished_first = [Case(When(has_status(Status.FINISHED, now), then=0), default=1)]
     order = [*(finished_first if sort == "lowest" else ()), *ORDERS[sort or "newest"]]
     return started_between(games, since, until).order_by(*order)
+
+
+def neighbours(games: GameQuerySet, game: Game, now: datetime) -> tuple[UUID | None, UUID | None]:
+    """The ended games on either side of this one, in the order of `games`."""
+    ended = games.filter(has_status(Status.FINISHED, now) | Q(logged_status=Status.ABANDONED))
+    ids = list(ended.values_list("pk", flat=True))
+    if game.pk not in ids:
+        return None, None
+    place = ids.index(game.pk)
+    before, _, after = [None, *ids, None][place : place + 3]
+    uuids = dict(games.filter(pk__in=[before or 0, after or 0]).values_list("pk", "uuid"))
+    return uuids.get(before or 0), uuids.get(after or 0)
 
 
 def with_removal(games: GameQuerySet) -> GameQuerySet:

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
 from games.models import Game, GameQuerySet
-from games.policies.counting import choices_counted
+from games.queries import skill
 from games.queries.log import DamagedLog, state_of
 from games.rules import Card
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.leaks import HabitCosts, Leak, leaks_in
 from games.solver.review import Decision, review_seat
 
-WINDOW = 50  # games
+WINDOW = skill.WINDOW
 LEADING = 3  # leaks that get examples
 EXAMPLES = 2  # for each of them
 _TRIED = 5  # decisions, in search of those
@@ -36,27 +37,24 @@ class Findings(NamedTuple):
     earlier_costs: list[float]
     leaks: list[Leak]
     leading: list[Evidenced]
-
-
-def _counted(games: GameQuerySet) -> GameQuerySet:
-    """The reviewed games whose choices count, newest first."""
-    return games.filter(choices_counted(), review__isnull=False).order_by("-started_at", "-pk")
+    first_costs: Sequence[float] = ()
+    starts: Sequence[datetime] = ()  # of the games in each leak's `by_game`
 
 
 def recent_games(games: GameQuerySet) -> list[Game]:
-    return list(_counted(games).select_related("review")[:WINDOW])
+    return list(skill.counted(games).select_related("review")[:WINDOW])
 
 
 def findings(games: GameQuerySet, recent: Sequence[Game]) -> Findings:
     """Adds up the recent games' habits, with examples of the costliest.
 
-    A game whose habits could not be worked out is left out of every figure.
+    A game whose habits could not be worked out counts for skill alone.
     """
     filed = {game: costs for game in recent if (costs := game.review.habit_costs) is not None}
-    earlier = _counted(games).values_list("review__cost", flat=True)[WINDOW : 2 * WINDOW]
-    leaks = leaks_in(list(filed.values()))
+    leaks, runs = leaks_in(list(filed.values())), skill.costs(games)
     leading = [_evidenced(leak, filed) for leak in leaks[:LEADING]]
-    return Findings([game.review.cost for game in filed], list(earlier), leaks, leading)
+    starts = [game.started_at for game in filed]
+    return Findings(runs.recent, runs.earlier, leaks, leading, runs.first, starts)
 
 
 def _evidenced(leak: Leak, filed: dict[Game, HabitCosts]) -> Evidenced:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from itertools import compress
 from statistics import fmean
 from typing import Any, NamedTuple, NotRequired, TypedDict
+from uuid import UUID
 
 from django.db.models import BooleanField, Case, ExpressionWrapper, Q, TextField, Value, When
 from django.db.models.functions import Cast
@@ -15,9 +16,10 @@ from games.models import Game, GameQuerySet
 from games.models.game import has_status, played_as
 from games.policies import counting
 from games.queries.games import best_game
-from games.rules import CARDS, MODES, Card, Mode, Status, seated, tally
+from games.rules import CARDS, MODE_NAMES, MODES, Card, Mode, Status, seated, tally
 
 WINDOW = 1_000  # games in the pictures
+CHARTED = 100  # games that get a point each
 
 
 class Group(NamedTuple):
@@ -56,6 +58,15 @@ GROUPS = {
 }
 
 
+def groups_played(games: GameQuerySet, now: datetime) -> list[tuple[Group, Game | None]]:
+    """Each group in which the player has a game, with its best one."""
+    modes = [key for key in MODE_NAMES if games.filter(mode=key).exists()]
+    groups = [group for group in GROUPS.values() if group.mode.key in modes]
+    found = [(group, best_game(group.within(games), now)) for group in groups]
+    return [(group, best) for group, best in found if best or group.within(games).exists()]
+
+
+# Kept for released programs: use `groups_played`.
 def bests(games: GameQuerySet, shown: Group, now: datetime) -> list[tuple[Group, Game | None]]:
     """Each group that the stats page offers, with its best game."""
     found = [(group, best_game(group.within(games), now)) for group in GROUPS.values()]
@@ -170,3 +181,15 @@ def recent(games: GameQuerySet, group: Group, now: datetime) -> Recent:
         if review[0] is not None and counted:
             found.choices.append(Choices(*review))
     return found
+
+
+class Scored(NamedTuple):
+    uuid: UUID
+    started_at: datetime
+    score: int
+
+
+def latest_scores(games: GameQuerySet, group: Group, now: datetime) -> list[Scored]:
+    """The group's last finished games, oldest first."""
+    rows = group.within(games).finished(now).order_by("-started_at", "-pk")
+    return [Scored(*row) for row in rows.values_list(*Scored._fields)[:CHARTED]][::-1]

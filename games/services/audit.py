@@ -10,7 +10,7 @@ from games.models.move import to_digits
 from games.queries.log import in_batches
 from games.rules import State
 from games.rules.dice import DICE
-from games.services import audit_evidence, reviews
+from games.services import audit_evidence, feats, reviews
 from games.services.audit_log import check_log
 from games.services.audit_reviews import review_faults
 from games.services.figures import differing, figures
@@ -62,7 +62,9 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
     if damage:
         return [Fault(subject, damage)]
 
-    due = figures(game, state, log)
+    due, review = figures(game, state, log), solve.review(state) if has_review(state) else None
+    if game.feats is not None:
+        due["feats"] = feats.due(game, state, review)
     if not set(game.held) <= set(to_digits(DICE)):  # any selection of real dice is sound
         due["held"] = to_digits(state.held)
     if game.challenge:
@@ -76,7 +78,6 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
         Game.objects.filter(pk=game.pk).update(**wrong)
 
     game.coached = state.coached  # practice follows the log, even where this copy is wrong
-    review = solve.review(state) if has_review(state) else None
     in_review = list(review_faults(game, review))
     if repair and in_review:
         reviews.rebuild(game, review)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from games.services import evidence, older_reviews
+from games.services import evidence, feats, older_reviews
 
 
 class Chore(NamedTuple):
@@ -20,6 +20,7 @@ class Chore(NamedTuple):
 CHORES = [
     Chore("Games weighed for evidence", evidence.has_backlog, evidence.weigh_backlog),
     Chore("Older reviews filled in", older_reviews.has_backlog, older_reviews.fill_backlog),
+    Chore("Older games checked for trophies", feats.has_backlog, feats.fill_backlog),
 ]
 
 

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef
 from games import rules, time
 from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
 from games.rules import MODES, Action, Entry, Kind, Mode, State, Status, daily
-from games.services import challenges, clubs, evidence, players, reviews, standings
+from games.services import challenges, clubs, evidence, feats, players, reviews, standings
 from games.services.figures import assign, figures, move_for
 from games.services.play import unplayed_game
 from games.services.transactions import queued_transaction
@@ -49,13 +49,9 @@ def fill(player_count: int, games_each: int, days: int, random: Random) -> Itera
 
     The last of the players rehearses the Daily, so that the admin's queue can be seen.
     """
-    numbered = (f"Demo {number:03}" for number in count(1))
-    names = (name for name in numbered if not User.objects.why_refused(name))
     challenge = None
-    for number, name in enumerate(islice(names, player_count), start=1):
-        with queued_transaction():
-            user = User.objects.create_user(name, is_active=False)
-            player = Player.objects.create(user=user, is_demo=True)
+    for number, name in enumerate(islice(_free_names(), player_count), start=1):
+        player = _new_player(name)
         play = _rehearse if number == player_count else play_games
         enters = number <= _ENTRANTS and number < player_count and games_each > 1
         yield from play(player, games_each - enters, days, random)
@@ -66,6 +62,27 @@ def fill(player_count: int, games_each: int, days: int, random: Random) -> Itera
                 player, MODES["classic"], _latest_start(), choose, random, challenge=challenge
             )
     _make_club(days)
+
+
+def improve_over_a_year(games: int, random: Random) -> Iterator[Game]:
+    """Adds a demo player who starts out careless and ends up sharp, and yields each game."""
+    player, latest = _new_player(next(_free_names())), _latest_start()
+    span = min(365 * daily.DAY, latest - daily.opens_at(daily.FIRST_DAY))
+    for number, share in enumerate(sorted(random.random() for _ in range(games))):
+        key = random.choices(list(_MODE_WEIGHTS), list(_MODE_WEIGHTS.values()))[0]
+        choose = partial(_choose, skill=0.4 + 0.52 * share, random=random)
+        started_at = (latest - span * (1 - share)).replace(microsecond=0)
+        yield _play_game(player, _mode_for(key, number), started_at, choose, random)
+
+
+def _free_names() -> Iterator[str]:
+    numbered = (f"Demo {number:03}" for number in count(1))
+    return (name for name in numbered if not User.objects.why_refused(name))
+
+
+@queued_transaction()
+def _new_player(name: str) -> Player:
+    return Player.objects.create(user=User.objects.create_user(name, is_active=False), is_demo=True)
 
 
 def _challenge_by(maker: Player) -> Challenge:
@@ -166,7 +183,7 @@ def _play_game(
         standings.ensure_board(day)
     game.is_replay = day is not None and player.games.filter(date=day).exists()
     review = review_seat(state, 0) if has_review(state) else None
-    weighed = evidence.due(game, state, review)
+    weighed, game.feats = evidence.due(game, state, review), feats.due(game, state, review)
     with queued_transaction():
         game.save()
         Move.objects.bulk_create(moves)

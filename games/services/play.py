@@ -11,7 +11,7 @@ from games.queries.games import first_attempt, waiting_game
 from games.queries.log import DamagedLog, log_of, replayed
 from games.rules import Action, Entry, Kind, Mode, State, Status, daily
 from games.rules.clock import has_run_out
-from games.services import evidence, limits, players, reviews, standings
+from games.services import evidence, feats, limits, players, reviews, standings
 from games.services.figures import assign, differing, figures, move_for
 from games.services.transactions import queued_transaction
 from games.solver.foresight import Logs
@@ -47,6 +47,7 @@ def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
             # Worked out before the transaction and stored in it, so that a crash cannot lose it.
             review = review_seat(state, 0) if has_review(state) else None
             weighed = evidence.due(game, state, review)
+            changes |= differing(game, {"feats": feats.due(game, state, review)})
             if _write(game, changes, move_for(game, len(log), before, entry), review, weighed):
                 return state
         game.refresh_from_db()
@@ -130,7 +131,8 @@ def unplayed_game(
     seed = daily.seed_of(day) if day else secrets.token_hex(32)
     game = Game(player=player, mode=mode.key, date=day, seed=seed, started_at=now)
     game.card, game.names = mode.chosen_card, mode.seat_names(names)
-    assign(game, figures(game, game.opening_state(), []))
+    state = game.opening_state()
+    assign(game, figures(game, state, []) | {"feats": feats.due(game, state, None)})
     return game
 
 
@@ -161,8 +163,8 @@ def _abandon_damaged(game: Game) -> bool:
         return False
     move = move_for(game, game.log_length, game.opening_state(), Entry(Kind.ABANDON, now))
     changes = {"log_length": game.log_length + 1, "logged_status": Status.ABANDONED.value}
-    times = {"last_move_at": now, "logged_end": now, "deadline": None}
-    return _write(game, {**changes, **times}, move, None)
+    ending = {"last_move_at": now, "logged_end": now, "deadline": None, "feats": 0}
+    return _write(game, {**changes, **ending}, move, None)
 
 
 def _save_hold(game: Game, state: State) -> bool:

@@ -10,16 +10,19 @@ from django.http import HttpRequest, HttpResponse
 from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.safestring import SafeString
 
 from games import rules, time
 from games.addresses import absolute
+from games.forms.history import HistoryFilter
 from games.forms.play import parse_rematch
 from games.forms.seating import Seating, as_typed
 from games.models import Game
 from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
 from games.presenters.markup import hidden_fields
+from games.queries import history
 from games.queries.games import Snapshot, has_finished_daily, latest_table
 from games.queries.log import log_of, salvaged
 from games.rules import Mode, State, daily
@@ -100,6 +103,8 @@ def show(
         just_ended=moment.has_just_ended(request, board),
     )
     ending = context["ending"]
+    if ending and board.game and not ending["just_ended"] and request.path == board.path:
+        context["neighbours"] = _neighbours(request, board, board.game)
     if not (ending and ending["challenge"] and board.game and board.game.challenge):
         return _rendered(request, board, context, status)
     # An entry's result sheet shows its place, so the results so far are no longer news.
@@ -108,6 +113,16 @@ def show(
     if ending["challenge"].results:
         friends.remember_seen(response, seen)
     return response
+
+
+def _neighbours(request: HttpRequest, board: Board, game: Game) -> list[str]:
+    """The addresses of the games before and after this one in History, under its filter."""
+    filters = HistoryFilter(request.GET).chosen
+    games = history.matching(own_games(request), board.now, **filters)
+    return [
+        board.addresses.link(reverse("game", args=[each]), **filters) if each else ""
+        for each in history.neighbours(games, game, board.now)
+    ]
 
 
 def _rendered(

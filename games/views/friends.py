@@ -14,8 +14,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from games import time
+from games.forms.history import PageForm
 from games.models import Challenge
 from games.presenters.friends import closed_key, friends_page, has_marks, seen_key
+from games.presenters.rivals import rivals
 from games.queries.challenges import NEWS_FOR
 from games.visitors import identify
 
@@ -26,9 +28,10 @@ _NOTE = re.compile("([0-9a-f]{8}x?)-([0-9]{1,4})")
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    return render(
-        request, "friends/page.html", friends_page(identify(request), _seen(request), time.now())
-    )
+    who, now, form = identify(request), time.now(), PageForm(request.GET)
+    number = form.cleaned_data["page"] if form.is_valid() else 1
+    context = {**friends_page(who, _seen(request), now), **rivals(who, number, now)}
+    return render(request, "friends/page.html", context)
 
 
 def _seen(request: HttpRequest) -> dict[str, int]:

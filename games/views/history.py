@@ -18,11 +18,12 @@ from games import time
 from games.forms.history import HistoryFilter
 from games.forms.play import is_set
 from games.presenters import exports
-from games.presenters.history import HistoryPage, row
+from games.presenters.history import HistoryPage, by_day, row
 from games.queries import history
 from games.queries.log import salvaged
 from games.views.access import own_games, own_snapshot, owner_name
 from games.views.long_requests import long_request
+from games.visitors import token_of
 
 PAGE_SIZE = 25
 SIGNED_OUT = "You have been signed out, so nothing was exported. Sign in, and export again."
@@ -35,12 +36,12 @@ def page(request: HttpRequest) -> HttpResponse:
     form, now = HistoryFilter(request.GET), time.now()
     if not form.is_valid():
         return render(request, "history/page.html", HistoryPage(form=form), status=400)
-    filters = dict(form.cleaned_data)
-    number = filters.pop("page")
-    matching = history.matching(own_games(request), now, **filters)
-    ids, games = history.page_of(matching, number, PAGE_SIZE)
+    own, filters = own_games(request), form.chosen
+    matching = history.matching(own, now, **filters)
+    ids, games = history.page_of(matching, form.cleaned_data["page"], PAGE_SIZE)
     rows = [row(game, is_removed, now) for game, is_removed in games]
-    context = HistoryPage(form=form, page=ids, rows=rows, is_filtered=any(filters.values()))
+    days = by_day(rows, own, now, token_of(request), filters) if rows else []
+    context = HistoryPage(form=form, page=ids, rows=rows, days=days, is_filtered=bool(filters))
     return render(request, "history/page.html", context)
 
 

@@ -1,39 +1,71 @@
-from django.http import HttpRequest, HttpResponse
+"""A player's overview, and each mode's own figures."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import time
-from games.forms.history import DateRange
+from games.forms.history import DateRange, YearForm
 from games.forms.play import keyword
-from games.presenters.stats import StatsPage, pictures
+from games.presenters import overview
+from games.presenters.stats import ENOUGH_TO_CHART, StatsPage, pictures, scores_over_time
+from games.presenters.year import NoSuchYear
 from games.queries import stats
 from games.queries.games import mode_played_last
 from games.queries.history import started_between
 from games.rules import MODE_NAMES, mode_named
+from games.services import feats
 from games.views.access import own_games
 from games.views.errors import problem
+from games.visitors import identify, token_of
 
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
+    if any(keyword(request.GET, name) for name in ("mode", "since", "until")):
+        return _mode_page(request)
+    form = YearForm(request.GET)
+    if not form.is_valid():
+        return problem(request, 400, _("Year: write one like 2026."))
+    feats.fill_own(own_games(request))
+    try:
+        year = form.cleaned_data["year"]
+        context = overview.overview_page(identify(request), time.now(), year, token_of(request))
+    except NoSuchYear as refusal:
+        return problem(request, 400, str(refusal))
+    return render(request, "stats/overview.html", context)
+
+
+@require_safe
+def overview_json(request: HttpRequest) -> HttpResponse:
+    feats.fill_own(own_games(request))
+    return JsonResponse(overview.overview_json(identify(request), time.now()))
+
+
+def _mode_page(request: HttpRequest) -> HttpResponse:
     games, now = own_games(request), time.now()
     key = keyword(request.GET, "mode") or mode_played_last(games).figures_key
     group = stats.GROUPS.get(mode_named(key).figures_key if key in MODE_NAMES else key)
     if group is None:
-        return problem(request, 400, f"Mode: choose one of {', '.join(stats.GROUPS)}.")
+        sentence = _("Mode: choose one of %(modes)s.") % {"modes": ", ".join(stats.GROUPS)}
+        return problem(request, 400, sentence)
     dates = DateRange(request.GET)
     span = dates.cleaned_data if dates.is_valid() else {}
-    games = started_between(games, span.get("since"), span.get("until"))
-    shown = games.none() if dates.errors else games  # else they would seem to be for those dates
-    last_day = min(filter(None, (span.get("until"), time.local_day(now))))
+    shown = started_between(games, span.get("since"), span.get("until"))
+    shown = games.none() if dates.errors else shown  # else they would seem to be for those dates
+    recent, scores = stats.recent(shown, group, now), stats.latest_scores(shown, group, now)
     context: StatsPage = {
         "group": group,
         "dates": dates,
         "since": str(span.get("since") or ""),
         "until": str(span.get("until") or ""),
-        "bests": stats.bests(shown, group, now),
+        "bests": stats.groups_played(shown, now),
         "figures": stats.figures(shown, group, now),
         "window": stats.WINDOW,
-        **pictures(stats.recent(shown, group, now), group.mode, last_day),
+        "is_empty": not recent.days,
+        "scores": scores_over_time(scores, group.mode, token_of(request)),
+        "enough": ENOUGH_TO_CHART,
+        **pictures(recent, group.mode, time.local_day(now)),
     }
     return render(request, "stats/page.html", context, status=400 if dates.errors else 200)

@@ -77,7 +77,7 @@ def test_a_day_shows_its_streams_and_attempts(day, ann, bob, guest, as_reviewer)
     finished(guest, "daily", best)
     page = as_reviewer.get(f"{day}change/")
     assert "Die 03 3 32 1 36 1 6" in text(page)
-    assert "small gap to perfect with a high cost" in text(page)
+    assert "small gap to perfect with many points lost to choices" in text(page)
     assert [(*each[1:4], each.gap) for each in page.context["attempts"]] == [
         (1, 1, "", 101),
         (None, None, "guest", 101),

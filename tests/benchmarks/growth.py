@@ -18,13 +18,19 @@ def pages(folder):
         few, many = (site.visitor().sign_up(name) for name in ("few", "many"))
         inside(site, "history('few', 1_000), inside.history('many', 10_000)")
 
-        def compare(name, smaller, larger):
+        def compare(name, smaller, larger, at_most=3):
             timings = side_by_side(
                 lambda: answered(few.get(smaller)), lambda: answered(many.get(larger))
             )
-            report_ratio(name, *timings, at_most=3)
+            report_ratio(name, *timings, at_most=at_most)
 
-        for page in ("/", "/history/", "/history/?status=finished&sort=highest", "/stats/"):
+        compare("10,000 / 1,000 games: the overview", "/stats/", "/stats/", at_most=2)
+        for page in (
+            "/",
+            "/history/",
+            "/history/?status=finished&sort=highest",
+            "/stats/?mode=classic",
+        ):
             compare(f"10,000 / 1,000 games: {page[:28]}", page, page)
         for kind in ("csv", "json"):
             peaks = [

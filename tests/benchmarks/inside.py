@@ -111,7 +111,9 @@ def copies(originals, owners, days_apart):
     for number, owner in enumerate(owners, start=count):
         game = copy(originals[number % count])
         game.pk, game.uuid, game.player = first + number, uuid4(), owner
-        game.started_at -= timedelta(days=days_apart * (number // count))
+        earlier = timedelta(days=days_apart * (number // count))
+        game.started_at -= earlier
+        game.logged_end = game.logged_end and game.logged_end - earlier
         made.append(game)
     Game.objects.bulk_create(made)
     with connection.cursor() as cursor:

@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from games.models import Game
@@ -31,8 +33,8 @@ def test_three_people_meet_through_a_link_play_and_compare(open_table, ann):
 
     expect(friend["#place"]).to_have_text("1st of 3")
     friend.check_accessible()
-    friend.page.get_by_role("link", name="Compare with Bo").press("Enter")
-    expect(friend[".beside"]).to_have_count(13)
+    friend.page.get_by_role("link", name=re.compile("Compare ?: Bo")).press("Enter")
+    expect(friend["#turns .beside"]).to_have_count(13)
     friend.check_accessible()
     expect(maker.go("/friends/")[".games .badge"]).to_have_text("2 new results")
     maker.check_accessible()

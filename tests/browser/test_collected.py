@@ -34,6 +34,7 @@ def test_chromium_parses_the_same_rules_from_the_sources_and_from_what_is_served
         source = Path(finders.find(name)).read_text()
         served = desktop.page.request.get(static(name)).text()
         assert len(served) < len(source)
+        served = re.sub(r'\.[0-9a-f]{12}(\.svg")', r"\1", served)  # a picture's name gains its hash
         rules = desktop.page.evaluate(PARSE, source)
         assert rules
         assert desktop.page.evaluate(PARSE, served) == rules

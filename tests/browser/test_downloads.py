@@ -31,6 +31,7 @@ def app(phone, game):
 
 def link_on(table, path, words):
     table.page.goto(path, wait_until="networkidle")
+    table["#data, .fair"].evaluate_all("folds => folds.forEach(each => each.open = true)")
     return table.page.get_by_role("link", name=words)
 
 

@@ -7,13 +7,13 @@ from tests.factories import finished
 from tests.strategies import at_random
 
 
-def test_improve_leads_from_a_leak_to_its_drill(phone, ann):
+def test_improve_leads_from_a_habit_to_its_drill(phone, ann):
     phone.enter("Ann").go("/improve/").check_accessible()
     finished(ann, choose=at_random(Random(1)))
     phone.go("/improve/").check_accessible()
-    expect(phone[".leak header"]).to_have_count(3)
+    expect(phone[".costly h2"]).to_have_count(3)
     assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    habit = phone[".leak h2"].first.get_attribute("id")
+    habit = phone[".costly h2 [id]"].first.get_attribute("id")
     phone.page.get_by_role("button", name="Drill this habit").first.click()
     expect(phone.page.get_by_text("1 of 10")).to_be_visible()
     assert PracticeSet.objects.get().habit == habit

@@ -96,5 +96,6 @@ def test_large_text_spills_from_no_reading_page(phone, ann):
     look_at("/accounts/login/", "/accounts/signup/", "/practice/", "/history/")
     phone.enter("Ann")
     look_at("/rules/", "/history/", "/history/?page=2", "/stats/?mode=classic", "/daily/", closed)
+    look_at("/stats/", "/improve/", "/friends/", f"/tables/{time.today():%Y-%m}/")
     look_at(f"{game}review/", "/accounts/", "/accounts/delete/", "/accounts/password/change/")
     assert spills == {}

@@ -18,7 +18,7 @@ CRAMPED = """() => [
         const {width, height} = each.getBoundingClientRect();
         return each.checkVisibility() && Math.min(width, height) < 43.9;
     }),
-    ...[...document.querySelectorAll(".label > *")].filter(
+    ...[...document.querySelectorAll(".label > :not(.sr)")].filter(
         each => each.scrollWidth > each.clientWidth),
 ].map(each => each.outerHTML)"""
 
@@ -51,8 +51,9 @@ def test_a_guest_plays_a_card_to_its_end(phone, mode):
     expect(phone["#headline"]).to_contain_text(str(Game.objects.get().score))
     expect(phone["#headline"]).to_be_focused()
     expect(phone["#best"]).to_have_text(str(Game.objects.get().score))
-    expect(phone["#play-again"]).to_be_in_viewport()
-    expect(phone["#result"]).to_contain_text("Sign up")
+    expect(phone["#result .primary"]).to_be_in_viewport(ratio=1)
+    expect(phone["#new-trophies"]).to_be_visible()
+    expect(phone[".afterwards"]).to_contain_text("Sign up")
     phone.check_accessible()
     assert len(hosts) == 1
 
@@ -137,7 +138,7 @@ def test_a_whole_game_without_javascript(open_table):
     table.page.go_back()
     table.expect_step(3)
     table.play_turns(12)
-    expect(table["#headline"]).to_have_text(f"You scored {Game.objects.get().score}")
+    expect(table["#headline"]).to_contain_text(f"You scored {Game.objects.get().score}")
 
 
 @pytest.mark.smoke
@@ -169,5 +170,5 @@ def test_a_whole_game_with_cookies_and_storage_blocked(
         table.commit()
         table.play_turns(12)
         table["#review"].click()
-        expect(table[".lead"]).to_contain_text(f"You scored {Game.objects.get().score}")
+        expect(table["#score"]).to_have_text(str(Game.objects.get().score))
         assert (context.cookies(), table.errors) == ([], [])

@@ -23,14 +23,14 @@ def test_a_guests_game_follows_them_to_an_account_and_a_second_browser(phone, de
     score = str(Game.objects.get().score)
     desktop.enter(" CY ")
     desktop.page.get_by_role("link", name="History").click()
-    expect(desktop[".games .score"]).to_have_text(score)
+    expect(desktop[".scorecards .score"]).to_have_text(score)
     desktop.page.get_by_role("link", name="Stats").click()
     expect(desktop["#played"]).to_have_text("1")
-    desktop[".figures"].get_by_role("link", name=score).click()
+    desktop[".bests"].get_by_role("link", name=score).click()
     expect(desktop[".turns li"]).to_have_count(12)
     desktop.page.emulate_media(media="print")
     expect(desktop["#play-again"]).to_be_hidden()
-    expect(desktop["#seed"]).to_be_visible()
+    expect(desktop[".turns li"].last).to_be_visible()
 
 
 def test_a_newcomers_pages_are_accessible(phone):
@@ -46,7 +46,14 @@ def test_pages_full_of_games_are_accessible(phone, ann):
     phone.enter("Ann")
     closed = f"/daily/{time.today() - timedelta(days=2)}/"
     account = [f"/accounts/{page}" for page in ("", "email/", "delete/", "password/change/")]
-    for page in ["/history/", "/stats/?mode=daily", "/stats/?mode=rush", closed, *account]:
+    for page in [
+        "/history/",
+        "/stats/",
+        "/stats/?mode=daily",
+        "/stats/?mode=rush",
+        closed,
+        *account,
+    ]:
         phone.go(page).check_accessible()
     for page in ("/history/?since=soon", "/nowhere"):
         phone.go(page).check_accessible()
@@ -56,10 +63,11 @@ def test_pages_full_of_games_are_accessible(phone, ann):
 def test_the_review_leads_with_plain_words_and_opens_its_alternatives(phone, ann):
     game = finished(ann, choose=at_random(Random(1)))
     phone.enter("Ann").go(game.get_absolute_url())["#review"].click()
-    expect(phone[".lead"]).to_contain_text(f"You scored {game.score}")
-    expect(phone[".equation"]).to_be_in_viewport()
-    expect(phone[".chart .mark"]).to_have_count(3)
-    phone[".positions a"].nth(2).click()
+    expect(phone["#score"]).to_have_text(str(game.score))
+    expect(phone[".comparison"].first).to_be_in_viewport(ratio=1)
+    expect(phone[".chart .marker"]).to_have_count(2)
+    phone["#choices summary"].press("Enter")
+    phone[".positions a"].nth(2).press("Enter")
     expect(phone[".step:visible"]).to_have_count(1)
     expect(phone[".step:target tr.own"]).to_be_visible()
     phone.check_accessible()
@@ -75,7 +83,9 @@ def test_a_mistake_is_tried_again_on_the_tray_and_card(phone, ann):
         for die in best.hold:
             phone[f"#die-{die}"].tap()
         phone[f"#row-{best.category.key}" if best.category else "#roll"].tap()
-        expect(phone["h1"]).to_have_text("That is the best play")
+        if best.category:
+            phone.tap("#confirm")
+        expect(phone["h1"]).to_have_text("That is the best choice")
         phone.check_accessible()
         phone["#next"].click()
     expect(phone["main"]).to_contain_text("All solved")
@@ -89,6 +99,7 @@ def test_a_newcomer_starts_a_set_and_reaches_its_summary(phone):
     phone.check_accessible()
     Exercise.objects.filter(number__gt=1).update(skipped=True)
     phone["button.row:enabled"].first.tap()
+    phone.tap("#confirm")
     phone["#next"].click()
     expect(phone["h1"]).to_contain_text("of 1 right")
     phone.check_accessible()

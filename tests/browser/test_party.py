@@ -53,7 +53,7 @@ def test_five_play_on_one_phone(phone):
     phone.check_accessible()
 
     phone.page.get_by_label("Review Dee").click()
-    expect(phone[":target h2"].first).to_have_text("Dee")
+    expect(phone[".seat-links [aria-current]"]).to_have_text("Dee")
     phone.page.get_by_role("link", name="Play again").click()
     expect(phone["#card-classic"]).to_have_attribute("aria-pressed", "true")
     assert [field.input_value() for field in phone["[name=name]"].all()] == NAMES

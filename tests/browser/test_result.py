@@ -48,6 +48,7 @@ def test_the_score_and_the_next_step_are_in_view_and_nothing_is_cut(phone, ann):
         phone.go(game.get_absolute_url())
         for width, height in ((360, 550), (660, 300), (1280, 800)):
             phone.page.set_viewport_size({"width": width, "height": height})
+            phone.page.evaluate("scrollTo(0, 0)")
             for part in ("#result [data-count-up]", "#result .primary"):
                 expect(phone[part].first).to_be_in_viewport(ratio=1)
             assert not phone.page.evaluate(OVERLAPS), (game.mode, width)
@@ -66,5 +67,18 @@ def test_a_new_best_is_cheered_and_announced_but_not_after_a_reload(phone, ann):
     expect(phone["#announcer"]).to_contain_text("New best")
     expect(phone[".cheer"]).to_have_css("display", "block")
     phone.page.reload()
-    expect(phone["#result"]).to_contain_text("A personal best at the time.")
+    expect(phone[".afterwards"]).to_contain_text("A personal best at the time.")
     expect(phone[".cheer, #result .badge"]).to_have_count(0)
+
+
+WORDS = """() => {
+    document.querySelectorAll("#result .sr").forEach(each => each.remove());
+    return document.querySelector("#result").innerText.match(/\\S*[\\p{L}\\p{N}]\\S*/gu).length;
+}"""
+
+
+@pytest.mark.usefixtures("transactional_db")
+def test_a_result_has_at_most_35_words(phone, ann):
+    phone.enter("Ann")
+    for game in tallest_results(ann):
+        assert 3 < phone.go(game.get_absolute_url()).page.evaluate(WORDS) <= 35, game.mode

@@ -31,6 +31,16 @@ def test_demo_games_are_legal_and_leave_without_a_trace(clock, ann):
     assert not DailyBoard.objects.exists()
 
 
+@pytest.mark.slow
+def test_a_demo_player_improves_over_a_year(clock, db):
+    call_command("demo", "--players=1", "--games=1", "--year=60")
+    games = Game.objects.filter(player__user__username="Demo 002", review__isnull=False)
+    played = list(games.order_by("started_at").values_list("started_at", "review__cost"))
+    assert played[-1][0] - played[0][0] > timedelta(days=300)
+    first, last = (sum(cost for _, cost in run) for run in (played[:15], played[-15:]))
+    assert last < first
+
+
 def test_nobody_can_sign_in_as_a_demo_player(db):
     call_command("demo", "--players=1", "--games=1")
     user = User.objects.get()

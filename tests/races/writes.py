@@ -133,7 +133,6 @@ def build():
         "rename": by("Ann", "/accounts/name/", username="Eve", **sure),
         "change email": by("Ann", "/accounts/email/", email="new@example.org", **sure),
         "leave the boards": by("Ann", "/accounts/listing/", listed=0),
-        "choose a theme": by("Ann", "/theme/", theme="dark"),
         "change password": by("Ann", "/accounts/password/change/", oldpassword=PASSWORD, **NEW),
         "reset password": by("forgetful", reset, **NEW),
         "delete the account": by("Ann", "/accounts/delete/", **sure),

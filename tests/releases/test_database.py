@@ -60,6 +60,15 @@ def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(releas
     assert report["new_game"]["seats"] == ["Zoë"]
     assert report["chore_steps"] >= report["unweighed"]
     assert bool(report["unweighed"]) is ("games_evidence" not in dump)
+    assert report["had_unchecked_games"]  # so the start did not wait for them
+    counted = [
+        game for game in report["games"] if game["status"] == "finished" and not game["coached"]
+    ]
+    first = min(counted, key=lambda game: game["ended_at"])
+    assert (report["trophies"][0]["key"], report["trophies"][0]["game"]) == (
+        "first_game",
+        first["id"],
+    )
     assert report["faults_after_play"] == []
 
 

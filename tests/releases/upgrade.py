@@ -21,7 +21,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from config import preparation
 from games.queries.evidence import unweighed_count
-from games.services import chores
+from games.services import chores, feats
 from games.services.audit_report import run_audit
 from tests.releases.browser import PASSWORD, Browser, site_at
 from tests.releases.shown import shown
@@ -85,10 +85,13 @@ def upgrade(folder):
             open_games += [(Browser(known["cookies"][name]), game) for game in games]
         report["played"] = [play_to_the_end(*each, clock) for each in open_games]
 
+        report["had_unchecked_games"] = feats.has_backlog()
         report["unweighed"] = unweighed_count()
         report["chore_steps"] = sum(1 for chore in chores.waiting() for _ in chore.steps())
         browser = Browser()
         browser.post("/accounts/login/", login="ZOË", password=PASSWORD)
+        report["trophies"] = browser.get("/stats/overview.json").json()["trophies"]
+        report["games"] = json.loads(browser.get("/history/export.json").getvalue())["games"]
         report["new_game"] = browser.record(browser.start("classic", roll=1))
         return report | {"faults_after_play": faults()}
 

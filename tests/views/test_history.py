@@ -11,7 +11,7 @@ import pytest
 from games.models import Player
 from games.rules import MODES, fingerprint
 from games.services import challenges, demo
-from tests.factories import abandon, finished, identity, play_on, start
+from tests.factories import YACHT_SEED, abandon, finished, identity, play_on, start
 from tests.pages import count_queries, csv_rows, exported, streamed, text, url
 from tests.strategies import at_random, best
 
@@ -127,7 +127,8 @@ def test_the_json_export_holds_every_record_and_figure(ann, as_ann, monkeypatch)
 def test_every_page_agrees_on_the_best(ann, as_ann):
     top = max((finished(ann, seed=seed) for seed in "abc"), key=lambda game: game.score)
     assert f"Best {top.score}" in text(as_ann.get("/?mode=classic"))
-    assert f'<a href="{url(top)}">{top.score}</a>' in as_ann.get("/stats/").text
+    assert f'href="{url(top)}">{top.score}</a>' in as_ann.get("/stats/").text
+    assert f'href="{url(top)}">{top.score}</a>' in as_ann.get("/stats/?mode=classic").text
     assert listed(as_ann.get("/history/?sort=highest"))[0] == top
 
 
@@ -138,7 +139,7 @@ def test_queries_do_not_grow_with_games(ann, as_ann, page):
     for games in (2, 10):
         list(demo.play_games(player, games, 5, random, MODES.get(page.partition("=")[2])))
         counts.append(count_queries(lambda: as_ann.get(page)))
-    assert counts[0] == counts[1]
+    assert counts[1] <= counts[0]  # a group with no best yet takes one more
 
 
 def test_a_spreadsheet_can_count_the_games_that_stats_do(clock, ann, as_ann):
@@ -169,3 +170,31 @@ def test_a_reversed_range_of_dates_shows_no_figures(ann, as_ann):
     page = text(as_ann.get("/stats/?mode=classic&since=2026-12-25&until=2026-01-01"))
     assert "before the Since date" in page
     assert [each for each in ("Played", f"Best {game.score}", "Nothing here") if each in page] == []
+
+
+def test_history_groups_small_scorecards_by_day_and_marks_them(clock, ann, as_ann):
+    lucky = finished(ann, choose=best, seed=YACHT_SEED)
+    clock.shift(timedelta(days=1))
+    plain, waiting = finished(ann), play_on(start(ann), turns=2)
+    page = as_ann.get("/history/")
+    (_, [open_card, second]), (day, [first]) = page.context["days"]
+    assert [each.row.game for each in (open_card, second, first)] == [waiting, plain, lucky]
+    assert (str(day), first.is_best, second.is_best) == ("2026-12-25", True, False)
+    assert ("yacht" in first.boxes, open_card.boxes.count("open")) == (True, 11)
+    assert (first.trophies[0].key, second.trophies) == ("first_game", [])
+    assert second.verdict == "Room to grow, on average dice"
+    assert 'id="filter">' in page.text  # folded
+
+
+def test_a_past_game_leads_to_its_neighbours_within_the_filter(clock, ann, as_ann):
+    games = []
+    for mode in ("classic", "traditional", "classic", "classic"):
+        games.append(finished(ann, mode))
+        clock.shift(3600)
+    start(ann)
+    query = "?mode=classic&sort=oldest"
+    [[_, [_, middle, *_]]] = as_ann.get(f"/history/{query}").context["days"]
+    around = as_ann.get(middle.address).context["neighbours"]
+    assert around == [url(games[0], query), url(games[3], query)]
+    assert as_ann.get(url(games[3])).context["neighbours"] == ["", url(games[2])]
+    assert as_ann.get(url(games[1], query)).context["neighbours"] == ["", ""]

@@ -104,7 +104,7 @@ def test_the_latest_games_stand_against_those_before_and_older_ones_drop_out(ann
         games.append(finished(ann, seed=seed))
         clock.shift(60)
     Review.objects.update(habit_costs=None)  # as in older games
-    with patch("games.queries.leaks.WINDOW", 2):
+    with patch("games.queries.leaks.WINDOW", 2), patch("games.queries.skill.WINDOW", 2):
         page = text(as_ann.get("/improve/"))
     costs = [game.review.cost for game in games]
     assert f"Last 2 games {fmean(costs[3:]):.1f}" in page
@@ -142,7 +142,7 @@ def test_a_damaged_log_spoils_no_other_game(ann, as_ann):
     Review.objects.filter(game=unfiled).update(habit_costs=None)
     Move.objects.filter(game__in=[filed, unfiled], sequence=3).delete()
     page = as_ann.get("/improve/").context
-    assert page["games"] == 2
+    assert page["games"] == 3  # each has its review's cost
     assert {each.game for leak in page["leading"] for each in leak.examples} == {sound}
 
 

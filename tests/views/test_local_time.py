@@ -24,7 +24,8 @@ def test_a_games_time_is_the_visitors_own(clock, ann, as_ann, zone, shown):
     clock.move_to(datetime(2026, 12, 25, 14, 59, tzinfo=UTC))
     game = finished(ann)
     assert shown in text(in_zone(as_ann, zone).get(url(game)))
-    assert shown[:18] in text(as_ann.get("/history/"))
+    history = text(as_ann.get("/history/"))
+    assert f"Classic · {shown[13:18]}" in history
 
 
 @pytest.mark.parametrize(
@@ -42,9 +43,8 @@ def test_filters_and_the_calendar_count_the_visitors_days(clock, ann, as_ann, zo
         span = {"since": since, "until": until}
         assert len(as_ann.get("/history/", span).context["rows"]) == found
         assert as_ann.get("/stats/", span).context["figures"]["played"] == found
-    days = as_ann.get("/stats/").context["days"]
-    assert days["rows"] == [(f"2026-12-{day}", 1)]
-    assert days["chart"].boxes[-1].title == f"{day} Dec: 1"
+    december = as_ann.get("/stats/").context["year"].months[-1]
+    assert dict(december.paths)[1] == f"M{day % 7} {day // 7}h0"  # the 1st is a Tuesday
 
 
 def test_the_daily_keeps_its_date_and_says_when_it_turns_over(clock, ann, as_ann):

@@ -195,14 +195,14 @@ def test_figures_and_bests_keep_the_cards_apart(ann, as_ann):
         assert (counts["played"], counts["best"]) == (1, game.score)
     assert games[0].score != games[1].score
     assert figures(as_ann, "two_player")["played"] == 0
-    assert as_ann.get("/stats/").context["group"].key == "party_traditional"
+    assert as_ann.get("/stats/?since=2026-01-01").context["group"].key == "party_traditional"
 
 
 def test_every_seat_is_in_history_exports_the_review_and_the_admin(ann, as_ann, admin_client):
     game = play_on(party(ann, ["Ann", "<b>Bob", "=Cy"]))
-    named = "<bdi>Ann</bdi>, <bdi>&lt;b&gt;Bob</bdi> and <bdi>=Cy</bdi>"
+    named = "<bdi>Ann</bdi> · <bdi>&lt;b&gt;Bob</bdi> · <bdi>=Cy</bdi>"
     assert named in as_ann.get("/history/?mode=party").text
-    assert url(game, "review/") in as_ann.get("/history/").text
+    assert url(game) in as_ann.get("/history/").text
     text = b"".join(as_ann.get("/history/export.csv").streaming_content).decode("utf-8-sig")
     assert [row["player"] for row in csv.DictReader(StringIO(text))] == [
         "Ann",

@@ -43,10 +43,10 @@ def only_seat(seat):
 def test_a_first_game_is_no_new_best_even_once_a_worse_one_follows(ann, as_ann):
     game = start(ann)
     at_the_end = sheet(last_move(as_ann, game, best, headers=HTMX))
-    assert at_the_end.startswith("You scored 198: Superb play, on poor dice Skill 100/100")
+    assert at_the_end.startswith("You scored 198: Superb play, on poor dice 5 new trophies Skill")
     assert "Best turn Large straight 40 Your first score to beat here." in at_the_end
     finished(ann)
-    assert sheet(as_ann.get(url(game))) == at_the_end
+    assert sheet(as_ann.get(url(game))).endswith(at_the_end.replace(" 5 new trophies", ""))
 
 
 def test_a_new_best_is_cheered_as_it_ends_and_only_noted_later(ann, as_ann):
@@ -189,7 +189,7 @@ def test_the_sheet_makes_no_more_queries_after_many_games(ann, as_ann):
     games = [finished(ann) for _ in range(2)]
     few = count_queries(lambda: as_ann.get(url(games[1])))
     games += [finished(ann) for _ in range(3)]
-    assert count_queries(lambda: as_ann.get(url(games[-1]))) == few <= 11
+    assert count_queries(lambda: as_ann.get(url(games[-1]))) == few <= 16
 
 
 def test_a_game_without_cookies_is_not_called_a_first_and_its_links_keep_the_token(db, client):

@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 from tests.factories import finished
-from tests.pages import text
+from tests.pages import text, url
 from tests.strategies import best
 
 
@@ -17,9 +17,7 @@ def test_a_date_range_narrows_every_figure(clock, ann, as_ann):
         page = as_ann.get(f"/stats/?mode=classic&{query}")
         figures = page.context["figures"]
         assert (figures["played"], figures["best"]) == (len(scores), max(scores))
-        assert page.context["scores"].games == page.context["choices"]["games"] == len(scores)
-        assert f'?mode=rush{query and "&amp;"}{query}"' in page.text
-    assert "26 weeks to 25 Dec 2026" in text(page)
+        assert page.context["choices"]["games"] == len(scores)
     empty = as_ann.get("/stats/?mode=classic&since=2026-12-26&until=2026-12-26")
     assert "No game here began between those dates" in text(empty)
 
@@ -32,7 +30,18 @@ def test_a_backward_range_is_named(as_ann):
 
 def test_each_category_stands_beside_best_plays(ann, as_ann):
     game = finished(ann, "traditional")
-    page = text(as_ann.get("/stats/"))
+    page = text(as_ann.get("/stats/?mode=traditional"))
     assert f"Choice {game.points['choice']}.0 23.4 0%" in page
-    assert "Best play’s average, 167.0" in page
-    assert "A coached game, one with a hint, cannot be the best." in page
+    assert "A game with hints cannot be a best." in page
+
+
+def test_a_chart_waits_for_enough_games_and_then_each_point_opens_its_game(clock, ann, as_ann):
+    games = []
+    for _ in range(5):
+        assert 'class="point"' not in as_ann.get("/stats/?mode=classic").text
+        games.append(finished(ann))
+        clock.shift(timedelta(days=2))
+    chart = as_ann.get("/stats/?mode=classic").context["scores"].chart
+    assert [point.address for point in chart.links] == [url(game) for game in games]
+    assert {label.text for label in chart.x_labels} == {"25 Dec", "29 Dec", "2 Jan"}
+    assert [group.key for group, _ in as_ann.get("/stats/").context["bests"]] == ["classic"]

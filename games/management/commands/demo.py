@@ -1,5 +1,6 @@
 import sys
 from argparse import ArgumentParser
+from itertools import chain
 from random import Random
 from typing import Any
 
@@ -9,13 +10,24 @@ from tqdm import tqdm
 from games.management.base import SiteCommand
 from games.services import demo
 
+_PLAYERS, _GAMES, _YEAR = 25, 40, 240
+
 
 class Command(SiteCommand):
     help = "Fills the site with demo players and their games, or takes them away again."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--players", type=int, default=25, help="Default: %(default)s.")
-        parser.add_argument("--games", type=int, default=40, help="For each. Default: %(default)s.")
+        parser.add_argument("--players", type=int, default=_PLAYERS, help="Default: %(default)s.")
+        parser.add_argument(
+            "--games", type=int, default=_GAMES, help="For each. Default: %(default)s."
+        )
+        parser.add_argument(
+            "--year",
+            type=int,
+            metavar="GAMES",
+            help="For one more player, who improves over a year. "
+            f"Default: {_YEAR}, or none if --players or --games is changed.",
+        )
         parser.add_argument(
             "--days", type=int, default=21, help="Back from now. Default: %(default)s."
         )
@@ -34,17 +46,27 @@ class Command(SiteCommand):
             return
         if min(players, games, days) < 1:
             raise CommandError("--players, --games and --days each take a number from 1 up.")
+        year = options["year"]
+        if year is None:
+            year = _YEAR if (players, games) == (_PLAYERS, _GAMES) else 0
+        if year < 0:
+            raise CommandError("--year takes a number of games, from 0 up.")
         if options["interactive"] and demo.has_real_players() and not self._agreed():
             raise CommandError("Nothing was added. --noinput adds demo players without asking.")
         filling = demo.fill(players, games, days, Random())
-        progress = tqdm(
-            filling, total=players * games, unit="game", disable=not options["verbosity"]
-        )
-        added = sum(1 for _ in progress)
+        improving = demo.improve_over_a_year(year, Random()) if year else ()
+        total, is_quiet = players * games + year, not options["verbosity"]
+        progress = tqdm(chain(filling, improving), total=total, unit="game", disable=is_quiet)
+        owners = [game.player for game in progress]
         self.stdout.write(
-            f"Added {players:,} demo players and {added:,} games. "
+            f"Added {players + bool(year):,} demo players and {len(owners):,} games. "
             "`yacht demo --remove` takes them away."
         )
+        if year:
+            self.stdout.write(
+                f"{owners[-1]} improves over a year. To see their Stats, make that account "
+                "active and give it a password in the admin."
+            )
         if club := demo.club():
             self.stdout.write(f"To join their club, open {club.invite_path} on the site.")
 

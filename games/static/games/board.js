@@ -50,6 +50,7 @@ function restoreFocus(id) {
 // Only when it changes: Safari throws after a hundred calls in a short time.
 function rememberAddress() {
   const { path, here } = board().dataset;
+  if (byId("result") && location.pathname === path) return; // it may hold History's filter
   if (path && location.pathname + location.search !== here) history.replaceState(null, "", here);
 }
 

@@ -1,0 +1,135 @@
+"""The whole of a player's record: skill over the months, bests, days played and trophies."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from itertools import groupby
+from statistics import fmean
+from typing import Any, NamedTuple, TypedDict
+
+from django.utils.formats import date_format
+
+from games import time
+from games.addresses import Addresses
+from games.models import Game, Identity
+from games.presenters import charts, exports
+from games.presenters.skill import Progress, progress
+from games.presenters.year import Year, year_of
+from games.queries import own_days, skill, stats
+from games.queries.daily import own_results
+from games.queries.days import Day, days_played
+from games.queries.games import games_of
+from games.queries.trophies import Earned, shelf
+from games.rules.periods import periods_of
+from games.solver.skill import LEVELS, Level, level_of, skill_of
+from games.solver.trophies import TROPHIES, Trophy
+
+
+class Month(NamedTuple):
+    first_day: date
+    games: int
+    skill: float
+
+
+class OverviewPage(TypedDict):
+    progress: Progress | None
+    window: int
+    levels: Sequence[Level]
+    chart: charts.Chart | None
+    months: list[tuple[str, int, str]]  # the chart as a table
+    played: int
+    yachts: int
+    streak: int
+    bests: list[tuple[stats.Group, Game | None]]
+    year: Year | None
+    trophies: list[tuple[Trophy, Earned | None]]  # the earned ones first
+    earned: int
+    shelf_is_whole: bool
+
+
+def overview_page(who: Identity, now: datetime, year: int | None, token: str) -> OverviewPage:
+    """Raises NoSuchYear for a year outside the player's record."""
+    games, addresses = games_of(who), Addresses(token=token)
+    days, own = days_played(games, now), shelf(games, now)
+    months = _months(days)
+    points = [(each, _history_of(each.first_day, addresses)) for each in months]
+    trophies = [(trophy, own.earned.get(trophy)) for trophy in TROPHIES]
+    return {
+        "progress": progress(skill.costs(games)),
+        "window": skill.WINDOW,
+        "levels": LEVELS,
+        "chart": _chart(points, days[0].day, time.local_day(now)) if len(months) > 1 else None,
+        "months": [(_name(each), round(each.skill), address) for each, address in points[::-1]],
+        "played": sum(day.finished for day in days),
+        "yachts": sum(day.yachts for day in days),
+        "streak": own_days.streak(own_results(who), own_days.last_chance(who, now), now),
+        "bests": stats.groups_played(games, now),
+        "year": year_of(days, year, time.local_day(now)),
+        "trophies": sorted(trophies, key=lambda each: each[1] is None),
+        "earned": len(own.earned),
+        "shelf_is_whole": own.is_whole,
+    }
+
+
+def overview_json(who: Identity, now: datetime) -> dict[str, Any]:
+    games = games_of(who)
+    costs = skill.costs(games).recent
+    level = level_of(costs)
+    return {
+        "skill": skill_of(fmean(costs)) if costs else None,
+        "level": level.key if level else None,
+        "games": len(costs),
+        "months": [
+            {"month": f"{each.first_day:%Y-%m}", "games": each.games, "skill": each.skill}
+            for each in _months(days_played(games, now))
+        ],
+        "trophies": [
+            {"key": trophy.key, "game": str(earned.game), "earned_at": exports.instant(earned.at)}
+            for trophy, earned in shelf(games, now).earned.items()
+        ],
+    }
+
+
+def _months(days: Sequence[Day]) -> list[Month]:
+    """The months that have a game whose choices count."""
+    months = []
+    counted = (day for day in days if day.counted)
+    for first_day, group in groupby(counted, key=lambda each: each.day.replace(day=1)):
+        in_month = list(group)
+        games, cost = sum(day.counted for day in in_month), sum(day.cost or 0 for day in in_month)
+        months.append(Month(first_day, games, skill_of(cost / games)))
+    return months
+
+
+def _name(month: Month) -> str:
+    return date_format(month.first_day, "F Y")
+
+
+def _history_of(first_day: date, addresses: Addresses) -> str:
+    _, month = periods_of(first_day)
+    return addresses.page("history", since=first_day, until=month.last_day)
+
+
+def _chart(months: Sequence[tuple[Month, str]], since: date, today: date) -> charts.Chart:
+    """Charts skill on an axis with a slot for every month, played or not."""
+    first, last = (12 * day.year + day.month - 1 for day in (since, today))
+    slots = max(last - first, 1) + 1
+    scale = charts.Scale.around([each.skill for each, _ in months])
+
+    def x_of(day: date) -> float:
+        return 100 * (12 * day.year + day.month - 1 - first + 0.5) / slots
+
+    step = next(step for step in (1, 2, 3, 6, 12, 24, 60, 1200) if slots <= 4 * step)
+    ticks = [date(each // 12, each % 12 + 1, 1) for each in range(first, first + slots, step)]
+    form = "M" if since.year == today.year else "M Y"
+    spots = [(x_of(each.first_day), scale.y(each.skill)) for each, _ in months]
+    return charts.Chart(
+        scale.labels(),
+        [charts.Label(charts.percent(x_of(day)), date_format(day, form)) for day in ticks],
+        line=charts.path(spots),
+        links=[
+            charts.Link(
+                charts.percent(x), charts.percent(y), f"{_name(each)}: {each.skill:.0f}", address
+            )
+            for (x, y), (each, address) in zip(spots, months, strict=True)
+        ],
+    )
