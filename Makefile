@@ -49,5 +49,5 @@ icons:
 	@touch $@
 
 .venv/.tools: .venv/.site
-	@$(PIP) --editable '.[dev,postgres]'
+	@$(PIP) --editable '.[dev,oidc,postgres]'
 	@touch $@

@@ -138,6 +138,7 @@ MIDDLEWARE = [
     "allauth.account.middleware.AccountMiddleware",
     "games.views.dead_ends.avoid_dead_ends",
     "games.visitors.remember_guests",
+    "games.visitors.renew_sign_ins",
     "games.zones.use_the_visitors_zone",
     "games.views.races.AnswerLostRaces",
 ]
@@ -167,6 +168,7 @@ USE_I18N = False
 # Accounts
 
 SIGNUPS = environment.choice("YACHT_SIGNUPS", "open", "invite", "closed")
+PASSWORDS = True
 AUTH_USER_MODEL = "games.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -194,6 +196,7 @@ LOCK_MINUTES = 5
 ACCOUNT_RATE_LIMITS = {
     "signup": f"{SIGNUPS_PER_HOUR}/h/ip",
     "login": "300/m/ip",
+    "make_link": "30/10m/ip",
     "login_failed": f"100/{LOCK_MINUTES}m/ip,5/{LOCK_MINUTES}m/key",
 }
 

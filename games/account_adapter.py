@@ -8,26 +8,21 @@ from urllib.parse import urlsplit
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.account.utils import get_next_redirect_url
 from django.conf import settings
-from django.contrib import messages
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
-from games import names, visitors
+from games import names
 from games.addresses import absolute
 from games.forms.accounts import MailFailed
-from games.models import Identity, User
-from games.presenters.adoption import games_came, others_met, which_stands
-from games.queries.clubs import invited_by_path
+from games.models import User
 from games.queries.signups import may_sign_up
-from games.rules import Refusal
-from games.services import accounts, adoption, clubs
-from games.services.transactions import lock_again, queued_transaction
+from games.services import accounts
+from games.views.signing_in import sign_in
 
 logger = logging.getLogger(__name__)
 
-_MEETINGS_NAMED = 2
 
 # Kept for released programs: use `names.MAX_LENGTH`.
 USERNAME_LENGTH = names.MAX_LENGTH
@@ -92,18 +87,7 @@ class AccountAdapter(DefaultAccountAdapter):
         accounts.store_password(user)
 
     def login(self, request: HttpRequest, user: User) -> None:
-        with queued_transaction():
-            lock_again(user)  # it may have been deleted while its password was being checked
-            super().login(request, user)
-        guest = visitors.guest_with_cookie(visitors.cookie_of(request))
-        _tell_of(request, adoption.adopt(user, guest.guest_key))
-        if club := invited_by_path(get_next_redirect_url(request)):
-            try:
-                clubs.join(Identity(user.pk), club.invite)
-            except Refusal as refusal:
-                messages.error(request, str(refusal))
-            else:
-                messages.success(request, f"You are in {club.name}.")
+        sign_in(request, user, get_next_redirect_url(request))
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:
@@ -111,12 +95,3 @@ class AccountAdapter(DefaultAccountAdapter):
         except OSError as error:
             logger.error("Could not send an email (%s): check EMAIL_URL.", error)
             raise MailFailed from error
-
-
-def _tell_of(request: HttpRequest, adopted: adoption.Adoption) -> None:
-    if adopted.games:
-        messages.success(request, games_came(adopted.games))
-    for stands, is_guests in adopted.meetings[:_MEETINGS_NAMED]:
-        messages.info(request, which_stands(stands, is_guests=is_guests))
-    if older := adopted.meetings[_MEETINGS_NAMED:]:
-        messages.info(request, others_met(len(older)))

@@ -1,8 +1,8 @@
 """Answers a form that replaces the browser's cookies, if it is sent twice, with its first reply.
 
 Signing up, in or out, and changing a password, replace the cookies that a second request still
-carries, so only the first one's reply is right. A password reset likewise uses up its link. Any
-other form is simply carried out again, since its old reply may no longer be true.
+carries, so only the first one's reply is right. A password reset and a link to another device
+likewise work once. Any other form is carried out again, since its old reply may no longer be true.
 """
 
 from collections.abc import Callable
@@ -20,8 +20,8 @@ from games.sessions import SessionStore
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
-COVERED = ("/accounts/", "/admin/")
-_RESETS = "/accounts/password/reset/"
+COVERED = ("/accounts/", "/admin/", "/continue/")
+_WORK_ONCE = ("/accounts/password/reset/", "/continue/")
 KEPT_SECONDS = 60
 _WAIT_SECONDS = 15  # for a first request whose worker may have died
 _POLL_SECONDS = 0.05
@@ -101,7 +101,7 @@ def _cannot_be_repeated(request: HttpRequest, response: HttpResponseBase) -> boo
         return False  # a refusal or a question, which changed nothing
     session = response.cookies.get(settings.SESSION_COOKIE_NAME)
     is_replaced = session and session.value != request.COOKIES.get(settings.SESSION_COOKIE_NAME)
-    return bool(is_replaced) or request.path_info.startswith(_RESETS)
+    return bool(is_replaced) or request.path_info.startswith(_WORK_ONCE)
 
 
 def _keep(key: str, sending: _Sending, response: HttpResponseBase) -> None:

@@ -1,5 +1,6 @@
 """Django's database sessions and sign-in, with the two reads of every request made cheaper."""
 
+from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
@@ -12,9 +13,12 @@ from games.models import User
 
 
 class SessionStore(db.SessionStore):
+    expires_at: datetime | None = None  # as stored, once it has been loaded
+
     def load(self) -> dict[str, Any]:
         session = sql.get(Session, "WHERE session_key = %s", [self.session_key])
         if session and session.expire_date > timezone.now():
+            self.expires_at = session.expire_date
             return self.decode(session.session_data)
         return super().load()  # which knows what to do about a missing one
 

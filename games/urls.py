@@ -8,6 +8,7 @@ from games.views import (
     club_tools,
     clubs,
     daily,
+    device_links,
     friends,
     history,
     improve,
@@ -101,6 +102,9 @@ urlpatterns = [
     path("accounts/", accounts.overview, name="account"),
     path("accounts/listing/", accounts.listing, name="account_listing"),
     path("accounts/delete/", accounts.delete, name="account_delete"),
+    path("accounts/link/", device_links.make, name="account_link"),
+    path("continue/<str:code>/", device_links.follow, name="continue"),
+    path("accounts/logout/everywhere/", accounts.sign_out_everywhere, name="account_logout_all"),
     path("accounts/name/", accounts.rename, name="account_name"),
     path("accounts/signup/", accounts.SignupView.as_view(), name="account_signup"),
     # These two take the place of allauth's, which cannot work without a mail server.

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import wraps
 from hashlib import sha256
 from ipaddress import IPv6Address, IPv6Network
-from typing import Any
+from typing import Any, cast
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
@@ -16,8 +16,9 @@ from django.http.response import HttpResponseBase
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from games.addresses import TOKEN
-from games.models import Identity
-from games.services import players
+from games.models import Identity, User
+from games.services import accounts, players
+from games.sessions import SessionStore
 
 GUEST_COOKIE = "yacht_guest"
 
@@ -79,6 +80,10 @@ def identify(request: HttpRequest) -> Identity:
     return guest_with_cookie(cookie_of(request))
 
 
+def account_of(request: HttpRequest) -> User | None:
+    return request.user if isinstance(request.user, User) else None
+
+
 def client_address(request: HttpRequest) -> str:
     """The address that limits count this request under. An IPv6 client counts by its /64.
 
@@ -112,15 +117,20 @@ def csrf_unless_cookieless(view: View) -> View:
     return guarded
 
 
-def set_guest_cookie(response: HttpResponseBase, secret: str) -> None:
+def set_lasting_cookie(response: HttpResponseBase, name: str, value: str) -> None:
+    """Sets a cookie for a year, out of scripts' reach."""
     response.set_cookie(
-        GUEST_COOKIE,
-        secret,
+        name,
+        value,
         max_age=players.GUEST_LIFETIME,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",
     )
+
+
+def set_guest_cookie(response: HttpResponseBase, secret: str) -> None:
+    set_lasting_cookie(response, GUEST_COOKIE, secret)
 
 
 def remember_guests(get_response: Handler) -> Handler:
@@ -132,6 +142,21 @@ def remember_guests(get_response: Handler) -> Handler:
         is_visit = request.method == "GET" and response.status_code == 200 and not token_of(request)
         if secret and is_visit and players.note_visit(guest_with_cookie(secret).guest_key):
             set_guest_cookie(response, secret)
+        return response
+
+    return middleware
+
+
+def renew_sign_ins(get_response: Handler) -> Handler:
+    """Middleware that starts a sign-in's year again when its player looks at a page."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response, session = get_response(request), cast(SessionStore, request.session)
+        is_visit = request.method == "GET" and response.status_code == 200 and session.accessed
+        # Django renews a session that has changed, and would wait for the database to do it.
+        if is_visit and not session.modified and accounts.renew_sign_in(session):
+            key = str(session.session_key)
+            set_lasting_cookie(response, settings.SESSION_COOKIE_NAME, key)
         return response
 
     return middleware

@@ -1,6 +1,7 @@
 from games.models.boards import DailyBoard, Removal, Standing
 from games.models.challenge import Challenge
 from games.models.clubs import Club, Membership, SetAside
+from games.models.device_link import DeviceLink
 from games.models.evidence import Clearance, Evidence, PlayerEvidence, Unweighed
 from games.models.game import Game, GameQuerySet
 from games.models.identity import Identity
@@ -16,6 +17,7 @@ __all__ = [
     "Clearance",
     "Club",
     "DailyBoard",
+    "DeviceLink",
     "Evidence",
     "Exercise",
     "Game",

@@ -4,6 +4,7 @@ from django.contrib.auth.models import AbstractUser, UserManager
 from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models import Q
+from django.utils.crypto import salted_hmac
 
 from games import names, time
 
@@ -70,6 +71,8 @@ class User(AbstractUser):
     look = models.TextField(db_index=True, editable=False, default="")
     written_look = models.TextField(db_index=True, editable=False, default="")
 
+    sign_outs = models.PositiveIntegerField(default=0, editable=False)  # everywhere at once
+
     objects: ClassVar[FoldingUserManager] = FoldingUserManager()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
@@ -82,6 +85,16 @@ class User(AbstractUser):
         stored = User.objects.filter(pk=self.pk).first()
         if self.username and (refusal := User.objects.why_refused(self.username, stored)):
             raise ValidationError({"username": refusal})
+
+    def get_session_auth_hash(self) -> str:
+        """Returns what each of the account's sessions and links must hold to stay good.
+
+        It changes with the password, and with each Sign out everywhere.
+        """
+        of_password = super().get_session_auth_hash()
+        if not self.sign_outs:  # as older sessions hold it
+            return of_password
+        return salted_hmac(of_password, str(self.sign_outs), algorithm="sha256").hexdigest()
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:

@@ -1,10 +1,15 @@
-"""Giving a name to an account."""
+"""Making and naming an account, and keeping or ending its sign-ins."""
+
+from datetime import timedelta
 
 from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.models import Session
 
 from games.models import User
 from games.rules import Refusal
 from games.services.transactions import lock_again, lock_all, queued_transaction
+from games.sessions import SessionStore
+from games.write_queue import unless_busy
 
 
 class NameRefused(Refusal):
@@ -39,6 +44,26 @@ def store_password(user: User) -> None:
     """Stores the user's new password alone, which Django's forms would save with every field."""
     lock_again(user)
     user.save(update_fields=["password"])
+
+
+@queued_transaction()
+def sign_out_everywhere(user: User) -> None:
+    """Ends every session of the account, and every link that it has made."""
+    stored = lock_again(user)
+    stored.sign_outs += 1
+    stored.save(update_fields=["sign_outs"])
+
+
+def renew_sign_in(session: SessionStore) -> bool:
+    """Starts a session's year again, once a day at most, and says whether it did."""
+    renewed = session.get_expiry_date()
+    due = renewed - timedelta(days=1)
+    if session.expires_at is None or session.expires_at > due:
+        return False
+    stale = Session.objects.filter(session_key=session.session_key, expire_date__lte=due)
+    with unless_busy():
+        return bool(stale.update(expire_date=renewed))
+    return False
 
 
 def _claim(name: str, own: User | None) -> None:

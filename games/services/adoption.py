@@ -1,4 +1,4 @@
-"""Moves a guest's games, challenges and practice to the account that they sign in to."""
+"""Moves a guest's games, challenges and practice to the player that they become."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -33,29 +33,36 @@ def adopt(user: User, guest_key: str) -> Adoption:
     if not guests.exists():
         return Adoption()
     lock_again(user)
-    account = Player.objects.get_or_create(user=user)[0]
-    lock_all(Player.objects.filter(Q(pk=account.pk) | Q(guest_key=guest_key)))
-    guest = guests.first()
+    return merge(guest_key, into=Player.objects.get_or_create(user=user)[0])
+
+
+@queued_transaction()
+def merge(guest_key: str, *, into: Player) -> Adoption:
+    """Gives a player all that another guest has, and deletes that guest."""
+    lock_all(Player.objects.filter(Q(pk=into.pk) | Q(guest_key=guest_key)))
+    guest = Player.objects.filter(guest_key=guest_key).exclude(pk=into.pk).first()
     if guest is None:  # another sign-in came first
         return Adoption()
     games, now = guest.games.all(), time.now()
     days = list(games.dates("date", "day"))
     lock_all(guest.challenges.all())
     on_same_dice = Q(date__in=days) | Q(challenge__in=games.values("challenge"))
-    lock_all(Game.objects.filter(Q(player=guest) | Q(player=account) & on_same_dice))
+    lock_all(Game.objects.filter(Q(player=guest) | Q(player=into) & on_same_dice))
 
-    meetings = tuple(_meet(*pair, now) for pair in _pairs(guest, account, on_same_dice))
-    closed = [day for day in days if daily.is_closed(day, now)]
-    games.filter(date__in=closed).update(joined_late=True)
-    guest.challenges.update(maker=account, maker_name="")
-    guest.practice_sets.update(player=account)
-    guest.repeats.exclude(scene__in=account.repeats.values("scene")).update(player=account)
-    moved = games.update(player=account)
-    Removal.objects.filter(player=guest, game__isnull=False).update(player=account)
+    meetings = tuple(_meet(*pair, now) for pair in _pairs(guest, into, on_same_dice))
+    if into.user_id:
+        closed = [day for day in days if daily.is_closed(day, now)]
+        games.filter(date__in=closed).update(joined_late=True)
+        guest.challenges.update(maker_name="")
+    guest.challenges.update(maker=into)
+    guest.practice_sets.update(player=into)
+    guest.repeats.exclude(scene__in=into.repeats.values("scene")).update(player=into)
+    moved = games.update(player=into)
+    Removal.objects.filter(player=guest, game__isnull=False).update(player=into)
     guest.delete()
     for day in days:
-        standings.refresh(account.pk, day)
-    evidence.refresh_player(account.pk)
+        standings.refresh(into.pk, day)
+    evidence.refresh_player(into.pk)
     return Adoption(moved, meetings)
 
 

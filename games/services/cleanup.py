@@ -7,16 +7,17 @@ from django.core.cache import cache
 from games import time
 from games.cache import Cache
 from games.rules import daily
-from games.services import challenges, players
+from games.services import challenges, device_links, players
 from games.sessions import SessionStore
 from games.write_queue import queued_writes
 
 
 @queued_writes()
 def clean_up() -> int:
-    """Deletes expired sessions, counts and guests. Returns how many guests went."""
+    """Deletes expired sessions, counts, links and guests. Returns how many guests went."""
     SessionStore.clear_expired()
     cast(Cache, cache).clear_expired()  # its keys hold clients' addresses
+    device_links.delete_expired()
     guests = players.delete_expired_guests()
     challenges.delete_deserted()
     return guests

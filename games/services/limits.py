@@ -1,4 +1,4 @@
-"""How many games one client may start, and how long one may grow."""
+"""How many games one client may start or links guess at, and how long a game may grow."""
 
 from datetime import datetime
 
@@ -9,6 +9,7 @@ from games.rules import Kind, Refusal
 
 # Only Rush could reach it, at over thirty actions a second for its whole minute.
 LOG_LIMIT = 2_000
+_DEAD_LINKS_PER_MINUTE = 30
 
 
 class LogFull(Refusal):
@@ -31,6 +32,20 @@ def count_new_game(client: str, now: datetime) -> None:
             "site's limit. Open games still work, and new ones will again on the hour."
         )
     cache.set(key, started + 1, timeout=3600)
+
+
+def may_try_a_link(client: str, now: datetime) -> bool:
+    """Whether the client may open a link. Only dead ones count, so a live one stores nothing."""
+    return bool(cache.get(_dead_links_key(client, now), 0) < _DEAD_LINKS_PER_MINUTE)
+
+
+def count_dead_link(client: str, now: datetime) -> None:
+    key = _dead_links_key(client, now)
+    cache.set(key, cache.get(key, 0) + 1, timeout=60)
+
+
+def _dead_links_key(client: str, now: datetime) -> str:
+    return f"dead-links:{client}:{now:%Y%m%d%H%M}"
 
 
 def check_log_has_room(length: int, kind: Kind) -> None:

@@ -8,12 +8,14 @@ from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from games.forms.accounts import EmailForm, MailFailed, NameForm, PasswordCheck
 from games.forms.play import is_set
 from games.models import Identity, User
 from games.queries.daily import has_opted_out, own_removals
+from games.queries.device_links import may_link
 from games.queries.games import games_of
 from games.queries.listing import why_unlisted
 from games.services import accounts, players
@@ -45,6 +47,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     context = {
         "listed": not has_opted_out(who),
         "removals": own_removals(who),
+        "may_link": may_link(_user(request)),
         "can_send_email": settings.CAN_SEND_EMAIL,
     }
     return render(request, "account/overview.html", context)
@@ -95,6 +98,15 @@ def delete(request: HttpRequest) -> HttpResponse:
     players.delete_account(user)
     auth.logout(request)
     messages.success(request, "Your account and all its games are deleted.")
+    return redirect("home")
+
+
+@require_POST
+@login_required
+def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
+    accounts.sign_out_everywhere(_user(request))
+    auth.logout(request)
+    messages.success(request, _("You are signed out on every device."))
     return redirect("home")
 
 

@@ -136,7 +136,7 @@ def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 
 def _show(
-    request: HttpRequest, challenge: Challenge, refusal: str = "", status: int = 200
+    request: HttpRequest, challenge: Challenge, refusal: Refusal | None = None, status: int = 200
 ) -> HttpResponse:
     who = visitors.identify(request)
     context = challenge_page(
@@ -145,13 +145,14 @@ def _show(
         time.now(),
         partial(absolute, request),
         name=_name_to_offer(request, who),
-        refusal=refusal,
+        refusal=str(refusal or ""),
     )
     if context["is_maker"] and not context["name"]:
         context["name"] = challenge.maker_name
     results = others_results(row.entry for row in context["rows"])
     seen = friends.note_seen(request, challenge, results, closed=context["is_closed"])
-    response = render(request, "challenges/page.html", context, status=status)
+    is_name_taken = {"is_name_taken": isinstance(refusal, challenges.NameTaken)}
+    response = render(request, "challenges/page.html", {**context, **is_name_taken}, status=status)
     if results or context["is_closed"]:
         friends.remember_seen(response, seen)
     return response
@@ -177,7 +178,7 @@ def enter(request: HttpRequest, uuid: UUID) -> HttpResponse:
             client=visitors.client_address(request),
         )
     except Refusal as refusal:
-        return _show(request, challenge, str(refusal), 422)
+        return _show(request, challenge, refusal, 422)
     if entry.logged_status != Status.PLAYING:
         messages.info(request, "You have already played this challenge. Each person has one entry.")
     return redirect(entry)
@@ -191,7 +192,7 @@ def close(request: HttpRequest, uuid: UUID) -> HttpResponse:
     try:
         challenges.close(visitors.identify(request), challenge)
     except Refusal as refusal:
-        return _show(request, challenge, str(refusal), 403)
+        return _show(request, challenge, refusal, 403)
     return redirect(challenge)
 
 

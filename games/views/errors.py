@@ -36,6 +36,7 @@ _TITLES = {
 _TOO_MANY = {
     "account_signup": "There have been too many sign-ups from your address. Try again in an hour.",
     "account_login": "There have been too many sign-ins from your address. Try again in a minute.",
+    "account_link": "Too many links were made from your address. Try again in ten minutes.",
     "account_reset_password": "Too many password resets were asked for. Try again in a minute.",
 }
 

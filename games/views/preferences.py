@@ -1,6 +1,5 @@
 """The choices that a browser remembers in a cookie."""
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -9,6 +8,7 @@ from django.views.decorators.http import require_POST
 from games.forms.play import keyword
 from games.themes import THEME_COOKIE, THEMES
 from games.views.errors import page_it_came_from, problem
+from games.visitors import set_lasting_cookie
 
 
 @require_POST
@@ -22,12 +22,5 @@ def theme(request: HttpRequest) -> HttpResponse:
 def _back_with(request: HttpRequest, cookie: str, value: str) -> HttpResponse:
     """Leads back to the page that sent the form, with the cookie set."""
     response = HttpResponseRedirect(page_it_came_from(request) or reverse("home"))
-    response.set_cookie(
-        cookie,
-        value,
-        max_age=settings.SESSION_COOKIE_AGE,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+    set_lasting_cookie(response, cookie, value)
     return response

@@ -27,6 +27,8 @@ pytestmark = pytest.mark.slow
 
 RACES = int(os.environ.get("RACES", 80))
 KNOWN_FAULTS = [
+    ("take a guest's link", "become the same guest"),
+    ("take a guest's link", "sign in by a link"),
     *(("delete the club", rival) for rival in ("challenge the club", "enter", "rematch")),
     *(
         ("delete the account", rival)
@@ -123,7 +125,9 @@ def test_the_writes_cover_every_route_that_takes_a_post_and_each_works_alone(sma
     for name in small_site.writes:
         small_site.restore()
         before = stored()
-        assert small_site.send(name).status_code in (204, 302), name
+        assert small_site.send(name).status_code in (
+            (200,) if name == "make a link" else (204, 302)
+        ), name
         assert stored() != before, name
 
 

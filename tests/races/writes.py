@@ -11,7 +11,16 @@ from games import time, visitors
 from games.models import Clearance, Identity, Mistake, Player, Removal
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, MODES, Action, Kind
-from games.services import challenges, clearances, club_tools, play, practice, removals, shares
+from games.services import (
+    challenges,
+    clearances,
+    club_tools,
+    device_links,
+    play,
+    practice,
+    removals,
+    shares,
+)
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from tests.clubs import club_of
@@ -68,6 +77,8 @@ def build():
     answer["category"] = Scene.from_code(exercise.scene).position.turn.open[0].key
     puzzle = puzzle_for(mistake)
     a_try = {"step": puzzle.state.step, "category": puzzle.decision.position.turn.open[0].key}
+
+    links = [device_links.make(identity(who), "guest") for who in (ann, guest)]
 
     browsers = {}
     for user in (ann, bob, cy, di, rae):
@@ -130,6 +141,11 @@ def build():
         "sign up": by("guest", "/accounts/signup/", username="Eve", **NEW, next=club.invite_path),
         "sign in": by("guest", "/accounts/login/", login="Ann", **sure),
         "sign out": by("Ann", "/accounts/logout/"),
+        "sign out everywhere": by("Ann", "/accounts/logout/everywhere/"),
+        "make a link": by("Ann", "/accounts/link/"),
+        "sign in by a link": by("guest", f"/continue/{links[0]}/"),
+        "take a guest's link": by("Ann", f"/continue/{links[1]}/"),
+        "become the same guest": by("nobody", f"/continue/{links[1]}/"),
         "rename": by("Ann", "/accounts/name/", username="Eve", **sure),
         "change email": by("Ann", "/accounts/email/", email="new@example.org", **sure),
         "leave the boards": by("Ann", "/accounts/listing/", listed=0),

@@ -262,6 +262,7 @@ PATHS = {
     "/daily/{}/": gives(404),
     "/tables/{}/": gives(404),
     "/clubs/join/{}/": gives(404),
+    "/continue/{}/": gives(404),
     "/practice/{}/": gives(404),
     "/admin/games/game/{}/change/": gives(302),
     "/admin/games/clearance/game/{}/": gives(302, big=405),

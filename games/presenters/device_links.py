@@ -1,0 +1,71 @@
+"""A link to another browser: its picture, and what using it would do."""
+
+from typing import TypedDict
+
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.models import DeviceLink, Identity, User
+from games.queries.challenges import last_name_given
+from games.queries.games import games_of
+
+
+class ArrivalPage(TypedDict):
+    name: str  # who this browser will be; empty for a guest who has given none
+    sentences: list[str]
+    replaces: User | None  # the account that would be signed out
+
+
+def qr_code(address: str) -> SafeString:
+    import segno  # here, since loading it would slow every start
+
+    code = segno.make_qr(address)
+    return SafeString(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
+
+
+def arrival_page(link: DeviceLink, here: Identity, account: User | None) -> ArrivalPage:
+    """Says who this browser will become, and what happens to its own games."""
+    user, there = link.player.user, Identity(link.player.user_id, link.player.guest_key or "")
+    name = user.username if user else last_name_given(there)
+    if here == there:
+        return {
+            "name": name,
+            "sentences": [_("This browser is that player already.")],
+            "replaces": None,
+        }
+    if user and account:
+        sentence = _("This signs %(name)s out here. Their games stay in their own account.")
+        return {"name": name, "sentences": [sentence % {"name": account}], "replaces": account}
+    if account:
+        sentences = [_to_the_account(there), _("To play on in the other browser, sign in there.")]
+        return {"name": account.username, "sentences": sentences, "replaces": None}
+    sentences = [_from_here(here), _("Go on only if you made this link yourself.")]
+    return {"name": name, "sentences": sentences, "replaces": None}
+
+
+def _to_the_account(guest: Identity) -> str:
+    games = games_of(guest).count()
+    return ngettext(
+        "%(games)d game from the other browser moves to your account.",
+        "%(games)d games from the other browser move to your account.",
+        games,
+    ) % {"games": games}
+
+
+def _from_here(here: Identity) -> str:
+    if not (games := games_of(here).count()):
+        return _("Both browsers will have the same games.")
+    return ngettext(
+        "This browser’s %(games)d game comes along.",
+        "This browser’s %(games)d games come along.",
+        games,
+    ) % {"games": games}
+
+
+def played_in_both(count: int) -> str:
+    return ngettext(
+        "%(count)d game was played in both browsers. History marks the replay.",
+        "%(count)d games were played in both browsers. History marks the replays.",
+        count,
+    ) % {"count": count}

@@ -1,0 +1,27 @@
+"""Finding the link that a code belongs to."""
+
+from hashlib import sha256
+
+from django.conf import settings
+
+from games import time
+from games.models import DeviceLink, User
+
+
+def digest_of(code: str) -> str:
+    return sha256(code.encode()).hexdigest()
+
+
+def may_link(user: User) -> bool:
+    """Whether a link may sign in as this account. It is no way around a closed door."""
+    return settings.PASSWORDS and user.is_active and not (user.is_staff or user.is_superuser)
+
+
+def live_link(code: str) -> DeviceLink | None:
+    """The link with this code, unless it is used, has expired, or its account has ended it."""
+    links = DeviceLink.objects.filter(digest=digest_of(code), expires_at__gt=time.now())
+    link = links.select_related("player__user").first()
+    user = link.player.user if link else None
+    if link and user and not (may_link(user) and user.get_session_auth_hash() == link.auth_hash):
+        return None
+    return link

@@ -1,0 +1,81 @@
+"""Making and using the links that carry a player to another browser."""
+
+import secrets
+from datetime import timedelta
+from hashlib import shake_256
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from games import time
+from games.models import DeviceLink, Identity, Player, User
+from games.queries.device_links import digest_of, live_link, may_link
+from games.rules import Refusal
+from games.services import adoption, players
+from games.services.transactions import lock_all, queued_transaction
+
+LIFETIME = timedelta(minutes=10)
+
+
+class NoLinksForAccount(Refusal):
+    sentence = "This account cannot be carried by a link. Sign in on the other device instead."
+
+
+class DeadLink(Refusal):
+    sentence = "That link does not work. Each works once, for ten minutes, so make a new one."
+
+
+class Arrival(NamedTuple):
+    """What a used link leaves to do in the browser."""
+
+    user: User | None = None  # to sign in as
+    cookie: str = ""  # to keep, as the same guest
+    adopted: adoption.Adoption = adoption.Adoption()
+
+
+@queued_transaction()
+def make(who: Identity, cookie: str) -> str:
+    """Makes a link for an account, or for the guest with this cookie, and returns its code."""
+    player, code = players.lock(who), secrets.token_urlsafe(16)
+    link = DeviceLink(digest=digest_of(code), player=player, expires_at=time.now() + LIFETIME)
+    if player.user is None:
+        link.masked_cookie = _masked(cookie.encode(), code).hex()
+    elif may_link(player.user):
+        link.auth_hash = player.user.get_session_auth_hash()
+    else:
+        raise NoLinksForAccount
+    link.save(force_insert=True)
+    return code
+
+
+@queued_transaction()
+def use(code: str, here: Identity) -> Arrival:
+    """Uses a link up, in a browser that is `here`. Guests' games move as at a sign-in."""
+    if (link := live_link(code)) is None:
+        raise DeadLink
+    owner = link.player
+    lock_all(User.objects.filter(pk__in=[owner.user_id or 0, here.user_id or 0]))
+    lock_all(Player.objects.filter(Q(pk=owner.pk) | Q(**here.lookup())))
+    if not live_link(code):  # another browser came first
+        raise DeadLink
+    link.delete()
+    if owner.user:
+        return Arrival(user=owner.user)
+    if here.user_id:
+        account = User.objects.get(pk=here.user_id)
+        return Arrival(adopted=adoption.adopt(account, owner.guest_key or ""))
+    cookie = _masked(bytes.fromhex(link.masked_cookie), code).decode()
+    return Arrival(cookie=cookie, adopted=adoption.merge(here.guest_key, into=owner))
+
+
+def delete_expired() -> None:
+    DeviceLink.objects.filter(expires_at__lte=time.now()).delete()
+
+
+def _masked(secret: bytes, code: str) -> bytes:
+    """Masks a secret with a pad that follows from the code, or takes that mask off again.
+
+    Each code masks one secret and is never stored, so the database alone gives no cookie away.
+    """
+    pad = shake_256(code.encode()).digest(len(secret))
+    return bytes(a ^ b for a, b in zip(secret, pad, strict=True))
