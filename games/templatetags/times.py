@@ -1,6 +1,6 @@
 """Times, in the visitor's zone."""
 
-from datetime import datetime
+from datetime import datetime, time
 
 from django import template
 from django.utils import timezone
@@ -26,3 +26,8 @@ def moment(when: datetime, form: str) -> SafeString:
 def zoned(when: datetime, form: str = "H:i") -> SafeString:
     """Writes a time as `moment` does, followed by "UTC" or "your time"."""
     return format_html("{} {}", moment(when, form), "UTC" if zone_name() == "UTC" else "your time")
+
+
+@register.simple_tag
+def hours() -> list[time]:
+    return [time(hour) for hour in range(24)]

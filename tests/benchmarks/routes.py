@@ -81,6 +81,7 @@ def subjects(ids):
         Subject("/practice/sets/", {"uuid": ids["set"], "number": 1}),
         Subject("/daily/", day),
         Subject("/daily/", day, "club", query=club),
+        Subject("/daily/reminder", {}, query="?hour=8"),
         Subject("/tables/", month),
         Subject("/tables/", month, "club", query=club),
         Subject("/clubs/join/", {"code": ids["invite"]}, reader="stranger"),

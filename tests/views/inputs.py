@@ -130,6 +130,7 @@ ROUTES = [
     get("/friends/", page=SHOWN),
     get("/daily/", board=BAD_FILTER, page=BAD_FILTER),
     get("/daily/{day}/board.json", page=BAD_FILTER),
+    get("/daily/reminder.ics", good={"hour": 7}, hour=gives(400)),
     get("/tables/2026-12/", page=BAD_FILTER),
     get("/tables/2026-W52/table.json", page=BAD_FILTER),
     # Friends
