@@ -3,7 +3,9 @@
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.shortcuts import resolve_url
+from django.utils.html import format_html
 
 from games.addresses import Addresses
 from games.solver import Position
@@ -29,3 +31,10 @@ def menu_link(context: template.Context, to: str, **fields: object) -> str:
 @register.simple_tag(takes_context=True)
 def analysis_link(context: template.Context, position: Position) -> str:
     return Addresses(token=context.get("link_token") or "").analysis(position)
+
+
+@register.inclusion_tag("parts/contact.html")
+def contact() -> dict[str, str]:
+    """Says how to reach the site's admin, if YACHT_CONTACT does."""
+    shown = settings.CONTACT.removeprefix("mailto:")
+    return {"link": format_html('<a href="{}">{}</a>', settings.CONTACT, shown) if shown else ""}

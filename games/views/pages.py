@@ -1,4 +1,4 @@
-"""The pages that are the same for everyone: the rules, the icon and the manifest."""
+"""The pages that are the same for everyone: the rules, About, the icon and the manifest."""
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -30,6 +30,21 @@ def rules(request: HttpRequest) -> HttpResponse:
         "turns_over": daily.next_opens_at(time.now()),
     }
     return render(request, "rules.html", context)
+
+
+@require_safe
+def about(request: HttpRequest) -> HttpResponse:
+    return render(request, "about.html")
+
+
+@require_safe
+def robots(request: HttpRequest) -> HttpResponse:
+    """Asks crawlers to leave the costly and endless pages alone.
+
+    Links that people send stay open, so that a preview can be made and their noindex be read.
+    """
+    closed = ("accounts/", "admin/", "analyse", "continue/", "games/", "history/", "practice/")
+    return render(request, "robots.txt", {"closed": closed}, content_type="text/plain")
 
 
 @require_safe
