@@ -14,6 +14,7 @@ run: .venv/.site
 dev: export YACHT_DEBUG := 1
 dev: export YACHT_DATA_DIR := $(CURDIR)/.dev-data
 dev: export DATABASE_URL :=
+dev: export DATABASE_URL_FILE :=
 dev: export YACHT_URL :=
 dev: .venv/.site
 	$(BIN)/yacht migrate --verbosity 0

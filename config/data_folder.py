@@ -1,5 +1,6 @@
 """The folder where a site keeps its database, secret key and prepared static files."""
 
+import os
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -20,6 +21,13 @@ def prepare(folder: Path) -> Path:
             f"Cannot write to the data folder {folder} ({error.strerror}): "
             "set YACHT_DATA_DIR to a folder that you can write to."
         ) from None
+    needs = {DATABASE_FILE: os.R_OK | os.W_OK, KEY_FILE: os.R_OK, "static": os.R_OK | os.W_OK}
+    for path, access in ((folder / name, access) for name, access in needs.items()):
+        if path.exists() and not os.access(path, access):
+            raise ImproperlyConfigured(
+                f"Cannot use {path}: give the data folder and all that is in it to the user "
+                f"that runs the site, whose id is {os.getuid()}."
+            )
     return folder
 
 

@@ -7,12 +7,14 @@ from contextlib import suppress
 from email.policy import default as email_policy
 from importlib.util import find_spec
 from ipaddress import IPv4Address, IPv6Address
+from pathlib import Path
 from typing import Any
 from urllib.parse import SplitResult
 
 import environ
 import idna
-from django.core.exceptions import ImproperlyConfigured
+from django.core.exceptions import ImproperlyConfigured, ValidationError
+from django.core.validators import validate_email
 
 _env = environ.Env()
 
@@ -20,11 +22,22 @@ _STARTTLS_PORTS = (25, 587, 2525)
 
 
 def text(name: str) -> str:
-    """Returns the variable's value, stripped.
+    """Returns the variable's value, or the text of the file that its _FILE names, stripped.
 
     It avoids django-environ, which takes a leading $ for another variable's name.
     """
-    return os.environ.get(name, "").strip()
+    value, file = (os.environ.get(each, "").strip() for each in (name, f"{name}_FILE"))
+    if not file:
+        return value
+    if value:
+        raise ImproperlyConfigured(f"Set {name} or {name}_FILE, but not both.")
+    try:
+        value = Path(file).read_text("utf-8").strip()
+    except (OSError, UnicodeDecodeError) as error:
+        raise ImproperlyConfigured(f"{name}_FILE cannot be read: {error}.") from None
+    if not value:
+        raise ImproperlyConfigured(f"{name}_FILE names an empty file, {file}.")
+    return value
 
 
 def flag(name: str) -> bool:
@@ -126,6 +139,23 @@ def sender(name: str) -> str:
     raise ImproperlyConfigured(
         f"{name} must look like yacht@example.org or Yacht <yacht@example.org>, not {value!r}."
     )
+
+
+def contact(name: str) -> str:
+    """Returns the variable's email or web address, as a link's target."""
+    value = text(name).removeprefix("mailto:")
+    if not value or _is_web_address(value):
+        return value
+    with suppress(ValidationError):
+        validate_email(value)
+        return f"mailto:{value}"
+    raise ImproperlyConfigured(
+        f"{name} must look like host@example.org or https://example.org/contact, not {value!r}."
+    )
+
+
+def _is_web_address(value: str) -> bool:
+    return bool(re.fullmatch(r"https?://[^\s/?#]+\S*", value, re.IGNORECASE))
 
 
 def _parsed(

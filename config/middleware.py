@@ -2,18 +2,22 @@
 
 import logging
 from collections.abc import Callable
+from time import perf_counter
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.utils.encoding import escape_uri_path
 
 from config import bodies
+from games import security_log
 from games.models import Player
 from games.views.errors import problem
 
 logger = logging.getLogger(__name__)
+_access_log = logging.getLogger("yacht.access")
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -22,6 +26,26 @@ CONTENT_SECURITY_POLICY = (
     "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
+_FOR_SEARCH_ENGINES = ("home", "rules", "about", "daily")  # by route; a new one stays out
+
+
+def log_requests(get_response: Handler) -> Handler:
+    """Logs each refusal past a limit and, with YACHT_ACCESS_LOG, every request."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        started = perf_counter()
+        response = get_response(request)
+        status = response.status_code
+        if status in (413, 429):
+            route = request.resolver_match.route if request.resolver_match else ""
+            security_log.note(f"Refused past a limit ({status} at /{route})", request)
+        if _access_log.isEnabledFor(logging.INFO):
+            client, path = security_log.address_of(request), escape_uri_path(request.path)
+            taken = 1000 * (perf_counter() - started)
+            _access_log.info("%s %s %s %d %.0f ms", client, request.method, path, status, taken)
+        return response
+
+    return middleware
 
 
 def health_check(get_response: Handler) -> Handler:
@@ -54,7 +78,11 @@ def explain_misconfiguration(get_response: Handler) -> Handler:
                 "set YACHT_URL to it, with its http:// or https://.",
                 request.headers.get("Host"),
             )
-            return plain("This site does not answer to that address: see YACHT_URL.", status=400)
+            sentence = (
+                "This site does not answer to that address. If you host it, set YACHT_URL to the "
+                "address in the browser, such as http://my-server:8000, and restart it."
+            )
+            return plain(sentence, status=400)
         if settings.SECURE_SSL_REDIRECT and not request.is_secure():
             logger.warning(
                 "YACHT_URL is https, but a request did not look it and was redirected. Behind a "
@@ -71,6 +99,8 @@ def protective_headers(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.setdefault("Cache-Control", "private, no-store")
+        if not (request.resolver_match and request.resolver_match.view_name in _FOR_SEARCH_ENGINES):
+            response["X-Robots-Tag"] = "noindex"
         # Django's debug pages need their inline styles.
         if not (settings.DEBUG and response.status_code >= 400):
             response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY

@@ -1,5 +1,6 @@
 """gunicorn, as this site runs it."""
 
+import logging
 import selectors
 import socket
 import sys
@@ -108,6 +109,8 @@ class Server(BaseApplication):
         """
 
         def begin(worker: PatientWorker) -> None:
+            # Its own errors name a request's address, so they too go through the site's formatter.
+            logging.getLogger("gunicorn.error").handlers = logging.root.handlers
             if worker.age == 1:
                 when_ready()
             Thread(target=in_background, daemon=True).start()

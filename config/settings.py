@@ -64,7 +64,10 @@ if _database["ENGINE"].endswith("sqlite3"):
     # WAL, IMMEDIATE and a timeout together rule out "database is locked".
     # FULL puts a move on disk before it is answered, which on macOS takes fullfsync too.
     _options = {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON; "
+            "PRAGMA temp_store=MEMORY"  # a large sort would otherwise need /tmp
+        ),
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
     }
@@ -118,6 +121,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "config.middleware.log_requests",
     "config.middleware.health_check",
     "config.mounting.under_its_path",
     "config.middleware.explain_misconfiguration",
@@ -167,6 +171,7 @@ USE_I18N = False
 
 # Accounts
 
+CONTACT = environment.contact("YACHT_CONTACT")
 SIGNUPS = environment.choice("YACHT_SIGNUPS", "open", "invite", "closed")
 PASSWORDS = True
 AUTH_USER_MODEL = "games.User"
@@ -212,11 +217,17 @@ DEFAULT_FROM_EMAIL = environment.sender("YACHT_FROM_EMAIL") or (
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {
+        "plain": {
+            "class": "config.logs.Formatter",
+            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
+        }
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},  # a refused move is no news
+        "yacht.access": {"level": "INFO" if environment.flag("YACHT_ACCESS_LOG") else "WARNING"},
     },
 }

@@ -13,7 +13,7 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext_lazy
 
-from games import names
+from games import names, security_log
 from games.addresses import absolute
 from games.forms.accounts import MailFailed
 from games.models import User
@@ -69,7 +69,14 @@ class AccountAdapter(DefaultAccountAdapter):
         key = f"account:{user.pk}:{user.password}" if user else f"name:{names.loose_spelling(name)}"
         on_one_host = copy(request)  # allauth keeps a count for each host
         on_one_host.META = request.META | {"HTTP_HOST": "localhost"}
-        super().pre_authenticate(on_one_host, username=key)
+        try:
+            super().pre_authenticate(on_one_host, username=key)
+        except ValidationError:
+            security_log.note("Locked sign-in", request)
+            raise
+
+    def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
+        security_log.note("Failed sign-in", request)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         """Returns the link for a reset email, on the site's public address.

@@ -15,8 +15,7 @@ def without_site_settings(environment):
     return {
         name: value
         for name, value in environment.items()
-        if not name.startswith(("YACHT_", "DJANGO_", "PG"))
-        and name not in ("DATABASE_URL", "EMAIL_URL")
+        if not name.startswith(("YACHT_", "DJANGO_", "PG", "DATABASE_URL", "EMAIL_URL"))
     }
 
 

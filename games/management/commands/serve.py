@@ -1,5 +1,6 @@
 import gc
 import socket
+import tempfile
 from argparse import ArgumentParser
 from ipaddress import ip_address
 from typing import Any
@@ -28,6 +29,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, bind: str, **options: Any) -> None:
         reserved = _listen(bind)  # so that a port in use is reported before anything else
+        tempfile.tempdir = str(settings.DATA_DIR)  # the one folder that the site needs to write
         try:
             preparation.migrate()
             has_chores = preparation.has_chores()
