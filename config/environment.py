@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from ipaddress import IPv4Address, IPv6Address
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult
+from urllib.parse import SplitResult, urlsplit
 
 import environ
 import idna
@@ -19,6 +19,7 @@ from django.core.validators import validate_email
 _env = environ.Env()
 
 _STARTTLS_PORTS = (25, 587, 2525)
+_OIDC_NEEDS = ("YACHT_OIDC_URL", "YACHT_OIDC_CLIENT_ID", "YACHT_OIDC_CLIENT_SECRET")
 
 
 def text(name: str) -> str:
@@ -152,6 +153,36 @@ def contact(name: str) -> str:
     raise ImproperlyConfigured(
         f"{name} must look like host@example.org or https://example.org/contact, not {value!r}."
     )
+
+
+def single_sign_on() -> dict[str, Any]:
+    """Returns the OpenID Connect provider as allauth takes it, or nothing if none is set."""
+    values = {name: text(name) for name in _OIDC_NEEDS}
+    label = text("YACHT_OIDC_NAME")
+    if not (label or any(values.values())):
+        return {}
+    if missing := [name for name, value in values.items() if not value]:
+        raise ImproperlyConfigured(f"Single sign-on also needs {' and '.join(missing)}.")
+    issuer, client, secret = values.values()
+    if not _is_web_address(issuer):
+        raise ImproperlyConfigured(
+            f"YACHT_OIDC_URL must be the issuer, such as https://id.example.org, not {issuer!r}."
+        )
+    if not all(map(find_spec, ("cryptography", "jwt", "oauthlib", "requests"))):
+        raise ImproperlyConfigured(
+            'YACHT_OIDC_URL needs an extra: in a clone, pip install ".[oidc]".'
+        )
+    return {
+        "provider_id": "sso",
+        "name": label or urlsplit(issuer).netloc,
+        "client_id": client,
+        "secret": secret,
+        "settings": {
+            "server_url": issuer.rstrip("/"),
+            "scope": ["openid", "profile"],  # with no email, since none is ever used
+            "oauth_pkce_enabled": True,
+        },
+    }
 
 
 def _is_web_address(value: str) -> bool:

@@ -25,10 +25,11 @@ class Lane(StrEnum):
     FORMS = "forms"  # apart from pages, since they wait for the write lock, hashes and mail
     PAGES = "pages"
     HEALTH = "health"
+    PROVIDER = "provider"  # whatever waits for single sign-on's provider
 
 
 # Each thread keeps a connection to the database. Two of the pages' may be taken by downloads.
-THREADS_BY_LANE = {Lane.MOVES: 4, Lane.FORMS: 2, Lane.PAGES: 3, Lane.HEALTH: 1}
+THREADS_BY_LANE = {Lane.MOVES: 4, Lane.FORMS: 2, Lane.PAGES: 3, Lane.HEALTH: 1, Lane.PROVIDER: 2}
 
 
 def lane_for(opening: bytes) -> Lane:
@@ -38,6 +39,8 @@ def lane_for(opening: bytes) -> Lane:
     path = address.removeprefix(settings.FORCE_SCRIPT_NAME or "")
     if "/healthz" in (address, path):
         return Lane.HEALTH
+    if settings.SINGLE_SIGN_ON and path.startswith("/accounts/oidc/"):
+        return Lane.PROVIDER
     if method != "POST":
         return Lane.PAGES
     with suppress(Resolver404):

@@ -5,6 +5,7 @@ from typing import Any
 
 import django_stubs_ext
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 from config import data_folder, environment
 
@@ -144,6 +145,7 @@ MIDDLEWARE = [
     "games.visitors.remember_guests",
     "games.visitors.renew_sign_ins",
     "games.zones.use_the_visitors_zone",
+    "games.views.passwords.CloseWhenOff",
     "games.views.races.AnswerLostRaces",
 ]
 ROOT_URLCONF = "config.urls"
@@ -162,6 +164,7 @@ TEMPLATES = [
                 "games.visitors.link_tokens",
                 "games.views.friends.menu_mark",
                 "games.themes.chosen_theme",
+                "games.views.passwords.ways_in",
             ]
         },
     }
@@ -173,7 +176,6 @@ USE_I18N = False
 
 CONTACT = environment.contact("YACHT_CONTACT")
 SIGNUPS = environment.choice("YACHT_SIGNUPS", "open", "invite", "closed")
-PASSWORDS = True
 AUTH_USER_MODEL = "games.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
@@ -204,6 +206,17 @@ ACCOUNT_RATE_LIMITS = {
     "make_link": "30/10m/ip",
     "login_failed": f"100/{LOCK_MINUTES}m/ip,5/{LOCK_MINUTES}m/key",
 }
+
+_provider = environment.single_sign_on()
+SINGLE_SIGN_ON = _provider.get("name", "")  # on its button
+if _provider:
+    INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
+    SOCIALACCOUNT_ADAPTER = "games.oidc.Adapter"
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APP": _provider}}
+    SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
+PASSWORDS = environment.choice("YACHT_PASSWORDS", "on", "off") == "on"
+if not (PASSWORDS or _provider):
+    raise ImproperlyConfigured("YACHT_PASSWORDS=off leaves no way in without YACHT_OIDC_URL.")
 
 _email = environment.email("EMAIL_URL")
 globals().update(_email)

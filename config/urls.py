@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import admin
 from django.urls import include, path
 
@@ -6,6 +7,9 @@ urlpatterns = [
     path("accounts/", include("allauth.account.urls")),
     path("admin/", admin.site.urls),
 ]
+
+if settings.SINGLE_SIGN_ON:
+    urlpatterns.append(path("accounts/", include("games.views.single_sign_on")))
 
 handler400 = "games.views.errors.bad_request"
 handler403 = "games.views.errors.forbidden"

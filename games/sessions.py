@@ -3,13 +3,17 @@
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
+from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
 from games import sql
 from games.models import User
+
+PROOF_SECONDS = 600
 
 
 class SessionStore(db.SessionStore):
@@ -24,6 +28,18 @@ class SessionStore(db.SessionStore):
 
 
 class Backend(ModelBackend):
+    def authenticate(self, *args: Any, **credentials: Any) -> User | None:
+        return super().authenticate(*args, **credentials) if settings.PASSWORDS else None
+
     def get_user(self, user_id: int) -> User | None:
         user = sql.get(User, "WHERE id = %s", [user_id])
         return user if user and self.user_can_authenticate(user) else None
+
+
+def note_proof(session: SessionBase) -> None:
+    """Notes that this browser's player has just signed in at the provider."""
+    session["proved_at"] = timezone.now().timestamp()
+
+
+def has_fresh_proof(session: SessionBase) -> bool:
+    return bool(timezone.now().timestamp() - session.get("proved_at", 0) < PROOF_SECONDS)

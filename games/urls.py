@@ -111,6 +111,7 @@ urlpatterns = [
     path("accounts/logout/everywhere/", accounts.sign_out_everywhere, name="account_logout_all"),
     path("accounts/name/", accounts.rename, name="account_name"),
     path("accounts/signup/", accounts.SignupView.as_view(), name="account_signup"),
+    path("accounts/password/set/", accounts.set_password, name="account_set_password"),
     # These two take the place of allauth's, which cannot work without a mail server.
     path("accounts/email/", accounts.email),
     path("accounts/password/reset/", accounts.reset_password, name="account_reset_password"),

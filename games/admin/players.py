@@ -1,8 +1,10 @@
 """The admin's pages for players and their accounts."""
 
+from importlib import import_module
 from typing import Any, TypedDict, cast
 
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.contrib.auth.forms import AdminPasswordChangeForm
@@ -19,6 +21,10 @@ from games.services import accounts, players, removals
 from games.solver.foresight import WINDOW
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
+for _model in apps.get_models():  # and single sign-on keeps nothing in allauth's tables
+    if _model._meta.app_label == "socialaccount":
+        import_module("allauth.socialaccount.admin")
+        admin.site.unregister(_model)
 
 
 class PlayerContext(TypedDict):

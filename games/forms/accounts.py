@@ -9,11 +9,14 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
 
 from games import names
 from games.addresses import TOKEN, Addresses
 from games.models import User
 from games.models.player import fold
+from games.queries.signups import uses_password
+from games.sessions import has_fresh_proof
 
 
 class MailFailed(Exception):
@@ -55,7 +58,10 @@ class ResetPasswordForm(allauth_forms.ResetPasswordForm):
 
 
 class PasswordCheck(forms.Form):
-    """Asks a signed-in user for their password, before a change to their account."""
+    """Asks a signed-in user for their password, before a change to their account.
+
+    An account that uses none must have just signed in at the provider instead.
+    """
 
     password = forms.CharField(
         strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
@@ -63,7 +69,14 @@ class PasswordCheck(forms.Form):
 
     def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
         super().__init__(request.POST if request.method == "POST" else None, **kwargs)
-        self.request = request
+        self.request, self.needs_sign_in = request, False
+        if not uses_password(cast(User, request.user)):
+            del self.fields["password"]
+            self.needs_sign_in = not has_fresh_proof(request.session)
+
+    def clean(self) -> None:
+        if self.needs_sign_in:
+            raise forms.ValidationError(_("Nothing was changed."))
 
     def clean_password(self) -> None:
         """Checks the password through allauth, so that a wrong guess counts as a failed sign-in."""
@@ -76,6 +89,19 @@ class PasswordCheck(forms.Form):
 class EmailForm(PasswordCheck):
     email = forms.EmailField(required=False, max_length=254, help_text="Leave empty to remove it.")
     field_order = ["email", "password"]
+
+
+class NewcomerForm(forms.Form):
+    """Asks a newcomer by single sign-on for a name. The service checks it."""
+
+    username = forms.CharField(
+        label=_("Username"),
+        help_text=_("Shown on the Daily boards, unless you opt out."),
+        widget=forms.TextInput({"autocomplete": "username", "dir": "auto"}),
+    )
+
+    def clean_username(self) -> str:
+        return names.tidy(self.cleaned_data["username"])
 
 
 class NameForm(PasswordCheck):

@@ -10,6 +10,7 @@ from games.models.player import Player, User
 from games.models.practice import Exercise, PracticeSet, Repeat
 from games.models.review import Mistake, Review
 from games.models.share import Share
+from games.models.sign_on import SignOn
 from games.models.totals import PeriodTotal
 
 __all__ = [
@@ -35,6 +36,7 @@ __all__ = [
     "Review",
     "SetAside",
     "Share",
+    "SignOn",
     "Standing",
     "Unweighed",
     "User",

@@ -5,7 +5,8 @@ from datetime import timedelta
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 
-from games.models import User
+from games.models import SignOn, User
+from games.queries.signups import signed_on_as
 from games.rules import Refusal
 from games.services.transactions import lock_again, lock_all, queued_transaction
 from games.sessions import SessionStore
@@ -16,10 +17,40 @@ class NameRefused(Refusal):
     sentence = "{reason}"
 
 
+class SomeoneElses(Refusal):
+    sentence = "That sign-in belongs to another account, so nothing was changed."
+
+
 @queued_transaction()
 def create(user: User) -> None:
     _claim(user.username, None)
     user.save()
+
+
+@queued_transaction()
+def create_signed_on(name: str, issuer: str, subject: str) -> User:
+    """Makes an account with no password for someone whom the provider vouches for.
+
+    If they have made one meanwhile, it returns that.
+    """
+    _take_turn()
+    if known := signed_on_as(issuer, subject):
+        return known
+    user = User(username=name)
+    user.set_unusable_password()
+    create(user)
+    SignOn.objects.create(user=user, issuer=issuer, subject=subject)
+    return user
+
+
+@queued_transaction()
+def connect(user: User, issuer: str, subject: str) -> None:
+    """Lets the account sign in as this person at the provider, and as nobody else."""
+    _take_turn()
+    lock_again(user)
+    if signed_on_as(issuer, subject) not in (None, user):
+        raise SomeoneElses
+    SignOn.objects.update_or_create(user=user, defaults={"issuer": issuer, "subject": subject})
 
 
 @queued_transaction()
@@ -66,11 +97,13 @@ def renew_sign_in(session: SessionStore) -> bool:
     return False
 
 
-def _claim(name: str, own: User | None) -> None:
-    """Raises NameRefused unless the name is free, and keeps it so until the transaction ends.
-
-    No constraint can tell lookalikes apart, so claims take turns on one row that all share.
-    """
+def _take_turn() -> None:
+    """Locks the one row that all claims share, since no constraint can tell lookalikes apart."""
     lock_all(ContentType.objects.filter(app_label="games", model="user"))
+
+
+def _claim(name: str, own: User | None) -> None:
+    """Raises NameRefused unless the name is free, and keeps it so until the transaction ends."""
+    _take_turn()
     if reason := User.objects.why_refused(name, own):
         raise NameRefused(reason=reason)

@@ -18,6 +18,7 @@ from games.queries.daily import has_opted_out, own_removals
 from games.queries.device_links import may_link
 from games.queries.games import games_of
 from games.queries.listing import why_unlisted
+from games.queries.signups import is_connected, uses_password
 from games.services import accounts, players
 
 _STILL_HIDDEN = "Your choice is saved, but an admin has hidden you from the boards."
@@ -27,10 +28,14 @@ def _user(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
+def signup_closed(request: HttpRequest, next_path: str) -> HttpResponse:
+    context = {"takes_invites": settings.SIGNUPS == "invite", "next": next_path}
+    return render(request, "account/signup_closed.html", context, status=403)
+
+
 class SignupView(allauth_views.SignupView):
     def closed(self) -> HttpResponse:
-        context = {"takes_invites": settings.SIGNUPS == "invite", "next": self.get_next_url() or ""}
-        return render(self.request, "account/signup_closed.html", context, status=403)
+        return signup_closed(self.request, self.get_next_url() or "")
 
     def form_valid(self, form: Any) -> HttpResponse:
         try:
@@ -47,6 +52,8 @@ def overview(request: HttpRequest) -> HttpResponse:
     context = {
         "listed": not has_opted_out(who),
         "removals": own_removals(who),
+        "uses_password": uses_password(_user(request)),
+        "is_connected": bool(settings.SINGLE_SIGN_ON) and is_connected(_user(request)),
         "may_link": may_link(_user(request)),
         "can_send_email": settings.CAN_SEND_EMAIL,
     }
@@ -108,6 +115,14 @@ def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
     auth.logout(request)
     messages.success(request, _("You are signed out on every device."))
     return redirect("home")
+
+
+@login_required
+def set_password(request: HttpRequest) -> HttpResponse:
+    """Gives an account its first password, once it has signed in again."""
+    if (check := PasswordCheck(request)).needs_sign_in:
+        return render(request, "account/password_set.html", {"form": check})
+    return cast(HttpResponse, allauth_views.password_set(request))
 
 
 def reset_password(request: HttpRequest) -> HttpResponse:

@@ -20,7 +20,7 @@ logger = logging.getLogger(__name__)
 
 _READ_ONLY = "25006"  # PostgreSQL's code for a write to a database that takes none
 
-_WAYS_IN = ("account_login", "account_signup", "admin:login")
+_WAYS_IN = ("account_login", "account_signup", "account_oidc", "admin:login")
 _TITLES = {
     400: "That request made no sense",
     403: "Not allowed",
@@ -32,9 +32,11 @@ _TITLES = {
 }
 
 
+_TOO_MANY_SIGN_UPS = "There have been too many sign-ups from your address. Try again in an hour."
 # By route. allauth's limits are by the minute, apart from the one on sign-ups.
 _TOO_MANY = {
-    "account_signup": "There have been too many sign-ups from your address. Try again in an hour.",
+    "account_signup": _TOO_MANY_SIGN_UPS,
+    "account_newcomer": _TOO_MANY_SIGN_UPS,
     "account_login": "There have been too many sign-ins from your address. Try again in a minute.",
     "account_link": "Too many links were made from your address. Try again in ten minutes.",
     "account_reset_password": "Too many password resets were asked for. Try again in a minute.",

@@ -1,6 +1,7 @@
 """Which threads a request waits for."""
 
 import socket
+from importlib import import_module
 from threading import Event
 from types import SimpleNamespace
 from uuid import uuid4
@@ -21,9 +22,16 @@ OPENINGS = {
     "POST /a/route/added/later/ HTTP/1.1": Lane.FORMS,
     f"GET {GAME}roll/ HTTP/1.1": Lane.PAGES,
     "GET /stats/?next=/healthz HTTP/1.1": Lane.PAGES,
+    "GET /accounts/oidc/sso/login/callback/?code=1 HTTP/1.1": Lane.PROVIDER,
     "\xff\0": Lane.PAGES,
     "": Lane.PAGES,
 }
+
+
+@pytest.fixture(autouse=True)
+def with_a_provider(settings):
+    import_module(settings.ROOT_URLCONF)  # first, since the provider's routes need its apps
+    settings.SINGLE_SIGN_ON = "Family"
 
 
 @pytest.mark.parametrize("root", ["", "/yacht"])

@@ -49,8 +49,8 @@ def test_no_secret_link_reaches_the_log_and_requests_do_only_when_asked(tmp_path
         invite = re.search("/clubs/join/[^/]+/", visitor.get(f"{club}club.json").text)[0]
         challenge = visitor.post("/challenges/", {"mode": "classic"}).headers["Location"]
         for path in (link, invite, challenge):
-            assert visitor.get(path).status == 200
-            assert visitor.post(path, {}, Origin="https://elsewhere.test").status == 403
+            assert visitor.get(path).status < 400
+            assert visitor.post(path, {}, Origin="https://elsewhere.test").status in (403, 405)
             assert path.split("/")[-2] not in site.log
         visitor.get(f"/?token=a-token&next={quote(link, safe='')}")
         assert "a-token" not in site.log

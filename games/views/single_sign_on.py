@@ -1,0 +1,126 @@
+"""Single sign-on's pages and their routes, which exist only where it is set."""
+
+from allauth.account.utils import get_next_redirect_url
+from allauth.decorators import rate_limit
+from django.conf import settings
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import path, re_path, reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET, require_http_methods
+
+from games import oidc, sessions, time
+from games.addresses import Addresses
+from games.forms.accounts import NewcomerForm, PasswordCheck
+from games.models import User
+from games.queries.signups import is_connected, may_sign_up, signed_on_as, uses_password
+from games.rules import Refusal
+from games.services import accounts
+from games.views.accounts import signup_closed
+from games.views.errors import problem
+from games.views.signing_in import sign_in
+from games.visitors import account_of
+
+_NEWCOMER = "newcomer"  # in the session: the provider's answer, while they choose a name
+_NEWCOMER_SECONDS = 1800
+
+_page_or_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@_page_or_form
+@rate_limit(action="login")
+def begin(request: HttpRequest) -> HttpResponse:
+    """Sends the browser to the provider. An account that is connecting gives its password first."""
+    account, next_path = account_of(request), get_next_redirect_url(request)
+    if account and uses_password(account):
+        if not (form := PasswordCheck(request)).is_valid():
+            return render(request, "account/connect.html", {"form": form})
+    elif request.method != "POST":
+        return redirect("account")
+    try:
+        address = oidc.address_to_ask(request, next_path)
+    except Refusal as refusal:
+        return _failed(request, refusal, next_path)
+    # A page, since the browser would hold a redirect, and the provider's own, to our form-action.
+    return render(request, "account/leaving.html", {"address": address})
+
+
+@require_GET
+def come_back(request: HttpRequest, provider_id: str) -> HttpResponse:
+    try:
+        answer, account = oidc.answer_in(request), account_of(request)
+        if answer.asked_by != (account.pk if account else None):  # another tab signed in or out
+            raise oidc.NotSignedIn
+        if account:
+            return _prove_or_connect(request, account, answer)
+    except Refusal as refusal:
+        return _failed(request, refusal)
+    if user := signed_on_as(answer.issuer, answer.subject):
+        return _signed_on(request, user, answer)
+    request.session[_NEWCOMER] = [time.now().timestamp(), *answer]
+    return redirect("account_newcomer")
+
+
+def _prove_or_connect(request: HttpRequest, account: User, answer: oidc.Answer) -> HttpResponse:
+    if signed_on_as(answer.issuer, answer.subject) != account:
+        if is_connected(account) and not uses_password(account):  # so nothing has been proved
+            raise accounts.SomeoneElses
+        accounts.connect(account, answer.issuer, answer.subject)
+        sentence = _("You can now sign in with %(provider)s.")
+        messages.success(request, sentence % {"provider": settings.SINGLE_SIGN_ON})
+    sessions.note_proof(request.session)
+    return HttpResponseRedirect(answer.next_path or reverse("account"))
+
+
+@_page_or_form
+@rate_limit(action="signup")
+def choose_name(request: HttpRequest) -> HttpResponse:
+    answered_at, *fields = request.session.get(_NEWCOMER, [0])
+    if account_of(request):
+        return redirect("home")
+    if time.now().timestamp() - answered_at > _NEWCOMER_SECONDS:
+        return _failed(request, oidc.NotSignedIn())
+    answer = oidc.Answer(*fields)
+    if not may_sign_up(answer.next_path):
+        return signup_closed(request, answer.next_path)
+    data = request.POST if request.method == "POST" else None
+    form = NewcomerForm(data, initial={"username": answer.name})
+    if form.is_valid():
+        name = form.cleaned_data["username"]
+        try:
+            user = accounts.create_signed_on(name, answer.issuer, answer.subject)
+        except accounts.NameRefused as refusal:
+            form.add_error("username", str(refusal))
+        else:
+            del request.session[_NEWCOMER]
+            return _signed_on(request, user, answer)
+    context = {"form": form, "redirect_field_value": answer.next_path}
+    return render(request, "account/newcomer.html", context)
+
+
+def _signed_on(request: HttpRequest, user: User, answer: oidc.Answer) -> HttpResponse:
+    if not user.is_active:
+        return redirect("account_inactive")
+    sign_in(request, user, answer.next_path)
+    sessions.note_proof(request.session)
+    return HttpResponseRedirect(answer.next_path or reverse("home"))
+
+
+def _failed(request: HttpRequest, refusal: Refusal, next_path: str | None = None) -> HttpResponse:
+    status = 502 if isinstance(refusal, oidc.ProviderFailed) else 403
+    fields = {"next": next_path} if next_path else {}
+    again = Addresses().page("account" if account_of(request) else "account_login", **fields)
+    return problem(request, status, str(refusal), again)
+
+
+urlpatterns = [
+    path("signup/name/", choose_name, name="account_newcomer"),
+    # All under oidc/ has a lane of its own, so that a slow provider holds up nothing else.
+    path("oidc/", begin, name="account_oidc"),
+    re_path(
+        rf"^oidc/(?P<provider_id>{oidc.PROVIDER})/login/callback/$",
+        come_back,
+        name="openid_connect_callback",  # allauth looks for this one
+    ),
+]

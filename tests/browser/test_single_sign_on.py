@@ -1,0 +1,51 @@
+"""The whole round trip, between a real site and a real provider."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.table import PHONE, Table
+from tests.provider import running_provider
+from tests.site import Site
+
+
+@pytest.mark.parametrize("root", ["", "/yacht"])
+def test_an_invited_guest_signs_on_joins_and_later_deletes_the_account(
+    browser, tmp_path, monkeypatch, root
+):
+    def sign_on():
+        table["#provider"].press("Enter")
+        table["input[name=sub]"].fill("bob-7")
+        table["input[name=sub]"].press("Enter")
+
+    with running_provider(monkeypatch) as provider:
+        site = Site(tmp_path, YACHT_SIGNUPS="invite", YACHT_PASSWORDS="off", **provider.settings)
+        home = site.environment["YACHT_URL"] = f"http://localhost:{site.port}{root}"
+        with site, browser.new_context(viewport=PHONE) as context:
+            make_club = (
+                "from games.models import Identity; from games.services import clubs; "
+                "print(clubs.make(Identity(User.objects.create_user('Ann').pk), 'Kin')[0].invite)"
+            )
+            invite = site.run("shell", "-v0", "-c", make_club).stdout.strip()
+            table = Table(context.new_page()).go(f"{home}/?mode=classic")
+            table.press("#roll")
+
+            table.go(f"{home}/accounts/login/")
+            expect(table["[type=password]"]).to_have_count(0)
+            sign_on()
+            expect(table["h1"]).to_have_text("This site is private")
+
+            table.go(f"{home}/clubs/join/{invite}/")["main .primary"].press("Enter")
+            sign_on()
+            for name in ("ANN", " Bob "):
+                table["[name=username]"].fill(name)
+                with table.page.expect_navigation():
+                    table["[name=username]"].press("Enter")
+            expect(table[".toasts"]).to_contain_text("Your 1 game as a guest came with you.")
+            expect(table[".toasts"]).to_contain_text("You are in Kin.")
+
+            context.clear_cookies()
+            table.go(f"{home}/accounts/delete/")
+            sign_on()
+            table["main .danger"].press("Enter")
+            expect(table[".toasts"]).to_contain_text("Your account and all its games are deleted.")
+            assert [error for error in table.errors if "Content Security" in error] == []
