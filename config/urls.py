@@ -9,7 +9,9 @@ urlpatterns = [
 ]
 
 if settings.SINGLE_SIGN_ON:
-    urlpatterns.append(path("accounts/", include("games.views.single_sign_on")))
+    from games.views import single_sign_on  # only here, since it needs the extra
+
+    urlpatterns.append(path("accounts/", include(single_sign_on.urlpatterns)))
 
 handler400 = "games.views.errors.bad_request"
 handler403 = "games.views.errors.forbidden"
