@@ -54,7 +54,7 @@ def number(name: str, default: int, *, least: int = 0) -> int:
 
 def choice(name: str, *choices: str) -> str:
     """Returns the variable's value, which must be one of the choices. The first is the default."""
-    value = text(name).lower() or choices[0]
+    value = text(name).lower().replace("_", "-") or choices[0]
     if value not in choices:
         raise ImproperlyConfigured(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
     return value

@@ -10,10 +10,12 @@ from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.encoding import escape_uri_path
+from django.utils.translation import gettext as _
 
 from config import bodies
 from games import security_log
 from games.models import Player
+from games.presenters.words import thousands
 from games.views.errors import problem
 
 logger = logging.getLogger(__name__)
@@ -114,10 +116,13 @@ def refuse_absurd_requests(get_response: Handler) -> Handler:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > limit:
-            return problem(request, 413, f"That request is over this site's {limit:,} byte limit.")
+            sentence = _("That request is over this site's %(bytes)s byte limit.")
+            return problem(request, 413, sentence % {"bytes": thousands(limit)})
         # PostgreSQL cannot even search for a NUL. Forms refuse it in a body.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return problem(request, 400, "That address holds a NUL character, which is not text.")
+            return problem(
+                request, 400, _("That address holds a NUL character, which is not text.")
+            )
         if fault := bodies.fault_in(request):
             return problem(request, 400, fault)
         return get_response(request)

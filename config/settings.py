@@ -116,7 +116,7 @@ INSTALLED_APPS = [
     "config.apps.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
-    "django.contrib.humanize",  # for the translations of its ordinals
+    "django.contrib.humanize",  # for the filter that writes large numbers
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
@@ -129,6 +129,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",  # static files, above, are compressed beforehand
+    "games.languages.use_the_visitors_language",
     "config.middleware.protective_headers",
     "games.write_queue.queue_every_write",
     "django_htmx.middleware.HtmxMiddleware",
@@ -170,7 +171,16 @@ TEMPLATES = [
     }
 ]
 TIME_ZONE = "UTC"
-USE_I18N = False
+LANGUAGE_CODE = "en"  # of the source, and so of any message that a catalogue lacks
+LANGUAGES = [
+    ("en", "English"),
+    ("de", "Deutsch"),
+    ("es", "Español"),
+    ("pt-br", "Português"),
+    ("ko", "한국어"),
+]
+DEFAULT_LANGUAGE = environment.choice("YACHT_LANGUAGE", *dict(LANGUAGES))
+LANGUAGE_COOKIE_NAME = "yacht_language"
 
 # Accounts
 

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.http import HttpRequest
 from django.urls import reverse
+from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy
 
 from games import names, security_log
@@ -31,8 +32,9 @@ USERNAME_LENGTH = names.MAX_LENGTH
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "enter_current_password": gettext_lazy("That is not your current password."),
-        "too_many_login_attempts": (
-            f"Too many failed sign-ins. The lock lifts within {settings.LOCK_MINUTES} minutes."
+        "too_many_login_attempts": format_lazy(
+            gettext_lazy("Too many failed sign-ins. The lock lifts within {minutes} minutes."),
+            minutes=settings.LOCK_MINUTES,
         ),
     }
 

@@ -1,7 +1,12 @@
+from functools import partial
+
 from django.apps import AppConfig
 from django.core import checks
+from django.utils.translation import gettext
 
 from games.checks import check_settings, check_sql_models
+from games.conventions import dated
+from games.rules import speech
 
 
 class GamesConfig(AppConfig):
@@ -9,5 +14,6 @@ class GamesConfig(AppConfig):
     verbose_name = "Yacht Dice"
 
     def ready(self) -> None:
+        speech.install(gettext, partial(dated, form="j F Y"))
         checks.register(check_settings)
         checks.register(check_sql_models, checks.Tags.models)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import regex
 from confusable_homoglyphs.utils import path
+from django.utils.translation import gettext as _
 
 MAX_LENGTH = 30
 
@@ -30,13 +31,13 @@ def tidy(name: str) -> str:
 def fault_in(name: str) -> str | None:
     """Why a tidy name cannot be given to an account. Stored names are never checked again."""
     if len(name) > MAX_LENGTH:
-        return f"A username can have at most {MAX_LENGTH} characters."
+        return _("A username can have at most %(most)d characters.") % {"most": MAX_LENGTH}
     if foreign := _FOREIGN.search(name):
         shown = f"“{foreign[0]}”" if foreign[0].isprintable() else f"U+{ord(foreign[0]):04X}"
-        allowed = "letters, digits, spaces and ' - . , & ( ) _ @ +"
-        return f"A username cannot contain {shown}. Use {allowed}"
+        sentence = _("A username cannot contain %(sign)s. Use letters, digits, spaces and %(more)s")
+        return sentence % {"sign": shown, "more": "' - . , & ( ) _ @ +"}
     if not _LETTER_OR_DIGIT.search(_UNSEEN.sub("", name)):
-        return "A username needs a letter or a digit."
+        return _("A username needs a letter or a digit.")
     return None
 
 

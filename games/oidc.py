@@ -12,6 +12,7 @@ from allauth.socialaccount.adapter import DefaultSocialAccountAdapter, get_adapt
 from allauth.socialaccount.providers.openid_connect.views import callback
 from django.db import Error as DatabaseError
 from django.http import HttpRequest
+from django.utils.translation import gettext_noop
 
 from games.rules import Refusal
 
@@ -21,11 +22,11 @@ PROVIDER = "sso"
 
 
 class ProviderFailed(Refusal):
-    sentence = "The sign-in service is not working just now. Try again later."
+    sentence = gettext_noop("The sign-in service is not working just now. Try again later.")
 
 
 class NotSignedIn(Refusal):
-    sentence = "That sign-in was cancelled, refused or had expired. Try again."
+    sentence = gettext_noop("That sign-in was cancelled, refused or had expired. Try again.")
 
 
 class Answer(NamedTuple):

@@ -101,6 +101,7 @@ urlpatterns = [
     path("about/", pages.about, name="about"),
     path("robots.txt", pages.robots),
     path("theme/", preferences.theme, name="theme"),
+    path("language/", preferences.language, name="language"),
     path("favicon.ico", pages.favicon),
     path("manifest.webmanifest", pages.manifest, name="manifest"),
     path("accounts/", accounts.overview, name="account"),

@@ -28,7 +28,7 @@ class LoginForm(allauth_forms.LoginForm):
         super().__init__(*args, **kwargs)
         token = self.request.GET.get(TOKEN, "") if self.request else ""
         reset = Addresses(token=token).link(reverse("account_reset_password"))
-        link = format_html('<a href="{}">Forgot your password?</a>', reset)
+        link = format_html('<a href="{}">{}</a>', reset, _("Forgot your password?"))
         self.fields["password"].help_text = link
 
     def clean_login(self) -> str:
@@ -38,12 +38,14 @@ class LoginForm(allauth_forms.LoginForm):
 class SignupForm(allauth_forms.SignupForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"].help_text = "Shown on the Daily boards, unless you opt out."
-        self.fields["password1"].help_text = "At least 8 characters, and not a common one."
+        self.fields["username"].help_text = _("Shown on the Daily boards, unless you opt out.")
+        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
         if settings.CAN_SEND_EMAIL:
-            self.fields["email"].help_text = "Used only to reset a forgotten password."
+            self.fields["email"].help_text = _("Used only to reset a forgotten password.")
         else:
-            self.fields["email"].help_text = "This site sends no email: its admin resets passwords."
+            self.fields["email"].help_text = _(
+                "This site sends no email: its admin resets passwords."
+            )
 
 
 class ResetPasswordForm(allauth_forms.ResetPasswordForm):
@@ -64,7 +66,9 @@ class PasswordCheck(forms.Form):
     """
 
     password = forms.CharField(
-        strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"})
+        label=_("Password"),
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
     )
 
     def __init__(self, request: HttpRequest, **kwargs: Any) -> None:
@@ -83,11 +87,13 @@ class PasswordCheck(forms.Form):
         name, password = fold(self.request.user.get_username()), self.cleaned_data["password"]
         adapter = get_adapter(self.request)
         if not adapter.authenticate(self.request, username=name, password=password):
-            raise forms.ValidationError("That is not your password.")
+            raise forms.ValidationError(_("That is not your password."))
 
 
 class EmailForm(PasswordCheck):
-    email = forms.EmailField(required=False, max_length=254, help_text="Leave empty to remove it.")
+    email = forms.EmailField(
+        label=_("Email"), required=False, max_length=254, help_text=_("Leave empty to remove it.")
+    )
     field_order = ["email", "password"]
 
 
@@ -106,7 +112,7 @@ class NewcomerForm(forms.Form):
 
 class NameForm(PasswordCheck):
     username = forms.CharField(
-        label="New username",
+        label=_("New username"),
         widget=forms.TextInput({"autocomplete": "username", "dir": "auto"}),
     )
     field_order = ["username", "password"]

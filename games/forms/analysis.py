@@ -5,11 +5,13 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from games.forms.play import Malformed, keyword
 from games.presenters.analysis import ROLLS_LEFT, TAPPED, Setting
 from games.rules import CARDS, CLASSIC, Card, Category, Dice
 from games.rules.dice import DICE, FACES
+from games.rules.speech import phrase
 
 T = TypeVar("T")
 
@@ -17,7 +19,8 @@ _SEPARATORS = re.compile(r"[\s,;-]+")
 _FACES = {str(face): face for face in FACES}
 _KEYS = {category.key for card in CARDS.values() for category in card.categories}
 
-NO_DICE = "The field “dice” needs five faces from 1 to 6, like 33515."
+NO_DICE = phrase("The field “dice” needs five faces from 1 to 6, like 33515.")
+_NO_CARD = phrase(f"The field “card” must be {' or '.join(CARDS)}.")
 
 
 class Reading(NamedTuple):
@@ -42,7 +45,8 @@ def read_setting(data: QueryDict) -> Reading:
     if was_tapped:
         faces = tuple(_FACES.get(keyword(data, name), 0) for name in TAPPED)
         if not all(faces):
-            problems.append(f"The dice need five faces: tap one for die {faces.index(0) + 1}.")
+            sentence = _("The dice need five faces: tap one for die %(number)d.")
+            problems.append(sentence % {"number": faces.index(0) + 1})
         still_open = read(lambda: _ticked(card, data), ())
     else:
         faces = read(lambda: _dice(data) or _held(data), ())
@@ -54,14 +58,14 @@ def read_setting(data: QueryDict) -> Reading:
 
 def _card(data: QueryDict) -> Card:
     if (key := keyword(data, "card") or CLASSIC.key) not in CARDS:
-        raise Malformed(problem=f"The field “card” must be {' or '.join(CARDS)}.")
+        raise Malformed(problem=_(_NO_CARD))
     return CARDS[key]
 
 
 def _rolls_left(data: QueryDict) -> int:
     typed = keyword(data, "rolls_left") or str(max(ROLLS_LEFT))
     if typed not in map(str, ROLLS_LEFT):
-        raise Malformed(problem="The field “rolls_left” must be 0, 1 or 2.")
+        raise Malformed(problem=_("The field “rolls_left” must be 0, 1 or 2."))
     return int(typed)
 
 
@@ -74,11 +78,11 @@ def _faces(data: QueryDict, name: str, counts: tuple[int, ...], problem: str) ->
 
 
 def _dice(data: QueryDict) -> Dice:
-    return _faces(data, "dice", (0, len(DICE)), NO_DICE)
+    return _faces(data, "dice", (0, len(DICE)), _(NO_DICE))
 
 
 def _held(data: QueryDict) -> Dice:
-    problem = "The field “held” takes up to four faces from 1 to 6, like 335."
+    problem = _("The field “held” takes up to four faces from 1 to 6, like 335.")
     return _faces(data, "held", tuple(range(len(DICE))), problem)
 
 
@@ -91,8 +95,8 @@ def _typed_keys(data: QueryDict) -> set[str]:
 def _open(card: Card, keys: set[str]) -> tuple[Category, ...]:
     known = [category.key for category in card.categories]
     if not keys.issubset(known):
-        choices = ", ".join(known)
-        raise Malformed(problem=f"The field “open” takes a {card.name} category: {choices}.")
+        sentence = _("The field “open” takes a %(card)s category: %(choices)s.")
+        raise Malformed(problem=sentence % {"card": _(card.name), "choices": ", ".join(known)})
     return tuple(category for category in card.categories if category.key in keys)
 
 
@@ -104,4 +108,4 @@ def _ticked(card: Card, data: QueryDict) -> tuple[Category, ...]:
     elsewhere = _KEYS - {category.key for category in card.categories}
     if still_open := _open(card, _typed_keys(data) - elsewhere):
         return still_open
-    raise Malformed(problem="At least one category must be open. Tap those that are.")
+    raise Malformed(problem=_("At least one category must be open. Tap those that are."))

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from games.forms.play import Malformed, keyword
 
@@ -11,4 +12,5 @@ def parse_id(data: QueryDict, name: str) -> UUID | None:
     try:
         return UUID(keyword(data, name)) if keyword(data, name) else None
     except ValueError:
-        raise Malformed(problem=f"The field “{name}” does not hold an id.") from None
+        sentence = _("The field “%(name)s” does not hold an id.")
+        raise Malformed(problem=sentence % {"name": name}) from None

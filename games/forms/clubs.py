@@ -9,9 +9,11 @@ from django import forms
 from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext_lazy
 
 from games.forms.history import Stripped
 from games.models.clubs import ASIDE_REASON_LENGTH, CLUB_NAME_LENGTH
+from games.rules.speech import phrase
 
 # Controls, and the marks that would turn the rest of a shared line back to front.
 _UNPRINTED = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -26,7 +28,8 @@ class LineField(forms.CharField):
             "max_length": f"{noun} can have at most {max_length} characters.",
             "null_characters_not_allowed": f"{noun} cannot hold a NUL character.",
         }
-        super().__init__(max_length=max_length, error_messages=messages, **options)
+        translated = {code: gettext_lazy(phrase(each)) for code, each in messages.items()}
+        super().__init__(max_length=max_length, error_messages=translated, **options)
 
     def to_python(self, value: Any) -> str:
         line = " ".join(_UNPRINTED.sub("", value or "").split())
@@ -60,12 +63,14 @@ class ClubForm(forms.Form):
             values = (
                 (f"{player_ids[name]}:{name}" if player_ids else name, name) for name in names
             )
-            choices = [("", "Choose a member"), *values]
+            choices = [("", gettext_lazy("Choose a member")), *values]
             self.fields["member"].widget.choices = choices
 
 
 class NameForm(ClubForm):
-    name = LineField("A club's name", "Give the club a name.", CLUB_NAME_LENGTH, label="Club name")
+    name = LineField(
+        "A club's name", "Give the club a name.", CLUB_NAME_LENGTH, label=gettext_lazy("Club name")
+    )
 
 
 class RenewForm(ClubForm):
@@ -73,7 +78,9 @@ class RenewForm(ClubForm):
 
 
 class MemberForm(ClubForm):
-    member = LineField("A member's name", "Choose a member.", 170, widget=_LongSelect)
+    member = LineField(
+        "A member's name", "Choose a member.", 170, label=gettext_lazy("Member"), widget=_LongSelect
+    )
     player_id: int | None = None  # where the choice came as `id:name`
 
     def clean_member(self) -> str:
@@ -84,14 +91,20 @@ class MemberForm(ClubForm):
 
 class ResultForm(MemberForm):
     date = _DayField(
-        label="Day",
+        label=gettext_lazy("Day"),
         input_formats=["%Y-%m-%d"],
-        widget=forms.DateInput({"type": "date"}),
-        error_messages=dict.fromkeys(("required", "invalid"), "Give a date like 2026-12-25."),
+        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
+        error_messages=dict.fromkeys(
+            ("required", "invalid"), gettext_lazy("Give a date like 2026-12-25.")
+        ),
     )
 
 
 class SetAsideForm(ResultForm):
     reason = LineField(
-        "A reason", "Give a reason.", ASIDE_REASON_LENGTH, help_text="Every member will see it."
+        "A reason",
+        "Give a reason.",
+        ASIDE_REASON_LENGTH,
+        label=gettext_lazy("Reason"),
+        help_text=gettext_lazy("Every member will see it."),
     )

@@ -7,11 +7,13 @@ from uuid import UUID
 
 from django import forms
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from games import rules
 from games.models.game import NAME_LENGTH
 from games.rules import Action, Hold, Kind, Refusal
 from games.rules.dice import DICE
+from games.rules.speech import phrase
 
 
 class Malformed(Refusal):
@@ -24,24 +26,24 @@ def _whole_number(problem: str, **limits: Any) -> forms.IntegerField:
 
 
 _STEP = _whole_number(
-    "The move needs a step: the number of actions so far.", min_value=0, max_value=10**9
+    phrase("The move needs a step: the number of actions so far."), min_value=0, max_value=10**9
 )
 _DIE = _whole_number(rules.errors.UnknownDie.sentence)
 _DATE = forms.DateField(
     required=False,
     input_formats=["%Y-%m-%d"],
-    error_messages={"invalid": "That is not a date. Write one like 2026-12-25."},
+    error_messages={"invalid": phrase("That is not a date. Write one like 2026-12-25.")},
 )
 _NAME = forms.CharField(
     required=False,
     max_length=NAME_LENGTH,
     error_messages={
-        "max_length": f"A name can have at most {NAME_LENGTH} characters.",
-        "null_characters_not_allowed": "A name cannot hold a NUL character.",
+        "max_length": phrase(f"A name can have at most {NAME_LENGTH} characters."),
+        "null_characters_not_allowed": phrase("A name cannot hold a NUL character."),
     },
 )
 _GAME_ID = forms.UUIDField(
-    required=False, error_messages={"invalid": "The game to replace is not a game id."}
+    required=False, error_messages={"invalid": phrase("The game to replace is not a game id.")}
 )
 
 
@@ -49,7 +51,7 @@ def _clean(field: forms.Field, value: str | None) -> Any:
     try:
         return field.clean(value)
     except forms.ValidationError as error:
-        raise Malformed(problem=error.messages[0]) from None
+        raise Malformed(problem=_(error.messages[0])) from None
 
 
 def keyword(data: QueryDict, name: str) -> str:
@@ -85,7 +87,7 @@ def parse_mode(data: QueryDict) -> rules.Mode:
 def parse_day(mode: rules.Mode, data: QueryDict) -> date | None:
     day: date | None = _clean(_DATE, keyword(data, "date"))
     if day and not mode.dated:
-        raise Malformed(problem="Only the Daily has a date.")
+        raise Malformed(problem=_("Only the Daily has a date."))
     return day
 
 
@@ -94,7 +96,8 @@ def parse_names(mode: rules.Mode, data: QueryDict) -> list[str]:
         return []
     typed = [_clean(_NAME, " ".join(name.split())) for name in data.getlist("name")]
     if len(typed) > mode.seats:
-        raise Malformed(problem=f"{mode.name} takes {mode.seats} names.")
+        sentence = _("%(mode)s takes %(seats)d names.")
+        raise Malformed(problem=sentence % {"mode": _(mode.name), "seats": mode.seats})
     return typed
 
 

@@ -1,6 +1,7 @@
 """What the practice pages send."""
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from games import time
 from games.forms.play import Malformed, is_set, keyword, parse_action
@@ -33,7 +34,7 @@ def parse_tries(data: QueryDict) -> int | None:
     """Returns how many tries the page knew of, or None from a program that does not say."""
     typed = keyword(data, "tries")
     if typed and not (typed.isascii() and typed.isdigit() and len(typed) < 10):
-        raise Malformed(problem="The field “tries” must be a whole number.")
+        raise Malformed(problem=_("The field “tries” must be a whole number."))
     return int(typed) if typed else None
 
 
@@ -45,5 +46,7 @@ def parse_habit(data: QueryDict) -> str:
     """Returns the key of the habit to drill, or blank for a mix."""
     habit = keyword(data, "habit")
     if habit and habit not in HABITS:
-        raise Malformed(problem="There is no such habit. Choose one from the list, or take a mix.")
+        raise Malformed(
+            problem=_("There is no such habit. Choose one from the list, or take a mix.")
+        )
     return habit

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.http import QueryDict
+from django.utils.translation import gettext as _
 
 from games.forms.play import Malformed, keyword, parse_names
 from games.models import Game
@@ -50,6 +51,6 @@ def rearranged(data: QueryDict) -> Seating:
         names.append("")
     if seat := keyword(data, "remove"):
         if seat not in map(str, range(len(names))):
-            raise Malformed(problem="There is no such seat.")
+            raise Malformed(problem=_("There is no such seat."))
         del names[int(seat)]
     return Seating(seated(card_named(keyword(data, "card")), len(names)), names)

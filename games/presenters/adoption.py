@@ -1,10 +1,10 @@
 """What a player is told of their games as a guest, after signing in."""
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from games import time
+from games.conventions import dated
 from games.models import Game
 
 
@@ -18,7 +18,7 @@ def games_came(count: int) -> str:
 
 def which_stands(game: Game, *, is_guests: bool) -> str:
     """Says which of two attempts at one Daily or challenge counts."""
-    day = {"day": date_format(game.date or time.local_day(game.started_at), "j F")}
+    day = {"day": dated(game.date or time.local_day(game.started_at), "j F")}
     if game.date and is_guests:
         return _("You played the Daily of %(day)s twice. Your game as a guest stands.") % day
     if game.date:

@@ -9,6 +9,7 @@ from games.addresses import Addresses
 from games.presenters import words
 from games.rules import CARDS, CLASSIC, TRADITIONAL, Card, Category, Dice, Hold
 from games.rules.dice import DICE, FACES, ROLLS_PER_TURN
+from games.rules.speech import phrase
 from games.solver import Option, Position
 from games.solver.prospects import Endings, endings, turn_average
 from games.solver.tables import bit_of
@@ -85,10 +86,16 @@ def _example(question: str, card: Card, dice: Dice, rolls_left: int, *keys: str)
 
 
 EXAMPLES = [
-    _example("Take the full house, or break it up?", CLASSIC, (5, 5, 5, 2, 2), 2),
-    _example("Chase the straight, or keep the pair?", TRADITIONAL, (2, 3, 4, 6, 6), 2),
+    _example(phrase("Take the full house, or break it up?"), CLASSIC, (5, 5, 5, 2, 2), 2),
+    _example(phrase("Chase the straight, or keep the pair?"), TRADITIONAL, (2, 3, 4, 6, 6), 2),
     _example(
-        "Which category takes a bad roll?", CLASSIC, (2, 3, 3, 5, 6), 0, "ones", "yacht", "chance"
+        phrase("Which category takes a bad roll?"),
+        CLASSIC,
+        (2, 3, 3, 5, 6),
+        0,
+        "ones",
+        "yacht",
+        "chance",
     ),
 ]
 
@@ -143,8 +150,8 @@ def _line(position: Position, option: Option, addresses: Addresses) -> Line:
         hold=option.hold,
         is_best=not cost,
         gives_up=words.cost(cost),
-        this_turn=f"{turn_average(ends):.1f}",
-        to_come=f"{option.value:.1f}",
+        this_turn=words.tenths(turn_average(ends)),
+        to_come=words.tenths(option.value),
         endings=_ending_rows(ends),
         onward=_onward(position, option, addresses),
         is_commit=option.category is not None,
@@ -160,7 +167,9 @@ def _ending_rows(ends: Endings) -> SafeString:
     for category, (chance, scoring, _) in sorted(ends.items(), key=lambda each: -each[1].chance):
         zero = chance - scoring
         as_zero = words.how_often(zero) if zero > 1e-12 else "\N{EM DASH}"
-        rows.append(f"<tr><th>{category.name}<td>{words.how_often(chance)}<td>{as_zero}")
+        rows.append(
+            f"<tr><th>{words.said(category.name)}<td>{words.how_often(chance)}<td>{as_zero}"
+        )
     return SafeString("".join(rows))
 
 

@@ -12,6 +12,7 @@ from games.presenters.endings import ending
 from games.presenters.records import records
 from games.rules import Category, daily
 from games.rules.cards import YACHT
+from games.rules.modes import as_shown
 from games.solver import Position
 
 HINT_OPTIONS = 3
@@ -39,7 +40,7 @@ class Board(BoardState):
         state, mode = self.state, self.state.mode
         in_play = self.game is not None and not self.has_ended
         playable = in_play and not state.paused
-        names = mode.seat_names(self.names)
+        names = as_shown(mode.seat_names(self.names))
         buttons = pieces.buttons(state, playable)._replace(restart=self._restart_label())
         may_ask = {"hint": buttons.can_hint, "new-game": in_play and bool(buttons.restart)}
         asking = asking if may_ask.get(asking) else ""

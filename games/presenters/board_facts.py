@@ -5,6 +5,7 @@ from datetime import date
 from games.presenters import markup
 from games.presenters.board_state import BoardState
 from games.rules import Category, daily
+from games.rules.speech import said
 
 
 def facts(board: BoardState, made: Category | None) -> str:
@@ -17,7 +18,7 @@ def facts(board: BoardState, made: Category | None) -> str:
         "mode": mode.key,
         "seats": mode.seats,
         "rows": len(mode.categories),
-        "name": mode.name if mode.has_rivals else None,  # changes with the seats
+        "name": said(mode.name) if mode.has_rivals else None,  # changes with the seats
         "totals": " ".join(map(str, state.totals)),
         "here": board.url if board.game else waiting,
         "waiting": waiting,  # leads to the game that a start has made

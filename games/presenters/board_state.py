@@ -11,8 +11,11 @@ from games.models import Game, Identity
 from games.policies import counting
 from games.presenters import seating
 from games.rules import Card, State, Status
+from games.rules.modes import as_shown
+from games.rules.speech import phrase
 
-FIRST_ATTEMPT = "First attempt"
+FIRST_ATTEMPT = phrase("First attempt")
+_UNRANKED, _REPLAY = phrase("Unranked"), phrase("Replay")
 
 
 @dataclass
@@ -53,6 +56,10 @@ class BoardState:
     @property
     def url(self) -> str:
         return self.addresses.game
+
+    @property
+    def shown_names(self) -> list[str]:
+        return as_shown(self.names)
 
     @property
     def names_to_edit(self) -> list[str]:
@@ -101,5 +108,5 @@ class BoardState:
 
 def attempt_name(in_time: bool, is_replay: bool) -> str:
     if not in_time:
-        return "Unranked"
-    return "Replay" if is_replay else FIRST_ATTEMPT
+        return _UNRANKED
+    return _REPLAY if is_replay else FIRST_ATTEMPT

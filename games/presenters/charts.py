@@ -8,9 +8,9 @@ from itertools import accumulate
 from math import ceil, floor
 from typing import NamedTuple
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from games.conventions import dated
 from games.presenters.words import thousands
 from games.rules.daily import DAY
 
@@ -111,9 +111,7 @@ def of_games(
     values = [value for _, value, _ in games]
     scale = Scale.around([*values, reference[0]] if reference else values)
     xs = [100 * (index + 0.5) / len(games) for index in range(len(games))]
-    ticks = {
-        date_format(games[n][0], "j M"): xs[n] for n in range(0, len(xs), ceil(len(xs) / 4))[::-1]
-    }
+    ticks = {dated(games[n][0], "j M"): xs[n] for n in range(0, len(xs), ceil(len(xs) / 4))[::-1]}
     return Chart(
         scale.labels(),
         [Label(percent(x), text) for text, x in ticks.items()],
@@ -123,7 +121,7 @@ def of_games(
             Link(
                 percent(x),
                 percent(scale.y(value)),
-                f"{date_format(day, 'j M Y')}: {value:.0f}",
+                f"{dated(day, 'j M Y')}: {value:.0f}",
                 address,
             )
             for x, (day, value, address) in zip(xs, games, strict=True)

@@ -165,7 +165,7 @@ def _with_own(
     score = getattr(own, ranking.column) if own else None
     found: Table = {"places": places, "nearby": nearby, "size": ranking.size}
     if own and score is not None:
-        found["own"] = Place(ranking.rank_of(score), "You", score, own.tries, own.player_id)
+        found["own"] = Place(ranking.rank_of(score), _("You"), score, own.tries, own.player_id)
         found["own_is_ranked"] = own.shown
         found["own_is_on_page"] = any(each.player_id == own.player_id for each in places + nearby)
     return found

@@ -101,7 +101,7 @@ def ending(
         headline_parts=headline,
         has_review=has_review,
         seats=seats,
-        owner=board.names[0] if board.names else "",
+        owner=board.shown_names[0] if board.names else "",
         comparison=compared,
         review=points,
         verdict=verdict,
@@ -115,7 +115,7 @@ def ending(
         steps=next_steps(board, game, has_review, challenge),
         seed=disclosure.shown_seed(game, board.now),
         seed_hidden=disclosure.why_seed_hidden(game, board.now),
-        lines=list(story.lines(board.state, board.names)),
+        lines=list(story.lines(board.state, board.shown_names)),
         is_guest=not board.who.user_id,
         removal=removal_of(game),
         challenge=challenge,
@@ -144,7 +144,7 @@ def _seats(board: BoardState, has_review: bool) -> list[Seat]:
     state, is_finished = board.state, board.status is Status.FINISHED
     seats = [
         Seat(
-            board.names[seat],
+            board.shown_names[seat],
             total,
             has_won=is_finished and seat == state.leader,
             rank=state.ranks[seat] if is_finished else None,
@@ -191,7 +191,7 @@ def _headline(
 def _over_the_score(board: BoardState) -> str:
     if board.names:
         # Translators: above the score, which is set large on a line of its own.
-        return _("%(name)s scored") % {"name": board.names[0]}
+        return _("%(name)s scored") % {"name": board.shown_names[0]}
     # Translators: above the score, which is set large on a line of its own.
     return _("Time! You scored") if board.state.mode.timed else _("You scored")
 

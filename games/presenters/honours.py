@@ -8,6 +8,7 @@ from games.queries.rivals import table_wins
 from games.queries.skill import level_reached_with
 from games.queries.trophies import owners_shelf
 from games.rules import Status
+from games.rules.modes import as_shown
 from games.solver.skill import Level
 from games.solver.trophies import Trophy
 
@@ -24,7 +25,7 @@ def honours(game: Game, now: datetime, *, just_ended: bool) -> Honours:
         return Honours()
     own = owners_shelf(game, now)
     winners = table_wins(game) if game.names else []
-    tally = [(name, winners.count(seat)) for seat, name in enumerate(game.names)]
+    tally = [(name, winners.count(seat)) for seat, name in enumerate(as_shown(game.names))]
     return Honours(
         tuple(own.won_in(game)) if own.is_whole else (),  # else an older game may have them
         level_reached_with(game) if just_ended else None,

@@ -4,6 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.models import Game
 from games.policies import counting
@@ -41,7 +42,11 @@ def _after_a_daily(board: BoardState, game: Game, day: date, review: list[Step])
     others = [Step("daily-board", _("See the board"), addresses.day(day))]
     if counting.is_first_attempt(game) and not review:  # else the review has it
         others.append(Step("compare", _("You and best play"), addresses.day(day, "compare/")))
-    replay = Step("replay", _("Replay"), addresses.play(mode, day, replay=True))
+    replay = Step(
+        "replay",
+        pgettext("a button: play these dice again", "Replay"),
+        addresses.play(mode, day, replay=True),
+    )
     if day == daily.day_of(board.now):
         return [fresh, *review, *others, replay._replace(id="play-again")]
     todays = Step("play-again", _("Today’s Daily"), addresses.play(mode))

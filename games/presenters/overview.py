@@ -6,10 +6,9 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any, NamedTuple, TypedDict
 
-from django.utils.formats import date_format
-
 from games import time
 from games.addresses import Addresses
+from games.conventions import dated
 from games.models import Game, Identity
 from games.presenters import charts, exports
 from games.presenters.skill import Progress, progress
@@ -101,7 +100,7 @@ def _months(days: Sequence[Day]) -> list[Month]:
 
 
 def _name(month: Month) -> str:
-    return date_format(month.first_day, "F Y")
+    return dated(month.first_day, "F Y")
 
 
 def _history_of(first_day: date, addresses: Addresses) -> str:
@@ -124,7 +123,7 @@ def _chart(months: Sequence[tuple[Month, str]], since: date, today: date) -> cha
     spots = [(x_of(each.first_day), scale.y(each.skill)) for each, _ in months]
     return charts.Chart(
         scale.labels(),
-        [charts.Label(charts.percent(x_of(day)), date_format(day, form)) for day in ticks],
+        [charts.Label(charts.percent(x_of(day)), dated(day, form)) for day in ticks],
         line=charts.path(spots),
         links=[
             charts.Link(

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from django.utils.translation import gettext as _
+
 from games.rules import Category, Mode, State, bank_pattern
 from games.rules.cards import YACHT, Family
 from games.rules.dice import DICE
 from games.rules.errors import Unconfirmed
+from games.rules.speech import said
 
 
 class Die(NamedTuple):
@@ -111,21 +114,25 @@ def rows(
 ) -> list[Row]:
     mode, seat, faces = state.mode, state.seat, state.dice
     filled = [state.filled(each) for each in range(mode.seats)]
-    speakers = [f"{name} " for name in names] or [""]
+    # Translators: read aloud before the points in a filled category.
+    speakers = [_("%(name)s scored") % {"name": name} for name in names] or [_("scored")]
+    # Translators: read aloud before the points that the dice would score in an open category.
+    would_score, would_miss = _("would score"), _("would score nothing")
+    asking = said(Unconfirmed.sentence)
     latest = state.turns[-1].category if state.turns and not faces else None
     result = []
     for category in mode.categories:
         cells = [
-            Cell("locked", str(card[category]), f"{who}scored") if category in card else _EMPTY
-            for who, card in zip(speakers, filled, strict=False)
+            Cell("locked", str(card[category]), spoken) if category in card else _EMPTY
+            for spoken, card in zip(speakers, filled, strict=False)
         ]
         enabled, question = playable and bool(faces) and category not in filled[seat], ""
         if enabled:
             points = category.score(faces)
             kind, text = ("preview", str(points)) if points else ("miss", mode.miss_preview)
-            cells[seat] = Cell(kind, text, "would score" if points else "would score nothing")
+            cells[seat] = Cell(kind, text, would_score if points else would_miss)
             if mode.needs_confirmation(points):
-                question = Unconfirmed.sentence.format(points=points, category=category.name)
+                question = asking.format(points=points, category=said(category.name))
         marks = (category.key == pending, category is latest, category is made)
         result.append(Row(category, tuple(cells), enabled, question, *marks))
     return result

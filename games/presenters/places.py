@@ -3,10 +3,10 @@
 from datetime import datetime
 from typing import NamedTuple
 
-from django.contrib.humanize.templatetags.humanize import ordinal
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from games.conventions import nth
 from games.models import Standing
 from games.presenters.words import thousands
 from games.queries.daily import Ranking
@@ -24,7 +24,7 @@ LATENESS = {
 
 def rank_in_full(rank: int, is_tied: bool) -> str:
     """Writes a rank as "2nd" or "joint 2nd"."""
-    return _("joint %(rank)s") % {"rank": ordinal(rank)} if is_tied else str(ordinal(rank))
+    return _("joint %(rank)s") % {"rank": nth(rank)} if is_tied else nth(rank)
 
 
 class OwnPlace(NamedTuple):
@@ -52,7 +52,7 @@ class OwnPlace(NamedTuple):
         return self._among(rank_in_full(self.rank, self.is_tied))
 
     def __str__(self) -> str:
-        return self._among(ordinal(self.rank))
+        return self._among(nth(self.rank))
 
     def _among(self, rank: object) -> str:
         return _("%(rank)s of %(field)s") % {"rank": rank, "field": thousands(self.field)}

@@ -2,15 +2,18 @@
 
 from typing import NamedTuple, TypedDict
 
+from django.utils.translation import gettext as _
+
 from games.presenters import pieces
 from games.presenters.review import Judged, judged
 from games.rules import Hold, Mode, State
+from games.rules.speech import phrase
 from games.solver import Option
 from games.solver.drills import decision_at
 from games.solver.habits import Habit, habit_of
 from games.solver.review import Decision
 
-WILL_RETURN = "It returns on a later day, as a repeat at the end of a set."
+WILL_RETURN = phrase("It returns on a later day, as a repeat at the end of a set.")
 
 
 class Link(NamedTuple):
@@ -67,7 +70,7 @@ def puzzle_page(
         "dice": pieces.dice(state, playable=True),
         "rows": rows,
         "pending": next((row for row in rows if row.pending), None),
-        "totals": [("Total", state.totals[0])],
+        "totals": [(_("Total"), state.totals[0])],
     }
 
 
@@ -94,8 +97,13 @@ def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:
     It goes by what is stored now, since an answer's page can be opened again at any time.
     """
     if will_return:
-        return WILL_RETURN if missed else f"Only your first answer counted. {WILL_RETURN}"
+        return (
+            _(WILL_RETURN)
+            if missed
+            else " ".join([_("Only your first answer counted."), _(WILL_RETURN)])
+        )
+    if is_solved and missed:
+        return _("You have solved this position on another try, so it is retired.")
     if is_solved:
-        when = " on another try" if missed else ""
-        return f"You have solved this position{when}, so it is retired."
-    return "This position is still among your unsolved ones."
+        return _("You have solved this position, so it is retired.")
+    return _("This position is still among your unsolved ones.")

@@ -54,24 +54,28 @@ def option_given(exercise: Exercise) -> Option:
 
 
 def framing(exercise: Exercise, size: int, way_out: Link) -> Framing:
-    source = "From your own game" if exercise.mistake_id else "A fresh position"
+    source = _("From your own game") if exercise.mistake_id else _("A fresh position")
     if exercise.is_repeat:
-        source = "A repeat: you missed it before"
-    return Framing(f"{exercise.number} of {size}", source, way_out, can_skip=True)
+        source = _("A repeat: you missed it before")
+    badge = _("%(number)d of %(size)d") % {"number": exercise.number, "size": size}
+    return Framing(badge, source, way_out, can_skip=True)
 
 
 def fate(exercise: Exercise, *, will_return: bool) -> str:
     if exercise.cost:
-        return WILL_RETURN if will_return else "You have since got it right, so it is retired."
+        return (
+            _(WILL_RETURN) if will_return else _("You have since got it right, so it is retired.")
+        )
     was_owed = exercise.is_repeat or exercise.mistake_id
-    return "Solved, so this position retires." if was_owed and not will_return else ""
+    return _("Solved, so this position retires.") if was_owed and not will_return else ""
 
 
 def _result(exercise: Exercise) -> Result:
     position = Scene.from_code(exercise.scene).position
     if exercise.cost is None:
-        return Result(exercise, position.dice, "Skipped", "", "Try it now")
-    verdict, grade = ("Missed", "mistake") if exercise.cost else ("Right", "best")
+        return Result(exercise, position.dice, _("Skipped"), "", _("Try it now"))
+    # Translators: whether the player's answer in practice was wrong or right.
+    verdict, grade = (_("Missed"), "mistake") if exercise.cost else (_("Right"), "best")
     best = position.best if exercise.cost else option_given(exercise)
     move = words.describe(position, best)
     labelled = _("Best: %(move)s") % {"move": move} if exercise.cost else move
@@ -80,7 +84,8 @@ def _result(exercise: Exercise) -> Result:
 
 def title_of(practice_set: PracticeSet) -> str:
     drilled = HABITS.get(practice_set.habit)
-    return f"{drilled.name if drilled else 'A mix'} · {card_named(practice_set.card).name}"
+    card = words.said(card_named(practice_set.card).name)
+    return " · ".join([words.said(drilled.name) if drilled else _("A mix"), card])
 
 
 def summary_page(practice_set: PracticeSet, returning: int) -> SummaryPage:

@@ -13,6 +13,7 @@ from games.presenters.review import SeatPage, seat_page
 from games.queries.challenges import is_player, name_of
 from games.queries.games import own_go_at
 from games.queries.log import log_of, salvaged
+from games.rules.modes import as_shown
 from games.solver.review import review_seat
 
 
@@ -42,7 +43,7 @@ def shared_page(
     (state, damage), mode = salvaged(game, log_of(game)), game.mode_rules
     owner, is_owner = name_of(game.player, game.entrant_name), is_player(game.player, who)
     hidden = None if is_owner else disclosure.why_dice_hidden(game, own_go_at(who, game), now)
-    names = game.names or [owner]
+    names = as_shown(game.names) or [owner]
     scores = ", ".join(f"{name} {total}" for name, total in zip(names, state.totals, strict=True))
     cards = [state.filled(seat) for seat in range(mode.seats)]
     rows = () if hidden or mode.banks else mode.categories
@@ -63,8 +64,8 @@ def shared_page(
         "totals": state.totals,
         "seat_index": seat,
         "card": [(row.name, [card.get(row) for card in cards]) for row in rows],
-        "lines": [] if hidden else list(story.lines(state, game.names)),
+        "lines": [] if hidden else list(story.lines(state, as_shown(game.names))),
         "seats": [
-            seat_page(review_seat(state, n), game.names[n] if game.names else "") for n in reviewed
+            seat_page(review_seat(state, n), names[n] if game.names else "") for n in reviewed
         ],
     }

@@ -3,9 +3,9 @@
 from datetime import date
 from typing import NamedTuple, TypedDict
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from games.conventions import dated
 from games.presenters import story
 from games.rules import State, Status
 from games.solver.marks import par_game
@@ -78,7 +78,7 @@ def beside_best_play(ours: State, day: date, back: str) -> SideBySidePage:
 
 
 def daily_of(day: date) -> str:
-    return _("Daily, %(day)s") % {"day": date_format(day, "j M Y")}
+    return _("Daily, %(day)s") % {"day": dated(day, "j M Y")}
 
 
 def _verdict(gap: Gap | None) -> str:

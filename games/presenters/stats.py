@@ -8,12 +8,12 @@ from typing import NamedTuple, TypedDict
 
 from django.forms import Form
 from django.urls import reverse
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from games import time
 from games.addresses import Addresses
+from games.conventions import dated
 from games.models import Game
 from games.presenters import charts
 from games.queries.stats import Choices, Figures, Group, Recent, Scored
@@ -112,7 +112,7 @@ def scores_over_time(games: Sequence[Scored], mode: Mode, token: str) -> Trend |
     ]
     key = _("Expected: %(score)d") % {"score": round(expected)}
     chart = charts.of_games(points, _AVERAGED, (expected, key) if mode.has_review else None)
-    rows = [(date_format(day, "j M Y"), score, address) for day, score, address in points[::-1]]
+    rows = [(dated(day, "j M Y"), score, address) for day, score, address in points[::-1]]
     return Trend(chart, _AVERAGED, len(games), rows)
 
 

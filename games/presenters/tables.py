@@ -5,9 +5,9 @@ from datetime import date, datetime
 from typing import NamedTuple, TypedDict
 
 from django.core.paginator import Page, Paginator
-from django.utils.dateformat import format as format_date
 from django.utils.translation import gettext as _
 
+from games.conventions import dated, days_between
 from games.models import Club, Identity
 from games.presenters import exports
 from games.presenters.places import OwnPlace
@@ -59,7 +59,7 @@ class TableJson(TypedDict):
 
 def title(period: Period) -> str:
     if period.span is Span.MONTH:
-        return format_date(period.first_day, "F Y")
+        return dated(period.first_day, "F Y")
     year, week, _day = period.first_day.isocalendar()
     return _("Week %(week)d, %(year)d") % {"week": week, "year": year}
 
@@ -71,7 +71,7 @@ def table_page(table: Table, who: Identity, number: int, now: datetime) -> Table
         "club": table.club,
         "period": period,
         "title": title(period),
-        "dates": _dates(period),
+        "dates": days_between(period.first_day, period.last_day),
         "day": min(period.last_day, today),
         "is_closed": period.is_closed(now),
         "is_current": today <= period.last_day,
@@ -115,12 +115,6 @@ def _row(place: Place) -> dict[str, object]:
 
 def _paginator(table: Table) -> Paginator[int]:
     return Paginator(range(table.size), PAGE_SIZE)
-
-
-def _dates(period: Period) -> str:
-    first, last = period.first_day, period.last_day
-    opening = format_date(first, "j" if first.month == last.month else "j M")
-    return _("%(first)s to %(last)s") % {"first": opening, "last": format_date(last, "j M")}
 
 
 def _winners(table: Table, now: datetime) -> Winners | None:

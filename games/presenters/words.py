@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from datetime import date
 
-from django.utils.formats import date_format, number_format
+from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from games.rules import Card, State
+from games.conventions import dated, in_a_list, percentage
+from games.rules import Card, State, speech
 from games.rules.cards import YACHT
 from games.solver import Option, Position
 
@@ -16,10 +17,7 @@ def listed(faces: Iterable[int]) -> str:
 
 
 def joined(names: Sequence[str]) -> str:
-    *others, last = names
-    if not others:
-        return last
-    return _("%(others)s and %(last)s") % {"others": ", ".join(others), "last": last}
+    return in_a_list(names)
 
 
 def column_names(names: Sequence[str], room: int = 4) -> list[str]:
@@ -39,16 +37,16 @@ def _shortened(name: str, room: int) -> str:
 
 def said(text: str) -> str:
     """Translates a name or a sentence from the rules or the solver, which know only English."""
-    return _(text) if text else ""
+    return speech.said(text)
 
 
 def card_name(card: Card) -> str:
-    return _("%(name)s card") % {"name": said(card.name)}
+    return said(card.title)
 
 
 def daily_title(day: date) -> str:
     """Names a Daily in text that leaves the site."""
-    return _("Yacht Dice Daily, %(day)s") % {"day": date_format(day, "j F Y")}
+    return _("Yacht Dice Daily, %(day)s") % {"day": dated(day, "j F Y")}
 
 
 def last_commit(state: State, names: Sequence[str]) -> str:
@@ -168,7 +166,7 @@ def how_often(chance: float) -> str:
     Only what is certain reads 100%, and only what is impossible 0%.
     """
     if 0 < chance < 0.005:
-        return _("under %(share)s") % {"share": "1%"}
+        return _("under %(share)s") % {"share": percentage(0.01)}
     if 0.995 <= chance < 1 - 1e-9:
-        return _("over %(share)s") % {"share": "99%"}
-    return f"{chance:.0%}"
+        return _("over %(share)s") % {"share": percentage(0.99)}
+    return percentage(chance)

@@ -60,8 +60,8 @@ def is_player(player: Player | None, who: Identity) -> bool:
 
 def name_of(player: Player | None, as_guest: str) -> str:
     if player is None:
-        return "Someone"
-    return player.user.username if player.user else as_guest or "A guest"
+        return _("Someone")
+    return player.user.username if player.user else as_guest or _("A guest")
 
 
 def _own_clubs(who: Identity) -> Subquery:

@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 
 from games.rules.dice import DICE, FACES, Dice
 from games.rules.errors import UnknownCard, UnknownCategory
+from games.rules.speech import said
 
 Scorer = Callable[[Dice], int]
 
@@ -55,13 +56,17 @@ class Card:
     def __post_init__(self) -> None:
         object.__setattr__(self, "key", self.key or self.name.lower())
 
+    @property
+    def title(self) -> str:
+        return f"{self.name} card"
+
     @cached_property
     def _by_key(self) -> dict[str, Category]:
         return {category.key: category for category in self.categories}
 
     def category(self, key: str) -> Category:
         if key not in self._by_key:
-            raise UnknownCategory(card=self.name)
+            raise UnknownCategory(card=said(self.name))
         return self._by_key[key]
 
 

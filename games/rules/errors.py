@@ -1,18 +1,35 @@
 """Every way the rules say no, each with the sentence that the player reads."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date
+from typing import ClassVar
+
+from games.rules.speech import said, said_day
 
 
 class Refusal(Exception):
+    """A refusal, whose text is in the language of the request that met it."""
+
     sentence: str
+    # The details that are English words, with all that each can be. They go into the sentence
+    # before it is translated, so that a translator sees it whole.
+    wordings: ClassVar[Mapping[str, Sequence[str]]] = {}
 
     def __init__(self, **details: object) -> None:
+        whole = self.worded({name: details[name] for name in self.wordings})
         written = {name: _written(detail) for name, detail in details.items()}
-        super().__init__(self.sentence.format(**written))
+        super().__init__(said(whole).format(**written))
+
+    @classmethod
+    def worded(cls, words: Mapping[str, object]) -> str:
+        sentence = cls.sentence
+        for name, word in words.items():
+            sentence = sentence.replace(f"{{{name}}}", str(word))
+        return sentence
 
 
 def _written(detail: object) -> object:
-    return f"{detail.day} {detail:%B %Y}" if isinstance(detail, date) else detail
+    return said_day(detail) if isinstance(detail, date) else detail
 
 
 class StaleStep(Refusal):
@@ -33,6 +50,7 @@ class Paused(Refusal):
 
 class NotInThisMode(Refusal):
     sentence = "You cannot {action} in {mode}."
+    wordings = {"action": ("pick a category", "bank", "take a hint", "pause", "resume a clock")}
 
 
 class UnknownMode(Refusal):
@@ -41,6 +59,7 @@ class UnknownMode(Refusal):
 
 class UnknownCard(Refusal):
     sentence = "There is no such card. Choose {cards}."
+    wordings = {"cards": ("traditional or classic",)}
 
 
 class TooFewSeats(Refusal):
@@ -53,6 +72,7 @@ class TooManySeats(Refusal):
 
 class NotRolledYet(Refusal):
     sentence = "Roll the dice before you {action}."
+    wordings = {"action": ("hold any", "score", "bank", "ask for a hint")}
 
 
 class NoRollsLeft(Refusal):
@@ -89,10 +109,12 @@ class UnknownPeriod(Refusal):
 
 class PeriodNotBegun(Refusal):
     sentence = "That {span} has no table yet. It begins on {first}, in UTC."
+    wordings = {"span": ("week", "month")}
 
 
 class PeriodTooEarly(Refusal):
     sentence = "That {span} has no table. It ended before the first Daily, on {first}."
+    wordings = PeriodNotBegun.wordings
 
 
 class Unconfirmed(Refusal):

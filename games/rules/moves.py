@@ -9,6 +9,7 @@ from typing import NamedTuple
 from games.rules import errors
 from games.rules.cards import bank_pattern
 from games.rules.dice import DICE, Dice, Hold, dice_after
+from games.rules.speech import said
 from games.rules.state import Roll, State, Status, Turn
 
 
@@ -84,7 +85,7 @@ def _require_dice(state: State, action: str) -> None:
 
 def _require_mode(state: State, allowed: bool, action: str) -> None:
     if not allowed:
-        raise errors.NotInThisMode(action=action, mode=state.mode.name)
+        raise errors.NotInThisMode(action=action, mode=said(state.mode.name))
 
 
 def _roll(state: State, action: Action, now: datetime) -> Entry:
@@ -102,10 +103,10 @@ def _score(state: State, action: Action, now: datetime) -> Entry:
     category = state.mode.card.category(action.category)
     _require_dice(state, "score")
     if category in state.filled(state.seat):
-        raise errors.CategoryUsed(category=category.name)
+        raise errors.CategoryUsed(category=said(category.name))
     points = category.score(state.dice)
     if state.mode.needs_confirmation(points) and not action.confirmed:
-        raise errors.Unconfirmed(points=points, category=category.name)
+        raise errors.Unconfirmed(points=points, category=said(category.name))
     return Entry(Kind.SCORE, now, (), state.dice, category.key, points)
 
 

@@ -20,10 +20,12 @@ from games.services.transactions import lock_again, lock_all, queued_transaction
 
 OPEN_CHALLENGES = 50  # for each maker
 ENTRIES = 500  # for each challenge: a full club
+_EITHER_CARD = "the Traditional or the Classic card"
 
 
 class Unsuitable(Refusal):
     sentence = "A challenge can be made only from {what}."
+    wordings = {"what": (_EITHER_CARD, *counting.NoChallenge)}
 
 
 class AlreadyAChallenge(Refusal):
@@ -74,7 +76,7 @@ def on_fresh_dice(
     with other choices, or once that one has closed, it makes another.
     """
     if not mode.takes_challenges:
-        raise Unsuitable(what="the Traditional or the Classic card")
+        raise Unsuitable(what=_EITHER_CARD)
     maker = _lock_member(who, club)
     made = Challenge(uuid=uuid or uuid4(), mode=mode.key, club=club)
     wanted = (maker.pk, made.mode, made.club_id, "" if maker.user_id else name)

@@ -3,7 +3,9 @@
 from datetime import datetime
 
 from django.conf import settings
+from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.cache import cache
+from django.utils.translation import gettext as _
 
 from games.rules import Kind, Refusal
 
@@ -27,10 +29,11 @@ def count_new_game(client: str, now: datetime) -> None:
     key = f"new-games:{client}:{now:%Y%m%d%H}"
     started = cache.get(key, 0)
     if started >= settings.GAMES_PER_HOUR:
-        raise TooManyGames(
-            f"Your address has started {settings.GAMES_PER_HOUR:,} games this hour, which is this "
-            "site's limit. Open games still work, and new ones will again on the hour."
+        sentence = _(
+            "Your address has started %(games)s games this hour, which is this site's limit. "
+            "Open games still work, and new ones will again on the hour."
         )
+        raise TooManyGames(sentence % {"games": intcomma(settings.GAMES_PER_HOUR)})
     cache.set(key, started + 1, timeout=3600)
 
 

@@ -43,7 +43,7 @@ def person(name: object) -> SafeString:
 @register.simple_tag
 def small_card(position: Position, scores: Sequence[tuple[str, int | None]] = ()) -> SafeString:
     """Draws which categories are open, and any `scores` in the filled ones, in the card's order."""
-    rows, is_open = [], f'<span class="sr"> {escape(_("(open)"))}</span>'
+    rows, is_open = [], format_html('<span class="sr"> {}</span>', _("(open)"))
     for index, category in enumerate(position.card.categories):
         name = escape(words.said(category.name))
         if category.face:

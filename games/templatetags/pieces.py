@@ -12,24 +12,26 @@ from django import template
 from django.conf import settings
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 register = template.Library()
 
 
 @lru_cache(maxsize=4096)
-def _drawn(template_name: str, piece: Hashable) -> str:
+def _drawn(template_name: str, piece: Hashable, language: str | None) -> str:
     return render_to_string(template_name, {"piece": piece})
 
 
 @register.simple_tag
 def draw(template_name: str, pieces: Iterable[Hashable]) -> SafeString:
-    """Renders the template once for each piece, and remembers the results.
+    """Renders the template once for each piece and language, and remembers the results.
 
     The template sees only `piece`, so nothing of one request can reach another's page.
     """
     if settings.DEBUG:
         _drawn.cache_clear()  # an edited template shows at once
-    return SafeString("".join([_drawn(template_name, piece) for piece in pieces]))
+    language = get_language()
+    return SafeString("".join([_drawn(template_name, piece, language) for piece in pieces]))
 
 
 @register.simple_tag

@@ -4,11 +4,14 @@ from datetime import datetime, time
 
 from django import template
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from games.conventions import dated
 
 register = template.Library()
+register.filter("dated", dated, expects_localtime=True)
 
 
 @register.simple_tag
@@ -18,14 +21,16 @@ def zone_name() -> str:
 
 @register.filter
 def moment(when: datetime, form: str) -> SafeString:
-    shown = date_format(timezone.localtime(when), form)
+    shown = dated(timezone.localtime(when), form)
     return format_html('<time datetime="{}">{}</time>', when.isoformat(timespec="seconds"), shown)
 
 
 @register.filter
 def zoned(when: datetime, form: str = "H:i") -> SafeString:
     """Writes a time as `moment` does, followed by "UTC" or "your time"."""
-    return format_html("{} {}", moment(when, form), "UTC" if zone_name() == "UTC" else "your time")
+    # Translators: after a time of day, which is in the reader's own time zone.
+    sentence = _("{time} UTC") if zone_name() == "UTC" else _("{time} your time")
+    return format_html(sentence, time=moment(when, form))
 
 
 @register.simple_tag

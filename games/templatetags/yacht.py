@@ -5,18 +5,22 @@ from html import escape
 from math import ceil
 
 from django import template
+from django.conf import settings
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from games.conventions import percentage
 from games.policies.counting import is_first_attempt
 from games.presenters import words
 from games.presenters.places import rank_in_full
 from games.presenters.words import cost, listed
 from games.rules import MODES, Dice, Hold, Mode
+from games.rules.modes import as_shown
 
 register = template.Library()
+register.filter(as_shown)
 register.filter(cost)
 register.filter(rank_in_full)
 register.filter(is_first_attempt)
@@ -42,6 +46,12 @@ def all_modes() -> list[Mode]:
     return list(MODES.values())
 
 
+@register.simple_tag
+def offered_languages() -> list[tuple[str, str]]:
+    """Lists each language under its own name, which Django's tag would translate."""
+    return list(settings.LANGUAGES)
+
+
 @register.filter
 def signed(number: float, places: int = 0) -> str:
     sign = "\N{MINUS SIGN}" if round(number, places) < 0 else "+"
@@ -55,7 +65,7 @@ def thousands(number: int) -> str:
 
 @register.filter
 def percent(share: float) -> str:
-    return f"{share:.0%}"
+    return percentage(share)
 
 
 @register.filter

@@ -19,9 +19,10 @@ from games.queries.device_links import may_link
 from games.queries.games import games_of
 from games.queries.listing import why_unlisted
 from games.queries.signups import is_connected, uses_password
+from games.rules.speech import phrase
 from games.services import accounts, players
 
-_STILL_HIDDEN = "Your choice is saved, but an admin has hidden you from the boards."
+_STILL_HIDDEN = phrase("Your choice is saved, but an admin has hidden you from the boards.")
 
 
 def _user(request: HttpRequest) -> User:
@@ -66,9 +67,11 @@ def listing(request: HttpRequest) -> HttpResponse:
     user, listed = _user(request), is_set(request.POST, "listed")
     players.set_listed(user, listed)
     if listed and why_unlisted(Identity(user.pk)):
-        messages.warning(request, _STILL_HIDDEN)
+        messages.warning(request, _(_STILL_HIDDEN))
+    elif listed:
+        messages.success(request, _("You are on the Daily boards."))
     else:
-        messages.success(request, f"You are {'on' if listed else 'off'} the Daily boards.")
+        messages.success(request, _("You are off the Daily boards."))
     return redirect("account")
 
 
@@ -81,7 +84,7 @@ def rename(request: HttpRequest) -> HttpResponse:
         except accounts.NameRefused as refusal:
             form.add_error("username", str(refusal))
         else:
-            messages.success(request, "Your username is saved. Sign in with it from now on.")
+            messages.success(request, _("Your username is saved. Sign in with it from now on."))
             return redirect("account")
     return render(request, "account/name.html", {"form": form})
 
@@ -92,7 +95,7 @@ def email(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "account/email.html", {"form": form})
     players.set_email(_user(request), form.cleaned_data["email"])
-    messages.success(request, "Your email address is saved.")
+    messages.success(request, _("Your email address is saved."))
     return redirect("account")
 
 
@@ -104,7 +107,7 @@ def delete(request: HttpRequest) -> HttpResponse:
         return render(request, "account/delete.html", {"form": form, "games": games})
     players.delete_account(user)
     auth.logout(request)
-    messages.success(request, "Your account and all its games are deleted.")
+    messages.success(request, _("Your account and all its games are deleted."))
     return redirect("home")
 
 

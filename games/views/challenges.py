@@ -29,14 +29,15 @@ from games.queries.challenges import entries_of, last_name_given, visible_challe
 from games.queries.clubs import clubs_of, own_club
 from games.queries.log import state_of
 from games.rules import MODES, Mode, Refusal, Status
+from games.rules.speech import phrase
 from games.services import challenges
 from games.services.limits import TooManyGames
 from games.views import friends
 from games.views.access import own_game
 from games.views.errors import NotFound, problem
 
-NO_SUCH_CHALLENGE = "There is no such challenge. If it is for a club of yours, sign in."
-NEEDS_COOKIES = (
+NO_SUCH_CHALLENGE = phrase("There is no such challenge. If it is for a club of yours, sign in.")
+NEEDS_COOKIES = phrase(
     "A challenge needs cookies, so that each person plays it once. "
     "Allow them for this site, then go back and reload the page."
 )
@@ -121,7 +122,7 @@ def _make(request: HttpRequest, who: Identity, game: Game | None) -> Challenge:
     if old := parse_id(data, "rematch"):
         return challenges.rematch(who, _challenge(request, old), client=client)
     if (club_id := parse_id(data, "club")) and not (club := own_club(who, club_id)):
-        raise NotFound("There is no such club among yours.")
+        raise NotFound(_("There is no such club among yours."))
     name = "" if who.user_id else parse.parse_name(data)
     if game:
         return challenges.from_game(who, game, name=name, club=club)
@@ -180,7 +181,9 @@ def enter(request: HttpRequest, uuid: UUID) -> HttpResponse:
     except Refusal as refusal:
         return _show(request, challenge, refusal, 422)
     if entry.logged_status != Status.PLAYING:
-        messages.info(request, "You have already played this challenge. Each person has one entry.")
+        messages.info(
+            request, _("You have already played this challenge. Each person has one entry.")
+        )
     return redirect(entry)
 
 
@@ -209,9 +212,9 @@ def compare(request: HttpRequest, uuid: UUID, entry: UUID) -> HttpResponse:
     own = own_entry(entries)
     other = next((each for each in entries if each.game.uuid == entry and not each.is_own), None)
     if not (own and has_ended(own)):
-        raise NotFound("Play this challenge first. The comparison would give away its dice.")
+        raise NotFound(_("Play this challenge first. The comparison would give away its dice."))
     if not (other and has_ended(other)):
-        raise NotFound("There is no such entry to compare with, or it is still being played.")
+        raise NotFound(_("There is no such entry to compare with, or it is still being played."))
     try:
         states = state_of(own.game), state_of(other.game)
     except Refusal as damage:

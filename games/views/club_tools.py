@@ -7,11 +7,11 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from games import time
+from games.conventions import dated
 from games.forms import clubs as forms
 from games.forms.play import is_set
 from games.models import Club
@@ -60,7 +60,7 @@ def _use_tool(
     if form.is_valid():
         shown = dict(form.cleaned_data)
         if "date" in shown:
-            shown["date"] = date_format(shown["date"], "j F Y")
+            shown["date"] = dated(shown["date"], "j F Y")
         if isinstance(form, forms.MemberForm) and form.player_id:
             form.cleaned_data["member"] = name_now(form.player_id)
             shown["member"] = form.cleaned_data["member"] or shown["member"]
@@ -103,7 +103,7 @@ def leave(request: HttpRequest, uuid: UUID) -> HttpResponse:
     if not form.is_bound:
         return _ask(request, club, form, "leave")
     clubs.leave(identify(request), club)
-    messages.success(request, f"You have left {club.name}.")
+    messages.success(request, _("You have left %(club)s.") % {"club": club.name})
     return redirect("friends")
 
 
@@ -111,14 +111,14 @@ def leave(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @_ends_membership
 def delete(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ClubForm)
-    done = "The club is deleted."
+    done = _("The club is deleted.")
     return _use_tool(request, club, form, "delete", club_tools.delete, done, then="friends")
 
 
 @get_or_post
 def rename(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club = members_club(request, uuid)
-    form, done = _form(request, forms.NameForm, name=club.name), "The club is now called {name}."
+    form, done = _form(request, forms.NameForm, name=club.name), _("The club is now called {name}.")
     return _use_tool(request, club, form, "rename", club_tools.rename, done)
 
 
@@ -126,7 +126,7 @@ def rename(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def renew(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club = members_club(request, uuid)
     form = _form(request, forms.RenewForm, invite=club.invite)
-    done = "The club has a new link. The old one no longer works."
+    done = _("The club has a new link. The old one no longer works.")
     same = _("That link had been renewed already.")
     return _use_tool(request, club, form, "renew", club_tools.renew_invite, done, unchanged=same)
 
@@ -134,7 +134,7 @@ def renew(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @get_or_post
 def remove(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.MemberForm)
-    done = "{member} is out of the club."
+    done = _("{member} is out of the club.")
     same = _("Nobody called {member} is in this club.")
     return _use_tool(request, club, form, "remove", club_tools.remove_member, done, unchanged=same)
 
@@ -142,7 +142,7 @@ def remove(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @get_or_post
 def hand_over(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.MemberForm)
-    done = "{member} is the host."
+    done = _("{member} is the host.")
     return _use_tool(request, club, form, "hand_over", club_tools.hand_over, done)
 
 
@@ -150,13 +150,13 @@ def hand_over(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def set_aside(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club = members_club(request, uuid)
     form = _form(request, forms.SetAsideForm, date=request.GET.get("date") or str(time.today()))
-    done = "{member}'s result of {date} is set aside."
+    done = _("{member}'s result of {date} is set aside.")
     return _use_tool(request, club, form, "set_aside", club_tools.set_aside, done)
 
 
 @require_POST
 def put_back(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ResultForm)
-    done = "{member}'s result of {date} is not set aside any more."
+    done = _("{member}'s result of {date} is not set aside any more.")
     same = _("That result of {member}’s was not set aside.")
     return _use_tool(request, club, form, "put_back", club_tools.put_back, done, unchanged=same)

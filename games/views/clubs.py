@@ -23,7 +23,7 @@ from games.queries.games import own_go_at
 from games.queries.log import state_of
 from games.queries.signups import may_sign_up
 from games.rules import Refusal
-from games.services import club_tools, clubs
+from games.services import clubs
 from games.views.club_access import members_club
 from games.views.daily import day_named, ended_first_attempt
 from games.views.errors import NotFound
@@ -49,7 +49,8 @@ def make(request: HttpRequest) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             if not is_new:
-                messages.info(request, f"{club_tools.NameRepeated(name=club.name)} This is it.")
+                sentence = _("You already host a club called %(name)s. This is it.")
+                messages.info(request, sentence % {"name": club.name})
             return redirect(club)
     limits = {"clubs_each": CLUBS_EACH, "members_each": MEMBERS_EACH}
     context = {"form": form, "is_guest": not who.user_id, **limits}
@@ -95,16 +96,17 @@ def compare(request: HttpRequest, uuid: UUID, day: str) -> HttpResponse:
     club, when, who = members_club(request, uuid), day_named(day), identify(request)
     member = member_named(club, request.GET.get("member", ""))
     if member is None or member.player.user_id == who.user_id:
-        raise NotFound("Choose another member of the club to compare with.")
+        raise NotFound(_("Choose another member of the club to compare with."))
     theirs = ranked_first_attempt(club, member.player_id, when)
     if theirs is None:
-        raise NotFound(f"{member.player} has no first attempt on this day's board.")
+        sentence = _("%(name)s has no first attempt on this day's board.")
+        raise NotFound(sentence % {"name": member.player})
     if hidden := why_dice_hidden(theirs, own_go_at(who, theirs), time.now()):
         raise NotFound(hidden.value)
     try:
         their_state = state_of(theirs)
     except Refusal:
-        raise NotFound("Part of that game's stored log is missing or unreadable.") from None
+        raise NotFound(_("Part of that game's stored log is missing or unreadable.")) from None
     context = side_by_side_page(
         ended_first_attempt(request, when),
         their_state,

@@ -5,6 +5,7 @@ from math import ceil
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import time
@@ -17,6 +18,7 @@ from games.queries import daily as boards
 from games.queries.games import first_attempt
 from games.queries.log import state_of
 from games.rules import Refusal, State, Status, daily
+from games.rules.speech import phrase
 from games.solver.review import has_review
 from games.views import review
 from games.views.access import own_games
@@ -24,7 +26,7 @@ from games.views.club_access import club_asked_for
 from games.views.errors import NotFound, problem
 from games.visitors import identify, token_of
 
-_BAD_PAGE = "Page: give a whole number from 1 to 1,000,000."
+_BAD_PAGE = phrase("Page: give a whole number from 1 to 1,000,000.")
 
 
 def day_named(text: str | None) -> date:
@@ -32,7 +34,7 @@ def day_named(text: str | None) -> date:
         day = date.fromisoformat(text) if text else time.today()
         daily.check_exists(day, time.now())
     except ValueError:
-        raise NotFound("There is no such date. Write one like 2026-12-25.") from None
+        raise NotFound(_("There is no such date. Write one like 2026-12-25.")) from None
     except Refusal as refusal:
         raise NotFound(str(refusal)) from None
     return day
@@ -48,7 +50,7 @@ def board(request: HttpRequest, day: str | None = None) -> HttpResponse:
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
     if tab not in ("first", "best"):
-        return problem(request, 400, "Board: choose first or best.")
+        return problem(request, 400, _("Board: choose first or best."))
     number = form.cleaned_data["page"] if keyword(request.GET, "page") else None
     context = day_page(identify(request), when, tab, number, time.now(), club_asked_for(request))
     return render(request, "daily/page.html", context)
@@ -74,7 +76,7 @@ def ended_first_attempt(request: HttpRequest, day: date) -> State:
     """
     first = first_attempt(own_games(request), day)
     if first is None or first.status(time.now()) is Status.PLAYING:
-        raise NotFound("Play this Daily first. The comparison would give away its dice.")
+        raise NotFound(_("Play this Daily first. The comparison would give away its dice."))
     try:
         return state_of(first)
     except Refusal as damage:

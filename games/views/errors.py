@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
+from games.rules.speech import phrase
 from games.themes import chosen_theme
 from games.visitors import link_tokens
 
@@ -22,24 +23,30 @@ _READ_ONLY = "25006"  # PostgreSQL's code for a write to a database that takes n
 
 _WAYS_IN = ("account_login", "account_signup", "account_oidc", "admin:login")
 _TITLES = {
-    400: "That request made no sense",
-    403: "Not allowed",
-    404: "Nothing here",
-    413: "Too much at once",
-    429: "Slow down a little",
-    500: "Something broke",
-    503: "Back in a moment",
+    400: phrase("That request made no sense"),
+    403: phrase("Not allowed"),
+    404: phrase("Nothing here"),
+    413: phrase("Too much at once"),
+    429: phrase("Slow down a little"),
+    500: phrase("Something broke"),
+    503: phrase("Back in a moment"),
 }
 
 
-_TOO_MANY_SIGN_UPS = "There have been too many sign-ups from your address. Try again in an hour."
+_TOO_MANY_SIGN_UPS = phrase(
+    "There have been too many sign-ups from your address. Try again in an hour."
+)
 # By route. allauth's limits are by the minute, apart from the one on sign-ups.
 _TOO_MANY = {
     "account_signup": _TOO_MANY_SIGN_UPS,
     "account_newcomer": _TOO_MANY_SIGN_UPS,
-    "account_login": "There have been too many sign-ins from your address. Try again in a minute.",
-    "account_link": "Too many links were made from your address. Try again in ten minutes.",
-    "account_reset_password": "Too many password resets were asked for. Try again in a minute.",
+    "account_login": phrase(
+        "There have been too many sign-ins from your address. Try again in a minute."
+    ),
+    "account_link": phrase("Too many links were made from your address. Try again in ten minutes."),
+    "account_reset_password": phrase(
+        "Too many password resets were asked for. Try again in a minute."
+    ),
 }
 
 
@@ -54,12 +61,14 @@ def is_htmx(request: HttpRequest) -> bool:
 def problem(request: HttpRequest, status: int, sentence: str, again: str = "") -> HttpResponse:
     """Answers with an error's sentence: as a page, or as text for the board's script.
 
-    `again` is the address of a page that would work if it were opened afresh.
+    `again` is the address of a page that would work if it were opened afresh. The sentence is
+    translated here, if it has not been already.
     """
+    sentence = _(str(sentence))
     if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
-    title = _TITLES.get(status, "That could not be done")
-    context = {"status": status, "title": title, "sentence": sentence, "again": again}
+    title = _TITLES.get(status, _("That could not be done"))
+    context = {"status": status, "title": _(title), "sentence": sentence, "again": again}
     context |= link_tokens(request) | chosen_theme(request)
     # Naming the visitor takes the database, which the other errors may be about.
     asker = request if status in (403, 404, 405) else None
@@ -75,11 +84,11 @@ def _as_whole_page(response: HttpResponse) -> HttpResponse:
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, SessionInterrupted):
         return problem(request, 400, _("You were signed out in another tab just then."))
-    return problem(request, 400, "It had too many fields, or could not be read.")
+    return problem(request, 400, _("It had too many fields, or could not be read."))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(request, 403, "Your account does not have permission for that.")
+    return problem(request, 403, _("Your account does not have permission for that."))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -89,15 +98,17 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
             "(and YACHT_PROXIES=1 behind a proxy).",
             request.headers.get("Origin"),
         )
-        return problem(request, 403, "That form did not come from this site's address (YACHT_URL).")
+        return problem(
+            request, 403, _("That form did not come from this site's address (YACHT_URL).")
+        )
     route = request.resolver_match.view_name if request.resolver_match else ""
     if route in _WAYS_IN and request.user.is_authenticated:  # since the form was shown
         return _already_signed_in(request)
     if is_htmx(request):
         messages.info(
-            request, "The page had expired. Please make that move again.", fail_silently=True
+            request, _("The page had expired. Please make that move again."), fail_silently=True
         )
-    sentence = (
+    sentence = _(
         "That page had expired, or this browser blocks the cookie that it needs. "
         "Open it again: your games are safe."
     )
@@ -107,8 +118,13 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
 def _already_signed_in(request: HttpRequest) -> HttpResponse:
     name = request.user.get_username()
     messages.info(request, _("You are already signed in as %(name)s.") % {"name": name})
-    onward = request.POST.get(REDIRECT_FIELD_NAME) or request.GET.get(REDIRECT_FIELD_NAME, "")
-    return HttpResponseRedirect(_if_ours(request, onward) or reverse("home"))
+    return HttpResponseRedirect(onward(request))
+
+
+def onward(request: HttpRequest) -> str:
+    """The address that the request names as `next`, if it is this site's, or else home."""
+    named = request.POST.get(REDIRECT_FIELD_NAME) or request.GET.get(REDIRECT_FIELD_NAME, "")
+    return _if_ours(request, named) or reverse("home")
 
 
 def page_it_came_from(request: HttpRequest) -> str:
@@ -122,14 +138,14 @@ def _if_ours(request: HttpRequest, address: str) -> str:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     known = isinstance(exception, NotFound)
-    sentence = str(exception) if known else "There is no page at that address."
+    sentence = str(exception) if known else _("There is no page at that address.")
     return _as_whole_page(problem(request, 404, sentence))
 
 
 def too_many_requests(request: HttpRequest) -> HttpResponse:
     route = request.resolver_match.view_name if request.resolver_match else ""
-    sentence = _TOO_MANY.get(route, "That has been tried too many times. Try again in a minute.")
-    return problem(request, 429, f"{sentence} You can still play meanwhile.")
+    sentence = _TOO_MANY.get(route, _("That has been tried too many times. Try again in a minute."))
+    return problem(request, 429, " ".join([_(sentence), _("You can still play meanwhile.")]))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:

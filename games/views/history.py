@@ -12,6 +12,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import time
@@ -21,12 +22,13 @@ from games.presenters import exports
 from games.presenters.history import HistoryPage, by_day, row
 from games.queries import history
 from games.queries.log import salvaged
+from games.rules.speech import phrase
 from games.views.access import own_games, own_snapshot, owner_name
 from games.views.long_requests import long_request
 from games.visitors import token_of
 
 PAGE_SIZE = 25
-SIGNED_OUT = "You have been signed out, so nothing was exported. Sign in, and export again."
+SIGNED_OUT = phrase("You have been signed out, so nothing was exported. Sign in, and export again.")
 
 Export = Callable[[HttpRequest], HttpResponseBase]
 
@@ -64,7 +66,7 @@ def _unless_signed_out(export: Export) -> Export:
         if not request.user.is_authenticated and (
             is_set(request.GET, "signed_in") or (had_session and not own_games(request).exists())
         ):
-            messages.warning(request, SIGNED_OUT)
+            messages.warning(request, _(SIGNED_OUT))
             return redirect_to_login(reverse("history"))
         return export(request)
 

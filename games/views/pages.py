@@ -4,6 +4,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
@@ -70,7 +72,8 @@ def manifest(request: HttpRequest) -> HttpResponse:
     app = {
         "name": "Yacht Dice",
         "short_name": "Yacht",
-        "description": "Yacht, the five-dice scorecard game.",
+        "description": _("Yacht, the five-dice scorecard game."),
+        "lang": get_language(),
         "start_url": home,
         "scope": home,
         "display": "standalone",

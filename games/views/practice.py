@@ -2,12 +2,13 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import date
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import time
 from games.addresses import Addresses
+from games.conventions import dated
 from games.forms.play import ticked
 from games.forms.practice import parse_tries, parse_try, unconfirmed
 from games.presenters.markup import hidden_fields
@@ -35,7 +36,7 @@ def next_puzzle(request: HttpRequest) -> HttpResponse:
 def _own_puzzle(request: HttpRequest, number: int) -> practice.Puzzle:
     mistake = practice.own_mistake(identify(request), number)
     if mistake is None:
-        raise NotFound("There is no such position among yours.")
+        raise NotFound(_("There is no such position among yours."))
     try:
         return practice.puzzle_for(mistake)
     except Refusal as refusal:
@@ -54,9 +55,10 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
         except Refusal as refusal:
             sentence = str(refusal)
     framing = Framing(
-        "Repeat" if mistake.tries else "Practice",
-        f"Your game of {date(time.local_day(mistake.game.started_at), 'j M')}",
-        Link("Start a set of ten", addresses.link(reverse("practice_sets"))),
+        # Translators: a position that the player has tried before.
+        _("Repeat") if mistake.tries else _("Practice"),
+        _("Your game of %(day)s") % {"day": dated(time.local_day(mistake.game.started_at), "j M")},
+        Link(_("Start a set of ten"), addresses.link(reverse("practice_sets"))),
     )
     fields = move_fields(request, found.state.step, addresses.token)
     fields += hidden_fields({"tries": mistake.tries})
@@ -96,9 +98,11 @@ def _answer(request: HttpRequest, found: practice.Puzzle, tried: Option) -> Http
     )
     following = practice.first_puzzle(who)
     if following and following.mistake != mistake:
-        way_on = Link("Next position", addresses.link(reverse("practice")))
+        way_on = Link(_("Next position"), addresses.link(reverse("practice")))
     else:
-        way_on = Link("Done", addresses.link(reverse("practice_sets" if following else "practice")))
-    links = [way_on, Link("That game’s review", addresses.review)]
+        way_on = Link(
+            _("Done"), addresses.link(reverse("practice_sets" if following else "practice"))
+        )
+    links = [way_on, Link(_("That game’s review"), addresses.review)]
     context = answer_page(found.state, tried, fate, links, found.decision)
     return render(request, "review/answer.html", context)

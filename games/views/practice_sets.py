@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import visitors
@@ -18,6 +19,7 @@ from games.presenters.practice import Link, answer_page, puzzle_page
 from games.queries import practice_sets as sets
 from games.queries.practice import first_puzzle, resting, solved_count
 from games.rules import CLASSIC, TRADITIONAL, Refusal
+from games.rules.speech import phrase
 from games.services import practice
 from games.solver.drills import Scene
 from games.solver.habits import HABITS
@@ -25,7 +27,9 @@ from games.views.boards import move_fields
 from games.views.challenges import with_cookies
 from games.views.errors import NotFound
 
-NO_SUCH_SET = f"There is no such set among yours. Your latest {practice.SETS_KEPT} are kept."
+NO_SUCH_SET = phrase(
+    f"There is no such set among yours. Your latest {practice.SETS_KEPT} are kept."
+)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -91,7 +95,7 @@ def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     found, sentence, pending = _own_set(request, uuid), "", ""
     exercises = list(found.exercises.all())
     if not 1 <= number <= len(exercises):
-        raise NotFound(f"This set has {len(exercises)} positions.")
+        raise NotFound(_("This set has %(size)d positions.") % {"size": len(exercises)})
     current = exercises[number - 1]
     if request.method == "POST":
         if is_set(request.POST, "skip"):
@@ -109,7 +113,11 @@ def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     if current.is_answered:
         return _answer(request, current, exercises)
     state = Scene.from_code(current.scene).state
-    framing = shown.framing(current, len(exercises), Link("Leave", reverse("practice_sets")))
+    framing = shown.framing(
+        current,
+        len(exercises),
+        Link(pgettext("go out of a practice set", "Leave"), reverse("practice_sets")),
+    )
     fields = move_fields(request, state.step)
     context = puzzle_page(state, framing, fields, sentence, ticked(request.POST), pending)
     status = 422 if sentence else 200
@@ -120,7 +128,9 @@ def _answer(request: HttpRequest, current: Exercise, exercises: list[Exercise]) 
     scene = Scene.from_code(current.scene)
     fate = shown.fate(current, will_return=sets.will_return(visitors.identify(request), scene))
     waiting = [each.number for each in exercises if each.is_waiting]
-    way_on = f"Next: {waiting[0]} of {len(exercises)}" if waiting else "See the summary"
+    way_on = _("See the summary")
+    if waiting:
+        way_on = _("Next: %(number)d of %(size)d") % {"number": waiting[0], "size": len(exercises)}
     links = [Link(way_on, current.practice_set.get_absolute_url())]
     context = answer_page(scene.state, shown.option_given(current), fate, links)
     return render(request, "review/answer.html", context)

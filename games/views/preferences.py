@@ -1,13 +1,14 @@
 """The choices that a browser remembers in a cookie."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from games.forms.play import keyword
+from games.languages import is_offered
 from games.themes import THEME_COOKIE, THEMES
-from games.views.errors import page_it_came_from, problem
+from games.views.errors import onward, page_it_came_from, problem
 from games.visitors import set_lasting_cookie
 
 
@@ -19,8 +20,15 @@ def theme(request: HttpRequest) -> HttpResponse:
     return _back_with(request, THEME_COOKIE, chosen)
 
 
+@require_POST
+def language(request: HttpRequest) -> HttpResponse:
+    """Remembers a language. One that the site lacks leaves the choice to the browser again."""
+    chosen = keyword(request.POST, "language")
+    return _back_with(request, settings.LANGUAGE_COOKIE_NAME, chosen if is_offered(chosen) else "")
+
+
 def _back_with(request: HttpRequest, cookie: str, value: str) -> HttpResponse:
     """Leads back to the page that sent the form, with the cookie set."""
-    response = HttpResponseRedirect(page_it_came_from(request) or reverse("home"))
+    response = HttpResponseRedirect(page_it_came_from(request) or onward(request))
     set_lasting_cookie(response, cookie, value)
     return response

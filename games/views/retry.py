@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.addresses import TOKEN, Addresses
@@ -15,6 +16,7 @@ from games.presenters.practice import Framing, Link, answer_page, puzzle_page
 from games.queries.log import DamagedLog, state_of
 from games.queries.practice import as_it_stood, option_for
 from games.rules import Refusal
+from games.rules.modes import as_shown
 from games.solver.review import review_seat
 from games.views.access import own_game
 from games.views.errors import NotFound
@@ -32,24 +34,25 @@ def page(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpResp
         raise NotFound(str(damage)) from None
     decisions = review_seat(ended, seat).decisions if seat < ended.mode.seats else []
     if decision >= len(decisions):
-        raise NotFound("This game has no such decision.")
+        raise NotFound(_("This game has no such decision."))
     before, sentence = decisions[decision], ""
     state = as_it_stood(ended, seat, before)
     addresses = Addresses(game.get_absolute_url(), token_of(request))
     review = addresses.review_of(seat) if seat else addresses.review
-    back = Link("Back to the review", f"{review}#step-{seat}-{decision}")
+    back = Link(_("Back to the review"), f"{review}#step-{seat}-{decision}")
     if "step" in request.GET:
         try:
             tried = option_for(state, parse_try(request.GET))
         except Refusal as refusal:
             sentence = str(refusal)
         else:
-            links = [back, Link("Try again", addresses.link(request.path))]
-            fate = "A try from a review is not recorded."
+            links = [back, Link(_("Try again"), addresses.link(request.path))]
+            fate = _("A try from a review is not recorded.")
             answer = answer_page(state, tried, fate, links, before)
             return render(request, "review/answer.html", answer)
-    source = f"{game.names[seat]}’s turn" if game.names else "From your game"
-    framing = Framing("Try again", source, back, method="get")
+    names = as_shown(game.names)
+    source = _("%(name)s’s turn") % {"name": names[seat]} if names else _("From your game")
+    framing = Framing(_("Try again"), source, back, method="get")
     fields = hidden_fields({"step": state.step, TOKEN: addresses.token or None})
     context = puzzle_page(state, framing, fields, sentence, ticked(request.GET))
     return render(request, "review/puzzle.html", context, status=422 if sentence else 200)

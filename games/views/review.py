@@ -15,6 +15,7 @@ from games.presenters.words import said
 from games.queries.daily import marks_of
 from games.queries.log import DamagedLog, state_of
 from games.rules import State
+from games.rules.modes import as_shown
 from games.solver.review import review_seat
 from games.views.access import own_game
 from games.views.errors import NotFound
@@ -51,7 +52,9 @@ def show(request: HttpRequest, game: Game) -> HttpResponse:
     day = game.date if counting.is_first_attempt(game) else None
     context = ReviewPage(
         game=game,
-        seats=[seat_page(review_seat(state, seat), game.names[seat] if game.names else "")],
+        seats=[
+            seat_page(review_seat(state, seat), as_shown(game.names)[seat] if game.names else "")
+        ],
         seat_index=seat,
         dice_were_known=counting.dice_were_known(game),
         token=addresses.token,

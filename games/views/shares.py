@@ -6,6 +6,7 @@ from uuid import UUID
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from games import time, visitors
@@ -38,7 +39,7 @@ def unshare(request: HttpRequest, uuid: UUID) -> HttpResponse:
     game, token = own_game(request, uuid), visitors.token_of(request)
     shares.withdraw(game)
     if not token:
-        messages.success(request, "This game is private: its link no longer works.")
+        messages.success(request, _("This game is private: its link no longer works."))
     return HttpResponseRedirect(Addresses(game.get_absolute_url(), token).game)
 
 
@@ -46,7 +47,7 @@ def unshare(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def page(request: HttpRequest, token: str) -> HttpResponse:
     now, found = time.now(), share_named(token)
     if found is None:
-        raise NotFound("There is no scorecard at this link. Its owner may have withdrawn it.")
+        raise NotFound(_("There is no scorecard at this link. Its owner may have withdrawn it."))
     who, seat = visitors.identify(request), seat_asked_for(request, found.game)
     context = shared_page(found, who, now, partial(absolute, request), seat)
     return render(request, "shared/page.html", context)

@@ -1,5 +1,6 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games import time
@@ -15,7 +16,7 @@ from games.views.history import download
 from games.views.long_requests import long_request
 from games.visitors import identify
 
-_BAD_PAGE = "Page: give a whole number from 1 to 1,000,000."
+_BAD_PAGE = _("Page: give a whole number from 1 to 1,000,000.")
 
 
 def _table(request: HttpRequest, key: str) -> Table:

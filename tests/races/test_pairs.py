@@ -37,7 +37,7 @@ KNOWN_FAULTS = [
 ]
 # These take a POST, and store nothing or only what a route in `writes` does.
 NOT_RACED = re.compile(
-    r"games/seats/|theme/"
+    r"games/seats/|theme/|language/"
     r"|accounts/(.*(confirm|reauthenticate|inactive|done)|password/(set|reset)/$)"
     r"|admin/(?!.*(<int:pk>/(?!csv)|/password/|(user|group)/(add|.*change)/))"
     r"(?!.*(user|group|club|challenge)/.*delete/)"

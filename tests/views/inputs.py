@@ -214,6 +214,7 @@ ROUTES = [
         password=SHOWN,
     ),
     post("/accounts/listing/", listed=ACCEPTED),
+    post("/language/", good={"language": "de"}, language=ACCEPTED, next=ACCEPTED),
     post("/theme/", good={"theme": "dark"}, theme=gives(400)),
     post(
         "/accounts/email/", good={"password": PASSWORD}, email=gives(200, blank=302), password=SHOWN

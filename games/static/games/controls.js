@@ -54,7 +54,7 @@ function toggleDie(place, target) {
   const die = byId(`die-${place}`);
   press(die);
   if (die && !die.disabled && die !== target) {
-    const state = die.checked ? "held" : "released";
+    const state = die.checked ? table.dataset.held : table.dataset.released;
     emit("board:announce", `${die.getAttribute("aria-label")}: ${state}.`);
   }
 }

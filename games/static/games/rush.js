@@ -1,7 +1,7 @@
 // Shows the server's clock running down.
 
 import { check } from "./connection.js";
-import { board, byId, emit, on } from "./table.js";
+import { board, byId, emit, fill, on, table } from "./table.js";
 
 const WARN_AT = 10;
 
@@ -24,7 +24,7 @@ function tick() {
   clock.querySelector("b").textContent = whole;
   clock.querySelector("progress").value = seconds;
   clock.classList.toggle("urgent", whole <= WARN_AT);
-  if (whole <= WARN_AT && shown > WARN_AT) emit("board:announce", `${whole} seconds left.`);
+  if (whole <= WARN_AT && shown > WARN_AT) emit("board:announce", fill(table.dataset.warning, { seconds: whole }));
   if (whole < shown) emit("clock:second", whole);
   // A fresh reading can be a moment behind the last, which must not sound a second twice.
   shown = whole > shown + 1 ? whole : Math.min(shown, whole);

@@ -49,12 +49,12 @@ async function copy(button, text) {
   try {
     await navigator.clipboard.writeText(text);
     button.setAttribute("aria-live", "polite");
-    button.textContent = "Copied";
+    button.textContent = document.body.dataset.copied;
   } catch {
     // There is no clipboard on plain HTTP, so offer the text to be copied by hand.
     const box = document.createElement("textarea");
     Object.assign(box, { value: text, readOnly: true, rows: 4 });
-    box.setAttribute("aria-label", "Text to copy");
+    box.setAttribute("aria-label", document.body.dataset.toCopy);
     button.replaceWith(box);
     box.focus();
     box.select();

@@ -1,0 +1,79 @@
+"""Dates, ordinals, lists and percentages, as the reader's language writes them."""
+
+from collections.abc import Sequence
+from datetime import date
+from functools import cache, lru_cache
+
+from babel import Locale, dates, lists, numbers
+from django.utils.formats import date_format
+from django.utils.translation import get_language, pgettext, to_locale
+
+# Django's letters say which parts of a date to show, and each language orders them.
+_SKELETONS = {
+    "j M": "MMMd",
+    "j F": "MMMMd",
+    "j M Y": "yMMMd",
+    "j F Y": "yMMMMd",
+    "M": "MMM",
+    "M Y": "yMMM",
+    "F Y": "yMMMM",
+    "D": "E",
+}
+
+
+def locale() -> Locale:
+    return _locale_of(get_language() or "en")
+
+
+@cache
+def _locale_of(language: str) -> Locale:
+    return Locale.parse("en_GB" if language == "en" else to_locale(language))
+
+
+def dated(when: date, form: str) -> str:
+    """Writes a date, given a form such as "j M", or "j M, H:i" with a time of day."""
+    day_form, comma, clock_form = form.partition(", ")
+    if day_form not in _SKELETONS:
+        return date_format(when, form)
+    day = _pattern(_SKELETONS[day_form], locale()).apply(when, locale())
+    return f"{day}, {date_format(when, clock_form)}" if comma else day
+
+
+@cache
+def _pattern(skeleton: str, of: Locale) -> dates.DateTimePattern:
+    """Finds the language's pattern. One for long months is often listed only for short ones."""
+    if skeleton in of.datetime_skeletons:
+        return dates.parse_pattern(of.datetime_skeletons[skeleton])
+    short = of.datetime_skeletons[skeleton.replace("MMMM", "MMM")].pattern
+    return dates.parse_pattern(short.replace("MMM", "MMMM"))
+
+
+def days_between(first: date, last: date) -> str:
+    return dates.format_interval(first, last, "MMMd", locale=locale())
+
+
+def in_a_list(words: Sequence[str]) -> str:
+    return lists.format_list(words, locale=locale())
+
+
+def nth(rank: int) -> str:
+    """Writes a place in a ranking."""
+    match locale().ordinal_form(rank):
+        case "one":
+            form = pgettext("a place in a ranking, like 1st", "%(rank)dst")
+        case "two":
+            form = pgettext("a place in a ranking, like 2nd", "%(rank)dnd")
+        case "few":
+            form = pgettext("a place in a ranking, like 3rd", "%(rank)drd")
+        case _:
+            form = pgettext("a place in a ranking, like 4th", "%(rank)dth")
+    return form % {"rank": rank}
+
+
+def percentage(share: float) -> str:
+    return _percentage(round(100 * share), get_language() or "en")
+
+
+@lru_cache(maxsize=1024)  # an analysis has some eight hundred
+def _percentage(whole: int, language: str) -> str:
+    return numbers.format_percent(whole / 100, locale=_locale_of(language))
