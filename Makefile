@@ -29,6 +29,7 @@ lint: .venv/.tools
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
+	$(BIN)/python -m django translations --check --settings tests.settings
 
 bench: .venv/.tools
 	$(BIN)/python -m tests.benchmarks $(ARGS)

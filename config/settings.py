@@ -104,6 +104,7 @@ STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
     "games.bundles.BundleFinder",
 ]
+WHITENOISE_ALLOW_ALL_ORIGINS = False
 STORAGES = {"staticfiles": {"BACKEND": "config.static_files.Storage"}}
 
 # The application
@@ -171,6 +172,7 @@ TEMPLATES = [
     }
 ]
 TIME_ZONE = "UTC"
+USE_I18N = True
 LANGUAGE_CODE = "en"  # of the source, and so of any message that a catalogue lacks
 LANGUAGES = [
     ("en", "English"),

@@ -2,10 +2,13 @@
 
 import re
 from fnmatch import fnmatch
+from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.files.base import ContentFile
 from rjsmin import jsmin
+from whitenoise.compress import Compressor
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
 _IMPORT = (r'(?P<matched>from ?"(?P<url>\./[^"]+)")', 'from"%(url)s"')
@@ -44,6 +47,13 @@ def _minify_css(source: bytes) -> bytes:
 _MINIFIERS = {"games/*.js": jsmin, "games/*.css": _minify_css}
 
 
+class _Compressor(Compressor):
+    def compress(self, path: str) -> list[str]:
+        """Spares the admin's many files from Brotli, which would add seconds to a first start."""
+        use_brotli = not Path(path).is_relative_to(settings.STATIC_ROOT / "admin")
+        return list(Compressor(use_brotli=use_brotli, quiet=True).compress(path))
+
+
 class Storage(CompressedManifestStaticFilesStorage):
     """Minifies this site's own files, and puts hashed names into its scripts' imports.
 
@@ -51,6 +61,9 @@ class Storage(CompressedManifestStaticFilesStorage):
     """
 
     patterns = (*CompressedManifestStaticFilesStorage.patterns, ("games/*.js", (_IMPORT,)))
+
+    def create_compressor(self, **options: Any) -> Compressor:
+        return _Compressor(**options)
 
     def file_hash(self, name: str | None, content: Any = None) -> Any:
         """Hashes a file as it is served, since browsers keep what a hashed name gave for good."""

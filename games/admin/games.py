@@ -56,6 +56,14 @@ class StatusFilter(admin.SimpleListFilter):
         return queryset.filter(has_status(status, time.now())) if status else queryset
 
 
+class _Games(GameQuerySet):
+    def dates(self, field_name: str, kind: str, order: str = "ASC") -> Any:
+        """Finds the dates above the list. On SQLite, Django's own calls Python for each game."""
+        days = self.exclude(date=None).order_by().values_list("date", flat=True).distinct()
+        first = {"year": {"month": 1, "day": 1}, "month": {"day": 1}}.get(kind, {})
+        return sorted({day.replace(**first) for day in days if day})
+
+
 @admin.register(Game)
 class GameAdmin(ReadOnlyAdmin[Game]):
     list_display = ["__str__", "player", "date", "status", "score", "is_replay", "started_at"]
@@ -79,7 +87,8 @@ class GameAdmin(ReadOnlyAdmin[Game]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         # The time from before the read, as in `Snapshot`.
-        return super().get_queryset(request).annotate(read_at=Value(time.now()))
+        games = _Games(Game, super().get_queryset(request).query)
+        return games.annotate(read_at=Value(time.now()))
 
     def status(self, game: Game) -> str:
         return game.status(time.now()).value

@@ -8,6 +8,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
 from games.policies import counting
@@ -22,6 +23,7 @@ from games.queries.field import field_turns
 from games.queries.games import first_attempt, games_of, waiting_game
 from games.queries.own_days import days_result, own_days, streak
 from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
+from games.rules.speech import StandIn
 from games.solver.marks import Marks, perfect_game
 
 TOP_PLACES, NEIGHBOURS = 5, 2
@@ -165,7 +167,9 @@ def _with_own(
     score = getattr(own, ranking.column) if own else None
     found: Table = {"places": places, "nearby": nearby, "size": ranking.size}
     if own and score is not None:
-        found["own"] = Place(ranking.rank_of(score), _("You"), score, own.tries, own.player_id)
+        found["own"] = Place(
+            ranking.rank_of(score), StandIn(gettext_noop("You")), score, own.tries, own.player_id
+        )
         found["own_is_ranked"] = own.shown
         found["own_is_on_page"] = any(each.player_id == own.player_id for each in places + nearby)
     return found

@@ -4,10 +4,12 @@ from datetime import date
 from typing import NamedTuple, TypedDict
 
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games.conventions import dated
 from games.presenters import story
 from games.rules import State, Status
+from games.rules.speech import StandIn
 from games.solver.marks import par_game
 from games.solver.side_by_side import Side, SideBySide, TurnPair, side_by_side
 
@@ -54,7 +56,7 @@ def side_by_side_page(
     split, gap = compared.split, None
     if split:
         gap = Gap(split.gap, split.gap - round(split.choices), round(split.choices))
-    rival = _("Best play") if rival == BEST_PLAY else rival
+    rival = StandIn(gettext_noop("Best play")) if rival == BEST_PLAY else rival
     return {
         "occasion": occasion,
         "rival": rival,

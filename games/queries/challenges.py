@@ -11,6 +11,7 @@ from uuid import UUID
 from django.db.models import Count, Max, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
 
 from games import names
 from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player
@@ -19,6 +20,7 @@ from games.policies.ranking import Unranked, on_challenge_boards, ranked_entries
 from games.queries.clubs import is_host
 from games.rules import Status
 from games.rules.ranks import Ranks
+from games.rules.speech import StandIn
 
 NEWS_FOR = timedelta(days=21)  # from when it was made: two weeks after the longest can close
 LISTED = 60
@@ -60,8 +62,8 @@ def is_player(player: Player | None, who: Identity) -> bool:
 
 def name_of(player: Player | None, as_guest: str) -> str:
     if player is None:
-        return _("Someone")
-    return player.user.username if player.user else as_guest or _("A guest")
+        return StandIn(gettext_noop("Someone"))
+    return player.user.username if player.user else as_guest or StandIn(gettext_noop("A guest"))
 
 
 def _own_clubs(who: Identity) -> Subquery:

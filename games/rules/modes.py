@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from games.rules.cards import CLASSIC, RUSH_PATTERNS, TRADITIONAL, Card, Category
 from games.rules.errors import SameNames, TooFewSeats, TooManySeats, UnknownMode
-from games.rules.speech import said
+from games.rules.speech import StandIn
 
 PARTY = "party"  # the key of every table of rivals but two on the Traditional card
 FEWEST_SEATS, MOST_SEATS = 2, 6
@@ -125,7 +125,7 @@ def stand_in(seat: int) -> str:
 
 def as_shown(names: Sequence[str]) -> list[str]:
     """The seats' names, with each stand-in in the reader's language. It is stored in English."""
-    return [said(name) if name == stand_in(seat) else name for seat, name in enumerate(names)]
+    return [StandIn(name) if name == stand_in(seat) else name for seat, name in enumerate(names)]
 
 
 MODES = {

@@ -5,6 +5,7 @@ The site installs its translator as it starts. Until then, everything stays in E
 
 from collections.abc import Callable
 from datetime import date
+from typing import Self
 
 PHRASES: set[str] = set()  # for the catalogues
 
@@ -30,3 +31,14 @@ def said(english: str) -> str:
 
 def said_day(day: date) -> str:
     return _Translator.day(day)
+
+
+class StandIn(str):
+    """A name that the site gives someone, translated. Their mark follows from its English."""
+
+    english: str
+
+    def __new__(cls, english: str) -> Self:
+        name = super().__new__(cls, said(english))
+        name.english = english
+        return name

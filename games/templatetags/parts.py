@@ -10,6 +10,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.presenters import words
+from games.rules.speech import StandIn
 from games.solver import Position
 
 register = template.Library()
@@ -29,7 +30,8 @@ def isolated(name: object) -> SafeString:
 @register.simple_tag
 def mark(name: object) -> SafeString:
     """Draws a player's mark: a die whose face and colour follow from their name."""
-    hue, face = divmod(crc32(str(name).casefold().encode()) % (6 * _HUES), 6)
+    known_as = name.english if isinstance(name, StandIn) else str(name)
+    hue, face = divmod(crc32(known_as.casefold().encode()) % (6 * _HUES), 6)
     attributes = f'data-face="{face + 1}" data-hue="{hue}"'
     return SafeString(f'<span class="die mark" {attributes} aria-hidden="true"></span>')
 

@@ -71,6 +71,7 @@ def test_the_image_plays_a_game_as_an_ordinary_user_and_stops_cleanly(buildah, t
         visitor = while_starting(lambda: Visitor(PORT).sign_up("Ann"))
         assert visitor.record(visitor.play())["status"] == "finished"
         assert {visitor.get(path).status for path in visitor.static_files("/")} == {200}
+        assert "Einser" in visitor.get("/rules/", Accept_Language="de").text
         assert "set YACHT_URL" in visitor.get("/", Host="my-server:8000").text
         buildah(*inside, *health_check)
         assert buildah(*inside, "stat", "--format=%U", f"{volume}/yacht.sqlite3") == "yacht"

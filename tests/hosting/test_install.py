@@ -80,4 +80,5 @@ def test_installed_outside_the_checkout_it_runs_the_whole_site(tmp_path, install
             assert {visitor.get(path).status for path in [page, *visitor.static_files(page)]} == {
                 200
             }
+        assert "Einser" in visitor.get("/rules/", Accept_Language="de").text
         assert "/static/games/yacht." in visitor.get("/accounts/password/change/").text

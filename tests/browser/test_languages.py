@@ -1,0 +1,84 @@
+"""In each language, the longest words fit the smallest phone."""
+
+from random import Random
+
+import pytest
+from django.conf import settings
+from playwright.sync_api import expect
+
+from games.models import Game
+from games.rules import MODES
+from games.services import challenges
+from tests.browser.test_fit import FAULTS, OVERFLOW
+from tests.browser.test_masthead import SPILLS
+from tests.clubs import club_of
+from tests.factories import identity, play_on
+from tests.strategies import at_random
+
+SMALL = {"width": 360, "height": 550}
+OTHERS = [code for code, _ in settings.LANGUAGES if code != "en"]
+
+
+@pytest.mark.parametrize("language", OTHERS)
+def test_every_board_fits_in_every_state(open_table, language):
+    table, faults = open_table(SMALL, locale=language), {}
+
+    def check(state):
+        overflow, cut = table.page.evaluate(OVERFLOW), table.page.evaluate(FAULTS)
+        if any(overflow) or cut or table[".masthead"].bounding_box()["height"] != 44:
+            faults[mode, state] = (overflow, cut)
+
+    for mode in MODES:
+        table.go(f"/?mode={mode}")
+        check("ready")
+        for step in (1, 2):
+            table["#roll"].press("Enter")
+            table.expect_step(step)
+        check("rolled")
+        table["#new-game"].press("Enter")
+        expect(table["#asked"]).to_be_visible()
+        check("asked")
+    assert faults == {}
+
+
+@pytest.mark.parametrize("language", OTHERS)
+def test_an_invited_guest_plays_and_reads_the_review_with_nothing_cut(open_table, ann, language):
+    table, spills = open_table(SMALL, locale=language), {}
+
+    def look_at(*paths):
+        for path in paths:
+            table.go(path)["main details.fold"].evaluate_all(
+                "all => all.forEach(d => d.open = true)"
+            )
+            if found := table.page.evaluate(SPILLS):
+                spills[path] = found[:5]
+
+    challenge = challenges.on_fresh_dice(identity(ann), MODES["classic"]).get_absolute_url()
+    look_at(club_of(ann).invite_path, challenge)
+    expect(table["html"]).to_have_attribute("lang", language)
+    table["#name"].fill("Bob")
+    table["#enter"].press("Enter")
+    table.expect_step(1)
+    game = play_on(Game.objects.get(), at_random(Random(1)), turns=12)
+    table.page.reload()
+    table.play_turns(1)
+    expect(table["#result .primary"]).to_be_in_viewport(ratio=1)
+    look_at(game.get_absolute_url(), f"{game.get_absolute_url()}review/", challenge)
+    look_at("/stats/", "/stats/?mode=classic_challenges", "/history/", "/improve/", "/daily/")
+    look_at("/friends/", "/rules/", "/about/", "/analyse/?dice=33515", "/accounts/signup/")
+    assert spills == {}
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_the_switch_keeps_the_page_and_its_holds(open_table, has_scripts):
+    table = open_table(java_script_enabled=has_scripts).go("/?mode=classic")
+    table.press("#roll")
+    table.tap("#die-1")
+    if not has_scripts:  # where a hold reaches the site only with a move
+        table.press("#roll")
+    address = table.page.url
+    table[".site-menu summary"].press("Enter")
+    table.page.get_by_role("button", name="Deutsch").press("Enter")
+    expect(table["#row-ones"]).to_contain_text("Einser")
+    expect(table["#die-1"]).to_be_checked()
+    assert table.page.url == address
