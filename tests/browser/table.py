@@ -101,8 +101,8 @@ class Table:
 
     def enter(self, name, *, new=False):
         self.go("/accounts/signup/" if new else "/accounts/login/")
-        self.page.get_by_label("Username").fill(name)
-        self.page.get_by_label("Password").fill(PASSWORD)
+        self["[autocomplete=username]"].fill(name)
+        self["[type=password]"].fill(PASSWORD)
         self["button.primary"].click()
         self["#board"].wait_for()
         return self

@@ -1,5 +1,6 @@
 """In each language, the longest words fit the smallest phone."""
 
+from pprint import pformat
 from random import Random
 
 import pytest
@@ -7,12 +8,12 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from games.models import Game
-from games.rules import MODES
+from games.rules import MODES, TRADITIONAL, seated
 from games.services import challenges
 from tests.browser.test_fit import FAULTS, OVERFLOW
 from tests.browser.test_masthead import SPILLS
 from tests.clubs import club_of
-from tests.factories import identity, play_on
+from tests.factories import finished, identity, play_on
 from tests.strategies import at_random
 
 SMALL = {"width": 360, "height": 550}
@@ -20,16 +21,19 @@ OTHERS = [code for code, _ in settings.LANGUAGES if code != "en"]
 
 
 @pytest.mark.parametrize("language", OTHERS)
-def test_every_board_fits_in_every_state(open_table, language):
+def test_every_board_fits_in_every_state(open_table, ann, language):
+    finished(ann, "two_player"), finished(ann, seated(TRADITIONAL, 4))  # for a best to show
     table, faults = open_table(SMALL, locale=language), {}
+    table.enter("Ann")
 
     def check(state):
         overflow, cut = table.page.evaluate(OVERFLOW), table.page.evaluate(FAULTS)
         if any(overflow) or cut or table[".masthead"].bounding_box()["height"] != 44:
             faults[mode, state] = (overflow, cut)
 
-    for mode in MODES:
-        table.go(f"/?mode={mode}")
+    for mode in ("party", *MODES):
+        last = Game.objects.filter(mode=mode).values_list("uuid", flat=True).first()
+        table.go(f"/?mode={mode}&rematch={last}")
         check("ready")
         for step in (1, 2):
             table["#roll"].press("Enter")
@@ -38,7 +42,8 @@ def test_every_board_fits_in_every_state(open_table, language):
         table["#new-game"].press("Enter")
         expect(table["#asked"]).to_be_visible()
         check("asked")
-    assert faults == {}
+        Game.objects.filter(logged_status="playing").delete()  # or Two players would open the party
+    assert not faults, pformat(faults)
 
 
 @pytest.mark.parametrize("language", OTHERS)
