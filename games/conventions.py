@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 
 from babel import Locale, dates, lists, numbers
 from django.utils.formats import date_format
+from django.utils.text import capfirst
 from django.utils.translation import get_language, pgettext, to_locale
 
 # Django's letters say which parts of a date to show, and each language orders them.
@@ -36,6 +37,7 @@ def dated(when: date, form: str) -> str:
     if day_form not in _SKELETONS:
         return date_format(when, form)
     day = _pattern(_SKELETONS[day_form], locale()).apply(when, locale())
+    day = capfirst(day) if form == "F Y" else day  # a month by itself is a heading
     return f"{day}, {date_format(when, clock_form)}" if comma else day
 
 

@@ -74,7 +74,7 @@ def by_day(
     """Groups neighbouring rows by the day that they began. `games` is all of the player's."""
     own, addresses = shelf(games, now), Addresses(token=token)
     groups = [group for group in stats.GROUPS.values() if not group.is_replay]
-    bests = {best_game(group.within(games), now) for group in groups}
+    bests = {best_game(group.within(games), now) for group in groups if not group.is_apart}
     cards = [
         SmallScorecard(
             each,

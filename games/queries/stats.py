@@ -32,6 +32,11 @@ class Group(NamedTuple):
     only: Q | None = None  # which of the mode's games, if not the usual ones
     is_extra: bool = False  # offered on the stats page only once it has a best
 
+    @property
+    def is_apart(self) -> bool:
+        """Whether its games count for no best of their mode."""
+        return self.is_replay or self.only is not None
+
     def within(self, games: GameQuerySet) -> GameQuerySet:
         usual = ~counting.first_attempts() if self.is_replay else counting.in_mode_figures()
         return games.filter(self.only or usual, played_as(self.mode))

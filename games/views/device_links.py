@@ -2,18 +2,18 @@
 
 from allauth.decorators import rate_limit
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from games import time, visitors
-from games.addresses import absolute
+from games.addresses import Addresses, absolute
 from games.presenters.device_links import arrival_page, played_in_both, qr_code
 from games.queries.device_links import live_link, may_link
 from games.services import device_links, limits
-from games.views.errors import problem, too_many_requests
+from games.views.errors import onward, problem, too_many_requests
 from games.views.signing_in import sign_in, tell_of
 
 _page_or_form = require_http_methods(["GET", "HEAD", "POST"])
@@ -30,7 +30,9 @@ def make(request: HttpRequest) -> HttpResponse:
         return render(request, "account/link.html")
     cookie = visitors.cookie_of(request) or visitors.new_secret()
     who = visitors.identify(request) if account else visitors.guest_with_cookie(cookie)
-    address = absolute(request, reverse("continue", args=[device_links.make(who, cookie)]))
+    path = reverse("continue", args=[device_links.make(who, cookie)])
+    then = {"next": onward(request)} if "next" in request.GET else {}  # such as a challenge
+    address = absolute(request, Addresses().link(path, **then))
     response = render(request, "account/link.html", {"address": address, "qr": qr_code(address)})
     if not account:
         visitors.set_guest_cookie(response, cookie)
@@ -59,7 +61,7 @@ def follow(request: HttpRequest, code: str) -> HttpResponse:
 
 
 def _arrive(request: HttpRequest, arrival: device_links.Arrival) -> HttpResponse:
-    response = redirect("home")
+    response = HttpResponseRedirect(onward(request))
     if arrival.user:
         sign_in(request, arrival.user)
     elif not arrival.cookie:

@@ -52,13 +52,13 @@ def test_a_boards_header_is_one_line_and_its_menus_fit_the_screen(phone, mode):
 
 
 def test_with_large_text_every_entry_of_a_menu_can_be_reached(phone):
-    phone.go("/?mode=two_player")
-    for screen in ((320, 550, 32), (660, 300, 18), (660, 300, 32)):
+    phone.go("/?mode=classic")
+    for screen in ((320, 550, 32), (660, 300, 16), (660, 300, 18), (660, 300, 32)):
         resize(phone, *screen)
         for menu in (".mode-menu", ".site-menu"):
             phone[f"{menu} summary"].tap()
             assert phone.page.evaluate(SPILLS) == [], screen
-            for link in phone[f"{menu} a"].all():
+            for link in phone[f"{menu} :is(a, button)"].all():
                 link.tap(trial=True)
             phone.page.keyboard.press("Escape")
 

@@ -13,7 +13,7 @@ from games.models import DeviceLink, Game, Player, User
 from games.rules import MODES
 from games.services import challenges, cleanup
 from games.services.audit_report import run_audit
-from tests.factories import everything_stored, finished, play_on, start
+from tests.factories import everything_stored, finished, identity, play_on, start
 from tests.pages import text, url
 from tests.visitor import PASSWORD
 
@@ -48,6 +48,20 @@ def test_a_challenge_begun_in_a_chat_app_is_finished_in_another_browser(guest, a
     assert client.post(link).status_code == 302
     for step, browser in enumerate((client, as_guest), start=1):
         assert browser.post(url(entry, "roll/"), {"step": step}).status_code == 302
+
+
+def test_a_link_leads_back_to_its_challenge_where_a_second_entry_is_a_replay(
+    as_ann, ann, guest, as_guest
+):
+    challenge = challenges.on_fresh_dice(identity(ann), MODES["classic"])
+    play_on(challenges.enter(identity(ann), challenge))
+    second, offer = (
+        challenges.enter(guest, challenge, name="Cy"),
+        f"/accounts/link/?next={url(challenge)}",
+    )
+    assert offer in as_guest.get(url(challenge)).text
+    assert as_ann.post(as_guest.post(offer).context["address"]).url == url(challenge)
+    assert "A replay, on known dice" in text(as_ann.get(url(second)))
 
 
 def test_two_guests_become_one_and_the_earlier_attempt_stands(clock, guest, as_guest):
