@@ -87,7 +87,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Game]:
         # The time from before the read, as in `Snapshot`.
-        games = _Games(Game, super().get_queryset(request).query)
+        games: QuerySet[Game] = _Games(Game, super().get_queryset(request).query)
         return games.annotate(read_at=Value(time.now()))
 
     def status(self, game: Game) -> str:

@@ -73,8 +73,8 @@ def by_day(
 ) -> list[tuple[date, list[SmallScorecard]]]:
     """Groups neighbouring rows by the day that they began. `games` is all of the player's."""
     own, addresses = shelf(games, now), Addresses(token=token)
-    groups = [group for group in stats.GROUPS.values() if not group.is_replay]
-    bests = {best_game(group.within(games), now) for group in groups if not group.is_apart}
+    groups = [group for group in stats.GROUPS.values() if not group.is_apart]
+    bests = {best_game(group.within(games), now) for group in groups}
     cards = [
         SmallScorecard(
             each,
