@@ -17,7 +17,7 @@ _HOUR = forms.IntegerField(min_value=0, max_value=23)
 @require_safe
 def download(request: HttpRequest) -> HttpResponse:
     try:
-        hour = _HOUR.clean(request.GET.get("hour"))
+        hour = _HOUR.clean(request.GET.get("hour", "18"))
     except forms.ValidationError:
         return problem(request, 400, _("Hour: choose one from 0 to 23."))
     now, address = time.now(), absolute(request, f"{reverse('home')}?daily=1")

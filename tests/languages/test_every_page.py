@@ -1,6 +1,7 @@
 """Every page and refusal is translated, and what programs read is the same in any language."""
 
 import re
+from functools import cache
 from pprint import pformat
 from random import Random
 
@@ -11,6 +12,7 @@ from django.test import Client
 from games.catalogues import files
 from games.catalogues.messages import all_messages
 from games.models import Challenge, Club, Share, User
+from games.templatetags import pieces
 from tests.languages import tour
 from tests.views.inputs import BAD, ROUTES
 from tests.views.test_bad_input import places  # noqa: F401
@@ -47,7 +49,9 @@ def pseudo(settings, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "FOLDER", tmp_path)
     files.path_of(PSEUDO).parent.mkdir(parents=True)
     files.path_of(PSEUDO, "mo").write_bytes(files.compiled(catalogue))
-    settings.LOCALE_PATHS, settings.DEBUG = [tmp_path], False
+    settings.LOCALE_PATHS = [tmp_path]
+    # A cache of its own, so that it neither meets nor leaves pieces that pass for Korean.
+    monkeypatch.setattr(pieces, "_drawn", cache(pieces._drawn.__wrapped__))
     settings.CAN_SEND_EMAIL, settings.CONTACT = True, "mailto:host@example.org"
 
 

@@ -156,7 +156,7 @@ def test_a_month_takes_results_in_the_hour_after_its_last_midnight(ann, bob, cli
     assert "🏆 Ann" in text(client.get("/tables/2026-12/"))
     assert "Past winners December 2026 Ann" in text(client.get("/tables/2027-01/"))
     week = text(client.get("/tables/2026-W53/"))
-    assert "28 Dec 2026 \N{EN DASH} 3 Jan 2027" in week
+    assert "28 Dec \N{EN DASH} 3 Jan" in week
     assert "closes on 4 Jan, 01:00 UTC" in week
 
 
