@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import urlencode, urljoin, urlsplit
 from uuid import UUID
@@ -21,6 +21,11 @@ TOKEN = "token"
 def _path(name: str) -> str:
     """Returns the route's path, which no request can change: FORCE_SCRIPT_NAME is its prefix."""
     return reverse(name)
+
+
+@lru_cache(maxsize=1024)  # each move of a game needs it again
+def path_of_game(uuid: UUID) -> str:
+    return reverse("game", args=[uuid])
 
 
 def absolute(request: HttpRequest, path: str) -> str:

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Self
 
-from games.addresses import Addresses
+from games.addresses import Addresses, path_of_game
 from games.models import Game, Identity
 from games.policies import counting
 from games.presenters import seating
@@ -43,7 +43,7 @@ class BoardState:
 
     @cached_property
     def addresses(self) -> Addresses:
-        return Addresses(self.game.get_absolute_url() if self.game else "", self.token)
+        return Addresses(path_of_game(self.game.uuid) if self.game else "", self.token)
 
     @property
     def path(self) -> str:

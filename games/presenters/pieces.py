@@ -1,8 +1,10 @@
 """The parts of a board, as small values that hold nothing of any one request."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from games.rules import Category, Mode, State, bank_pattern
@@ -116,9 +118,7 @@ def rows(
     filled = [state.filled(each) for each in range(mode.seats)]
     # Translators: read aloud before the points in a filled category.
     speakers = [_("%(name)s scored") % {"name": name} for name in names] or [_("scored")]
-    # Translators: read aloud before the points that the dice would score in an open category.
-    would_score, would_miss = _("would score"), _("would score nothing")
-    asking = said(Unconfirmed.sentence)
+    language = get_language()
     latest = state.turns[-1].category if state.turns and not faces else None
     result = []
     for category in mode.categories:
@@ -128,14 +128,21 @@ def rows(
         ]
         enabled, question = playable and bool(faces) and category not in filled[seat], ""
         if enabled:
-            points = category.score(faces)
-            kind, text = ("preview", str(points)) if points else ("miss", mode.miss_preview)
-            cells[seat] = Cell(kind, text, would_score if points else would_miss)
-            if mode.needs_confirmation(points):
-                question = asking.format(points=points, category=said(category.name))
+            cells[seat], question = _offer(mode, category, category.score(faces), language)
         marks = (category.key == pending, category is latest, category is made)
         result.append(Row(category, tuple(cells), enabled, question, *marks))
     return result
+
+
+@lru_cache(maxsize=4096)  # every move makes a dozen
+def _offer(mode: Mode, category: Category, points: int, language: str | None) -> tuple[Cell, str]:
+    """Returns an open category's cell, and any question that comes before a commit there."""
+    # Translators: read aloud before the points that the dice would score in an open category.
+    cell = Cell("preview", str(points), _("would score"))
+    if not points:
+        cell = Cell("miss", mode.miss_preview, _("would score nothing"))
+    question = Unconfirmed(points=points, category=said(category.name))
+    return cell, str(question) if mode.needs_confirmation(points) else ""
 
 
 def patterns(state: State, playable: bool) -> list[Pattern]:

@@ -12,6 +12,7 @@ from django.test import Client
 from games.catalogues import files
 from games.catalogues.messages import all_messages
 from games.models import Challenge, Club, Share, User
+from games.presenters import pieces as parts
 from games.templatetags import pieces
 from tests.languages import tour
 from tests.views.inputs import BAD, ROUTES
@@ -50,8 +51,9 @@ def pseudo(settings, tmp_path, monkeypatch):
     files.path_of(PSEUDO).parent.mkdir(parents=True)
     files.path_of(PSEUDO, "mo").write_bytes(files.compiled(catalogue))
     settings.LOCALE_PATHS = [tmp_path]
-    # A cache of its own, so that it neither meets nor leaves pieces that pass for Korean.
+    # Caches of its own, so that it neither meets nor leaves pieces that pass for Korean.
     monkeypatch.setattr(pieces, "_drawn", cache(pieces._drawn.__wrapped__))
+    monkeypatch.setattr(parts, "_offer", cache(parts._offer.__wrapped__))
     settings.CAN_SEND_EMAIL, settings.CONTACT = True, "mailto:host@example.org"
 
 
