@@ -4,6 +4,8 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from games import sql
 from games.models import Game, Move, User
@@ -43,6 +45,18 @@ def test_the_log_that_comes_with_a_game_is_the_one_that_the_orm_reads(clock, ann
             values(game),
             [entry_of(move) for move in game.moves.order_by("sequence")],
         )
+
+
+def test_a_move_finds_its_game_without_looking_through_the_players_others(ann):
+    game = start(ann)
+    with CaptureQueriesContext(connection) as queries:
+        owned_snapshot(identity(ann), game.uuid)
+    with connection.cursor() as cursor:
+        if connection.vendor == "postgresql":  # which would simply read a table this small
+            cursor.execute("SET LOCAL enable_seqscan = off")
+        cursor.execute(f"{connection.ops.explain_query_prefix()} {queries[-1]['sql']}")
+        plan = str(cursor.fetchall())
+    assert "(uuid=?)" in plan or "games_game_uuid_key" in plan
 
 
 @pytest.mark.parametrize("cause", ["expired", "signed out", "deactivated", "new password"])

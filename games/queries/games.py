@@ -30,7 +30,8 @@ def owned_snapshot(who: Identity, uuid: UUID) -> Snapshot | None:
     It takes one statement, since every move begins with it.
     """
     [(column, value)], now = who.lookup().items(), time.now()
-    clauses = f"WHERE uuid = %s AND player_id = (SELECT id FROM games_player WHERE {column} = %s)"
+    # Given the player's id, PostgreSQL may look through all of their games for this one.
+    clauses = f"WHERE uuid = %s AND (SELECT {column} FROM games_player WHERE id = player_id) = %s"
     game, packed = sql.get_with(Game, packed_log_column(), clauses, [uuid.hex, value])
     return Snapshot(game, unpacked(packed), now) if game else None
 
