@@ -42,8 +42,9 @@ def compare(name, folder, database, target):
     with site, bare:
         visitors = [site.visitor().sign_up(f"player{number}") for number in range(CLIENTS)]
         players = [endless_moves(visitor, whole_game()) for visitor in visitors]
-        others = [baseline_moves(bare.visitor()) for _ in range(CLIENTS)]
-        pairs, ours = in_turns((site, players), (bare, others))
+        strangers = [bare.visitor() for _ in range(CLIENTS)]
+        others = [baseline_moves(visitor) for visitor in strangers]
+        pairs, ours = in_turns((site, visitors, players), (bare, strangers, others))
 
         rates = [mean(side) for side in zip(*pairs, strict=True)]
         detail = "95% interval {:.3f} to {:.3f}; ".format(*ratio_interval(pairs))
@@ -79,8 +80,11 @@ def baseline_moves(visitor):
     return repeat(lambda: answered(visitor.move(card, "", {"step": 1, "hold": [0, 1]})))
 
 
-def one_round(site, clients):
+def one_round(site, visitors, clients):
     """Moves a second, and each move's seconds."""
+    # A connection stays with one worker, so an uneven deal would weigh on every round of a run.
+    for visitor in visitors:
+        visitor.connection.close()
     with ExitStack() as stack:
         for _ in range(IDLE):
             stack.enter_context(socket.create_connection(("127.0.0.1", site.port)))
