@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -48,6 +49,11 @@ def test_backup_points_to_pg_dump(site):
     assert "pg_dump" in site.run("backup", check=False).stderr
 
 
+def read(visitor, page):
+    """Returns a page without its forms' token, which Django masks afresh for each reply."""
+    return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", visitor.get(page).text)
+
+
 def test_the_documented_move_from_sqlite_keeps_everything(tmp_path):
     pages = ["/history/export.json", "/history/", "/stats/?mode=daily", "/practice/"]
     with Site(tmp_path) as old:
@@ -57,7 +63,7 @@ def test_the_documented_move_from_sqlite_keeps_everything(tmp_path):
         account.get("/")  # shows the sign-up's message, once
         waiting = guest.start()
         guest.move(waiting, "roll/", {"step": 0})
-        before = [account.get(page).text for page in pages], guest.record(waiting)
+        before = [read(account, page) for page in pages], guest.record(waiting)
 
     url = postgres.shared().new_database()
     steps = example("sh", "loaddata").replace("postgres://yacht:PASSWORD@localhost/yacht", url)
@@ -70,6 +76,6 @@ def test_the_documented_move_from_sqlite_keeps_everything(tmp_path):
     with new:
         account, guest = (Visitor(new.port, each.cookies) for each in (account, guest))
         for page, shown in zip(pages, before[0], strict=True):
-            assert account.get(page).text == shown, page
+            assert read(account, page) == shown, page
         assert guest.record(waiting) == before[1]
         assert account.record(account.play())["status"] == "finished"
