@@ -68,7 +68,8 @@ def beside(players, client, new_visitor):
 
 def loads(large):
     """Yields a name, a reader, and a client, which yields the status of each of its requests."""
-    for visit, is_download in large.pages():
+    # All are tried before any load, since a download that was given up keeps its place a moment.
+    for visit, is_download in list(large.pages()):
         yield visit.name, visit.reader, partial(downloads if is_download else reads, visit.path)
     others = [
         (FIRST_VISITS, "stranger", partial(first_visits, large.newcomers)),
