@@ -1,13 +1,17 @@
 """Dates, ordinals, lists and percentages, as the reader's language writes them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from datetime import date
-from functools import cache, lru_cache
+from functools import cache, lru_cache, wraps
+from typing import TypeVar
 
 from babel import Locale, dates, lists, numbers
 from django.utils.formats import date_format
 from django.utils.text import capfirst
 from django.utils.translation import get_language, pgettext, to_locale
+
+_Key = TypeVar("_Key", bound=Hashable)
+_Text = TypeVar("_Text")
 
 # Django's letters say which parts of a date to show, and each language orders them.
 _SKELETONS = {
@@ -20,6 +24,20 @@ _SKELETONS = {
     "F Y": "yMMMM",
     "D": "E",
 }
+
+
+def remembered_by_language(write: Callable[[_Key], _Text]) -> Callable[[_Key], _Text]:
+    """Remembers what a function writes in each language, for text that a page repeats."""
+
+    @lru_cache(maxsize=4096)
+    def written(key: _Key, language: str | None) -> _Text:
+        return write(key)
+
+    @wraps(write)
+    def in_this_language(key: _Key) -> _Text:
+        return written(key, get_language())
+
+    return in_this_language
 
 
 def locale() -> Locale:
@@ -73,9 +91,9 @@ def nth(rank: int) -> str:
 
 
 def percentage(share: float) -> str:
-    return _percentage(round(100 * share), get_language() or "en")
+    return _percentage(round(100 * share))
 
 
-@lru_cache(maxsize=1024)  # an analysis has some eight hundred
-def _percentage(whole: int, language: str) -> str:
-    return numbers.format_percent(whole / 100, locale=_locale_of(language))
+@remembered_by_language
+def _percentage(whole: int) -> str:
+    return numbers.format_percent(whole / 100, locale=locale())

@@ -152,24 +152,22 @@ def _line(position: Position, option: Option, addresses: Addresses) -> Line:
         gives_up=words.cost(cost),
         this_turn=words.tenths(turn_average(ends)),
         to_come=words.tenths(option.value),
-        endings=_ending_rows(ends),
+        endings=_ending_rows(position.card, ends),
         onward=_onward(position, option, addresses),
         is_commit=option.category is not None,
     )
 
 
-def _ending_rows(ends: Endings) -> SafeString:
+def _ending_rows(card: Card, ends: Endings) -> SafeString:
     """Draws a table row for each category that the turn can end in, likeliest first.
 
     A page has up to 400 of these, too many for a template's loop.
     """
-    rows = []
+    rows, names = [], words.category_names(card)
     for category, (chance, scoring, _) in sorted(ends.items(), key=lambda each: -each[1].chance):
         zero = chance - scoring
         as_zero = words.how_often(zero) if zero > 1e-12 else "\N{EM DASH}"
-        rows.append(
-            f"<tr><th>{words.said(category.name)}<td>{words.how_often(chance)}<td>{as_zero}"
-        )
+        rows.append(f"<tr><th>{names[category]}<td>{words.how_often(chance)}<td>{as_zero}")
     return SafeString("".join(rows))
 
 

@@ -99,18 +99,18 @@ def grade_of_cost(cost: float) -> str:
     return next((name for above, name in _GRADES if cost > above), "Best")
 
 
-def _shown(decision: Decision, option: Option) -> Shown:
+def _shown(decision: Decision, option: Option, played: str) -> Shown:
     position = decision.position
     name = words.describe(position, option)
-    is_chosen = name == words.describe(position, decision.chosen)
     final = decision.expected_final(option)
-    return Shown(name, option.hold, final, position.cost(option), is_chosen)
+    return Shown(name, option.hold, final, position.cost(option), name == played)
 
 
 def judged(decision: Decision, *, explain: bool = False) -> Judged:
     position = decision.position
-    options = [_shown(decision, option) for option in position.top_options(ALTERNATIVES)]
-    chosen = _shown(decision, decision.chosen)
+    played = words.describe(position, decision.chosen)
+    options = [_shown(decision, option, played) for option in position.top_options(ALTERNATIVES)]
+    chosen = _shown(decision, decision.chosen, played)
     return {
         "decision": decision,
         "dice": position.dice,

@@ -1,13 +1,13 @@
 """What the board says: the next thing to do, and what just happened."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from games.conventions import dated, in_a_list, percentage
-from games.rules import Card, State, speech
+from games.conventions import dated, in_a_list, percentage, remembered_by_language
+from games.rules import Card, Category, State, speech
 from games.rules.cards import YACHT
 from games.solver import Option, Position
 
@@ -42,6 +42,11 @@ def said(text: str) -> str:
 
 def card_name(card: Card) -> str:
     return said(card.title)
+
+
+@remembered_by_language
+def category_names(card: Card) -> Mapping[Category, str]:
+    return {category: said(category.name) for category in card.categories}
 
 
 def daily_title(day: date) -> str:
@@ -153,7 +158,12 @@ def cost(points: float) -> str:
 
 def tenths(number: float) -> str:
     """Writes a number to one decimal place, with the reader's decimal mark."""
-    return number_format(f"{number:z.1f}")
+    return _with_decimal_mark(f"{number:z.1f}")
+
+
+@remembered_by_language
+def _with_decimal_mark(number: str) -> str:
+    return number_format(number)
 
 
 def thousands(number: int) -> str:
@@ -166,7 +176,12 @@ def how_often(chance: float) -> str:
     Only what is certain reads 100%, and only what is impossible 0%.
     """
     if 0 < chance < 0.005:
-        return _("under %(share)s") % {"share": percentage(0.01)}
+        return _under(0.01)
     if 0.995 <= chance < 1 - 1e-9:
         return _("over %(share)s") % {"share": percentage(0.99)}
     return percentage(chance)
+
+
+@remembered_by_language
+def _under(share: float) -> str:
+    return _("under %(share)s") % {"share": percentage(share)}

@@ -46,8 +46,8 @@ def person(name: object) -> SafeString:
 def small_card(position: Position, scores: Sequence[tuple[str, int | None]] = ()) -> SafeString:
     """Draws which categories are open, and any `scores` in the filled ones, in the card's order."""
     rows, is_open = [], format_html('<span class="sr"> {}</span>', _("(open)"))
-    for index, category in enumerate(position.card.categories):
-        name = escape(words.said(category.name))
+    for index, (category, name) in enumerate(words.category_names(position.card).items()):
+        name = escape(name)
         if category.face:
             name = f'<i class="die" data-face="{category.face}"></i><span class="sr">{name}</span>'
         if category in position.turn.open:
