@@ -236,9 +236,8 @@ def test_everyone_who_asks_for_a_rematch_meets_in_one(challenge, as_ann, guest, 
 def test_friends_marks_what_waits_and_what_is_new(challenge, as_ann, bob, client_of):
     def marks(client):
         lines = client.get("/friends/").context["lines"]
-        assert ("is waiting" in client.get("/rules/").text) == any(
-            line.waits or line.news for line in lines
-        )
+        dots = {"is waiting" in client.get(page).text for page in ("/rules/", "/friends/")}
+        assert dots == {any(line.waits or line.news for line in lines)}
         return [(line.waits, line.news) for line in lines]
 
     as_bob = client_of(bob)
