@@ -22,7 +22,6 @@ from games.rules.modes import as_shown
 register = template.Library()
 register.filter(as_shown)
 register.filter(cost)
-register.filter(words.tenths)
 register.filter(rank_in_full)
 register.filter(is_first_attempt)
 
