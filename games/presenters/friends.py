@@ -31,6 +31,7 @@ class Line(NamedTuple):
 class FriendsPage(TypedDict):
     lines: list[Line]
     clubs: Iterable[Club]
+    friends_is_marked: bool  # for the menu, which would otherwise read these challenges again
 
 
 def seen_key(challenge: Challenge) -> str:
@@ -61,10 +62,14 @@ def friends_page(who: Identity, seen: Seen, now: datetime) -> FriendsPage:
     winners = winners_of([line.concern.challenge for line in lines if line.is_closed])
     lines = [line._replace(winners=winners.get(line.concern.challenge.pk, ())) for line in lines]
     lines.sort(key=lambda line: not line.is_marked)
-    return {"lines": lines, "clubs": clubs_of(who)}
+    return {"lines": lines, "clubs": clubs_of(who), "friends_is_marked": _any_marked(lines)}
 
 
 def has_marks(who: Identity, seen: Seen, now: datetime) -> bool:
     """Whether Friends gets a dot in the menu: a challenge waits, has new results or has closed."""
     lines = (_line(each, who, seen, now) for each in concerning(who, made_after=now - NEWS_FOR))
+    return _any_marked(lines)
+
+
+def _any_marked(lines: Iterable[Line]) -> bool:
     return any(line.is_marked for line in lines)

@@ -30,10 +30,8 @@ _NOTE = re.compile("([0-9a-f]{8}x?)-([0-9]{1,4})")
 def page(request: HttpRequest) -> HttpResponse:
     who, now, form = identify(request), time.now(), PageForm(request.GET)
     number = form.cleaned_data["page"] if form.is_valid() else 1
-    friends = friends_page(who, _seen(request), now)
-    # The menu would otherwise read the same challenges again.
-    mark = {"friends_is_marked": any(line.is_marked for line in friends["lines"])}
-    return render(request, "friends/page.html", {**friends, **mark, **rivals(who, number, now)})
+    context = {**friends_page(who, _seen(request), now), **rivals(who, number, now)}
+    return render(request, "friends/page.html", context)
 
 
 def _seen(request: HttpRequest) -> dict[str, int]:
