@@ -1,6 +1,7 @@
 """A visitor to whichever version of the site is loaded, who sends what its forms would."""
 
 import json
+import re
 from contextlib import contextmanager
 
 import time_machine
@@ -29,6 +30,18 @@ def route(game, name):
     return f"{path}{name}{mark}{query}"
 
 
+def reply_to(form):
+    """Sends a form with the cookies that its browser had when it was drawn."""
+    browser = Browser(form["cookies"])
+    response = browser.send(form["address"], form["fields"])
+    return {
+        "status": response.status_code,
+        "location": response.get("Location"),
+        "session": browser.cookies.get("sessionid"),
+        "account": browser.account,
+    }
+
+
 class Browser:
     def __init__(self, cookies=(), *, keeps_cookies=True):
         self.client = Client(enforce_csrf_checks=True, headers={"Host": "localhost"})
@@ -38,6 +51,18 @@ class Browser:
     @property
     def cookies(self):
         return {name: each.value for name, each in self.client.cookies.items() if each.value}
+
+    @property
+    def account(self):
+        """The name of the account that it is signed in to, or None."""
+        response = self.get("/accounts/")
+        return response.wsgi_request.user.username if response.status_code == 200 else None
+
+    @property
+    def player(self):
+        """Who the site takes it for. A guest can be told only by their games."""
+        games = self.json("/history/export.json")["games"]
+        return {"account": self.account, "games": [game["id"] for game in games]}
 
     def get(self, address):
         return self.client.get(address)
@@ -50,16 +75,30 @@ class Browser:
     def json(self, address):
         return json.loads(self.read(address))
 
+    def form(self, address, **filled_in):
+        """The form that a page sends to its own address, with its hidden fields as drawn."""
+        forms = re.findall("<form([^>]*)>(.*?)</form>", self.read(address), re.DOTALL)
+        own = f'action="{address}"'
+        [form] = [inside for tag, inside in forms if own in tag or "action=" not in tag]
+        hidden = dict(re.findall('<input type="hidden" name="([^"]+)" value="([^"]*)"', form))
+        return {"address": address, "fields": hidden | filled_in, "cookies": self.cookies}
+
+    def send(self, address, fields):
+        return self.client.post(address, fields, headers={"Origin": ORIGIN})
+
     def post(self, address, expect=302, **fields):
+        return self.submit(address, expect, **fields).get("Location")
+
+    def submit(self, address, expect, **fields):
         if self.keeps_cookies:
             if "csrftoken" not in self.cookies:
                 self.get("/accounts/login/")
             fields["csrfmiddlewaretoken"] = self.cookies["csrftoken"]
         else:
             self.client.cookies.clear()
-        response = self.client.post(address, fields, headers={"Origin": ORIGIN})
+        response = self.send(address, fields)
         assert response.status_code == expect, f"{address} gave {response.status_code}"
-        return response.get("Location")
+        return response
 
     def start(self, mode, **fields):
         return self.post("/games/", mode=mode, **fields)

@@ -4,6 +4,8 @@
 """
 
 import json
+import os
+import re
 import sqlite3
 import sys
 from datetime import UTC, datetime, timedelta
@@ -11,11 +13,16 @@ from pathlib import Path
 
 import django
 
+from tests.releases import provider
+
+os.environ.update(provider.SETTINGS)
 django.setup()
 
 from django.conf import settings
 from django.contrib.auth.models import Group
+from django.core import mail
 from django.core.management import call_command
+from django.test import override_settings
 
 from games import time
 from games.models import Clearance, Exercise, Game, Identity, Removal, User
@@ -24,7 +31,7 @@ from games.queries.log import state_of
 from games.rules import Action, Kind, Status
 from games.solver import rehearsal
 from games.solver.drills import Scene
-from tests.releases.browser import PASSWORD, Browser, route, site_at
+from tests.releases.browser import PASSWORD, Browser, reply_to, route, site_at
 from tests.releases.shown import shown
 
 FIRST_DAY = datetime(2026, 12, 23, 12, tzinfo=UTC)
@@ -130,6 +137,74 @@ def meet_in_challenges(ann, bob, zoe, guest, club):
     return in_play
 
 
+def link_from(browser):
+    return re.search("/continue/[^/]+/", browser.submit("/accounts/link/", 200).text)[0]
+
+
+def link_devices(browsers):
+    """Each makes a link that another browser uses, and one that is left unused."""
+    links = {}
+    for name, browser in browsers.items():
+        other, used = Browser(), link_from(browser)
+        other.post(used)
+        assert other.player == browser.player
+        links[name] = {"live": link_from(browser), "used": used, "linked": other.cookies}
+    return links
+
+
+def come_by_sign_on(name, subject):
+    browser = Browser()
+    browser.post(provider.sign_on(browser, subject), username=name)
+    assert not User.objects.get(username=name).has_usable_password()
+    return browser
+
+
+def sign_out_everywhere(browser, name):
+    """Then signs in again. Returns the cookies of another browser, which is left signed out."""
+    other = Browser()
+    other.post("/accounts/login/", login=name, password=PASSWORD)
+    browser.post("/accounts/logout/everywhere/")
+    browser.post("/accounts/login/", login=name, password=PASSWORD)
+    return other.cookies
+
+
+def choose_looks(browsers):
+    looks = {
+        "Bob": {"language": "es", "theme": "device"},
+        "Zoë": {"language": "de", "theme": "dark"},
+        "Eve": {"language": "pt-br", "theme": "light"},
+        "guest": {"language": "ko", "theme": "dark"},
+    }
+    for name, look in looks.items():
+        for choice, value in look.items():
+            browsers[name].post(f"/{choice}/", **{choice: value})
+    return looks
+
+
+def ask_for_a_reset(email):
+    backend = "django.core.mail.backends.locmem.EmailBackend"
+    with override_settings(CAN_SEND_EMAIL=True, EMAIL_BACKEND=backend):
+        Browser().post("/accounts/password/reset/", email=email)
+    return re.search(r"/accounts/password/reset/key/\S+", mail.outbox[-1].body)[0]
+
+
+def send_forms(maker):
+    """Sends, once each, the forms whose second sending must get the first one's reply."""
+    challenge = maker.form("/challenges/", mode="classic")
+    forms = {
+        "challenge": challenge,
+        # Its id is taken by now, so this one's challenge gets a salted hash of it.
+        "challenge on the other card": challenge
+        | {"fields": challenge["fields"] | {"mode": "traditional"}},
+        # Its reply is pickled in the cache for a minute, under a salted hash of its CSRF token.
+        "sign-up": Browser().form("/accounts/signup/", username="Tom", password1=PASSWORD),
+    }
+    sent = {name: form | {"reply": reply_to(form)} for name, form in forms.items()}
+    assert {form["reply"]["status"] for form in sent.values()} == {302}
+    assert len({form["reply"]["location"] for form in sent.values()}) == len(sent)
+    return sent
+
+
 def use_the_site(clock):
     ann, bob = sign_up("Ann", email="ann@example.com"), sign_up("Bob")
     zoe, rae, guest = sign_up("Zoë"), sign_up("Rae"), Browser()
@@ -175,6 +250,13 @@ def use_the_site(clock):
     for browser, game in ((zoe, restored), (guest, play(guest, "classic"))):
         browser.post(route(game, "share/"))
 
+    sam, eve = come_by_sign_on("Sam", "subject-of-sam"), sign_up("Eve")
+    pat, newcomer = sign_up("Pat", email="pat@example.com"), Browser()
+    for browser in (sam, eve, pat):
+        play(browser, "classic")
+    signed_out = sign_out_everywhere(eve, "Eve")
+    naming_page = provider.sign_on(newcomer, "subject-of-a-newcomer")
+
     abandoned = row_of(leave_open(ann, "classic"))
     paused = rush(ann, clock)
     ann.move(paused, "hold", hold=[1])
@@ -190,15 +272,31 @@ def use_the_site(clock):
         "guest": [leave_open(guest, "traditional")],
     }
     token_game = leave_open(Browser(keeps_cookies=False), "classic")
+    links = link_devices({"Ann": ann, "Eve": eve, "guest": guest})
+    reset_link = ask_for_a_reset("pat@example.com")
     clock.shift(timedelta(minutes=5))
+    forms = send_forms(eve)
     browsers = {"Ann": ann, "Bob": bobs_phone, "Zoë": zoe, "Rae": rae, "guest": guest}
-    browsers["Mary O’Neil"] = mary
+    browsers |= {"Mary O’Neil": mary, "Sam": sam, "Eve": eve, "Pat": pat}
+    looks = choose_looks(browsers)
     return {
         "now": time.now().isoformat(),
         "secret_key": settings.SECRET_KEY,
         "cookies": {name: browser.cookies for name, browser in browsers.items()},
         "open_games": open_games,
         "token_game": token_game,
+        "settings": provider.SETTINGS,
+        "signed_out": signed_out,
+        "looks": looks,
+        "links": links,
+        "sign_ons": {"Sam": "subject-of-sam"},
+        "newcomer": {
+            "cookies": newcomer.cookies,
+            "page": naming_page,
+            "subject": "subject-of-a-newcomer",
+        },
+        "reset_links": {"Pat": reset_link},
+        "forms": forms,
     }
 
 

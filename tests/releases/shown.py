@@ -10,11 +10,13 @@ from games.queries import practice, practice_sets, queue, stats
 from tests.releases.browser import Browser, route
 
 
-def shown(known):
-    """`known` is the content of visitors.json."""
+def shown(known, *, overviews=True):
+    """`known` is the content of visitors.json. An overview fills in any feats that games lack."""
     found = {"token game": _game(Browser(), known["token_game"])}
     for name, cookies in known["cookies"].items():
         found |= {f"{name}: {key}": value for key, value in _own(name, cookies)}
+        if overviews:
+            found[f"{name}: overview"] = Browser(cookies).json("/stats/overview.json")
     reviewer = Browser(known["cookies"]["Rae"])
     for board in DailyBoard.objects.all():
         found[f"board {board.date}"] = Browser().json(f"/daily/{board.date}/board.json")

@@ -13,11 +13,12 @@ from tests.releases.record import releases
 from tests.site import ROOT
 
 
-def upgraded(release, data_folder):
+def upgraded(release, known, data_folder):
     environment = without_site_settings(os.environ) | {
+        **known.get("settings", {}),
         "DJANGO_SETTINGS_MODULE": "config.settings",
         "YACHT_DATA_DIR": str(data_folder),
-        "YACHT_SECRET_KEY": json.loads((release / "visitors.json").read_text())["secret_key"],
+        "YACHT_SECRET_KEY": known["secret_key"],
         "DATABASE_URL": postgres.shared().new_database() if ON_POSTGRES else "",
     }
     command = [sys.executable, "-m", "tests.releases.upgrade", release]
@@ -38,15 +39,47 @@ def differences(then, now, path=""):
         yield f"{path} was {then!r}, and is {now!r}"
 
 
+def check_visitors_are_known(known, shown_then, report):
+    def player(name):
+        games = [game["id"] for game in shown_then[f"{name}: export"]["games"]]
+        assert games
+        return {"account": None if name == "guest" else name, "games": games}
+
+    assert report["accounts"] == {
+        name: None if name == "guest" else name for name in known["cookies"]
+    }
+    for name in known.get("links", ()):
+        assert report["links"][name] == {"live": player(name), "linked": player(name), "used": 404}
+    for way_in in ("sign_ons", "reset_links"):
+        for name in known.get(way_in, ()):
+            assert report[way_in][name] == player(name)
+    for name, look in known.get("looks", {}).items():
+        assert report["looks"][name] == look
+    if "signed_out" in known:
+        assert report["signed_out"] is None
+    if "newcomer" in known:
+        assert report["newcomer"] == "Noor"
+
+
+def check_forms_are_not_carried_out_again(known, report):
+    for name, form in known.get("forms", {}).items():
+        assert report["forms"][name] == form["reply"], name
+        assert report["new_challenges"] == 0
+
+
 # One test, since each process that ran a part of it would upgrade the database again.
 @pytest.mark.parametrize("release", releases(), ids=lambda folder: folder.name)
 @pytest.mark.slow
 def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(release, tmp_path):
-    report, dump = upgraded(release, tmp_path), (release / "database.sql").read_text("utf-8")
+    known = json.loads((release / "visitors.json").read_text())
+    report = upgraded(release, known, tmp_path)
+    dump = (release / "database.sql").read_text("utf-8")
     assert report["vendor"] == ("postgresql" if ON_POSTGRES else "sqlite")
     assert report["faults"] == []
     shown_then = json.loads((release / "shown.json").read_text())
     assert list(differences(shown_then, report["shown"])) == []
+    check_visitors_are_known(known, shown_then, report)
+    check_forms_are_not_carried_out_again(known, report)
 
     assert report["played"]
     for game in report["played"]:
@@ -60,7 +93,7 @@ def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(releas
     assert report["new_game"]["seats"] == ["Zoë"]
     assert report["chore_steps"] >= report["unweighed"]
     assert bool(report["unweighed"]) is ("games_evidence" not in dump)
-    assert report["had_unchecked_games"]  # so the start did not wait for them
+    assert report["had_unchecked_games"] is ('"feats"' not in dump)  # the start does not wait
     counted = [
         game for game in report["games"] if game["status"] == "finished" and not game["coached"]
     ]

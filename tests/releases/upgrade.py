@@ -4,6 +4,7 @@
 """
 
 import json
+import re
 import sqlite3
 import sys
 from datetime import datetime, timedelta
@@ -20,10 +21,12 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from config import preparation
+from games.models import Challenge
 from games.queries.evidence import unweighed_count
 from games.services import chores, feats
 from games.services.audit_report import run_audit
-from tests.releases.browser import PASSWORD, Browser, site_at
+from tests.releases.browser import PASSWORD, Browser, reply_to, site_at
+from tests.releases.provider import sign_on
 from tests.releases.shown import shown
 
 
@@ -69,6 +72,67 @@ def play_to_the_end(browser, game, clock):
     return {"before": record, "after": browser.record(game)}
 
 
+def look_of(browser):
+    page = browser.read("/rules/")
+    dark = re.search(r'<link [^>]*dark\.css"[^>]*>', page)
+    theme = "light" if not dark else "device" if "prefers-color-scheme" in dark[0] else "dark"
+    return {"language": re.search('<html lang="([^"]+)"', page)[1].lower(), "theme": theme}
+
+
+def follow(links):
+    browser = Browser()
+    browser.read(links["live"])
+    browser.post(links["live"])
+    return {
+        "live": browser.player,
+        "linked": Browser(links["linked"]).player,
+        "used": Browser().get(links["used"]).status_code,
+    }
+
+
+def signed_on(subject):
+    browser = Browser()
+    sign_on(browser, subject)
+    return browser.player
+
+
+def finish_signing_on(newcomer):
+    Browser(newcomer["cookies"]).post(newcomer["page"], username="Noor")
+    return signed_on(newcomer["subject"])["account"]
+
+
+def reset_password(name, link):
+    """Returns who a browser is once it has signed in with the new password."""
+    browser, other, password = Browser(), Browser(), "six dice in a cup"
+    opened = browser.get(link)
+    assert opened.status_code == 302, "the link to reset a password has stopped working"
+    browser.post(opened["Location"], password1=password, password2=password)
+    other.post("/accounts/login/", login=name, password=password)
+    return other.player
+
+
+def come_back(known):
+    """Uses whatever the release handed out. Older releases recorded less."""
+
+    def each(field):
+        return known.get(field, {}).items()
+
+    challenges = Challenge.objects.count()
+    report = {
+        "forms": {name: reply_to(form) for name, form in each("forms")},
+        "new_challenges": Challenge.objects.count() - challenges,
+        "looks": {name: look_of(Browser(known["cookies"][name])) for name, _ in each("looks")},
+        "links": {name: follow(links) for name, links in each("links")},
+        "sign_ons": {name: signed_on(subject) for name, subject in each("sign_ons")},
+        "reset_links": {name: reset_password(name, link) for name, link in each("reset_links")},
+    }
+    if "signed_out" in known:
+        report["signed_out"] = Browser(known["signed_out"]).account
+    if "newcomer" in known:
+        report["newcomer"] = finish_signing_on(known["newcomer"])
+    return report
+
+
 def faults():
     return list(map(str, run_audit().faults))
 
@@ -78,7 +142,12 @@ def upgrade(folder):
     with site_at(datetime.fromisoformat(known["now"])) as clock:
         load((folder / "database.sql").read_text("utf-8"))
         preparation.migrate()
-        report = {"vendor": connection.vendor, "faults": faults(), "shown": shown(known)}
+        report = {"vendor": connection.vendor, "faults": faults()}
+        report["accounts"] = {name: Browser(own).account for name, own in known["cookies"].items()}
+        # Without them, an older release's feats are left for the chores to fill in.
+        has_overviews = "Ann: overview" in json.loads((folder / "shown.json").read_text())
+        report["shown"] = shown(known, overviews=has_overviews)
+        report |= come_back(known)  # before play moves the clock
 
         open_games = [(Browser(keeps_cookies=False), known["token_game"])]
         for name, games in known["open_games"].items():
