@@ -25,10 +25,6 @@ from games.views.signing_in import sign_in
 logger = logging.getLogger(__name__)
 
 
-# Kept for released programs: use `names.MAX_LENGTH`.
-USERNAME_LENGTH = names.MAX_LENGTH
-
-
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "enter_current_password": gettext_lazy("That is not your current password."),

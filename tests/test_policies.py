@@ -8,7 +8,7 @@ import pytest
 from games.models import Challenge, Game, Player, Removal
 from games.models.challenge import LIFETIME
 from games.models.game import has_status
-from games.policies import counting, disclosure, ranking, weighing
+from games.policies import counting, ranking, weighing
 from games.rules import MODES, Status, daily
 from games.rules.clock import Clock
 from games.services.play import unplayed_game
@@ -104,16 +104,6 @@ def test_weighing(games):
         lambda game: weighing.why_no_evidence(game, game.logged_status),
         weighing.has_evidence(),
         weighing.Unweighable,
-    )
-
-
-def test_disclosure(games):
-    check_agree(games, disclosure.why_no_review, disclosure.reviewed(), disclosure.review.NoReview)
-    check_agree(
-        games,
-        lambda game: disclosure.why_seed_hidden(game, NOON),
-        disclosure.seed_shown(NOON),
-        disclosure.SeedHidden,
     )
 
 

@@ -3,11 +3,8 @@
 from datetime import datetime
 from enum import StrEnum
 
-from django.db.models import Q
-
 from games.models import Challenge, Game
-from games.models.game import has_status
-from games.rules import MODE_NAMES, Status, daily, mode_named
+from games.rules import Status, daily
 from games.solver import review
 
 
@@ -35,12 +32,6 @@ def why_seed_hidden(game: Game, now: datetime) -> SeedHidden | None:
     if game.status(now) is Status.PLAYING:
         return SeedHidden.PLAYING
     return SeedHidden.CHALLENGE if game.for_challenge and is_sealed(game, now) else None
-
-
-# Kept for released programs: use `why_seed_hidden`.
-def seed_shown(now: datetime) -> Q:
-    contested = Q(for_challenge=True, sealed_until__gt=now)
-    return ~has_status(Status.PLAYING, now) & ~contested
 
 
 def shown_seed(game: Game, now: datetime) -> str | None:
@@ -80,9 +71,3 @@ def _is_open(game: Game | None) -> bool:
 
 def why_no_review(game: Game) -> review.NoReview | None:
     return review.why_no_review(game.mode_rules, Status(game.logged_status))
-
-
-# Kept for released programs: use `why_no_review`.
-def reviewed() -> Q:
-    modes = [key for key in MODE_NAMES if mode_named(key).has_review]
-    return Q(mode__in=modes, logged_status=Status.FINISHED)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import date
 from itertools import accumulate
 from math import ceil, floor
 from typing import NamedTuple
@@ -12,10 +12,7 @@ from django.utils.translation import gettext as _
 
 from games.conventions import dated
 from games.presenters.words import thousands
-from games.rules.daily import DAY
 
-# Kept for released programs: use `presenters.year`.
-CALENDAR_WEEKS = 26
 _STEPS: list[int] = [base * 10**power for power in range(7) for base in (1, 2, 5)]
 
 
@@ -55,7 +52,6 @@ class Chart:
     y_labels: list[Label] = field(default_factory=list)
     x_labels: list[Label] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
-    dots: str = ""
     line: str = ""
     reference: Label | None = None
     marks: list[Mark] = field(default_factory=list)
@@ -129,21 +125,6 @@ def of_games(
     )
 
 
-# Kept for released programs: use `of_games`.
-def over_time(values: Sequence[float], window: int, reference: tuple[float, str] | None) -> Chart:
-    """Charts a dot for each game, and a line for their moving average."""
-    scale = Scale.around([*values, reference[0]] if reference else values)
-    xs = [100 * (index + 0.5) / len(values) for index in range(len(values))]
-    step = round_step(len(values), parts=5)
-    return Chart(
-        scale.labels(),
-        [Label(percent(xs[n - 1]), f"{n:,}") for n in range(step, len(values) + 1, step)],
-        dots="".join(f"M{x:.1f} {scale.y(y):.1f}h0" for x, y in zip(xs, values, strict=True)),
-        line=path(list(zip(xs, map(scale.y, moving_average(values, window)), strict=True))),
-        reference=Label(percent(scale.y(reference[0])), reference[1]) if reference else None,
-    )
-
-
 def bars(
     counts: Sequence[tuple[str, int]],
     reference: tuple[float, str] | None = None,
@@ -189,27 +170,3 @@ def histogram(scores: Mapping[int, int], own: int | None = None) -> Histogram:
         for edge in edges
     ]
     return Histogram(chart, rows)
-
-
-# Kept for released programs: use `presenters.year`.
-def calendar_start(today: date) -> date:
-    return today - timedelta(days=today.weekday(), weeks=CALENDAR_WEEKS - 1)
-
-
-# Kept for released programs: use `presenters.year`.
-def calendar(games: Mapping[date, int], today: date) -> Chart:
-    """Charts the days played: a column for each week, shaded by the number of games."""
-    start, busiest = calendar_start(today), max(games.values(), default=1)
-    chart = Chart([Label(percent(100 * (row + 0.5) / 7), day) for row, day in _WEEKDAYS])
-    for offset in range((today - start).days + 1):
-        day, (week, row) = start + offset * DAY, divmod(offset, 7)
-        count, x = games.get(day, 0), 100 * week / CALENDAR_WEEKS
-        size = (percent(85 / CALENDAR_WEEKS), percent(85 / 7))
-        title, shade = f"{day:%d %b}: {count}", f"shade-{ceil(4 * count / busiest)}"
-        chart.boxes.append(Box(percent(x), percent(100 * row / 7), *size, title, shade))
-        if day.day == 1:
-            chart.x_labels.append(Label(percent(x + 2), f"{day:%b}"))
-    return chart
-
-
-_WEEKDAYS = ((0, "Mon"), (2, "Wed"), (4, "Fri"))

@@ -23,7 +23,6 @@ from games.queries.clubs import is_in_a_club
 from games.queries.daily import marks_of, removal_of
 from games.queries.shares import share_of
 from games.rules import Status, Turn, daily
-from games.solver.marks import Marks
 from games.solver.review import review_seat
 
 
@@ -131,11 +130,6 @@ def ending(
         found["daily"] = daily_result(board, game, game.date, absolute, removed=removed)
         found["share"] = found["daily"].share
     return found
-
-
-# Kept for released programs: use `places.beside_best_play`.
-def against_marks(score: int, marks: Marks) -> str:
-    return f"{score}: {beside_best_play(score, marks)}"
 
 
 def _seats(board: BoardState, has_review: bool) -> list[Seat]:

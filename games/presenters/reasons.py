@@ -73,13 +73,6 @@ def explain(position: Position, chosen: Option) -> Explanation:
     )
 
 
-# Kept for released programs: use `explain`.
-def why(position: Position, chosen: Option) -> str:
-    """The explanation as one paragraph."""
-    verdict, parts = explain(position, chosen)
-    return " ".join([verdict, *(f"{name}, {points:+.1f}: {text}" for name, points, text in parts)])
-
-
 def _yields(best: _Side, other: _Side, ours: int, theirs: int) -> str:
     """Compares what the two options score this turn, given in tenths of a point."""
     shown = {

@@ -4,15 +4,11 @@ from datetime import datetime, timedelta
 from typing import NamedTuple, NotRequired, TypedDict
 
 from games.models import Game, Identity
-from games.presenters import board_state
 from games.presenters.board_state import BoardState, attempt_name
 from games.queries import bests, own_days
 from games.queries.challenges import visible_challenge
 from games.queries.daily import own_results
 from games.rules import daily, fingerprint
-
-# Kept for released programs: use `board_state.FIRST_ATTEMPT`.
-FIRST_ATTEMPT = board_state.FIRST_ATTEMPT
 
 
 class LastChance(NamedTuple):
@@ -82,8 +78,3 @@ def last_chance(who: Identity, now: datetime) -> LastChance | None:
     return LastChance(
         game, closes_at, closes_at - now, own_days.streak(own_results(who), game, now)
     )
-
-
-# Kept for released programs: use `BoardState.attempt`.
-def attempt_of(board: BoardState) -> str:
-    return board.attempt

@@ -42,14 +42,6 @@ class CategoryLine(NamedTuple):
     best_play_at: str = ""  # along the bar
 
 
-# Kept for released programs: use `presenters.year`.
-class DaysPlayed(TypedDict):
-    chart: charts.Chart
-    weeks: int
-    last: date
-    rows: list[tuple[str, int]]
-
-
 class FacesRolled(TypedDict):
     chart: charts.Chart
     rows: list[tuple[str, int]]

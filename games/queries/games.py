@@ -108,12 +108,6 @@ def latest_table(games: GameQuerySet, mode: Mode, rematch: UUID | None = None) -
     return games.filter(mode__in=keys).order_by("started_at", "pk").last()
 
 
-# Kept for released programs: use `latest_table`.
-def latest_names(games: GameQuerySet, mode: Mode) -> list[str]:
-    latest = latest_table(games.filter(mode=mode.key), mode)
-    return latest.names if latest else []
-
-
 def best_game(games: GameQuerySet, now: datetime) -> Game | None:
     """The highest finished game that may be a best. The earlier game keeps a tie."""
     return (

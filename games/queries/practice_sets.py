@@ -38,11 +38,6 @@ def unfinished_sets(who: Identity) -> list[PracticeSet]:
     ]
 
 
-# Kept for released programs: use `unfinished_sets`.
-def unfinished_set(who: Identity) -> PracticeSet | None:
-    return sets_of(who).filter(exercises__cost=None, exercises__skipped=False).first()
-
-
 def untouched_set(who: Identity, card: Card, habit: str) -> PracticeSet | None:
     """The latest set, if it is of this kind and nothing in it has been answered or skipped."""
     latest = sets_of(who).first()

@@ -71,13 +71,6 @@ def groups_played(games: GameQuerySet, now: datetime) -> list[tuple[Group, Game 
     return [(group, best) for group, best in found if best or group.within(games).exists()]
 
 
-# Kept for released programs: use `groups_played`.
-def bests(games: GameQuerySet, shown: Group, now: datetime) -> list[tuple[Group, Game | None]]:
-    """Each group that the stats page offers, with its best game."""
-    found = [(group, best_game(group.within(games), now)) for group in GROUPS.values()]
-    return [(group, best) for group, best in found if best or group is shown or not group.is_extra]
-
-
 class Figures(TypedDict):
     played: int
     abandoned: int

@@ -50,11 +50,7 @@ class Card:
 
     name: str
     categories: tuple[Category, ...]
-    key: str = ""  # stored and exported, so it never changes
-
-    # Kept for released programs, which make a card without a key.
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "key", self.key or self.name.lower())
+    key: str  # stored and exported, so it never changes
 
     @property
     def title(self) -> str:

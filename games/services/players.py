@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from games import time
 from games.models import Challenge, Identity, Player, User
 from games.rules import Refusal
-from games.services import adoption, deleting, standings, succession
+from games.services import deleting, standings, succession
 from games.services.transactions import lock_again, lock_all, lock_first, queued_transaction
 from games.write_queue import unless_busy
 
@@ -34,11 +34,6 @@ def note_visit(guest_key: str) -> bool:
     with unless_busy():
         return not_seen_today.exists() and bool(not_seen_today.update(last_seen=today))
     return False
-
-
-# Kept for released programs: use `adoption.adopt`.
-def adopt_guest(user: User, guest_key: str) -> int:
-    return adoption.adopt(user, guest_key).games
 
 
 @queued_transaction()

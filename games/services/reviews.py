@@ -4,10 +4,6 @@ from typing import Any
 
 from games.models import Game, Mistake, Review
 from games.policies import counting
-from games.queries.practice import Puzzle
-from games.rules import Action
-from games.services.practice import try_mistake
-from games.solver import Option
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.leaks import habit_costs
 from games.solver.review import SeatReview
@@ -91,9 +87,3 @@ def rebuild(game: Game, review: SeatReview | None) -> None:
         store(game, review)
     else:
         Review.objects.filter(game=game).delete()
-
-
-# Kept for released programs: use `practice.try_mistake`.
-def practise(puzzle: Puzzle, action: Action) -> Option:
-    """Counts a try, which the rules must allow, and retires the mistake if it was the best."""
-    return try_mistake(puzzle, action)

@@ -17,12 +17,6 @@ class Ending(NamedTuple):
     points: float  # what that adds to the turn's average
 
 
-# Kept for released programs: use `Ending`.
-class Prospect(NamedTuple):
-    chance: float  # that the turn ends with points in the category
-    points: float  # what that adds to the turn's average
-
-
 Endings = dict[Category, Ending]
 
 
@@ -38,13 +32,6 @@ def endings(position: Position, option: Option) -> Endings:
 
 def turn_average(ends: Endings) -> float:
     return sum(ending.points for ending in ends.values())
-
-
-# Kept for released programs: use `endings`.
-def prospects(position: Position, option: Option) -> dict[Category, Prospect]:
-    """The chance of points in each open category."""
-    scoring = {each: Prospect(*ending[1:]) for each, ending in endings(position, option).items()}
-    return dict.fromkeys(position.turn.open, Prospect(0.0, 0.0)) | scoring
 
 
 @lru_cache(maxsize=8)  # every hold of a position reads the same table

@@ -11,14 +11,11 @@ from games.queries.games import Snapshot
 from games.rules import Action, Kind, Refusal, StaleStep, State
 from games.rules.errors import Unconfirmed
 from games.services import play
-from games.views import last_board, moment, questions, starting
+from games.views import last_board, moment, questions
 from games.views.access import own_game, own_snapshot
 from games.views.boards import board_from, board_of, not_posted, own_board, show
 from games.views.errors import NotFound, is_htmx
 from games.views.opening import board_left, board_to_open
-
-# Kept for released programs: use `starting.start`.
-start = starting.start
 
 
 @require_safe

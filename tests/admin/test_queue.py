@@ -10,7 +10,7 @@ from games import time
 from games.models import Clearance, DailyBoard, Move, Removal
 from games.presenters.evidence import figure, rarity
 from games.queries.queue import strongest_first
-from games.services import players, removals
+from games.services import adoption, players, removals
 from games.services.audit_report import run_audit
 from games.solver import rehearsal
 from games.views import admin_home
@@ -69,7 +69,7 @@ def test_the_strongest_come_first(flagged, bob, as_reviewer):
 def test_only_what_ranks_or_could_is_queued(clock, ann, guest, reviewer, as_reviewer):
     game = finished(guest, "daily", line_of(REHEARSED))
     assert queue(as_reviewer) == []
-    players.adopt_guest(ann, guest.guest_key)
+    adoption.adopt(ann, guest.guest_key)
     players.set_listed(ann, False)
     clock.shift(timedelta(days=1))
     finished(reviewer, "daily", line_of(REHEARSED), day=game.date)

@@ -9,7 +9,7 @@ from django.utils import timezone
 from games.models import Game, Mistake, Move, Review
 from games.queries.log import state_of
 from games.rules import Action, Kind
-from games.services import play, players, reviews
+from games.services import adoption, play, reviews
 from games.services.audit_report import run_audit
 from games.solver.review import review_seat
 from tests.factories import abandon, everything_stored, finished, play_on, start
@@ -129,7 +129,7 @@ def test_a_daily_that_became_a_replay_at_a_sign_in_keeps_its_mistakes(ann, guest
     finished(ann, "daily", best)
     finished(ann, "daily")
     adopted = finished(guest, "daily")
-    players.adopt_guest(ann, guest.guest_key)
+    adoption.adopt(ann, guest.guest_key)
     assert Game.objects.get(pk=adopted.pk).is_replay
     assert run_audit(repair=True).faults == []
     assert adopted.mistakes.count() == 3

@@ -17,7 +17,7 @@ from games.presenters.skill import progress
 from games.queries.days import days_played
 from games.queries.skill import Costs
 from games.rules import CLASSIC, MODES, Action, Kind, seated
-from games.services import chores, play, players, removals
+from games.services import adoption, chores, play, removals
 from games.services.audit_report import run_audit
 from games.solver.luck import luck_share
 from games.solver.marks import marks
@@ -55,7 +55,7 @@ def play_a_history(random, clock, user, guest, reviewer):
         clock.shift(timedelta(hours=random.choice([1, 1, 5]), days=28 * (number == 20)))
         owner = guest if number < 14 and random.random() < 0.5 else user
         if number == 14:
-            players.adopt_guest(user, guest.guest_key)
+            adoption.adopt(user, guest.guest_key)
         mode = random.choice([*MODES.values(), MODES["daily"], seated(CLASSIC, 3)])
         game = start(owner, mode, seed=random.choice([YACHT_SEED, str(random.random())]), roll=True)
         if mode.allows_hints and random.random() < 0.3:

@@ -12,7 +12,7 @@ from games import time
 from games.models import Game, Identity, Move
 from games.queries import stats
 from games.rules import MODES, Action, Kind
-from games.services import play, players
+from games.services import adoption, play
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.strategies import ROLL, at_random, best, score
 
@@ -24,7 +24,7 @@ def play_a_history(random, clock, user, guest):
         clock.shift(timedelta(hours=random.choice([1, 1, 9])))
         owner = guest if number < 14 and random.random() < 0.5 else user
         if number == 14:
-            players.adopt_guest(user, guest.guest_key)
+            adoption.adopt(user, guest.guest_key)
         mode = random.choice(list(MODES))
         seed = random.choice([YACHT_SEED, str(random.random())])
         game = start(owner, mode, seed=seed)

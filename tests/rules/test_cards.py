@@ -1,11 +1,10 @@
 from collections import Counter
-from dataclasses import replace
 from itertools import combinations_with_replacement, product
 
 import pytest
 
 from games.rules import CLASSIC, TRADITIONAL, bank_pattern
-from games.rules.cards import Card, Family
+from games.rules.cards import Family
 from tests.reference import CARDS, REFERENCE
 
 ALL_ROLLS = list(product(range(1, 7), repeat=5))
@@ -72,8 +71,3 @@ def test_each_category_scores_as_its_family_says(card):
                 Family.ALIKE: counts[-1] >= 3 and category.score(dice) > 0,
             }
             assert (category.score(dice) > 0) is fits[category.family]
-
-
-def test_a_card_keeps_its_key_under_another_name():
-    assert replace(CARDS["classic"], name="Klassisch").key == "classic"
-    assert Card("Short", ()).key == "short"

@@ -9,7 +9,7 @@ from django.db import connection
 
 from games.models import Evidence, Game, Move, PlayerEvidence, Removal, Unweighed
 from games.queries import evidence as read
-from games.services import chores, evidence, players, removals
+from games.services import adoption, chores, evidence, removals
 from games.services.audit_report import run_audit
 from tests.factories import abandon, everything_stored, finished, start
 from tests.reference import REFERENCE, line_of
@@ -73,7 +73,7 @@ def test_a_players_evidence_covers_their_latest_ranked_first_attempts(clock, ann
 
 def test_a_sign_in_brings_a_guests_evidence(ann, guest):
     finished(guest, "daily", line_of(REHEARSED))
-    players.adopt_guest(ann, guest.guest_key)
+    adoption.adopt(ann, guest.guest_key)
     assert evidence_of(ann) == (1, 4251.33543)
     assert not run_audit().faults
 
@@ -81,7 +81,7 @@ def test_a_sign_in_brings_a_guests_evidence(ann, guest):
 def test_a_first_attempt_that_a_sign_in_makes_a_replay_has_no_evidence(ann, guest):
     finished(ann, "daily", line_of(HONEST))
     game = finished(guest, "daily", line_of(REHEARSED))
-    players.adopt_guest(ann, guest.guest_key)
+    adoption.adopt(ann, guest.guest_key)
     assert read.of_game(Game.objects.get(pk=game.pk)) is None
     assert evidence_of(ann) == (1, HONEST["evidence"])
     assert not run_audit().faults
@@ -116,7 +116,7 @@ def test_weighing_an_older_game_may_be_overtaken(ann, guest, rival):
     overtake = {
         "another instance": lambda: list(evidence.weigh_backlog()),
         "a deletion": lambda: Game.objects.get().player.delete(),
-        "a sign-in": lambda: players.adopt_guest(ann, guest.guest_key),
+        "a sign-in": lambda: adoption.adopt(ann, guest.guest_key),
     }
     rivals, weigh = [overtake[rival]], evidence.weigh
 

@@ -9,7 +9,7 @@ from django.db import connection, transaction
 
 from games.models import Game, Identity, Player, Standing
 from games.rules import Status
-from games.services import play, players
+from games.services import adoption, play
 from games.services.audit import audit_games
 from games.services.audit_boards import audit_boards
 from tests.factories import UserFactory, abandon, play_on, start
@@ -61,7 +61,7 @@ def test_the_account_gets_the_whole_game(transactional_db, clock, mode, tried, i
             abandon(start(user, mode))
         game = one_move_from_the_end(guest, mode)
         move = partial(play.act, game, score(game.mode_rules.categories[-1].key))
-        sign_in = partial(players.adopt_guest, user, guest.guest_key)
+        sign_in = partial(adoption.adopt, user, guest.guest_key)
         work, rival = (move, sign_in) if interrupted == "move" else (sign_in, move)
 
         raced = interrupt(work, rival, at=statement)

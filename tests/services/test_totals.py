@@ -8,7 +8,7 @@ from django.apps import apps
 
 from games.models import PeriodTotal, Player, Removal, Standing
 from games.rules import daily
-from games.services import players, removals, totals
+from games.services import adoption, players, removals, totals
 from games.services.audit_boards import audit_boards
 from tests.factories import abandon, finished, start
 from tests.strategies import best
@@ -35,7 +35,7 @@ def test_only_a_finished_first_attempt_adds_to_a_total(ann, bob):
 def test_totals_follow_a_sign_in_a_removal_a_hiding_and_opting_out(ann, guest, reviewer):
     game = finished(guest, "daily")
     assert stored() == both(None, game.score, shown=False)
-    players.adopt_guest(ann, guest.guest_key)
+    adoption.adopt(ann, guest.guest_key)
     assert stored() == both(ann, game.score)
     game.refresh_from_db()
     for remove, subject, left in [

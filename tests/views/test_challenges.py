@@ -8,7 +8,7 @@ from games import time, visitors
 from games.models import Challenge, Club, Game, Membership, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, Action, Kind, fingerprint
-from games.services import challenges, play, players
+from games.services import adoption, challenges, play, players
 from games.services.audit import audit_games
 from tests.factories import (
     UserFactory,
@@ -284,7 +284,7 @@ def test_of_two_entries_in_one_account_the_earlier_stands(
     for owner in (guest, bob) if guest_first else (bob, guest):
         entries.append(play_on(enter(owner, challenge, "Cy"), at_random(Random(len(entries)))))
         clock.shift(1)
-    players.adopt_guest(bob, guest.guest_key)
+    adoption.adopt(bob, guest.guest_key)
     as_bob = client_of(bob)
     assert [(name, score) for _, name, score, _ in listed(as_bob, challenge) if name != "Ann"] == [
         ("Bob", entries[0].score)
@@ -295,7 +295,7 @@ def test_of_two_entries_in_one_account_the_earlier_stands(
 
 def test_a_guests_challenge_follows_them_to_an_account(guest, bob, client_of):
     made = challenges.on_fresh_dice(guest, MODES["classic"], name="Cy")
-    players.adopt_guest(bob, guest.guest_key)
+    adoption.adopt(bob, guest.guest_key)
     assert client_of(bob).post(url(made, "close/")).status_code == 302
 
 

@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 
 from games.models import Game, Removal
-from games.services import players, removals
+from games.services import adoption, removals
 from games.services.audit_boards import audit_boards
 from tests.factories import UserFactory, abandon, finished, play_on, start
 from tests.pages import count_queries, text, url
@@ -88,7 +88,7 @@ def test_a_guest_sees_where_they_would_stand_and_takes_it_by_signing_in(ann, bob
     finished(guest, "daily")
     assert f"Your score {PLAIN} Would be 2nd of 2" in text(as_guest.get("/daily/"))
     assert len(boards()[0]) == 1
-    players.adopt_guest(bob, guest.guest_key)
+    adoption.adopt(bob, guest.guest_key)
     assert boards()[0] == [(1, "Ann", PAR), (2, "Bob", PLAIN)]
 
 
@@ -96,7 +96,7 @@ def test_in_a_merge_the_attempt_that_was_started_first_stands(clock, ann, guest)
     finished(ann, "daily")
     clock.shift(60)
     finished(guest, "daily", best)
-    players.adopt_guest(ann, guest.guest_key)
+    adoption.adopt(ann, guest.guest_key)
     assert boards() == [[(1, "Ann", PLAIN)], [(1, "Ann", PAR, 2)]]
 
 
@@ -107,7 +107,7 @@ def test_a_merge_does_not_change_a_closed_day(clock, ann, guest, account_played)
         finished(ann, "daily")
     clock.move_to(utc(26, 1))
     before = boards()
-    players.adopt_guest(ann, guest.guest_key)
+    adoption.adopt(ann, guest.guest_key)
     assert boards() == before
 
 

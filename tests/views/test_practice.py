@@ -10,7 +10,7 @@ from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repea
 from games.queries.log import state_of
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind
-from games.services import play, players, practice
+from games.services import adoption, play, players, practice
 from games.solver.drills import CLEAR, Scene, decision_at, fresh_scene, is_slip_of_the_finger
 from games.solver.habits import HABITS, habit_of
 from games.solver.review import review_seat
@@ -129,7 +129,7 @@ def test_sets_follow_a_guest_to_their_account_and_go_with_it(ann):
     client = Client()
     client.get(SETS)
     send(client, new_set(client)[0], right=False)
-    players.adopt_guest(ann, guest_with_cookie(client.cookies[GUEST_COOKIE].value).guest_key)
+    adoption.adopt(ann, guest_with_cookie(client.cookies[GUEST_COOKIE].value).guest_key)
     lookup = Identity(ann.pk).lookup("player__")
     assert PracticeSet.objects.get(**lookup).player == Repeat.objects.get(**lookup).player
     players.delete_account(ann)

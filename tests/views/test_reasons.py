@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.presenters.reasons import explain, why
+from games.presenters.reasons import explain
 from games.rules import CLASSIC
 from games.solver.prospects import endings, turn_average
 from games.solver.review import review_seat
@@ -44,7 +44,8 @@ def test_the_two_parts_add_up_to_the_cost_as_shown(mode):
 
 def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
     here = position(CLASSIC, ["large_straight"], (2, 3, 4, 5, 5), 1)
-    assert why(here, here.reroll((0, 1, 2))) == (
+    verdict, parts = explain(here, here.reroll((0, 1, 2)))
+    assert " ".join([verdict, *(f"{name}, {gain:+.1f}: {text}" for name, gain, text in parts)]) == (
         "Better by 8.9: it scores more now. "
         "This turn, +8.9: It averages 13.3, against 4.4. "
         "It scores in Large straight 33% of the time, against 11%. "
