@@ -10,10 +10,10 @@ from django.http import HttpRequest, UnreadablePostError
 from django.utils.http import parse_header_parameters
 from gunicorn.http.errors import ParseException
 
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 
-CUT_SHORT = phrase("That request was cut short, so nothing was done. Please send it again.")
-NOT_UTF8 = phrase("That request is not in UTF-8, the only encoding that this site takes.")
+CUT_SHORT = translatable("That request was cut short, so nothing was done. Please send it again.")
+NOT_UTF8 = translatable("That request is not in UTF-8, the only encoding that this site takes.")
 
 
 def fault_in(request: HttpRequest) -> str | None:

@@ -3,7 +3,7 @@ import os
 import django
 
 from config.bodies import Application
-from games.solver import prepare_tables
+from games.solver import prepare_values
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -12,4 +12,4 @@ application = Application()
 # Once it has freed a block this large, glibc reuses the solver's arrays' memory. Otherwise it asks
 # the kernel again for each, which takes a third of the time that the tables need.
 bytes(4 << 20)
-prepare_tables()  # before the first request, so that no move ever waits for them
+prepare_values()  # before the first request, so that no move ever waits for them

@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 
 from games.checks import check_settings, check_sql_models
 from games.conventions import dated
-from games.rules import speech
+from games.rules.translation import install
 
 
 class GamesConfig(AppConfig):
@@ -14,6 +14,6 @@ class GamesConfig(AppConfig):
     verbose_name = "Yacht Dice"
 
     def ready(self) -> None:
-        speech.install(gettext, partial(dated, form="j F Y"))
+        install(gettext, partial(dated, form="j F Y"))
         checks.register(check_settings)
         checks.register(check_sql_models, checks.Tags.models)

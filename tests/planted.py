@@ -5,7 +5,7 @@ A habit gives its action where it applies, and otherwise None.
 
 from games.rules import Kind
 from games.solver import Position
-from games.solver.leaks import habit_costs, leaks_in
+from games.solver.habits import costliest_habits, costs_by_habit
 from tests.strategies import best, score
 from tests.typical import (
     ANY_DICE,
@@ -209,5 +209,5 @@ def player_with(habit):
 
 def largest_leak(habit, card, player, games=30):
     played = reviews(player_with(habit), card, player, games)
-    leaks = leaks_in([habit_costs(review) for review in played])
+    leaks = costliest_habits([costs_by_habit(review) for review in played])
     return leaks[0].habit.key if leaks else None

@@ -9,7 +9,7 @@ from games.rules import Action, Kind, daily, face
 from games.solver import Position
 from games.solver.foresight import GAME_FLAG, PLAYER_FLAG, Logs, evidence, weigh
 from games.solver.hands import hand_row
-from games.solver.marks import perfect_game
+from games.solver.par import perfect_game
 from games.solver.rehearsal import following, play_out
 from games.solver.review import review_seat
 

@@ -10,7 +10,7 @@ from games.models.challenge import LIFETIME
 from games.models.game import has_status
 from games.policies import counting, ranking, weighing
 from games.rules import MODES, Status, daily
-from games.rules.clock import Clock
+from games.rules.state import Clock
 from games.services.play import unplayed_game
 from tests.factories import UserFactory
 from tests.strategies import NOON

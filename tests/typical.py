@@ -6,7 +6,7 @@ from random import Random
 from games.rules import Action, Kind
 from games.rules.cards import UPPER
 from games.solver import Position
-from games.solver.leaks import habit_costs, leaks_in
+from games.solver.habits import costliest_habits, costs_by_habit
 from games.solver.review import review_seat
 from tests.strategies import ROLL, open_categories, score, whole_game
 
@@ -119,7 +119,7 @@ def reviews(choose, card, name, games):
 
 def typical_leaks(name, card, games):
     played = reviews(TYPICAL[name](Random(0)), card, name, games)
-    return leaks_in([habit_costs(review) for review in played])
+    return costliest_habits([costs_by_habit(review) for review in played])
 
 
 def share_of_last_resorts(leaks):

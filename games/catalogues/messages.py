@@ -19,8 +19,9 @@ from games.catalogues.notes import NOTES
 from games.policies.analysing import NoAnalysis
 from games.policies.disclosure import DiceHidden, SeedHidden
 from games.queries.stats import GROUPS
-from games.rules import CARDS, MODE_NAMES, MODES, Refusal, seated, speech
+from games.rules import CARDS, MODE_NAMES, MODES, Refusal, seated
 from games.rules.modes import FEWEST_SEATS, MOST_SEATS, stand_in
+from games.rules.translation import TRANSLATABLE
 from games.solver.habits import HABITS
 from games.solver.review import NoReview
 from games.solver.skill import LEVELS
@@ -77,11 +78,11 @@ def _in_template(file: Path) -> Iterator[_Found]:
 
 
 def _in_constants() -> Iterator[_Found]:
-    """Yields what `phrase` has listed and what refusals say, once the whole site is loaded."""
+    """Loads the whole site, then yields what `translatable` has listed and what refusals say."""
     import_module(settings.ROOT_URLCONF)
     for path in (*settings.MIDDLEWARE, settings.ACCOUNT_ADAPTER):
         import_string(path)
-    yield from map(_Found, sorted(speech.PHRASES))
+    yield from map(_Found, sorted(TRANSLATABLE))
     for text in sorted({text for kind in _kinds_of(Refusal) for text in _sentences_of(kind)}):
         if " " in text:  # one that only passes on another sentence has no words
             yield _Found(text, note="A refusal.")

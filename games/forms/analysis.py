@@ -11,7 +11,7 @@ from games.forms.play import Malformed, keyword
 from games.presenters.analysis import ROLLS_LEFT, TAPPED, Setting
 from games.rules import CARDS, CLASSIC, Card, Category, Dice
 from games.rules.dice import DICE, FACES
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 
 T = TypeVar("T")
 
@@ -19,8 +19,8 @@ _SEPARATORS = re.compile(r"[\s,;-]+")
 _FACES = {str(face): face for face in FACES}
 _KEYS = {category.key for card in CARDS.values() for category in card.categories}
 
-NO_DICE = phrase("The field “dice” needs five faces from 1 to 6, like 33515.")
-_NO_CARD = phrase(f"The field “card” must be {' or '.join(CARDS)}.")
+NO_DICE = translatable("The field “dice” needs five faces from 1 to 6, like 33515.")
+_NO_CARD = translatable(f"The field “card” must be {' or '.join(CARDS)}.")
 
 
 class Reading(NamedTuple):

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from games.forms.history import Stripped
 from games.models.clubs import ASIDE_REASON_LENGTH, CLUB_NAME_LENGTH
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 
 # Controls, and the marks that would turn the rest of a shared line back to front.
 _UNPRINTED = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -28,7 +28,7 @@ class LineField(forms.CharField):
             "max_length": f"{noun} can have at most {max_length} characters.",
             "null_characters_not_allowed": f"{noun} cannot hold a NUL character.",
         }
-        translated = {code: gettext_lazy(phrase(each)) for code, each in messages.items()}
+        translated = {code: gettext_lazy(translatable(each)) for code, each in messages.items()}
         super().__init__(max_length=max_length, error_messages=translated, **options)
 
     def to_python(self, value: Any) -> str:

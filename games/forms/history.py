@@ -9,12 +9,12 @@ from django_stubs_ext import StrOrPromise
 
 from games.queries.history import ORDERS
 from games.rules import MODE_NAMES, Status
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 
 _STATUS_NAMES = {
-    Status.PLAYING: phrase("Open"),
-    Status.FINISHED: phrase("Finished"),
-    Status.ABANDONED: phrase("Abandoned"),
+    Status.PLAYING: translatable("Open"),
+    Status.FINISHED: translatable("Finished"),
+    Status.ABANDONED: translatable("Abandoned"),
 }
 
 
@@ -24,7 +24,7 @@ class KeywordField(forms.ChoiceField):
     def __init__(self, choices: list[tuple[str, str]], **options: Any) -> None:
         allowed = ", ".join(key for key, _ in choices if key)
         refusal = format_lazy(gettext_lazy("Choose one of: {allowed}."), allowed=allowed)
-        shown = [(key, gettext_lazy(phrase(label))) for key, label in choices]
+        shown = [(key, gettext_lazy(translatable(label))) for key, label in choices]
         messages = {"invalid_choice": refusal}
         super().__init__(choices=shown, required=False, error_messages=messages, **options)
         self.key_by_label = {label.lower(): key for key, label in choices}

@@ -13,7 +13,7 @@ from games import rules
 from games.models.game import NAME_LENGTH
 from games.rules import Action, Hold, Kind, Refusal
 from games.rules.dice import DICE
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 
 
 class Malformed(Refusal):
@@ -26,24 +26,27 @@ def _whole_number(problem: str, **limits: Any) -> forms.IntegerField:
 
 
 _STEP = _whole_number(
-    phrase("The move needs a step: the number of actions so far."), min_value=0, max_value=10**9
+    translatable("The move needs a step: the number of actions so far."),
+    min_value=0,
+    max_value=10**9,
 )
 _DIE = _whole_number(rules.errors.UnknownDie.sentence)
 _DATE = forms.DateField(
     required=False,
     input_formats=["%Y-%m-%d"],
-    error_messages={"invalid": phrase("That is not a date. Write one like 2026-12-25.")},
+    error_messages={"invalid": translatable("That is not a date. Write one like 2026-12-25.")},
 )
 _NAME = forms.CharField(
     required=False,
     max_length=NAME_LENGTH,
     error_messages={
-        "max_length": phrase(f"A name can have at most {NAME_LENGTH} characters."),
-        "null_characters_not_allowed": phrase("A name cannot hold a NUL character."),
+        "max_length": translatable(f"A name can have at most {NAME_LENGTH} characters."),
+        "null_characters_not_allowed": translatable("A name cannot hold a NUL character."),
     },
 )
 _GAME_ID = forms.UUIDField(
-    required=False, error_messages={"invalid": phrase("The game to replace is not a game id.")}
+    required=False,
+    error_messages={"invalid": translatable("The game to replace is not a game id.")},
 )
 
 

@@ -11,8 +11,8 @@ from games import rules
 from games.models.challenge import Challenge
 from games.models.identity import Identity
 from games.models.player import Player
-from games.rules import CARDS, MODE_NAMES, MODES, PARTY, Mode, State, Status, daily
-from games.rules.clock import has_run_out
+from games.rules import CARDS, MODE_NAMES, MODES, PARTY, Mode, State, Status, daily, new_game
+from games.rules.state import has_run_out
 
 NAME_LENGTH = 20
 
@@ -203,4 +203,4 @@ class Game(models.Model):
         return self.logged_status == Status.FINISHED and self.is_in_time(self.last_move_at)
 
     def opening_state(self) -> State:
-        return rules.new_game(self.mode_rules, self.seed, self.started_at)
+        return new_game(self.mode_rules, self.seed, self.started_at)

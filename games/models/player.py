@@ -7,10 +7,10 @@ from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from games import names, time
-from games.rules.speech import phrase, said
+from games.rules.translation import translatable, translated
 
-NAME_TAKEN = phrase("A user with that username already exists.")
-NAME_TOO_ALIKE = phrase("That looks too much like a username that already exists.")
+NAME_TAKEN = translatable("A user with that username already exists.")
+NAME_TOO_ALIKE = translatable("That looks too much like a username that already exists.")
 
 
 def fold(username: str) -> str:
@@ -48,11 +48,11 @@ class FoldingUserManager(UserManager["User"]):
         if fault := names.fault_in(name):
             return fault
         if self.named(name) not in (None, own):
-            return said(NAME_TAKEN)
+            return translated(NAME_TAKEN)
         alike = self._passing_for(name)
         if own:  # itself, and any stored name that it already passes for
             alike = alike.exclude(pk__in=self._passing_for(own.username))
-        return said(NAME_TOO_ALIKE) if alike.exists() else None
+        return translated(NAME_TOO_ALIKE) if alike.exists() else None
 
     def _passing_for(self, name: str) -> models.QuerySet["User"]:
         looks = names.looks(name)

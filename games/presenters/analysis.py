@@ -9,10 +9,10 @@ from games.addresses import Addresses
 from games.presenters import words
 from games.rules import CARDS, CLASSIC, TRADITIONAL, Card, Category, Dice, Hold
 from games.rules.dice import DICE, FACES, ROLLS_PER_TURN
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.solver import Option, Position
-from games.solver.prospects import Endings, endings, turn_average
-from games.solver.tables import bit_of
+from games.solver.outcomes import Outcomes, outcomes_of, turn_average
+from games.solver.values import bit_of
 
 ROLLS_LEFT = tuple(reversed(range(ROLLS_PER_TURN)))
 TAPPED = tuple(f"die{die + 1}" for die in DICE)  # each die's radio buttons need their own name
@@ -86,10 +86,12 @@ def _example(question: str, card: Card, dice: Dice, rolls_left: int, *keys: str)
 
 
 EXAMPLES = [
-    _example(phrase("Take the full house, or break it up?"), CLASSIC, (5, 5, 5, 2, 2), 2),
-    _example(phrase("Chase the straight, or keep the pair?"), TRADITIONAL, (2, 3, 4, 6, 6), 2),
+    _example(translatable("Take the full house, or break it up?"), CLASSIC, (5, 5, 5, 2, 2), 2),
     _example(
-        phrase("Which category takes a bad roll?"),
+        translatable("Chase the straight, or keep the pair?"), TRADITIONAL, (2, 3, 4, 6, 6), 2
+    ),
+    _example(
+        translatable("Which category takes a bad roll?"),
         CLASSIC,
         (2, 3, 3, 5, 6),
         0,
@@ -144,7 +146,7 @@ def _chips(setting: Setting) -> list[Chip]:
 
 
 def _line(position: Position, option: Option, addresses: Addresses) -> Line:
-    ends, cost = endings(position, option), position.cost(option)
+    ends, cost = outcomes_of(position, option), position.cost(option)
     return Line(
         words=words.describe(position, option),
         hold=option.hold,
@@ -158,7 +160,7 @@ def _line(position: Position, option: Option, addresses: Addresses) -> Line:
     )
 
 
-def _ending_rows(card: Card, ends: Endings) -> SafeString:
+def _ending_rows(card: Card, ends: Outcomes) -> SafeString:
     """Draws a table row for each category that the turn can end in, likeliest first.
 
     A page has up to 400 of these, too many for a template's loop.

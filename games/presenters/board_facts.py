@@ -5,7 +5,7 @@ from datetime import date
 from games.presenters import markup
 from games.presenters.board_state import BoardState
 from games.rules import Category, daily
-from games.rules.speech import said
+from games.rules.translation import translated
 
 
 def facts(board: BoardState, made: Category | None) -> str:
@@ -18,7 +18,7 @@ def facts(board: BoardState, made: Category | None) -> str:
         "mode": mode.key,
         "seats": mode.seats,
         "rows": len(mode.categories),
-        "name": said(mode.name) if mode.has_rivals else None,  # changes with the seats
+        "name": translated(mode.name) if mode.has_rivals else None,  # changes with the seats
         "totals": " ".join(map(str, state.totals)),
         "here": board.url if board.game else waiting,
         "waiting": waiting,  # leads to the game that a start has made

@@ -12,10 +12,10 @@ from games.policies import counting
 from games.presenters import seating
 from games.rules import Card, State, Status
 from games.rules.modes import as_shown
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 
-FIRST_ATTEMPT = phrase("First attempt")
-_UNRANKED, _REPLAY = phrase("Unranked"), phrase("Replay")
+FIRST_ATTEMPT = translatable("First attempt")
+_UNRANKED, _REPLAY = translatable("Unranked"), translatable("Replay")
 
 
 @dataclass

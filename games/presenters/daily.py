@@ -15,7 +15,7 @@ from games.policies import counting
 from games.presenters import charts, story
 from games.presenters.places import LATENESS, OwnPlace, beside_best_play, own_place
 from games.presenters.records import LastChance, last_chance
-from games.presenters.words import listed, said
+from games.presenters.words import listed
 from games.queries import clubs
 from games.queries import daily as boards
 from games.queries.daily import DayResult, Place, Ranking
@@ -23,8 +23,8 @@ from games.queries.field import field_turns
 from games.queries.games import first_attempt, games_of, waiting_game
 from games.queries.own_days import days_result, own_days, streak
 from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
-from games.rules.speech import StandIn
-from games.solver.marks import Marks, perfect_game
+from games.rules.translation import StandIn, translated
+from games.solver.par import Targets, perfect_game
 
 TOP_PLACES, NEIGHBOURS = 5, 2
 
@@ -83,7 +83,7 @@ class DayPage(OwnDay):
     closes_at: datetime
     turns_over: datetime
     next_in: timedelta
-    marks: Marks
+    marks: Targets
     tab: str
     table: Table
     is_abridged: bool
@@ -175,7 +175,7 @@ def _with_own(
     return found
 
 
-def own_day(games: GameQuerySet, day: date, marks: Marks, now: datetime) -> OwnDay:
+def own_day(games: GameQuerySet, day: date, marks: Targets, now: datetime) -> OwnDay:
     """How the viewer's own day stands, and why, if their first attempt holds no rank."""
     first, waiting = first_attempt(games, day), waiting_game(games, MODES["daily"], day, now)
     has_ended = first and first.logged_status != Status.PLAYING
@@ -185,7 +185,7 @@ def own_day(games: GameQuerySet, day: date, marks: Marks, now: datetime) -> OwnD
     elif first and first.logged_status == Status.FINISHED:
         found["verdict"] = beside_best_play(first.score, marks)
         if late := first.why_late(now):
-            found["unranked"] = said(LATENESS[late])
+            found["unranked"] = translated(LATENESS[late])
     return found
 
 
@@ -233,7 +233,9 @@ def turns(first_attempts: Ranking) -> list[PerfectTurn]:
         line: PerfectTurn = {"turn": turn, "throws": story.throws(turn.rolls), "total": total}
         if others:
             line["keeps"] = [(_keep_words(keep), share) for keep, share in others.keeps]
-            line["categories"] = [(said(CLASSIC.category(k).name), n) for k, n in others.categories]
+            line["categories"] = [
+                (translated(CLASSIC.category(k).name), n) for k, n in others.categories
+            ]
             line["average"] = others.average
         found.append(line)
     return found

@@ -13,12 +13,13 @@ from games.policies import counting, ranking
 from games.presenters.board_state import FIRST_ATTEMPT, BoardState
 from games.presenters.places import LATENESS, OwnPlace, own_place
 from games.presenters.review import grade_of_cost
-from games.presenters.words import daily_title, said
+from games.presenters.words import daily_title
 from games.queries import daily as boards
 from games.queries import own_days
 from games.queries.club_boards import club_places
 from games.queries.listing import why_unlisted
 from games.rules import State, daily
+from games.rules.translation import translated
 from games.solver.review import review_seat
 
 # Each has its own shape, for those who cannot tell the colours apart. A better grade is 🟩.
@@ -55,7 +56,7 @@ def daily_result(
 
     title = daily_title(day)
     if board.attempt != FIRST_ATTEMPT:
-        title += f" ({said(board.attempt)})"
+        title += f" ({translated(board.attempt)})"
     scored = ngettext("%(score)d point", "%(score)d points", game.score) % {"score": game.score}
     if place and place.is_held and ranked_in is first:
         scored += f", {place.in_full}"
@@ -63,7 +64,7 @@ def daily_result(
     return DailyResult(
         place,
         _place_name(place, game),
-        said(LATENESS[late]) if late else "",
+        translated(LATENESS[late]) if late else "",
         own_days.streak(results, own_days.last_chance(who, now), now),
         daily.time_to_next(now) if daily.day_of(now) in results else None,
         [each.lower() for each in grades],

@@ -6,10 +6,11 @@ from typing import NamedTuple, NotRequired, TypedDict
 from django.utils.translation import gettext as _
 
 from games import time
+from games.conventions import in_a_list
 from games.models import Game, Removal
 from games.policies import disclosure
 from games.policies.counting import why_no_challenge
-from games.presenters import story, words
+from games.presenters import story
 from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult, challenge_result
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
@@ -200,7 +201,7 @@ def _under_the_score(game: Game, verdict: Verdict | None) -> str:
 
 def _who_won(seats: list[Seat]) -> str:
     winners = [seat.name for seat in seats if seat.rank == 1]
-    won = {"names": words.joined(winners), "score": seats[0].score, "second": seats[1].score}
+    won = {"names": in_a_list(winners), "score": seats[0].score, "second": seats[1].score}
     if len(winners) == len(seats):
         return _("A draw at %(score)d each") % won
     if len(winners) > 1:

@@ -15,11 +15,11 @@ from games.models import Game, GameQuerySet
 from games.policies import counting, disclosure, ranking
 from games.presenters.review import WholePoints, in_whole_points
 from games.presenters.verdicts import verdict_on
-from games.presenters.words import said
 from games.queries import stats
 from games.queries.games import best_game
 from games.queries.trophies import shelf
 from games.rules.cards import YACHT
+from games.rules.translation import translated
 from games.solver.trophies import Trophy
 
 _TAGS = {
@@ -60,7 +60,7 @@ def row(game: Game, is_removed: bool, now: datetime) -> Row:
         game.status(now).value,
         in_whole_points(game.score, review.luck, review.cost) if review else None,
         has_review=not disclosure.why_no_review(game),
-        unranked=said(_TAGS.get(reason, "")) if reason else "",
+        unranked=translated(_TAGS.get(reason, "")) if reason else "",
     )
 
 

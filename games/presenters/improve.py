@@ -18,9 +18,8 @@ from games.queries.leaks import WINDOW, Example, Findings
 from games.queries.skill import Costs
 from games.rules import Card
 from games.solver import Position
-from games.solver.habits import Habit
-from games.solver.leaks import ENOUGH, Leak, clearly_differ, clearly_leads, margin
-from games.solver.skill import skill_of
+from games.solver.habits import Habit, HabitCost, clearly_leads
+from games.solver.skill import ENOUGH, clearly_differ, margin, skill_of
 
 _RUN = 10  # games in each bar of a habit's chart
 
@@ -124,7 +123,7 @@ def _periods(found: Findings) -> list[Period]:
     return [Period(label, _points(fmean(costs))) for label, costs in periods if costs]
 
 
-def _over_time(leak: Leak, starts: Sequence[datetime]) -> HabitOverTime | None:
+def _over_time(leak: HabitCost, starts: Sequence[datetime]) -> HabitOverTime | None:
     """Charts a habit's mean cost in runs of ten games, once there are two runs."""
     runs = [slice(end - _RUN, end) for end in range(_RUN, len(starts) + 1, _RUN)][::-1]
     if len(runs) < 2:

@@ -10,8 +10,8 @@ from games.models import Game
 from games.policies import counting
 from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult
-from games.presenters.words import said
 from games.rules import MODES, Card, daily
+from games.rules.translation import translated
 
 
 class Step(NamedTuple):
@@ -54,4 +54,4 @@ def _after_a_daily(board: BoardState, game: Game, day: date, review: list[Step])
 
 
 def _play(card: Card) -> str:
-    return _("Play %(mode)s") % {"mode": said(card.name)}
+    return _("Play %(mode)s") % {"mode": translated(card.name)}

@@ -11,7 +11,7 @@ from games.rules import Category, Mode, State, bank_pattern
 from games.rules.cards import YACHT, Family
 from games.rules.dice import DICE
 from games.rules.errors import Unconfirmed
-from games.rules.speech import said
+from games.rules.translation import translated
 
 
 class Die(NamedTuple):
@@ -141,7 +141,7 @@ def _offer(mode: Mode, category: Category, points: int, language: str | None) ->
     cell = Cell("preview", str(points), _("would score"))
     if not points:
         cell = Cell("miss", mode.miss_preview, _("would score nothing"))
-    question = Unconfirmed(points=points, category=said(category.name))
+    question = Unconfirmed(points=points, category=translated(category.name))
     return cell, str(question) if mode.needs_confirmation(points) else ""
 
 

@@ -11,7 +11,7 @@ from games.models import Standing
 from games.presenters.words import thousands
 from games.queries.daily import Ranking
 from games.rules import daily
-from games.solver.marks import Marks
+from games.solver.par import Targets
 
 LATENESS = {
     daily.Late.STARTED: gettext_noop("It is unranked: it was begun after its day."),
@@ -68,7 +68,7 @@ def own_place(ranking: Ranking, own: Standing | None, now: datetime) -> OwnPlace
     )
 
 
-def beside_best_play(score: int, marks: Marks) -> str:
+def beside_best_play(score: int, marks: Targets) -> str:
     gap = {"gap": abs(score - marks.par)}
     if score == marks.perfect:
         return _("The most that these dice allow")

@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 from games.presenters import pieces
 from games.presenters.review import Judged, judged
 from games.rules import Hold, Mode, State
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.solver import Option
 from games.solver.drills import decision_at
 from games.solver.habits import Habit, habit_of
 from games.solver.review import Decision
 
-WILL_RETURN = phrase("It returns on a later day, as a repeat at the end of a set.")
+WILL_RETURN = translatable("It returns on a later day, as a repeat at the end of a set.")
 
 
 class Link(NamedTuple):

@@ -8,6 +8,7 @@ from games.models import Exercise, PracticeSet
 from games.presenters import words
 from games.presenters.practice import WILL_RETURN, Framing, Link
 from games.rules import Card, Dice, card_named
+from games.rules.translation import translated
 from games.solver import Option
 from games.solver.drills import Scene
 from games.solver.habits import HABITS, Habit, habit_of
@@ -84,8 +85,8 @@ def _result(exercise: Exercise) -> Result:
 
 def title_of(practice_set: PracticeSet) -> str:
     drilled = HABITS.get(practice_set.habit)
-    card = words.said(card_named(practice_set.card).name)
-    return " · ".join([words.said(drilled.name) if drilled else _("A mix"), card])
+    card = translated(card_named(practice_set.card).name)
+    return " · ".join([translated(drilled.name) if drilled else _("A mix"), card])
 
 
 def summary_page(practice_set: PracticeSet, returning: int) -> SummaryPage:

@@ -9,10 +9,11 @@ from django.utils.translation import gettext_lazy
 from games.presenters import words
 from games.rules import Category
 from games.rules.cards import Family
+from games.rules.translation import translated
 from games.solver import Option, Position
-from games.solver.prospects import Ending, Endings, endings, turn_average
+from games.solver.outcomes import Outcomes, TurnOutcome, outcomes_of, turn_average
 
-_NEVER = Ending(0.0, 0.0, 0.0)
+_NEVER = TurnOutcome(0.0, 0.0, 0.0)
 _NOTABLE = 0.05  # the least difference between two chances that is worth a sentence
 _NOTABLE_POINTS = 0.05  # and the least that a trade of categories must be worth
 _BECAUSE = {  # by the sign of each part
@@ -37,15 +38,15 @@ class Explanation(NamedTuple):
 
 class _Side(NamedTuple):
     option: Option
-    ends: Endings
+    ends: Outcomes
 
-    def ending(self, category: Category) -> Ending:
+    def ending(self, category: Category) -> TurnOutcome:
         return self.ends.get(category, _NEVER)
 
 
 def explain(position: Position, chosen: Option) -> Explanation:
     """Says why the best option beats the chosen one. In each sentence, "it" is the best option."""
-    best, other = (_Side(each, endings(position, each)) for each in (position.best, chosen))
+    best, other = (_Side(each, outcomes_of(position, each)) for each in (position.best, chosen))
     cost = position.cost(chosen)
     margin = _tenths(cost)
     if not margin:
@@ -116,7 +117,7 @@ def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) ->
         return _more_useful(ours, theirs, _sign(tenths))
     if not (taken := ours or theirs):
         return _between_holds(position, best, other, _sign(tenths))
-    named = {"category": words.said(taken.name)}
+    named = {"category": translated(taken.name)}
     if (tenths > 0) == (taken is theirs):
         return _("%(category)s is more useful to keep than what a reroll tends to fill.") % named
     return _("%(category)s is less useful to keep than what a reroll tends to fill.") % named
@@ -125,7 +126,7 @@ def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) ->
 def _more_useful(ours: Category, theirs: Category, sign: int) -> str:
     """Compares the categories that the options fill. The `sign` is 1 if ours is missed less."""
     keep, fill = (theirs, ours) if sign > 0 else (ours, theirs)
-    names = {"keep": words.said(keep.name), "fill": words.said(fill.name)}
+    names = {"keep": translated(keep.name), "fill": translated(fill.name)}
     return _("%(keep)s is more useful to keep than %(fill)s.") % names
 
 
@@ -153,7 +154,7 @@ def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> 
 
 def _chances(category: Category, ours: float, theirs: float) -> dict[str, str]:
     return {
-        "category": words.said(category.name),
+        "category": translated(category.name),
         "ours": words.how_often(ours),
         "theirs": words.how_often(theirs),
     }

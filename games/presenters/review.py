@@ -12,8 +12,8 @@ from games.presenters.side_by_side import SideBySidePage
 from games.presenters.verdicts import Verdict, verdict_on
 from games.rules import Category, Dice, Hold
 from games.solver import Option
+from games.solver.averages import luck_share
 from games.solver.habits import Habit, habit_of
-from games.solver.luck import luck_share
 from games.solver.review import Decision, SeatReview
 from games.solver.skill import skill_of
 

@@ -9,9 +9,9 @@ from django.utils.translation import gettext_noop
 from games.conventions import dated
 from games.presenters import story
 from games.rules import State, Status
-from games.rules.speech import StandIn
-from games.solver.marks import par_game
-from games.solver.side_by_side import Side, SideBySide, TurnPair, side_by_side
+from games.rules.translation import StandIn
+from games.solver.par import par_game
+from games.solver.review import Side, SideBySide, TurnPair, side_by_side
 
 BEST_PLAY = "best play"  # the rival that is no person
 

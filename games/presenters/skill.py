@@ -7,10 +7,17 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.presenters.words import said
 from games.queries.skill import Costs
-from games.solver.leaks import ENOUGH, clearly_differ
-from games.solver.skill import LEVELS, Level, level_after, level_of, skill_of
+from games.rules.translation import translated
+from games.solver.skill import (
+    ENOUGH,
+    LEVELS,
+    Level,
+    clearly_differ,
+    level_after,
+    level_of,
+    skill_of,
+)
 
 
 class Progress(NamedTuple):
@@ -47,7 +54,7 @@ def _to_next(costs: Sequence[float], level: Level | None) -> str:
     gap = above.least - _skill(costs)
     return ngettext("%(gap)d point to %(level)s.", "%(gap)d points to %(level)s.", gap) % {
         "gap": gap,
-        "level": said(above.name),
+        "level": translated(above.name),
     }
 
 

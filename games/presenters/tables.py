@@ -14,8 +14,7 @@ from games.presenters.places import OwnPlace
 from games.queries.daily import PAGE_SIZE
 from games.queries.tables import Own, Table
 from games.rules import daily
-from games.rules.periods import Period, Span
-from games.rules.tables import Place
+from games.rules.periods import Period, PeriodPlace, Span
 
 PAST_PERIODS = 6
 NAMED_WINNERS = 3
@@ -42,7 +41,7 @@ class TablePage(TypedDict):
     next: Period | None
     size: int
     page: Page[int]
-    places: list[Place]
+    places: list[PeriodPlace]
     own: Own | None
     own_place: OwnPlace | None
     winners: Winners | None
@@ -109,7 +108,7 @@ def table_csv(table: Table) -> Iterator[str]:
         yield exports.csv_rows(list(_row(place).values()) for place in batch)
 
 
-def _row(place: Place) -> dict[str, object]:
+def _row(place: PeriodPlace) -> dict[str, object]:
     return {column: getattr(place, column) for column in _COLUMNS}
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy, ngettext
 
 from games.rules import Card
-from games.solver.luck import luck_band, luck_share
+from games.solver.averages import luck_band, luck_share
 from games.solver.skill import skill_of
 
 # By the least skill that earns them, and then from the worst dice to the best.

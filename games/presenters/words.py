@@ -6,18 +6,15 @@ from datetime import date
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from games.conventions import dated, in_a_list, percentage, remembered_by_language
-from games.rules import Card, Category, State, speech
+from games.conventions import dated, percentage, remembered_by_language
+from games.rules import Card, Category, State
 from games.rules.cards import YACHT
+from games.rules.translation import translated
 from games.solver import Option, Position
 
 
 def listed(faces: Iterable[int]) -> str:
     return ", ".join(map(str, faces))
-
-
-def joined(names: Sequence[str]) -> str:
-    return in_a_list(names)
 
 
 def column_names(names: Sequence[str], room: int = 4) -> list[str]:
@@ -35,18 +32,13 @@ def _shortened(name: str, room: int) -> str:
     return ("".join(part[0] for part in parts) if len(parts) > 1 else name)[:3]
 
 
-def said(text: str) -> str:
-    """Translates a name or a sentence from the rules or the solver, which know only English."""
-    return speech.said(text)
-
-
 def card_name(card: Card) -> str:
-    return said(card.title)
+    return translated(card.title)
 
 
 @remembered_by_language
 def category_names(card: Card) -> Mapping[Category, str]:
-    return {category: said(category.name) for category in card.categories}
+    return {category: translated(category.name) for category in card.categories}
 
 
 def daily_title(day: date) -> str:
@@ -56,7 +48,7 @@ def daily_title(day: date) -> str:
 
 def last_commit(state: State, names: Sequence[str]) -> str:
     turn = state.turns[-1]
-    scored = {"points": turn.points, "category": said(turn.category.name)}
+    scored = {"points": turn.points, "category": translated(turn.category.name)}
     if state.mode.banks:
         return _("Banked %(points)d for %(category)s.") % scored
     if names:
@@ -124,7 +116,7 @@ def about(position: Position, option: Option) -> dict[str, object]:
     """What a sentence about an option can name: its points and category, or the faces held."""
     if option.category:
         points = option.category.score(position.dice)
-        return {"points": points, "category": said(option.category.name)}
+        return {"points": points, "category": translated(option.category.name)}
     return {"faces": listed(position.kept(option))}
 
 

@@ -20,7 +20,7 @@ from games.policies.ranking import Unranked, on_challenge_boards, ranked_entries
 from games.queries.clubs import is_host
 from games.rules import Status
 from games.rules.ranks import Ranks
-from games.rules.speech import StandIn
+from games.rules.translation import StandIn
 
 NEWS_FOR = timedelta(days=21)  # from when it was made: two weeks after the longest can close
 LISTED = 60

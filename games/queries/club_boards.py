@@ -15,9 +15,16 @@ from games.queries.daily import PAGE_SIZE, Ranking
 from games.queries.games import first_attempt
 from games.queries.tables import Own
 from games.rules import daily
-from games.rules.periods import Period, periods_of
+from games.rules.periods import (
+    Entrant,
+    Opposition,
+    Period,
+    PeriodPlace,
+    periods_of,
+    places,
+    total_of,
+)
 from games.rules.ranks import Ranks
-from games.rules.tables import Entrant, Field, Place, places, total_of
 
 
 class _Total(NamedTuple):
@@ -35,10 +42,10 @@ class ClubTable:
     def size(self) -> int:
         return len(self._ranked)
 
-    def page(self, number: int) -> list[Place]:
+    def page(self, number: int) -> list[PeriodPlace]:
         return self._places(self._ranked[(number - 1) * PAGE_SIZE : number * PAGE_SIZE])
 
-    def batches(self) -> Iterator[list[Place]]:
+    def batches(self) -> Iterator[list[PeriodPlace]]:
         yield self._places(self._ranked)
 
     def own(self, who: Identity) -> Own | None:
@@ -97,7 +104,7 @@ class ClubTable:
         return {player_id: daily.first_open_day(at) for player_id, at in joined}
 
     @cached_property
-    def _field(self) -> Field:
+    def _field(self) -> Opposition:
         first, last = self._days
         days = (first + n * daily.DAY for n in range((last - first).days + 1))
         closes_at = Case(*(When(date=day, then=Value(daily.closes_at(day))) for day in days))
@@ -106,7 +113,7 @@ class ClubTable:
             | Q(closes_at__gt=F("joined_at"))
         )
         tops = contested.values_list("date").annotate(top=Max("first_score"))
-        return Field(Counter(row.total for row in self._ranked), dict(tops))
+        return Opposition(Counter(row.total for row in self._ranked), dict(tops))
 
     def _scores(self, player_ids: Collection[int]) -> dict[int, dict[date, int]]:
         scores: dict[int, dict[date, int]] = defaultdict(dict)
@@ -116,7 +123,7 @@ class ClubTable:
                 scores[player_id][day] = score or 0
         return scores
 
-    def _places(self, rows: Sequence[_Total]) -> list[Place]:
+    def _places(self, rows: Sequence[_Total]) -> list[PeriodPlace]:
         scores = self._scores([row.player_id for row in rows])
         entrants = [
             Entrant(pk, name, scores[pk], self._first_days.get(pk, date.max))

@@ -13,7 +13,7 @@ from games.policies import counting
 from games.queries.clubs import club_standings
 from games.rules import Status, daily
 from games.rules.ranks import Ranks
-from games.solver.marks import Marks, marks
+from games.solver.par import Targets, day_targets
 
 PAGE_SIZE = 50
 
@@ -26,10 +26,10 @@ class Place(NamedTuple):
     player_id: int
 
 
-def marks_of(day: date) -> Marks:
+def marks_of(day: date) -> Targets:
     """The day's par and perfect score, as its first game stored them, or else worked out."""
     stored = DailyBoard.objects.filter(date=day).values_list("par", "perfect").first()
-    return Marks(*stored) if stored else marks(day)
+    return Targets(*stored) if stored else day_targets(day)
 
 
 @dataclass

@@ -10,7 +10,7 @@ from games import sql, time
 from games.models import Game, GameQuerySet, Identity
 from games.policies import counting
 from games.queries.log import packed_log_column, unpacked
-from games.rules import MODES, Entry, Mode, Status, mode_named
+from games.rules import MODES, LogEntry, Mode, Status, mode_named
 
 DEFAULT_MODE = MODES["traditional"]
 
@@ -19,7 +19,7 @@ class Snapshot(NamedTuple):
     """A game and its log, read together."""
 
     game: Game
-    log: list[Entry]
+    log: list[LogEntry]
     # Taken before the read. A later time could show a Rush as over that was paused in between.
     now: datetime
 

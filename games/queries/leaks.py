@@ -11,7 +11,7 @@ from games.queries import skill
 from games.queries.log import DamagedLog, state_of
 from games.rules import Card
 from games.solver.drills import is_slip_of_the_finger
-from games.solver.leaks import HabitCosts, Leak, leaks_in
+from games.solver.habits import CostsByHabit, HabitCost, costliest_habits
 from games.solver.review import Decision, review_seat
 
 WINDOW = skill.WINDOW
@@ -27,7 +27,7 @@ class Example(NamedTuple):
 
 
 class Evidenced(NamedTuple):
-    leak: Leak
+    leak: HabitCost
     card: Card  # on which it cost most
     examples: list[Example]
 
@@ -35,7 +35,7 @@ class Evidenced(NamedTuple):
 class Findings(NamedTuple):
     costs: list[float]  # of each recent game
     earlier_costs: list[float]
-    leaks: list[Leak]
+    leaks: list[HabitCost]
     leading: list[Evidenced]
     first_costs: Sequence[float] = ()
     starts: Sequence[datetime] = ()  # of the games in each leak's `by_game`
@@ -51,13 +51,13 @@ def findings(games: GameQuerySet, recent: Sequence[Game]) -> Findings:
     A game whose habits could not be worked out counts for skill alone.
     """
     filed = {game: costs for game in recent if (costs := game.review.habit_costs) is not None}
-    leaks, runs = leaks_in(list(filed.values())), skill.costs(games)
+    leaks, runs = costliest_habits(list(filed.values())), skill.costs(games)
     leading = [_evidenced(leak, filed) for leak in leaks[:LEADING]]
     starts = [game.started_at for game in filed]
     return Findings(runs.recent, runs.earlier, leaks, leading, runs.first, starts)
 
 
-def _evidenced(leak: Leak, filed: dict[Game, HabitCosts]) -> Evidenced:
+def _evidenced(leak: HabitCost, filed: dict[Game, CostsByHabit]) -> Evidenced:
     by_card: dict[Card, float] = {}
     for game, cost in zip(filed, leak.by_game, strict=True):
         card = game.mode_rules.card
@@ -66,7 +66,7 @@ def _evidenced(leak: Leak, filed: dict[Game, HabitCosts]) -> Evidenced:
     return Evidenced(leak, max(by_card, key=by_card.__getitem__), examples)
 
 
-def _examples(habit: str, filed: dict[Game, HabitCosts]) -> Iterator[Example]:
+def _examples(habit: str, filed: dict[Game, CostsByHabit]) -> Iterator[Example]:
     """Yields decisions that show the habit, costliest first.
 
     Slips of the finger come last, since they teach nothing.

@@ -9,10 +9,9 @@ from typing import Any
 
 from django.db import connection
 
-from games import rules
 from games.models import Game, GameQuerySet, Move
 from games.models.move import from_digits
-from games.rules import Entry, Refusal, State
+from games.rules import LogEntry, Refusal, State, state_after
 
 _COLUMNS = ("kind", "at", "held", "dice", "category", "points")
 _LINE = ", ".join(("sequence", *_COLUMNS))
@@ -30,18 +29,18 @@ class DamagedLog(Refusal):
     )
 
 
-def _entry(kind: str, at: datetime, held: str, dice: str, key: str, points: int | None) -> Entry:
+def _entry(kind: str, at: datetime, held: str, dice: str, key: str, points: int | None) -> LogEntry:
     if dice.strip("123456") or len(dice) not in (0, 5) or held.strip("01234"):
         raise ValueError(f"No roll has the dice {dice!r} and the holds {held!r}.")
     # Times are stored in UTC, but SQLite hands them back with no zone.
-    return Entry(kind, at.replace(tzinfo=UTC), from_digits(held), from_digits(dice), key, points)
+    return LogEntry(kind, at.replace(tzinfo=UTC), from_digits(held), from_digits(dice), key, points)
 
 
-def entry_of(move: Move) -> Entry:
+def entry_of(move: Move) -> LogEntry:
     return _entry(move.kind, move.at, move.held, move.dice, move.category, move.points)
 
 
-def _readable(rows: Iterable[Sequence[Any]]) -> list[Entry]:
+def _readable(rows: Iterable[Sequence[Any]]) -> list[LogEntry]:
     """Turns rows into log entries.
 
     An unreadable row is left out, so `replayed` finds the log short.
@@ -53,7 +52,7 @@ def _readable(rows: Iterable[Sequence[Any]]) -> list[Entry]:
     return log
 
 
-def log_of(game: Game) -> list[Entry]:
+def log_of(game: Game) -> list[LogEntry]:
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT {packed_log_column()} FROM games_game WHERE id = %s", [game.pk])
         [packed] = cursor.fetchone() or [None]
@@ -65,13 +64,13 @@ def packed_log_column() -> str:
     return f"(SELECT {_PACKED[connection.vendor]} FROM games_move WHERE game_id = games_game.id)"
 
 
-def unpacked(packed: str | None) -> list[Entry]:
+def unpacked(packed: str | None) -> list[LogEntry]:
     lines = filter(None, map(_unpacked_line, packed.split(";"))) if packed else ()
     return [entry for _, entry in sorted(lines)]
 
 
 @lru_cache(maxsize=4096)  # each move of a game reads the same lines again
-def _unpacked_line(line: str) -> tuple[int, Entry] | None:
+def _unpacked_line(line: str) -> tuple[int, LogEntry] | None:
     try:
         sequence, kind, at, held, dice, key, points = line.split(",")
         scored = int(points) if points else None
@@ -80,7 +79,7 @@ def _unpacked_line(line: str) -> tuple[int, Entry] | None:
         return None
 
 
-def replayed(game: Game, log: Sequence[Entry]) -> State:
+def replayed(game: Game, log: Sequence[LogEntry]) -> State:
     """Replays the log into the game's state, or raises DamagedLog.
 
     The log must have been read with the game or after it.
@@ -88,14 +87,14 @@ def replayed(game: Game, log: Sequence[Entry]) -> State:
     if len(log) < game.log_length:
         raise DamagedLog
     try:
-        state = rules.replay(game.opening_state(), log)
+        state = state_after(game.opening_state(), log)
     except (Refusal, ValueError):
         raise DamagedLog from None
     # A move may have landed between reading the game and its log, outdating the selection.
     return state._replace(held=from_digits(game.held)) if len(log) == game.log_length else state
 
 
-def salvaged(game: Game, log: Sequence[Entry]) -> tuple[State, DamagedLog | None]:
+def salvaged(game: Game, log: Sequence[LogEntry]) -> tuple[State, DamagedLog | None]:
     """Returns the game's state for showing, and any damage to its log.
 
     A damaged log gives the state that its usable entries lead to.
@@ -106,7 +105,7 @@ def salvaged(game: Game, log: Sequence[Entry]) -> tuple[State, DamagedLog | None
         state = game.opening_state()
         for entry in log:
             with suppress(Refusal, ValueError):
-                state = rules.replay(state, [entry])
+                state = state_after(state, [entry])
         return state, damage
 
 

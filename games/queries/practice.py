@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from games import rules, time
+from games import time
 from games.models import Identity, Mistake, Repeat
 from games.policies.counting import choices_counted
 from games.queries.log import state_of
-from games.rules import Action, Refusal, State, Status
+from games.rules import Action, Refusal, State, Status, play
 from games.solver import Option, Position
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.habits import habit_of
@@ -103,6 +103,6 @@ def as_it_stood(ended: State, seat: int, decision: Decision) -> State:
 
 def option_for(state: State, action: Action) -> Option:
     """The solver's option that an action amounts to. Raises a Refusal if it is illegal."""
-    after, _ = rules.play(state, action._replace(confirmed=True), time.now())
+    after, _ = play(state, action._replace(confirmed=True), time.now())
     position = Position.of(state)
     return position.reroll(after.held) if after.rolls else position.commit(after.turns[-1].category)

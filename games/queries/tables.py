@@ -13,8 +13,7 @@ from games.models import Club, DailyBoard, Identity, PeriodTotal, Standing
 from games.policies.ranking import Unranked
 from games.queries.daily import PAGE_SIZE
 from games.queries.listing import why_unlisted
-from games.rules.periods import Period
-from games.rules.tables import Entrant, Field, Place, places
+from games.rules.periods import Entrant, Opposition, Period, PeriodPlace, places
 
 _BATCH = 500  # players at a time, for a download
 
@@ -22,7 +21,7 @@ _BATCH = 500  # players at a time, for a download
 class Own(NamedTuple):
     """The viewer's place, or where they would stand if they were listed."""
 
-    place: Place
+    place: PeriodPlace
     page: int
     why_unlisted: Unranked | None
     is_tied: bool = False
@@ -40,9 +39,9 @@ class Table(Protocol):
     @property
     def size(self) -> int: ...
 
-    def page(self, number: int) -> list[Place]: ...
+    def page(self, number: int) -> list[PeriodPlace]: ...
 
-    def batches(self) -> Iterator[list[Place]]:
+    def batches(self) -> Iterator[list[PeriodPlace]]:
         """Yields every place in order, a batch at a time."""
 
     def own(self, who: Identity) -> Own | None: ...
@@ -63,12 +62,12 @@ class SiteTable:
     def size(self) -> int:
         return sum(self._field.totals.values())
 
-    def page(self, number: int) -> list[Place]:
+    def page(self, number: int) -> list[PeriodPlace]:
         first = (number - 1) * PAGE_SIZE
         # Names are joined afterwards, so that skipping to a late page reads the index alone.
         return self._places(list(self._player_ids()[first : first + PAGE_SIZE]))
 
-    def batches(self) -> Iterator[list[Place]]:
+    def batches(self) -> Iterator[list[PeriodPlace]]:
         # Listed once, so that nobody is missed or repeated when a result arrives meanwhile.
         player_ids = list(self._player_ids())
         for first in range(0, len(player_ids), _BATCH):
@@ -103,14 +102,14 @@ class SiteTable:
         return self.period.first_day, self.period.last_day
 
     @cached_property
-    def _field(self) -> Field:
+    def _field(self) -> Opposition:
         firsts = Standing.objects.filter(date=OuterRef("date"), shown=True, first_score__gte=0)
         top = Subquery(firsts.order_by("-first_score").values("first_score")[:1])
         tops = DailyBoard.objects.filter(date__range=self._days).values_list("date", top)
         totals = self._rows().values_list("total").annotate(count=Count("*"))
-        return Field(dict(totals), {day: score or 0 for day, score in tops})
+        return Opposition(dict(totals), {day: score or 0 for day, score in tops})
 
-    def _places(self, player_ids: Sequence[int]) -> list[Place]:
+    def _places(self, player_ids: Sequence[int]) -> list[PeriodPlace]:
         standings = Standing.objects.filter(player_id__in=player_ids, date__range=self._days)
         columns = ("player_id", "player__user__username", "date", "first_score")
         scores: dict[tuple[int, str], dict[date, int]] = defaultdict(dict)

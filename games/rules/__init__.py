@@ -13,7 +13,7 @@ from games.rules.cards import (
 from games.rules.dice import Dice, Hold, face, fingerprint
 from games.rules.errors import Refusal, StaleStep
 from games.rules.modes import MODE_NAMES, MODES, PARTY, Mode, mode_named, seated
-from games.rules.moves import Action, Entry, Kind, play, replay
+from games.rules.moves import Action, Kind, LogEntry, play, state_after
 from games.rules.state import Roll, State, Status, Turn, new_game
 
 __all__ = [
@@ -28,9 +28,9 @@ __all__ = [
     "Card",
     "Category",
     "Dice",
-    "Entry",
     "Hold",
     "Kind",
+    "LogEntry",
     "Mode",
     "Refusal",
     "Roll",
@@ -45,6 +45,6 @@ __all__ = [
     "mode_named",
     "new_game",
     "play",
-    "replay",
     "seated",
+    "state_after",
 ]

@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 
 from games.rules.dice import DICE, FACES, Dice
 from games.rules.errors import UnknownCard, UnknownCategory
-from games.rules.speech import said
+from games.rules.translation import translated
 
 Scorer = Callable[[Dice], int]
 
@@ -62,7 +62,7 @@ class Card:
 
     def category(self, key: str) -> Category:
         if key not in self._by_key:
-            raise UnknownCategory(card=said(self.name))
+            raise UnknownCategory(card=translated(self.name))
         return self._by_key[key]
 
 

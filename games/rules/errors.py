@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import date
 from typing import ClassVar
 
-from games.rules.speech import said, said_day
+from games.rules.translation import translated, translated_day
 
 
 class Refusal(Exception):
@@ -18,7 +18,7 @@ class Refusal(Exception):
     def __init__(self, **details: object) -> None:
         whole = self.worded({name: details[name] for name in self.wordings})
         written = {name: _written(detail) for name, detail in details.items()}
-        super().__init__(said(whole).format(**written))
+        super().__init__(translated(whole).format(**written))
 
     @classmethod
     def worded(cls, words: Mapping[str, object]) -> str:
@@ -29,7 +29,7 @@ class Refusal(Exception):
 
 
 def _written(detail: object) -> object:
-    return said_day(detail) if isinstance(detail, date) else detail
+    return translated_day(detail) if isinstance(detail, date) else detail
 
 
 class StaleStep(Refusal):

@@ -8,7 +8,7 @@ from unicodedata import normalize
 
 from games.rules.cards import CLASSIC, RUSH_PATTERNS, TRADITIONAL, Card, Category
 from games.rules.errors import SameNames, TooFewSeats, TooManySeats, UnknownMode
-from games.rules.speech import StandIn
+from games.rules.translation import StandIn
 
 PARTY = "party"  # the key of every table of rivals but two on the Traditional card
 FEWEST_SEATS, MOST_SEATS = 2, 6

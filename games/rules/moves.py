@@ -9,8 +9,8 @@ from typing import NamedTuple
 from games.rules import errors
 from games.rules.cards import bank_pattern
 from games.rules.dice import DICE, Dice, Hold, dice_after
-from games.rules.speech import said
 from games.rules.state import Roll, State, Status, Turn
+from games.rules.translation import translated
 
 
 class Kind(StrEnum):
@@ -34,7 +34,7 @@ class Action(NamedTuple):
     confirmed: bool = False
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """What happened: one line of the log."""
 
     kind: str
@@ -45,7 +45,7 @@ class Entry(NamedTuple):
     points: int | None = None
 
 
-def play(state: State, action: Action, now: datetime) -> tuple[State, Entry | None]:
+def play(state: State, action: Action, now: datetime) -> tuple[State, LogEntry | None]:
     """Returns the state after an action, and its log entry, or raises a Refusal.
 
     There is no entry for a hold, nor for a pause, resume or hint that is already in force.
@@ -64,7 +64,7 @@ def play(state: State, action: Action, now: datetime) -> tuple[State, Entry | No
     return (_advance(state, entry) if entry else state), entry
 
 
-def replay(start: State, log: Iterable[Entry]) -> State:
+def state_after(start: State, log: Iterable[LogEntry]) -> State:
     """The state that a log leads to. It does not check the entries: `audit` does."""
     return reduce(_advance, log, start)
 
@@ -85,59 +85,59 @@ def _require_dice(state: State, action: str) -> None:
 
 def _require_mode(state: State, allowed: bool, action: str) -> None:
     if not allowed:
-        raise errors.NotInThisMode(action=action, mode=said(state.mode.name))
+        raise errors.NotInThisMode(action=action, mode=translated(state.mode.name))
 
 
-def _roll(state: State, action: Action, now: datetime) -> Entry:
+def _roll(state: State, action: Action, now: datetime) -> LogEntry:
     if not state.rolls_left:
         raise errors.NoRollsLeft
     held = _checked_hold(state, action.held) if action.held else ()
     if len(held) == len(DICE):
         raise errors.AllHeld
     holds = [*(roll.held for roll in state.rolls), held]
-    return Entry(Kind.ROLL, now, held, dice_after(state.seed, len(state.turns), holds[1:]))
+    return LogEntry(Kind.ROLL, now, held, dice_after(state.seed, len(state.turns), holds[1:]))
 
 
-def _score(state: State, action: Action, now: datetime) -> Entry:
+def _score(state: State, action: Action, now: datetime) -> LogEntry:
     _require_mode(state, not state.mode.banks, "pick a category")
     category = state.mode.card.category(action.category)
     _require_dice(state, "score")
     if category in state.filled(state.seat):
-        raise errors.CategoryUsed(category=said(category.name))
+        raise errors.CategoryUsed(category=translated(category.name))
     points = category.score(state.dice)
     if state.mode.needs_confirmation(points) and not action.confirmed:
-        raise errors.Unconfirmed(points=points, category=said(category.name))
-    return Entry(Kind.SCORE, now, (), state.dice, category.key, points)
+        raise errors.Unconfirmed(points=points, category=translated(category.name))
+    return LogEntry(Kind.SCORE, now, (), state.dice, category.key, points)
 
 
-def _bank(state: State, action: Action, now: datetime) -> Entry:
+def _bank(state: State, action: Action, now: datetime) -> LogEntry:
     _require_mode(state, state.mode.banks, "bank")
     _require_dice(state, "bank")
     pattern = bank_pattern(state.dice)
-    return Entry(Kind.BANK, now, (), state.dice, pattern.key, pattern.score(state.dice))
+    return LogEntry(Kind.BANK, now, (), state.dice, pattern.key, pattern.score(state.dice))
 
 
-def _hint(state: State, action: Action, now: datetime) -> Entry | None:
+def _hint(state: State, action: Action, now: datetime) -> LogEntry | None:
     _require_mode(state, state.mode.allows_hints, "take a hint")
     _require_dice(state, "ask for a hint")
-    return None if state.hinted_step == state.step else Entry(Kind.HINT, now)
+    return None if state.hinted_step == state.step else LogEntry(Kind.HINT, now)
 
 
-def _pause(state: State, action: Action, now: datetime) -> Entry | None:
+def _pause(state: State, action: Action, now: datetime) -> LogEntry | None:
     _require_mode(state, state.mode.can_pause, "pause")
-    return None if state.paused else Entry(Kind.PAUSE, now)
+    return None if state.paused else LogEntry(Kind.PAUSE, now)
 
 
-def _resume(state: State, action: Action, now: datetime) -> Entry | None:
+def _resume(state: State, action: Action, now: datetime) -> LogEntry | None:
     _require_mode(state, state.mode.can_pause, "resume a clock")
-    return Entry(Kind.RESUME, now) if state.paused else None
+    return LogEntry(Kind.RESUME, now) if state.paused else None
 
 
-def _abandon(state: State, action: Action, now: datetime) -> Entry:
-    return Entry(Kind.ABANDON, now)
+def _abandon(state: State, action: Action, now: datetime) -> LogEntry:
+    return LogEntry(Kind.ABANDON, now)
 
 
-_DECIDE: dict[Kind, Callable[[State, Action, datetime], Entry | None]] = {
+_DECIDE: dict[Kind, Callable[[State, Action, datetime], LogEntry | None]] = {
     Kind.ROLL: _roll,
     Kind.SCORE: _score,
     Kind.BANK: _bank,
@@ -148,7 +148,7 @@ _DECIDE: dict[Kind, Callable[[State, Action, datetime], Entry | None]] = {
 }
 
 
-def _advance(state: State, entry: Entry) -> State:
+def _advance(state: State, entry: LogEntry) -> State:
     clock = state.clock
     match entry.kind:
         case Kind.ROLL:
@@ -172,7 +172,7 @@ def _advance(state: State, entry: Entry) -> State:
     raise ValueError(f"{entry.kind!r} is not a kind of log entry.")
 
 
-def _committed(state: State, entry: Entry) -> State:
+def _committed(state: State, entry: LogEntry) -> State:
     mode = state.mode
     turn = Turn(state.seat, state.rolls, mode.card.category(entry.category), entry.points or 0)
     state = state._replace(turns=(*state.turns, turn), rolls=(), held=(), step=state.step + 1)

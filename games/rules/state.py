@@ -1,14 +1,35 @@
-"""A game at one moment, and what can be read from it."""
+"""A game at one moment, Rush's clock included. The time is always passed in."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
 from games.rules.cards import YACHT, Category
-from games.rules.clock import Clock, has_run_out
 from games.rules.dice import ROLLS_PER_TURN, Dice, Hold
 from games.rules.modes import Mode
 from games.rules.ranks import Ranks
+
+
+class Clock(NamedTuple):
+    allowance: timedelta  # the time in hand when the clock last started or stopped
+    deadline: datetime | None = None  # None while stopped
+
+    def left(self, now: datetime) -> timedelta:
+        if self.deadline is None:
+            return self.allowance
+        # Capped, so that a server clock set back hands out no extra time.
+        return max(timedelta(0), min(self.deadline - now, self.allowance))
+
+    def started(self, now: datetime) -> "Clock":
+        return Clock(self.allowance, now + self.allowance)
+
+    def stopped(self, now: datetime) -> "Clock":
+        return Clock(self.left(now))
+
+
+def has_run_out(deadline: datetime | None, now: datetime) -> bool:
+    """Whether a deadline has passed. Its game is then finished, though nothing is logged."""
+    return deadline is not None and now >= deadline
 
 
 class Status(StrEnum):

@@ -9,7 +9,7 @@ from games.services import standings, totals
 from games.services.audit import Fault, audit_games
 from games.services.figures import differing
 from games.services.transactions import lock_first, queued_transaction
-from games.solver.marks import marks
+from games.solver.par import day_targets
 
 
 def audit_boards(*, repair: bool = False, games: GameQuerySet | None = None) -> Iterator[Fault]:
@@ -59,7 +59,7 @@ def _confirmed_total_faults(player_id: int, repair: bool) -> list[Fault]:
 
 
 def _marks_faults(day: date, repair: bool) -> Iterator[Fault]:
-    board, due = DailyBoard.objects.filter(date=day).first(), marks(day)._asdict()
+    board, due = DailyBoard.objects.filter(date=day).first(), day_targets(day)._asdict()
     if wrong := differing(board, due) if board else due:
         if repair:
             DailyBoard.objects.update_or_create(date=day, defaults=due)

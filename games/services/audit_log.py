@@ -6,7 +6,7 @@ from typing import NamedTuple
 from games import rules
 from games.models import Game, Move
 from games.queries.log import entry_of
-from games.rules import Action, Entry, Kind, State, daily
+from games.rules import Action, Kind, LogEntry, State, daily, play
 from games.services.figures import move_for
 
 _MOVE_COLUMNS = ("sequence", "turn", "seat", "roll", "held", "dice", "category", "points")
@@ -16,7 +16,7 @@ class CheckedLog(NamedTuple):
     """The entries before the first fault, and the state that they lead to."""
 
     state: State
-    entries: list[Entry]
+    entries: list[LogEntry]
     fault: str | None = None
 
 
@@ -30,7 +30,7 @@ def check_log(game: Game, moves: Sequence[Move]) -> CheckedLog:
         return CheckedLog(state, [], "its seed is not its date.")
     if game.challenge and (game.seed, game.mode) != (game.challenge.seed, game.challenge.mode):
         return CheckedLog(state, [], "its seed or card is not its challenge's.")
-    entries: list[Entry] = []
+    entries: list[LogEntry] = []
     for sequence, move in enumerate(moves):
         try:
             state, entry = _play_again(game, sequence, state, move)
@@ -44,13 +44,13 @@ def check_log(game: Game, moves: Sequence[Move]) -> CheckedLog:
     return CheckedLog(state, entries)
 
 
-def _play_again(game: Game, sequence: int, state: State, move: Move) -> tuple[State, Entry]:
+def _play_again(game: Game, sequence: int, state: State, move: Move) -> tuple[State, LogEntry]:
     if move.sequence != sequence:
         raise _BadMove("is missing from the log.")
     try:
         held = entry_of(move).held
         action = Action(Kind(move.kind), None, held, move.category, confirmed=True)
-        after, entry = rules.play(state, action, move.at)
+        after, entry = play(state, action, move.at)
     except rules.Refusal as refusal:
         raise _BadMove(f"({move.kind}) is illegal. {refusal}") from None
     except ValueError:

@@ -6,7 +6,7 @@ from typing import Any
 
 from games.models import Game
 from games.services import reviews
-from games.solver.leaks import habit_costs
+from games.solver.habits import costs_by_habit
 from games.solver.review import SeatReview
 
 
@@ -25,7 +25,7 @@ def review_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
             if not _same(found := getattr(stored, name), value):
                 yield f"its review's {name} is {found}, but the solver gives {value}."
                 break
-        if stored.habit_costs is not None and not _same(stored.habit_costs, habit_costs(due)):
+        if stored.habit_costs is not None and not _same(stored.habit_costs, costs_by_habit(due)):
             yield "its costs by habit are not those that the solver gives."
     yield from _mistake_faults(game, due)
 

@@ -11,7 +11,7 @@ from django.db.models import Exists, OuterRef
 
 from games import rules, time
 from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
-from games.rules import MODES, Action, Entry, Kind, Mode, State, Status, daily
+from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.services import challenges, clubs, evidence, feats, players, reviews, standings
 from games.services.figures import assign, figures, move_for
 from games.services.play import unplayed_game
@@ -162,7 +162,7 @@ def _play_game(
     if challenge:
         challenges.make_an_entry(game, challenge)
     state = game.opening_state()
-    log: list[Entry] = []
+    log: list[LogEntry] = []
     moves = []
     while True:
         now += timedelta(milliseconds=random.randint(700, 2500) * (1 if mode.timed else 3))
@@ -172,7 +172,7 @@ def _play_game(
             action = Action(Kind.ABANDON)
         else:
             action = choose(state) if state.rolls else Action(Kind.ROLL)
-        after, entry = rules.play(state, action, now)
+        after, entry = play(state, action, now)
         assert entry is not None
         moves.append(move_for(game, len(log), state, entry))
         log.append(entry)

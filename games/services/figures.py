@@ -4,10 +4,10 @@ from typing import Any
 
 from games.models import Game, Move
 from games.models.move import to_digits
-from games.rules import Entry, Kind, State, tally
+from games.rules import Kind, LogEntry, State, tally
 
 
-def figures(game: Game, state: State, log: list[Entry]) -> dict[str, Any]:
+def figures(game: Game, state: State, log: list[LogEntry]) -> dict[str, Any]:
     """The columns of `Game` that are copied from its log, with the values that they should hold."""
     score, *rivals = state.totals
     return {
@@ -35,7 +35,7 @@ def assign(row: object, values: dict[str, Any]) -> None:
         setattr(row, name, value)
 
 
-def move_for(game: Game, sequence: int, before: State, entry: Entry) -> Move:
+def move_for(game: Game, sequence: int, before: State, entry: LogEntry) -> Move:
     return Move(
         game=game,
         sequence=sequence,

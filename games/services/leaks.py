@@ -7,7 +7,7 @@ from games.models import Game, GameQuerySet, Player, Review
 from games.queries.leaks import recent_games
 from games.queries.log import DamagedLog, state_of
 from games.services.transactions import lock_all, queued_transaction
-from games.solver.leaks import habit_costs
+from games.solver.habits import costs_by_habit
 from games.solver.review import review_seat
 from games.write_queue import unless_busy
 
@@ -27,7 +27,7 @@ def file_recent(games: GameQuerySet) -> list[Game]:
         recent, filed = recent_games(games), []
         for game in _unfiled(recent):
             with suppress(DamagedLog):
-                game.review.habit_costs = habit_costs(review_seat(state_of(game), 0))
+                game.review.habit_costs = costs_by_habit(review_seat(state_of(game), 0))
                 filed.append(game.review)
         if filed:
             with unless_busy(), queued_transaction():

@@ -7,7 +7,7 @@ from games.models import Game, Mistake, Review
 from games.queries.log import DamagedLog, state_of
 from games.services import reviews, standings
 from games.services.transactions import queued_transaction
-from games.solver.leaks import habit_costs
+from games.solver.habits import costs_by_habit
 from games.solver.review import SeatReview, has_review, review_seat
 
 
@@ -44,4 +44,4 @@ def _fill(game: Game, review: SeatReview | None) -> None:
         is_slip = review is not None and reviews.is_slip(review, decision)
         Mistake.objects.filter(pk=pk).update(is_slip=is_slip)
     if review:
-        Review.objects.filter(game=game).update(habit_costs=habit_costs(review))
+        Review.objects.filter(game=game).update(habit_costs=costs_by_habit(review))

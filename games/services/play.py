@@ -9,8 +9,8 @@ from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
 from games.queries.games import first_attempt, waiting_game
 from games.queries.log import DamagedLog, log_of, replayed
-from games.rules import Action, Entry, Kind, Mode, State, Status, daily
-from games.rules.clock import has_run_out
+from games.rules import Action, Kind, LogEntry, Mode, State, Status, daily, play
+from games.rules.state import has_run_out
 from games.services import evidence, feats, limits, players, reviews, standings
 from games.services.figures import assign, differing, figures, move_for
 from games.services.transactions import queued_transaction
@@ -25,7 +25,7 @@ class NotReplaceable(rules.Refusal):
     sentence = "The game to replace is of another mode or day."
 
 
-def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
+def act(game: Game, action: Action, *, log: list[LogEntry] | None = None) -> State:
     """Plays the action and brings `game` up to date, or raises a Refusal and writes nothing.
 
     The rules are asked outside any lock. The write then claims the game only if its log is still
@@ -35,7 +35,7 @@ def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
     log = log_of(game) if log is None else log
     while True:
         before = replayed(game, log)
-        state, entry = rules.play(before, action, time.now())
+        state, entry = play(before, action, time.now())
         if entry is None:
             if action.kind is not Kind.HOLD or _save_hold(game, state):
                 return state  # saved, or already in force
@@ -54,7 +54,7 @@ def act(game: Game, action: Action, *, log: list[Entry] | None = None) -> State:
         log = log_of(game)
 
 
-def bank_and_roll(game: Game, bank: Action, *, log: list[Entry] | None = None) -> State:
+def bank_and_roll(game: Game, bank: Action, *, log: list[LogEntry] | None = None) -> State:
     """Banks, and makes the next turn's first roll: both or neither."""
     with queued_transaction():
         banked = act(game, bank, log=log)
@@ -161,7 +161,7 @@ def _abandon_damaged(game: Game) -> bool:
     now = time.now()
     if game.status(now) is not Status.PLAYING:
         return False
-    move = move_for(game, game.log_length, game.opening_state(), Entry(Kind.ABANDON, now))
+    move = move_for(game, game.log_length, game.opening_state(), LogEntry(Kind.ABANDON, now))
     changes = {"log_length": game.log_length + 1, "logged_status": Status.ABANDONED.value}
     ending = {"last_move_at": now, "logged_end": now, "deadline": None, "feats": 0}
     return _write(game, {**changes, **ending}, move, None)

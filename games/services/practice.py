@@ -10,7 +10,7 @@ from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repea
 from games.queries.practice import Puzzle, option_for
 from games.queries.practice_sets import deal, sets_of, untouched_set
 from games.rules import Action, Card, Refusal
-from games.rules.speech import said
+from games.rules.translation import translated
 from games.services import limits, players
 from games.services.transactions import lock_first, queued_transaction
 from games.solver import Option
@@ -34,7 +34,7 @@ def start_set(who: Identity, card: Card, habit: str = "", *, client: str = "") -
     limits.count_new_game(client, time.now())
     exercises = deal(who, card, habit, time.now(), Random())  # too slow to hold a lock over
     if not exercises:
-        raise NothingToDeal(card=said(card.name))
+        raise NothingToDeal(card=translated(card.name))
     with queued_transaction():
         player = players.lock(who)
         if waiting := untouched_set(who, card, habit):

@@ -5,7 +5,7 @@ from typing import Any
 from games.models import Game, Mistake, Review
 from games.policies import counting
 from games.solver.drills import is_slip_of_the_finger
-from games.solver.leaks import habit_costs
+from games.solver.habits import costs_by_habit
 from games.solver.review import SeatReview
 
 MISTAKES_PER_GAME = 3
@@ -63,7 +63,7 @@ def store(game: Game, review: SeatReview) -> None:
 
     It is safe to repeat: progress in practice is kept.
     """
-    values = summary(review) | {"habit_costs": habit_costs(review)}
+    values = summary(review) | {"habit_costs": costs_by_habit(review)}
     Review.objects.bulk_create(
         [Review(game=game, **values)],
         update_conflicts=True,

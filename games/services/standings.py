@@ -11,12 +11,12 @@ from games.models.game import tried_on
 from games.policies import counting, ranking
 from games.services import totals
 from games.services.transactions import lock_all
-from games.solver.marks import marks
+from games.solver.par import day_targets
 
 
 def ensure_board(day: date) -> None:
     if not DailyBoard.objects.filter(date=day).exists():
-        DailyBoard.objects.get_or_create(date=day, defaults=marks(day)._asdict())
+        DailyBoard.objects.get_or_create(date=day, defaults=day_targets(day)._asdict())
 
 
 def lock_owner(game: Game) -> int:

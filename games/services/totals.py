@@ -11,8 +11,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from games.models import PeriodTotal, Standing
-from games.rules.periods import Period, periods_of
-from games.rules.tables import total_of
+from games.rules.periods import Period, periods_of, total_of
 
 
 class Total(NamedTuple):

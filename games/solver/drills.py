@@ -11,7 +11,7 @@ from games.rules.dice import DICE, FACES, ROLLS_PER_TURN
 from games.solver.habits import habit_of
 from games.solver.positions import Option, Position
 from games.solver.review import Decision
-from games.solver.tables import all_open, bit_of
+from games.solver.values import all_open, bit_of
 
 CLEAR = 0.5  # points by which the best option must beat every other
 TEMPTING = 4  # a wrong option tempts if it is among this many of the best

@@ -1,6 +1,7 @@
-"""Puts every costly choice under exactly one habit, by setting it beside the best one."""
+"""Puts every costly choice under exactly one habit, and adds up what each habit costs."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from statistics import fmean
 from typing import NamedTuple
@@ -8,7 +9,9 @@ from typing import NamedTuple
 from games.rules import Category, Dice
 from games.rules.cards import UPPER, YACHT, Family
 from games.solver.positions import TIE, Option, Position
-from games.solver.tables import bit_of
+from games.solver.review import SeatReview
+from games.solver.skill import margin
+from games.solver.values import bit_of
 
 
 class Habit(NamedTuple):
@@ -226,3 +229,43 @@ def _nears_a_house(kept: Dice) -> bool:
 def _main_face(kept: Dice) -> int:
     """The commonest face, or the highest of those that tie. It is 0 for no dice."""
     return max(kept, key=lambda face: (kept.count(face), face), default=0)
+
+
+# One game's costs, by habit and then by the decision's place in the review, as text for JSON.
+CostsByHabit = dict[str, dict[str, float]]
+
+
+class HabitCost(NamedTuple):
+    """A habit, with what it cost in each of a player's games."""
+
+    habit: Habit
+    by_game: list[float]
+    times: int
+
+    @property
+    def cost(self) -> float:
+        """The habit's mean cost, in points a game."""
+        return fmean(self.by_game)
+
+
+def costs_by_habit(review: SeatReview) -> CostsByHabit:
+    costs: CostsByHabit = {}
+    for place, decision in enumerate(review.decisions):
+        if habit := habit_of(decision.position, decision.chosen):
+            costs.setdefault(habit.key, {})[str(place)] = decision.cost
+    return costs
+
+
+def costliest_habits(games: Sequence[CostsByHabit]) -> list[HabitCost]:
+    """The habits that cost something in these games, costliest first."""
+    leaks = []
+    for key, habit in HABITS.items():
+        costs = [game.get(key, {}).values() for game in games]
+        if times := sum(map(len, costs)):
+            leaks.append(HabitCost(habit, [sum(each) for each in costs], times))
+    return sorted(leaks, key=lambda leak: -leak.cost)
+
+
+def clearly_leads(first: HabitCost, second: HabitCost) -> bool:
+    gaps = [one - other for one, other in zip(first.by_game, second.by_game, strict=True)]
+    return fmean(gaps) > margin(gaps)

@@ -8,7 +8,7 @@ import numpy as np
 
 from games.rules import Action, Card, Category, Dice, Hold, Kind, State
 from games.solver.hands import HOLDS, Values, hand_row, hold_rows
-from games.solver.tables import bit_of, keep_values, points_to_come, scores
+from games.solver.values import bit_of, keep_values, points_to_come, scores
 
 TIE = 1e-9
 

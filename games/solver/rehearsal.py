@@ -3,12 +3,11 @@
 from collections.abc import Callable, Sequence
 from datetime import date
 
-from games import rules
-from games.rules import MODES, Action, Hold, Kind, State, Status, Turn, daily
+from games.rules import MODES, Action, Hold, Kind, State, Status, Turn, daily, new_game, play
 from games.rules.dice import dice_after
 from games.solver import foresight
 from games.solver.hands import HOLDS, hand_row
-from games.solver.marks import perfect_game
+from games.solver.par import perfect_game
 from games.solver.positions import Position
 from games.solver.review import review_seat
 
@@ -17,9 +16,9 @@ Choose = Callable[[State], Action]  # asked only once the turn has a roll
 
 def play_out(day: date, choose: Choose) -> State:
     now = daily.opens_at(day)
-    state = rules.new_game(MODES["daily"], daily.seed_of(day), now)
+    state = new_game(MODES["daily"], daily.seed_of(day), now)
     while state.logged_status is Status.PLAYING:
-        state, _ = rules.play(state, choose(state) if state.rolls else Action(Kind.ROLL), now)
+        state, _ = play(state, choose(state) if state.rolls else Action(Kind.ROLL), now)
     return state
 
 

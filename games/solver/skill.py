@@ -1,10 +1,12 @@
-"""Puts what choices cost on a scale where best play has 100, and names its levels."""
+"""Skill, on a scale where best play has 100: its levels, and how far it can be trusted."""
 
 from collections.abc import Sequence
-from statistics import fmean
+from math import hypot, inf, sqrt
+from statistics import fmean, stdev
 from typing import NamedTuple
 
-from games.solver.leaks import ENOUGH
+ENOUGH = 10  # games. With fewer, their spread says too little to give a margin.
+
 
 BEST_SKILL = 100
 
@@ -40,3 +42,13 @@ def level_of(costs: Sequence[float]) -> Level | None:
 
 def level_after(level: Level) -> Level | None:
     return next((each for each in LEVELS if each > level), None)
+
+
+def margin(by_game: Sequence[float]) -> float:
+    """The mean's margin of error: two standard errors, or infinite with too few games."""
+    return 2 * stdev(by_game) / sqrt(len(by_game)) if len(by_game) >= ENOUGH else inf
+
+
+def clearly_differ(some: Sequence[float], others: Sequence[float]) -> bool:
+    """Whether two runs of games differ in mean cost by more than their margins explain."""
+    return abs(fmean(some) - fmean(others)) > hypot(margin(some), margin(others))

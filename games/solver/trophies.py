@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from games.rules import CLASSIC, TRADITIONAL, Card, State, Status, daily
 from games.rules.cards import Family
-from games.solver.luck import luck_band, luck_share
-from games.solver.marks import par_game
+from games.solver.averages import luck_band, luck_share
+from games.solver.par import par_game
 from games.solver.skill import skill_of
 
 

@@ -10,11 +10,11 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.presenters import words
-from games.rules.speech import StandIn
+from games.rules.translation import StandIn, translated
 from games.solver import Position
 
 register = template.Library()
-register.filter(words.said)
+register.filter(translated)
 register.filter(words.card_name)
 register.filter(words.daily_title)
 

@@ -6,11 +6,13 @@ from django.http import HttpRequest
 
 from games.models import Game, GameQuerySet
 from games.queries.games import Snapshot, games_of, owned_snapshot
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.views.errors import NotFound
 from games.visitors import identify
 
-NO_SUCH_GAME = phrase("There is no such game among yours. If it belongs to your account, sign in.")
+NO_SUCH_GAME = translatable(
+    "There is no such game among yours. If it belongs to your account, sign in."
+)
 
 
 def own_games(request: HttpRequest) -> GameQuerySet:

@@ -19,10 +19,10 @@ from games.queries.device_links import may_link
 from games.queries.games import games_of
 from games.queries.listing import why_unlisted
 from games.queries.signups import is_connected, uses_password
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.services import accounts, players
 
-_STILL_HIDDEN = phrase("Your choice is saved, but an admin has hidden you from the boards.")
+_STILL_HIDDEN = translatable("Your choice is saved, but an admin has hidden you from the boards.")
 
 
 def _user(request: HttpRequest) -> User:

@@ -12,7 +12,7 @@ from games.policies.analysing import NoAnalysis, why_no_analysis
 from games.presenters.analysis import board_page
 from games.presenters.review import option_json
 from games.queries.analysis import open_games_that_rolled
-from games.rules.speech import said
+from games.rules.translation import translated
 from games.solver import Position
 from games.visitors import identify, token_of
 
@@ -29,7 +29,7 @@ def page(request: HttpRequest) -> HttpResponse:
         if was_tapped:
             return HttpResponseRedirect(addresses.analysis(position))
         if reason := _why_not(request, position):
-            problems, status = [said(reason)], 403
+            problems, status = [translated(reason)], 403
     context = board_page(setting, addresses, problems, absolute=partial(absolute, request))
     return render(request, "analysis/page.html", context, status=status)
 

@@ -13,7 +13,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from games import rules, time
+from games import time
 from games.addresses import absolute
 from games.forms.history import HistoryFilter
 from games.forms.play import parse_rematch
@@ -25,7 +25,7 @@ from games.presenters.markup import hidden_fields
 from games.queries import history
 from games.queries.games import Snapshot, has_finished_daily, latest_table
 from games.queries.log import log_of, salvaged
-from games.rules import Mode, State, daily
+from games.rules import Mode, State, daily, new_game
 from games.views import friends, moment
 from games.views.access import own_games, own_snapshot
 from games.views.errors import is_htmx
@@ -56,7 +56,7 @@ def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
 
 def seated_board(request: HttpRequest, seating: Seating, day: date | None = None) -> Board:
     now = time.now()
-    state, who = rules.new_game(seating.mode, "", now), identify(request)
+    state, who = new_game(seating.mode, "", now), identify(request)
     return Board(state, now, who, day=day, names=seating.names, token=token_of(request))
 
 

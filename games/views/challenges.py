@@ -29,15 +29,17 @@ from games.queries.challenges import entries_of, last_name_given, visible_challe
 from games.queries.clubs import clubs_of, own_club
 from games.queries.log import state_of
 from games.rules import MODES, Mode, Refusal, Status
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.services import challenges
 from games.services.limits import TooManyGames
 from games.views import friends
 from games.views.access import own_game
 from games.views.errors import NotFound, problem
 
-NO_SUCH_CHALLENGE = phrase("There is no such challenge. If it is for a club of yours, sign in.")
-NEEDS_COOKIES = phrase(
+NO_SUCH_CHALLENGE = translatable(
+    "There is no such challenge. If it is for a club of yours, sign in."
+)
+NEEDS_COOKIES = translatable(
     "A challenge needs cookies, so that each person plays it once. "
     "Allow them for this site, then go back and reload the page."
 )

@@ -7,11 +7,11 @@ from django.http import HttpRequest
 from games.forms.play import keyword
 from games.models import Club
 from games.queries.clubs import own_club
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.views.errors import NotFound
 from games.visitors import identify
 
-NO_SUCH_CLUB = phrase(
+NO_SUCH_CLUB = translatable(
     "There is no such club among yours. Sign in if you are a member, or ask for its link."
 )
 

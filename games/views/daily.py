@@ -18,7 +18,7 @@ from games.queries import daily as boards
 from games.queries.games import first_attempt
 from games.queries.log import state_of
 from games.rules import Refusal, State, Status, daily
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.solver.review import has_review
 from games.views import review
 from games.views.access import own_games
@@ -26,7 +26,7 @@ from games.views.club_access import club_asked_for
 from games.views.errors import NotFound, problem
 from games.visitors import identify, token_of
 
-_BAD_PAGE = phrase("Page: give a whole number from 1 to 1,000,000.")
+_BAD_PAGE = translatable("Page: give a whole number from 1 to 1,000,000.")
 
 
 def day_named(text: str | None) -> date:

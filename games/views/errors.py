@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.themes import chosen_theme
 from games.visitors import link_tokens
 
@@ -23,28 +23,30 @@ _READ_ONLY = "25006"  # PostgreSQL's code for a write to a database that takes n
 
 _WAYS_IN = ("account_login", "account_signup", "account_oidc", "admin:login")
 _TITLES = {
-    400: phrase("That request made no sense"),
-    403: phrase("Not allowed"),
-    404: phrase("Nothing here"),
-    413: phrase("Too much at once"),
-    429: phrase("Slow down a little"),
-    500: phrase("Something broke"),
-    503: phrase("Back in a moment"),
+    400: translatable("That request made no sense"),
+    403: translatable("Not allowed"),
+    404: translatable("Nothing here"),
+    413: translatable("Too much at once"),
+    429: translatable("Slow down a little"),
+    500: translatable("Something broke"),
+    503: translatable("Back in a moment"),
 }
 
 
-_TOO_MANY_SIGN_UPS = phrase(
+_TOO_MANY_SIGN_UPS = translatable(
     "There have been too many sign-ups from your address. Try again in an hour."
 )
 # By route. allauth's limits are by the minute, apart from the one on sign-ups.
 _TOO_MANY = {
     "account_signup": _TOO_MANY_SIGN_UPS,
     "account_newcomer": _TOO_MANY_SIGN_UPS,
-    "account_login": phrase(
+    "account_login": translatable(
         "There have been too many sign-ins from your address. Try again in a minute."
     ),
-    "account_link": phrase("Too many links were made from your address. Try again in ten minutes."),
-    "account_reset_password": phrase(
+    "account_link": translatable(
+        "Too many links were made from your address. Try again in ten minutes."
+    ),
+    "account_reset_password": translatable(
         "Too many password resets were asked for. Try again in a minute."
     ),
 }

@@ -22,13 +22,15 @@ from games.presenters import exports
 from games.presenters.history import HistoryPage, by_day, row
 from games.queries import history
 from games.queries.log import salvaged
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.views.access import own_games, own_snapshot, owner_name
 from games.views.long_requests import long_request
 from games.visitors import token_of
 
 PAGE_SIZE = 25
-SIGNED_OUT = phrase("You have been signed out, so nothing was exported. Sign in, and export again.")
+SIGNED_OUT = translatable(
+    "You have been signed out, so nothing was exported. Sign in, and export again."
+)
 
 Export = Callable[[HttpRequest], HttpResponseBase]
 

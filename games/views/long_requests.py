@@ -9,12 +9,12 @@ from django.core.signals import request_finished
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.views.errors import problem
 
 AT_ONCE = 2  # in each worker, of the three threads that config.lanes gives its pages
 RETRY_SECONDS = 30
-BUSY = phrase(
+BUSY = translatable(
     "The site is busy with other downloads and long jobs, and takes only a few at a time so that "
     f"games stay quick. Try again in {RETRY_SECONDS} seconds."
 )

@@ -19,7 +19,7 @@ from games.presenters.practice import Link, answer_page, puzzle_page
 from games.queries import practice_sets as sets
 from games.queries.practice import first_puzzle, resting, solved_count
 from games.rules import CLASSIC, TRADITIONAL, Refusal
-from games.rules.speech import phrase
+from games.rules.translation import translatable
 from games.services import practice
 from games.solver.drills import Scene
 from games.solver.habits import HABITS
@@ -27,7 +27,7 @@ from games.views.boards import move_fields
 from games.views.challenges import with_cookies
 from games.views.errors import NotFound
 
-NO_SUCH_SET = phrase(
+NO_SUCH_SET = translatable(
     f"There is no such set among yours. Your latest {practice.SETS_KEPT} are kept."
 )
 

@@ -11,11 +11,11 @@ from games.models import Game
 from games.policies import counting, disclosure
 from games.presenters import places, side_by_side
 from games.presenters.review import ReviewPage, seat_json, seat_page
-from games.presenters.words import said
 from games.queries.daily import marks_of
 from games.queries.log import DamagedLog, state_of
 from games.rules import State
 from games.rules.modes import as_shown
+from games.rules.translation import translated
 from games.solver.review import review_seat
 from games.views.access import own_game
 from games.views.errors import NotFound
@@ -24,7 +24,7 @@ from games.visitors import token_of
 
 def _ended(game: Game) -> State:
     if reason := disclosure.why_no_review(game):
-        raise NotFound(said(reason))
+        raise NotFound(translated(reason))
     try:
         return state_of(game)
     except DamagedLog as damage:

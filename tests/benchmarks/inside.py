@@ -24,8 +24,7 @@ from games.models import (
 )
 from games.presenters import exports
 from games.rules import MODES, daily
-from games.rules.periods import Period
-from games.rules.tables import total_of
+from games.rules.periods import Period, total_of
 from games.services import demo, standings
 
 ORIGINALS = 100

@@ -25,8 +25,7 @@ from games.models import (
 )
 from games.queries.practice import first_puzzle
 from games.rules import CLASSIC, MODES, daily, seated
-from games.rules.periods import periods_of
-from games.rules.tables import total_of
+from games.rules.periods import periods_of, total_of
 from games.services import challenges, clubs, demo, practice, shares
 from tests import factories
 from tests.benchmarks import inside, routes

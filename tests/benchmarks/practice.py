@@ -2,7 +2,7 @@ from random import Random
 from statistics import mean
 
 from games.rules import CLASSIC, TRADITIONAL
-from games.solver import prepare_tables
+from games.solver import prepare_values
 from games.solver.drills import fresh_scene
 from games.solver.habits import HABITS
 from tests.benchmarks.measure import report, seconds
@@ -15,7 +15,7 @@ def _milliseconds(card, habit, random):
 
 
 def run(folder):
-    prepare_tables()
+    prepare_values()
     random = Random(0)
     for habit in HABITS:
         slower = max(_milliseconds(card, habit, random) for card in (CLASSIC, TRADITIONAL))

@@ -1,7 +1,7 @@
 from itertools import count
 from random import Random
 
-from games.solver import prepare_tables
+from games.solver import prepare_values
 from games.solver.review import review_seat
 from tests import strategies
 from tests.benchmarks.measure import endless_moves, report, report_ratio, seconds, side_by_side
@@ -12,7 +12,7 @@ GAMES = 200
 
 
 def run(folder):
-    report("Solver: seconds for both tables", seconds(prepare_tables), at_most=1)
+    report("Solver: seconds for both tables", seconds(prepare_values), at_most=1)
     # A new game each time, so that no review finds its turns already worked out.
     states = (
         strategies.whole_game("classic", str(n), strategies.at_random(Random(n))) for n in count()

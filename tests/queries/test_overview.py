@@ -19,8 +19,8 @@ from games.queries.skill import Costs
 from games.rules import CLASSIC, MODES, Action, Kind, seated
 from games.services import adoption, chores, play, removals
 from games.services.audit_report import run_audit
-from games.solver.luck import luck_share
-from games.solver.marks import marks
+from games.solver.averages import luck_share
+from games.solver.par import day_targets
 from games.solver.skill import level_of
 from games.solver.trophies import TROPHIES, Feat
 from games.templatetags.badges import badge
@@ -95,7 +95,8 @@ def trophies_met(record, seat):
         "rush_300": card == "rush" and total >= 300,
         "sharp": sharp,
         "storm": sharp and share < 0.1,
-        "beat_best_play": record["date"] and total > marks(date.fromisoformat(record["date"])).par,
+        "beat_best_play": record["date"]
+        and total > day_targets(date.fromisoformat(record["date"])).par,
         "flawless": seat and not any(each["cost"] for each in seat["decisions"]),
     }
     return [key for key, is_met in met.items() if is_met]

@@ -10,7 +10,7 @@ from games.models import Game, Identity, Move, Review
 from games.queries.log import state_of
 from games.rules import MODES, Action, Kind, StaleStep, Status
 from games.services import play
-from games.solver.marks import perfect_game
+from games.solver.par import perfect_game
 from tests.factories import finished, play_on, start
 from tests.reference import REFERENCE
 from tests.strategies import ROLL, following

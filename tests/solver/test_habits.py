@@ -6,16 +6,17 @@ import pytest
 from games.rules import CARDS as CARD_NAMED
 from games.solver import Position
 from games.solver.drills import CLEAR, fresh_scene
-from games.solver.habits import HABITS, Habit, habit_of
-from games.solver.leaks import (
-    Leak,
-    clearly_differ,
+from games.solver.habits import (
+    HABITS,
+    Habit,
+    HabitCost,
     clearly_leads,
-    habit_costs,
-    leaks_in,
-    margin,
+    costliest_habits,
+    costs_by_habit,
+    habit_of,
 )
-from games.solver.tables import all_open, bit_of
+from games.solver.skill import clearly_differ, margin
+from games.solver.values import all_open, bit_of
 from tests.planted import BLUNT, PLANTED, largest_leak
 from tests.strategies import at_random, best
 from tests.typical import CARDS, TYPICAL, reviews, share_of_last_resorts, typical_leaks
@@ -65,15 +66,18 @@ def test_a_plain_case_of_a_habit_is_filed_under_it(habit):
 def test_each_costly_decision_is_filed_once_so_habits_sum_to_the_cost(card):
     played = list(reviews(at_random(Random(0)), card, "anyone", 20))
     for review in played:
-        filed = [int(place) for costs in habit_costs(review).values() for place in costs]
+        filed = [int(place) for costs in costs_by_habit(review).values() for place in costs]
         assert sorted(filed) == [n for n, each in enumerate(review.decisions) if each.cost]
-    leaks = leaks_in([habit_costs(review) for review in played])
+    leaks = costliest_habits([costs_by_habit(review) for review in played])
     assert sum(leak.cost for leak in leaks) == pytest.approx(sum(r.cost for r in played) / 20)
 
 
 @pytest.mark.parametrize("card", CARDS)
 def test_a_player_who_always_plays_best_has_no_leak(card):
-    assert leaks_in([habit_costs(review) for review in reviews(best, card, "best", 30)]) == []
+    assert (
+        costliest_habits([costs_by_habit(review) for review in reviews(best, card, "best", 30)])
+        == []
+    )
 
 
 @pytest.mark.parametrize("card", CARDS)
@@ -144,7 +148,7 @@ def test_a_margin_is_two_standard_errors_and_needs_ten_games():
 
 def test_a_leak_leads_clearly_only_if_it_does_so_game_after_game():
     def leak(by_game):
-        return Leak(Habit("", "", ""), by_game, 1)
+        return HabitCost(Habit("", "", ""), by_game, 1)
 
     assert clearly_leads(leak([3, 4] * 5), leak([2, 2] * 5))
     assert not clearly_leads(leak([40] + [0] * 9), leak([2, 2] * 5))

@@ -3,8 +3,7 @@ import pytest
 
 from games.rules import CARDS, CLASSIC
 from games.solver import optimal_average
-from games.solver.averages import score_chances
-from games.solver.luck import luck_band, luck_share
+from games.solver.averages import luck_band, luck_share, score_chances
 from games.solver.skill import skill_of
 from tests.reference import REFERENCE
 

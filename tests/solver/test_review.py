@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.solver.marks import marks
+from games.solver.par import day_targets
 from games.solver.review import review_seat
 from tests.reference import REFERENCE
 from tests.strategies import at_random, best, whole_game
@@ -36,4 +36,4 @@ def test_the_review_does_not_use_the_seed():
 
 @pytest.mark.parametrize(("day", "expected"), REFERENCE["daily"].items())
 def test_par_and_perfect_match_the_reference(day, expected):
-    assert marks(date.fromisoformat(day))._asdict() == expected
+    assert day_targets(date.fromisoformat(day))._asdict() == expected

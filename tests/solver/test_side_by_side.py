@@ -4,8 +4,7 @@ import pytest
 
 from games.presenters.side_by_side import side_by_side_page
 from games.rules import Action, Kind
-from games.solver.review import review_seat
-from games.solver.side_by_side import side_by_side
+from games.solver.review import review_seat, side_by_side
 from tests.strategies import ROLL, after, at_random, best, score, whole_game
 
 SEED = "2026-12-25"  # opens on 3, 1, 6, 6, 2

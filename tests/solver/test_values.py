@@ -7,8 +7,8 @@ import pytest
 
 from games.rules import CLASSIC, TRADITIONAL
 from games.solver import Position, optimal_average
-from games.solver.prospects import endings
-from games.solver.tables import all_open, bit_of, points_to_come
+from games.solver.outcomes import outcomes_of
+from games.solver.values import all_open, bit_of, points_to_come
 from tests.reference import CARDS, REFERENCE
 
 
@@ -106,5 +106,5 @@ def test_top_options_list_each_set_of_kept_faces_once():
 @pytest.mark.parametrize(("rolls_left", "chance"), [(1, 1 / 3), (2, 5 / 9)])
 def test_the_chance_of_finishing_an_open_ended_straight(rolls_left, chance):
     here = position(CLASSIC, ["large_straight"], (2, 3, 4, 5, 5), rolls_left)
-    [outcome] = endings(here, here.reroll((0, 1, 2, 3))).values()
+    [outcome] = outcomes_of(here, here.reroll((0, 1, 2, 3))).values()
     assert (outcome.scoring, outcome.points) == pytest.approx((chance, 40 * chance))

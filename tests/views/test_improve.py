@@ -13,8 +13,7 @@ from games.presenters.improve import improve_page
 from games.queries.leaks import Findings
 from games.rules import Action, Kind
 from games.services import play
-from games.solver.habits import HABITS
-from games.solver.leaks import Leak
+from games.solver.habits import HABITS, HabitCost
 from games.visitors import guest_with_token
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.pages import count_queries, text
@@ -131,7 +130,7 @@ def test_a_game_is_filed_as_it_ends_and_more_games_then_need_no_more_queries(ann
     for seeds in ("ab", "cdef"):
         for seed in seeds:
             finished(ann, choose=with_habit("stopping_early"), seed=seed)
-        with patch("games.services.leaks.habit_costs", side_effect=AssertionError):
+        with patch("games.services.leaks.costs_by_habit", side_effect=AssertionError):
             counts.append(count_queries(lambda: as_ann.get("/improve/")))
     assert counts[0] == counts[1]
 
@@ -180,7 +179,10 @@ def test_a_change_is_called_a_trend_only_when_the_games_show_one(earlier, said):
     ("second", "said"), [([1, 2] * 5, "clearly loses the most"), ([9, 0] * 5, "too close to say")]
 )
 def test_it_says_whether_the_first_leak_is_clearly_the_largest(second, said):
-    leaks = [Leak(HABITS["low_faces"], [5] * 10, 10), Leak(HABITS["wrong_run"], second, 10)]
+    leaks = [
+        HabitCost(HABITS["low_faces"], [5] * 10, 10),
+        HabitCost(HABITS["wrong_run"], second, 10),
+    ]
     certainty = improve_page(Findings([10, 20] * 5, [], leaks, []))["certainty"]
     assert "your skill is probably between 81 and 89" in certainty
     assert said in certainty

@@ -5,7 +5,7 @@ import pytest
 
 from games.presenters.reasons import explain
 from games.rules import CLASSIC
-from games.solver.prospects import endings, turn_average
+from games.solver.outcomes import outcomes_of, turn_average
 from games.solver.review import review_seat
 from tests.solver.test_values import position
 from tests.strategies import at_random, whole_game
@@ -22,7 +22,7 @@ def test_an_option_s_endings_give_back_its_value(mode):
         any_one = here.turn.open[0]
         whole = here.commit(any_one).value - any_one.score(here.dice) + here.usual_worth(any_one)
         for option in here.options:
-            ends = endings(here, option)
+            ends = outcomes_of(here, option)
             spent = sum(here.usual_worth(each) * ending.chance for each, ending in ends.items())
             assert sum(ending.chance for ending in ends.values()) == pytest.approx(1)
             assert turn_average(ends) + whole - spent == pytest.approx(option.value)
@@ -37,7 +37,7 @@ def test_the_two_parts_add_up_to_the_cost_as_shown(mode):
             assert f"{now.points + later.points:.1f}" == f"{here.cost(option):.1f}"
             ours, theirs = map(float, re.findall(r"\d+(?:\.\d)?", now.detail)[:2])
             assert ours - theirs == pytest.approx(now.points)
-            assert theirs == pytest.approx(turn_average(endings(here, option)), abs=0.15)
+            assert theirs == pytest.approx(turn_average(outcomes_of(here, option)), abs=0.15)
             if len(here.turn.open) == 1:
                 assert later.points == 0
 

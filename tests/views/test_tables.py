@@ -5,8 +5,7 @@ import pytest
 
 from games.models import DailyBoard, Player, Standing, User
 from games.queries import tables
-from games.rules.periods import Period
-from games.rules.tables import Entrant, places
+from games.rules.periods import Entrant, Period, places
 from games.services import players, removals, totals
 from tests.factories import finished, play_on, start
 from tests.pages import count_queries, csv_rows, text

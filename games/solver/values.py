@@ -58,6 +58,6 @@ def optimal_average(card: Card) -> float:
     return float(points_to_come(card)[all_open(card)])
 
 
-def prepare_tables() -> None:
+def prepare_values() -> None:
     for card in (TRADITIONAL, CLASSIC):
         points_to_come(card)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from datetime import date
 from typing import Self
 
-PHRASES: set[str] = set()  # for the catalogues
+TRANSLATABLE: set[str] = set()  # for the catalogues
 
 
 class _Translator:
@@ -19,17 +19,17 @@ def install(text: Callable[[str], str], day: Callable[[date], str]) -> None:
     _Translator.text, _Translator.day = text, day
 
 
-def phrase(english: str) -> str:
-    """Lists a constant for translation, and returns it unchanged. `said` translates it later."""
-    PHRASES.add(english)
+def translatable(english: str) -> str:
+    """Lists a constant for the catalogues, and returns it unchanged, for `translated` to take."""
+    TRANSLATABLE.add(english)
     return english
 
 
-def said(english: str) -> str:
+def translated(english: str) -> str:
     return _Translator.text(english) if english else ""
 
 
-def said_day(day: date) -> str:
+def translated_day(day: date) -> str:
     return _Translator.day(day)
 
 
@@ -39,6 +39,6 @@ class StandIn(str):
     english: str
 
     def __new__(cls, english: str) -> Self:
-        name = super().__new__(cls, said(english))
+        name = super().__new__(cls, translated(english))
         name.english = english
         return name

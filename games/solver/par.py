@@ -7,12 +7,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from games import rules
-from games.rules import MODES, Action, Dice, Hold, Kind, Roll, State, Status, Turn, daily
+from games.rules import (
+    MODES,
+    Action,
+    Dice,
+    Hold,
+    Kind,
+    Roll,
+    State,
+    Status,
+    Turn,
+    daily,
+    new_game,
+    play,
+)
 from games.rules.dice import DICE, ROLLS_PER_TURN, dice_after, face
 from games.solver.hands import hand_row
 from games.solver.positions import Position
-from games.solver.tables import all_open, scores
+from games.solver.values import all_open, scores
 
 _DAILY = MODES["daily"]
 
@@ -20,23 +32,23 @@ _DAILY = MODES["daily"]
 _PLANS = sorted(product(range(ROLLS_PER_TURN), repeat=len(DICE)), key=lambda p: (max(p), sum(p)))
 
 
-class Marks(NamedTuple):
+class Targets(NamedTuple):
     par: int
     perfect: int
 
 
 @lru_cache(maxsize=1024)
-def marks(day: date) -> Marks:
-    return Marks(par_game(day).totals[0], sum(turn.points for turn in perfect_game(day)))
+def day_targets(day: date) -> Targets:
+    return Targets(par_game(day).totals[0], sum(turn.points for turn in perfect_game(day)))
 
 
 @lru_cache(maxsize=32)
 def par_game(day: date) -> State:
     now = daily.opens_at(day)
-    state = rules.new_game(_DAILY, daily.seed_of(day), now)
+    state = new_game(_DAILY, daily.seed_of(day), now)
     while state.logged_status is Status.PLAYING:
         action = Position.of(state).best.action if state.rolls else Action(Kind.ROLL)
-        state, _ = rules.play(state, action, now)
+        state, _ = play(state, action, now)
     return state
 
 
