@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 
 from config import bodies
 from games import security_log
+from games.lib.formatting import thousands
 from games.models import Player
-from games.presenters.words import thousands
 from games.views.errors import problem
 
 logger = logging.getLogger(__name__)

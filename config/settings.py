@@ -91,7 +91,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 # In the database, so that every worker and instance counts against the same limits.
 CACHES = {
     "default": {
-        "BACKEND": "games.cache.Cache",
+        "BACKEND": "games.lib.cache.Cache",
         "LOCATION": "yacht_cache",
         "OPTIONS": {"MAX_ENTRIES": 20_000},
     }
@@ -102,7 +102,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
     "django.contrib.staticfiles.finders.AppDirectoriesFinder",
-    "games.bundles.BundleFinder",
+    "games.lib.bundles.BundleFinder",
 ]
 WHITENOISE_ALLOW_ALL_ORIGINS = False
 STORAGES = {"staticfiles": {"BACKEND": "config.static_files.Storage"}}
@@ -132,7 +132,7 @@ MIDDLEWARE = [
     "django.middleware.gzip.GZipMiddleware",  # static files, above, are compressed beforehand
     "games.languages.use_the_visitors_language",
     "config.middleware.protective_headers",
-    "games.write_queue.queue_every_write",
+    "games.lib.write_queue.queue_every_write",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.refuse_absurd_requests",
     "games.resending.answer_as_before",

@@ -14,9 +14,10 @@ from django.urls import reverse
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy
 
-from games import names, security_log
+from games import security_log
 from games.addresses import absolute
 from games.forms.accounts import MailFailed
+from games.lib import names
 from games.models import User
 from games.queries.signups import may_sign_up
 from games.services import accounts

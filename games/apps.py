@@ -5,7 +5,7 @@ from django.core import checks
 from django.utils.translation import gettext
 
 from games.checks import check_settings, check_sql_models
-from games.conventions import dated
+from games.lib.formatting import dated
 from games.rules.translation import install
 
 

@@ -62,7 +62,7 @@ def check_sql_models(**kwargs: Any) -> list[checks.CheckMessage]:
 
 
 def sql_faults(model: type[models.Model]) -> Iterator[str]:
-    """Yields each reason why `games.sql` would mishandle the model.
+    """Yields each reason why `games.lib.sql` would mishandle the model.
 
     That module quotes no name, uses one table, and writes each value as it finds it.
     """

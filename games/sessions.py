@@ -10,7 +10,7 @@ from django.contrib.sessions.backends.base import SessionBase
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
-from games import sql
+from games.lib import sql
 from games.models import User
 
 PROOF_SECONDS = 600

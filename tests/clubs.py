@@ -1,6 +1,6 @@
 """Clubs, and standings without the games behind them."""
 
-from games import time
+from games.lib import time
 from games.models import Identity, Membership, Player, Standing, User
 from games.services import clubs, totals
 

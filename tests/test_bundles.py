@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from django.contrib.staticfiles import finders
 
-from games import bundles
+from games.lib import bundles
 from games.rules import MODES
 
 STYLES = "games/yacht.css"

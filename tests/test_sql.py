@@ -7,7 +7,7 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games import sql
+from games.lib import sql
 from games.models import Game, Move, User
 from games.queries.games import owned_snapshot
 from games.queries.log import entry_of, log_of

@@ -16,7 +16,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
 from games.models import User
-from games.models.boards import REASON_LENGTH
+from games.models.moderation import REASON_LENGTH
 
 M = TypeVar("M", bound=Model)
 

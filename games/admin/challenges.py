@@ -6,8 +6,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games import time
 from games.admin.base import ReadOnlyAdmin
+from games.lib import time
 from games.models import Challenge, Identity
 from games.queries.challenges import Entry, entries_of, name_of
 from games.services import challenges

@@ -11,7 +11,7 @@ from functools import cache
 from django.db.models import CharField, TextField
 from django.db.models.lookups import IRegex
 
-from games.models.player import fold
+from games.lib.names import folded
 
 _LATIN = re.compile("LATIN (?:SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z])(?: WITH .*)?")
 
@@ -20,7 +20,7 @@ class HasName(IRegex):
     """Searches a folded username, folding what was typed in the same way."""
 
     def get_prep_lookup(self) -> str:
-        return "".join(map(_any_form, fold(self.rhs)))
+        return "".join(map(_any_form, folded(self.rhs)))
 
 
 class Mentions(IRegex):

@@ -11,10 +11,10 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from games import names
 from games.addresses import TOKEN, Addresses
+from games.lib import names
+from games.lib.names import folded
 from games.models import User
-from games.models.player import fold
 from games.queries.signups import uses_password
 from games.sessions import has_fresh_proof
 
@@ -32,7 +32,7 @@ class LoginForm(allauth_forms.LoginForm):
         self.fields["password"].help_text = link
 
     def clean_login(self) -> str:
-        return fold(self.cleaned_data["login"])
+        return folded(self.cleaned_data["login"])
 
 
 class SignupForm(allauth_forms.SignupForm):
@@ -84,7 +84,7 @@ class PasswordCheck(forms.Form):
 
     def clean_password(self) -> None:
         """Checks the password through allauth, so that a wrong guess counts as a failed sign-in."""
-        name, password = fold(self.request.user.get_username()), self.cleaned_data["password"]
+        name, password = folded(self.request.user.get_username()), self.cleaned_data["password"]
         adapter = get_adapter(self.request)
         if not adapter.authenticate(self.request, username=name, password=password):
             raise forms.ValidationError(_("That is not your password."))

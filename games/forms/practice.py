@@ -3,8 +3,8 @@
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from games import time
 from games.forms.play import Malformed, is_set, keyword, parse_action
+from games.lib import time
 from games.rules import CLASSIC, Action, Card, Kind, State, card_named, play
 from games.rules.errors import Unconfirmed
 from games.solver.habits import HABITS

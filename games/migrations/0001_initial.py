@@ -8,8 +8,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import games.lib.time
 import games.models.player
-import games.time
 
 
 class Migration(migrations.Migration):
@@ -269,7 +269,7 @@ class Migration(migrations.Migration):
                 (
                     "last_seen",
                     models.DateField(
-                        default=games.time.today, help_text="Kept up for guests only."
+                        default=games.lib.time.today, help_text="Kept up for guests only."
                     ),
                 ),
                 (

@@ -2,14 +2,14 @@ from typing import Any
 
 from django.db import migrations
 
-from games import names
+from games.lib import names
 
 
 def fill_looks(apps: Any, schema_editor: Any) -> None:
     model = apps.get_model("games", "User")
     users = list(model.objects.only("username"))
     for user in users:
-        user.look, user.written_look = names.looks(user.username)
+        user.look, user.written_look = names.skeletons(user.username)
     model.objects.bulk_update(users, ["look", "written_look"], batch_size=200)
 
 

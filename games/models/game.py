@@ -1,3 +1,4 @@
+import secrets
 from datetime import date, datetime
 from typing import Self
 from uuid import uuid4
@@ -204,3 +205,23 @@ class Game(models.Model):
 
     def opening_state(self) -> State:
         return new_game(self.mode_rules, self.seed, self.started_at)
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Share(models.Model):
+    """A read-only link to a finished game. Withdrawing it deletes the row."""
+
+    game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
+    token = models.CharField(max_length=32, default=new_token, unique=True, editable=False)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Link to {self.game}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("shared", args=[self.token])

@@ -1,4 +1,10 @@
+"""Who a request is from, and the rows by which a browser becomes a player."""
+
 from typing import Any, NamedTuple
+
+from django.db import models
+
+from games.models.player import Player, User
 
 
 class Identity(NamedTuple):
@@ -11,3 +17,37 @@ class Identity(NamedTuple):
         if self.user_id:
             return {f"{prefix}user_id": self.user_id}
         return {f"{prefix}guest_key": self.guest_key}
+
+
+class DeviceLink(models.Model):
+    """A link that makes another browser the same player. Using it deletes the row."""
+
+    digest = models.CharField(max_length=64, primary_key=True, help_text="A hash of its code.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="device_links")
+    expires_at = models.DateTimeField()
+    auth_hash = models.CharField(max_length=64, blank=True, help_text="An account's, when made.")
+    masked_cookie = models.TextField(blank=True, help_text="A guest's, readable with the code.")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Link for {self.player}"
+
+
+class SignOn(models.Model):
+    """Who an account is at the provider of single sign-on.
+
+    allauth's own table would outlive the setting, and then stop these accounts being deleted.
+    """
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="sign_on")
+    issuer = models.TextField()
+    subject = models.TextField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint("issuer", "subject", name="one_account_a_subject")]
+
+    def __str__(self) -> str:
+        return f"{self.subject} at {self.issuer}"

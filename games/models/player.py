@@ -6,15 +6,11 @@ from django.db import models
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
-from games import names, time
+from games.lib import names, time
 from games.rules.translation import translatable, translated
 
 NAME_TAKEN = translatable("A user with that username already exists.")
 NAME_TOO_ALIKE = translatable("That looks too much like a username that already exists.")
-
-
-def fold(username: str) -> str:
-    return names.folded(username)
 
 
 class FoldingUserManager(UserManager["User"]):
@@ -25,9 +21,9 @@ class FoldingUserManager(UserManager["User"]):
 
         Where two stored names are spelt alike, each answers to its own.
         """
-        if exact := self.filter(folded_username=fold(typed)).first():
+        if exact := self.filter(folded_username=names.folded(typed)).first():
             return exact
-        alike = self.filter(look=names.looks(typed)[0]).order_by("pk")
+        alike = self.filter(look=names.skeletons(typed)[0]).order_by("pk")
         matches = (
             user
             for spelt in (names.spelling, names.loose_spelling)
@@ -55,7 +51,7 @@ class FoldingUserManager(UserManager["User"]):
         return translated(NAME_TOO_ALIKE) if alike.exists() else None
 
     def _passing_for(self, name: str) -> models.QuerySet["User"]:
-        looks = names.looks(name)
+        looks = names.skeletons(name)
         return self.filter(Q(look__in=looks) | Q(written_look__in=looks))
 
 
@@ -77,8 +73,8 @@ class User(AbstractUser):
     objects: ClassVar[FoldingUserManager] = FoldingUserManager()
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        self.folded_username = fold(self.username)
-        self.look, self.written_look = names.looks(self.username)
+        self.folded_username = names.folded(self.username)
+        self.look, self.written_look = names.skeletons(self.username)
         super().save(*args, **kwargs)
 
     def clean(self) -> None:

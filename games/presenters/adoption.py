@@ -3,8 +3,8 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games import time
-from games.conventions import dated
+from games.lib import time
+from games.lib.formatting import dated
 from games.models import Game
 
 

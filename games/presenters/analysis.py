@@ -6,6 +6,7 @@ from typing import NamedTuple, TypedDict
 from django.utils.safestring import SafeString
 
 from games.addresses import Addresses
+from games.lib.formatting import how_often, tenths
 from games.presenters import words
 from games.rules import CARDS, CLASSIC, TRADITIONAL, Card, Category, Dice, Hold
 from games.rules.dice import DICE, FACES, ROLLS_PER_TURN
@@ -152,8 +153,8 @@ def _line(position: Position, option: Option, addresses: Addresses) -> Line:
         hold=option.hold,
         is_best=not cost,
         gives_up=words.cost(cost),
-        this_turn=words.tenths(turn_average(ends)),
-        to_come=words.tenths(option.value),
+        this_turn=tenths(turn_average(ends)),
+        to_come=tenths(option.value),
         endings=_ending_rows(position.card, ends),
         onward=_onward(position, option, addresses),
         is_commit=option.category is not None,
@@ -168,8 +169,8 @@ def _ending_rows(card: Card, ends: Outcomes) -> SafeString:
     rows, names = [], words.category_names(card)
     for category, (chance, scoring, _) in sorted(ends.items(), key=lambda each: -each[1].chance):
         zero = chance - scoring
-        as_zero = words.how_often(zero) if zero > 1e-12 else "\N{EM DASH}"
-        rows.append(f"<tr><th>{names[category]}<td>{words.how_often(chance)}<td>{as_zero}")
+        as_zero = how_often(zero) if zero > 1e-12 else "\N{EM DASH}"
+        rows.append(f"<tr><th>{names[category]}<td>{how_often(chance)}<td>{as_zero}")
     return SafeString("".join(rows))
 
 

@@ -10,8 +10,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games.conventions import dated
-from games.presenters.words import thousands
+from games.lib.formatting import dated, thousands
 
 _STEPS: list[int] = [base * 10**power for power in range(7) for base in (1, 2, 5)]
 

@@ -10,12 +10,12 @@ from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from games.lib.formatting import listed
 from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
 from games.policies import counting
 from games.presenters import charts, story
 from games.presenters.places import LATENESS, OwnPlace, beside_best_play, own_place
 from games.presenters.records import LastChance, last_chance
-from games.presenters.words import listed
 from games.queries import clubs
 from games.queries import daily as boards
 from games.queries.daily import DayResult, Place, Ranking

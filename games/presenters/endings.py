@@ -5,8 +5,8 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
 
-from games import time
-from games.conventions import in_a_list
+from games.lib import time
+from games.lib.formatting import in_a_list
 from games.models import Game, Removal
 from games.policies import disclosure
 from games.policies.counting import why_no_challenge

@@ -3,9 +3,9 @@
 from math import floor, log10
 from typing import NamedTuple
 
+from games.lib.formatting import listed
 from games.models import Game, Player
 from games.policies.weighing import GAME_STRENGTH
-from games.presenters.words import listed
 from games.queries.queue import Flag
 from games.rules import Category, Dice, Hold, bank_pattern
 from games.solver import Option, Position

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from io import StringIO
 from typing import Any
 
+from games.lib.formatting import instant
 from games.models import Game, GameQuerySet
 from games.policies import counting
 from games.policies.disclosure import shown_seed
@@ -23,12 +24,6 @@ _TURN_COLUMNS = (
     *("category", "points", "running_total"),
     *("challenge", "replay"),
 )
-
-
-def instant(moment: datetime | None) -> str | None:
-    if moment is None:
-        return None
-    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def _turn(seat: int, rolls: Sequence[Roll], category: str | None, points: int | None) -> Any:

@@ -9,8 +9,8 @@ from django.core.paginator import Page
 from django.forms import Form
 from django.utils.translation import gettext_noop
 
-from games import time
 from games.addresses import Addresses
+from games.lib import time
 from games.models import Game, GameQuerySet
 from games.policies import counting, disclosure, ranking
 from games.presenters.review import WholePoints, in_whole_points

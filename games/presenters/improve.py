@@ -9,7 +9,8 @@ from typing import NamedTuple, TypedDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games import time
+from games.lib import time
+from games.lib.formatting import tenths
 from games.models import Game
 from games.presenters import words
 from games.presenters.review import Judged, judged
@@ -108,7 +109,7 @@ def improve_page(found: Findings) -> ImprovePage:
 
 
 def _points(cost: float) -> str:
-    return f"<{words.tenths(0.1)}" if 0 < cost < 0.05 else words.tenths(cost)
+    return f"<{tenths(0.1)}" if 0 < cost < 0.05 else tenths(cost)
 
 
 def _periods(found: Findings) -> list[Period]:

@@ -6,11 +6,11 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any, NamedTuple, TypedDict
 
-from games import time
 from games.addresses import Addresses
-from games.conventions import dated
+from games.lib import time
+from games.lib.formatting import dated, instant
 from games.models import Game, Identity
-from games.presenters import charts, exports
+from games.presenters import charts
 from games.presenters.skill import Progress, progress
 from games.presenters.year import Year, year_of
 from games.queries import own_days, skill, stats
@@ -82,7 +82,7 @@ def overview_json(who: Identity, now: datetime) -> dict[str, Any]:
             for each in _months(days_played(games, now))
         ],
         "trophies": [
-            {"key": trophy.key, "game": str(earned.game), "earned_at": exports.instant(earned.at)}
+            {"key": trophy.key, "game": str(earned.game), "earned_at": instant(earned.at)}
             for trophy, earned in shelf(games, now).earned.items()
         ],
     }

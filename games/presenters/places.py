@@ -6,9 +6,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from games.conventions import nth
+from games.lib.formatting import nth, thousands
 from games.models import Standing
-from games.presenters.words import thousands
 from games.queries.daily import Ranking
 from games.rules import daily
 from games.solver.par import Targets

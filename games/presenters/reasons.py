@@ -6,7 +6,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from games.presenters import words
+from games.lib import formatting
+from games.lib.formatting import how_often
 from games.rules import Category
 from games.rules.cards import Family
 from games.rules.translation import translated
@@ -66,7 +67,7 @@ def explain(position: Position, chosen: Option) -> Explanation:
     if now > 0:
         this_turn += _what_it_makes(best, other)
     return Explanation(
-        _BECAUSE[_sign(now), _sign(later)] % {"points": words.tenths(margin / 10)},
+        _BECAUSE[_sign(now), _sign(later)] % {"points": formatting.tenths(margin / 10)},
         [
             Part(_("This turn"), now / 10, " ".join(this_turn)),
             Part(_("Left for later"), later / 10, _what_is_left(position, best, other, later)),
@@ -77,7 +78,7 @@ def explain(position: Position, chosen: Option) -> Explanation:
 def _yields(best: _Side, other: _Side, ours: int, theirs: int) -> str:
     """Compares what the two options score this turn, given in tenths of a point."""
     shown = {
-        name: tenths // 10 if side.option.category else words.tenths(tenths / 10)
+        name: tenths // 10 if side.option.category else formatting.tenths(tenths / 10)
         for name, side, tenths in (("ours", best, ours), ("theirs", other, theirs))
     }
     if best.option.category:
@@ -155,8 +156,8 @@ def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> 
 def _chances(category: Category, ours: float, theirs: float) -> dict[str, str]:
     return {
         "category": translated(category.name),
-        "ours": words.how_often(ours),
-        "theirs": words.how_often(theirs),
+        "ours": how_often(ours),
+        "theirs": how_often(theirs),
     }
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypedDict
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from games.conventions import dated
+from games.lib.formatting import dated
 from games.presenters import story
 from games.rules import State, Status
 from games.rules.translation import StandIn

@@ -11,9 +11,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from games import time
 from games.addresses import Addresses
-from games.conventions import dated
+from games.lib import time
+from games.lib.formatting import dated
 from games.models import Game
 from games.presenters import charts
 from games.queries.stats import Choices, Figures, Group, Recent, Scored

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypedDict
 from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 
-from games.conventions import dated, days_between
+from games.lib.formatting import dated, days_between
 from games.models import Club, Identity
 from games.presenters import exports
 from games.presenters.places import OwnPlace

@@ -1,20 +1,15 @@
 """What the board says: the next thing to do, and what just happened."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date
 
-from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from games.conventions import dated, percentage, remembered_by_language
+from games.lib.formatting import dated, listed, remembered_by_language, tenths
 from games.rules import Card, Category, State
 from games.rules.cards import YACHT
 from games.rules.translation import translated
 from games.solver import Option, Position
-
-
-def listed(faces: Iterable[int]) -> str:
-    return ", ".join(map(str, faces))
 
 
 def column_names(names: Sequence[str], room: int = 4) -> list[str]:
@@ -146,34 +141,3 @@ def what_was_better(position: Position) -> str:
 def cost(points: float) -> str:
     """Writes a cost to a tenth of a point, but never as 0.0 for a choice that cost something."""
     return _("under 0.1") if points and not round(points, 1) else tenths(points)
-
-
-def tenths(number: float) -> str:
-    """Writes a number to one decimal place, with the reader's decimal mark."""
-    return _with_decimal_mark(f"{number:z.1f}")
-
-
-@remembered_by_language
-def _with_decimal_mark(number: str) -> str:
-    return number_format(number)
-
-
-def thousands(number: int) -> str:
-    return number_format(number, force_grouping=True)
-
-
-def how_often(chance: float) -> str:
-    """Writes a chance as a percentage.
-
-    Only what is certain reads 100%, and only what is impossible 0%.
-    """
-    if 0 < chance < 0.005:
-        return _under(0.01)
-    if 0.995 <= chance < 1 - 1e-9:
-        return _("over %(share)s") % {"share": percentage(0.99)}
-    return percentage(chance)
-
-
-@remembered_by_language
-def _under(share: float) -> str:
-    return _("under %(share)s") % {"share": percentage(share)}

@@ -13,7 +13,7 @@ from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from games import names
+from games.lib import names
 from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player
 from games.policies import counting
 from games.policies.ranking import Unranked, on_challenge_boards, ranked_entries, why_entry_unranked
@@ -103,7 +103,7 @@ def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
 def _entrants_name(entry: Game, accounts_looks: set[str]) -> str:
     """An account may enter after a guest of its name, or take that name. The guest gives way."""
     name = name_of(entry.player, entry.entrant_name)
-    if entry.player.user or not accounts_looks or accounts_looks.isdisjoint(names.looks(name)):
+    if entry.player.user or not accounts_looks or accounts_looks.isdisjoint(names.skeletons(name)):
         return name
     return _("%(name)s (guest)") % {"name": name}
 

@@ -4,7 +4,7 @@ from hashlib import sha256
 
 from django.conf import settings
 
-from games import time
+from games.lib import time
 from games.models import DeviceLink, User
 
 

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from games import sql, time
+from games.lib import sql, time
 from games.models import Game, GameQuerySet, Identity
 from games.policies import counting
 from games.queries.log import packed_log_column, unpacked

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from games import time
+from games.lib import time
 from games.models import Identity, Mistake, Repeat
 from games.policies.counting import choices_counted
 from games.queries.log import state_of

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Sign
 
-from games import names
+from games.lib import names
 from games.models import Game, Identity, Membership, Move, Standing
 from games.policies import counting
 from games.policies.ranking import on_challenge_boards, ranked_entries

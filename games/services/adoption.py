@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from games import time
+from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.policies import counting
 from games.policies.meeting import attempt_that_stands

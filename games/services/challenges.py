@@ -6,10 +6,10 @@ from uuid import UUID, uuid4
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
-from games import time
+from games.lib import time
+from games.lib.names import passes_for
 from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
-from games.names import passes_for
 from games.policies import counting
 from games.policies.counting import why_no_challenge
 from games.policies.ranking import on_challenge_boards

@@ -4,12 +4,12 @@ from typing import cast
 
 from django.core.cache import cache
 
-from games import time
-from games.cache import Cache
+from games.lib import time
+from games.lib.cache import Cache
+from games.lib.write_queue import queued_writes
 from games.rules import daily
 from games.services import challenges, device_links, players
 from games.sessions import SessionStore
-from games.write_queue import queued_writes
 
 
 @queued_writes()

@@ -1,6 +1,6 @@
 """Takes a flag out of the reviewers' queue, and puts it back. No board is changed."""
 
-from games import time
+from games.lib import time
 from games.models import Clearance, Game, Player, User
 from games.queries import queue
 from games.rules import Refusal

@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from games import time
+from games.lib import time
+from games.lib.names import folded
 from games.models import Club, Identity, Player, SetAside, User
 from games.models.clubs import new_invite
-from games.models.player import fold
 from games.queries.club_boards import has_result
 from games.queries.clubs import is_host, member_named
 from games.rules import Refusal, daily
@@ -48,7 +48,7 @@ def _lock_as_host(who: Identity, club: Club) -> Club:
 def rename(who: Identity, club: Club, name: str) -> None:
     player = players.lock(who)
     club = _lock_as_host(who, club)
-    if fold(name) != fold(club.name) and clubs.hosted_namesake(player, name):
+    if folded(name) != folded(club.name) and clubs.hosted_namesake(player, name):
         raise NameRepeated(name=name)
     club.name = name
     club.save(update_fields=["name"])

@@ -1,9 +1,9 @@
 """Making, joining and leaving a club. Doing any of them again changes nothing."""
 
-from games import time
+from games.lib import time
+from games.lib.names import folded
 from games.models import Club, Identity, Membership, Player
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
-from games.models.player import fold
 from games.rules import Refusal
 from games.services import deleting, players, succession
 from games.services.transactions import lock_first, queued_transaction
@@ -31,7 +31,7 @@ def lock(club: Club) -> Club | None:
 
 def hosted_namesake(player: Player, name: str) -> Club | None:
     hosted = Club.objects.filter(memberships__player=player, memberships__is_host=True)
-    return next((club for club in hosted if fold(club.name) == fold(name)), None)
+    return next((club for club in hosted if folded(club.name) == folded(name)), None)
 
 
 @queued_transaction()

@@ -9,7 +9,8 @@ from random import Random
 
 from django.db.models import Exists, OuterRef
 
-from games import rules, time
+from games import rules
+from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.services import challenges, clubs, evidence, feats, players, reviews, standings

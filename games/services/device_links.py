@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from games import time
+from games.lib import time
 from games.models import DeviceLink, Identity, Player, User
 from games.queries.device_links import digest_of, live_link, may_link
 from games.rules import Refusal

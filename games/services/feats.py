@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from games.lib.write_queue import unless_busy
 from games.models import Game, GameQuerySet
 from games.queries.log import DamagedLog, state_of
 from games.rules import State
 from games.services.transactions import lock_all, queued_transaction
 from games.solver.review import SeatReview, has_review, review_seat
 from games.solver.trophies import Played, feats_of
-from games.write_queue import unless_busy
 
 _BATCH = 20  # games
 

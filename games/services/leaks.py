@@ -3,13 +3,13 @@
 from contextlib import suppress
 from threading import Lock
 
+from games.lib.write_queue import unless_busy
 from games.models import Game, GameQuerySet, Player, Review
 from games.queries.leaks import recent_games
 from games.queries.log import DamagedLog, state_of
 from games.services.transactions import lock_all, queued_transaction
 from games.solver.habits import costs_by_habit
 from games.solver.review import review_seat
-from games.write_queue import unless_busy
 
 # So that moves share the GIL with one such request at most, and a second tab finds the work done.
 _filing = Lock()

@@ -4,7 +4,8 @@ import secrets
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from games import rules, sql, time
+from games import rules
+from games.lib import sql, time
 from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
 from games.queries.games import first_attempt, waiting_game

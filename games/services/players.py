@@ -4,12 +4,12 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 
-from games import time
+from games.lib import time
+from games.lib.write_queue import unless_busy
 from games.models import Challenge, Identity, Player, User
 from games.rules import Refusal
 from games.services import deleting, standings, succession
 from games.services.transactions import lock_again, lock_all, lock_first, queued_transaction
-from games.write_queue import unless_busy
 
 GUEST_LIFETIME = timedelta(days=365)
 

@@ -5,7 +5,7 @@ from random import Random
 
 from django.db.models import F
 
-from games import time
+from games.lib import time
 from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
 from games.queries.practice import Puzzle, option_for
 from games.queries.practice_sets import deal, sets_of, untouched_set

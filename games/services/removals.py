@@ -1,6 +1,6 @@
 """Takes results and players off the boards, and puts them back. No game is changed."""
 
-from games import time
+from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.policies import removing
 from games.queries import queue

@@ -1,6 +1,6 @@
 """Making and withdrawing a game's read-only link."""
 
-from games import time
+from games.lib import time
 from games.models import Game, Share
 from games.rules import Refusal, Status
 from games.services.transactions import lock_again, queued_transaction

@@ -13,8 +13,8 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import Model, QuerySet
 
+from games.lib.write_queue import queued_writes
 from games.models import Challenge, Club, Game, Player, User
-from games.write_queue import queued_writes
 
 _Row = TypeVar("_Row", bound=Model)
 

@@ -8,7 +8,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from games.conventions import dated
+from games.lib.formatting import dated
 
 register = template.Library()
 register.filter("dated", dated, expects_localtime=True)

@@ -11,11 +11,11 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from games.conventions import percentage
+from games.lib import formatting
+from games.lib.formatting import listed, percentage
 from games.policies.counting import is_first_attempt
-from games.presenters import words
 from games.presenters.places import rank_in_full
-from games.presenters.words import cost, listed
+from games.presenters.words import cost
 from games.rules import MODES, Dice, Hold, Mode
 from games.rules.modes import as_shown
 
@@ -60,7 +60,7 @@ def signed(number: float, places: int = 0) -> str:
 
 @register.filter
 def thousands(number: int) -> str:
-    return words.thousands(number)
+    return formatting.thousands(number)
 
 
 @register.filter

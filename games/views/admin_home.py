@@ -6,9 +6,9 @@ from typing import NamedTuple, TypedDict
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 
-from games import time
+from games.lib import time
 from games.models import Clearance, DailyBoard, Removal
-from games.models.boards import REASON_LENGTH
+from games.models.moderation import REASON_LENGTH
 from games.presenters.evidence import Case, case
 from games.queries import attempts, evidence, queue
 from games.rules import daily

@@ -13,11 +13,11 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from games import time
 from games.addresses import absolute
 from games.forms.history import HistoryFilter
 from games.forms.play import parse_rematch
 from games.forms.seating import Seating, as_typed
+from games.lib import time
 from games.models import Game
 from games.models.game import NAME_LENGTH
 from games.presenters.board import Board

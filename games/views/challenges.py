@@ -11,10 +11,11 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games import time, visitors
+from games import visitors
 from games.addresses import absolute
 from games.forms import play as parse
 from games.forms.challenges import parse_id
+from games.lib import time
 from games.models import Challenge, Club, Game, Identity
 from games.presenters.challenges import (
     challenge_json,

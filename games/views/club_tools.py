@@ -10,10 +10,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from games import time
-from games.conventions import dated
 from games.forms import clubs as forms
 from games.forms.play import is_set
+from games.lib import time
+from games.lib.formatting import dated
 from games.models import Club
 from games.presenters.clubs import question_page
 from games.queries.clubs import is_host, name_now, own_club

@@ -10,9 +10,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games import time
 from games.addresses import Addresses, absolute
 from games.forms.clubs import NameForm
+from games.lib import time
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
 from games.policies.disclosure import why_dice_hidden
 from games.presenters.clubs import club_json, club_page, invite_page

@@ -8,10 +8,10 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games import time
 from games.addresses import Addresses
 from games.forms.history import PageForm
 from games.forms.play import keyword
+from games.lib import time
 from games.presenters import side_by_side
 from games.presenters.daily import day_page
 from games.queries import daily as boards

@@ -13,8 +13,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games import time
 from games.forms.history import PageForm
+from games.lib import time
 from games.models import Challenge
 from games.presenters.friends import closed_key, friends_page, has_marks, seen_key
 from games.presenters.rivals import rivals

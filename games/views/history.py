@@ -15,9 +15,9 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games import time
 from games.forms.history import HistoryFilter
 from games.forms.play import is_set
+from games.lib import time
 from games.presenters import exports
 from games.presenters.history import HistoryPage, by_day, row
 from games.queries import history

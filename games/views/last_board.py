@@ -11,7 +11,7 @@ from uuid import UUID
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
-from games import time
+from games.lib import time
 from games.models import Game
 from games.queries.games import DEFAULT_MODE, game_to_resume, owned_game, played_last
 from games.rules import MODE_NAMES, Mode, Status, mode_named

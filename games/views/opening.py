@@ -5,8 +5,8 @@ from datetime import date
 
 from django.http import HttpRequest
 
-from games import time
 from games.forms import play as parse
+from games.lib import time
 from games.presenters.board import Board
 from games.queries.games import Snapshot, first_attempt
 from games.queries.log import log_of

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from games import time
+from games.lib import time
 from games.rules import CLASSIC, RUSH_PATTERNS, TRADITIONAL, daily
 from games.rules.state import Roll
 

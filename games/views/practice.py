@@ -6,11 +6,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games import time
 from games.addresses import Addresses
-from games.conventions import dated
 from games.forms.play import ticked
 from games.forms.practice import parse_tries, parse_try, unconfirmed
+from games.lib import time
+from games.lib.formatting import dated
 from games.presenters.markup import hidden_fields
 from games.presenters.practice import Framing, Link, answer_page, fate_of_mistake, puzzle_page
 from games.queries import practice

@@ -9,8 +9,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from games import time, visitors
+from games import visitors
 from games.addresses import Addresses, absolute
+from games.lib import time
 from games.presenters.shared import shared_page
 from games.queries.shares import share_named
 from games.rules import Refusal

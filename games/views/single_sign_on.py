@@ -10,9 +10,10 @@ from django.urls import path, re_path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods
 
-from games import oidc, sessions, time
+from games import oidc, sessions
 from games.addresses import Addresses
 from games.forms.accounts import NewcomerForm, PasswordCheck
+from games.lib import time
 from games.models import User
 from games.queries.signups import is_connected, may_sign_up, signed_on_as, uses_password
 from games.rules import Refusal

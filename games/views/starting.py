@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from games import time, visitors
+from games import visitors
 from games.forms import play as parse
 from games.forms.seating import as_typed, parse_seating
+from games.lib import time
 from games.presenters.board import Board
 from games.queries.log import log_of, salvaged
 from games.rules import Mode, Refusal

@@ -5,9 +5,9 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games import time
 from games.forms.history import DateRange, YearForm
 from games.forms.play import keyword
+from games.lib import time
 from games.presenters import overview
 from games.presenters.stats import ENOUGH_TO_CHART, StatsPage, pictures, scores_over_time
 from games.presenters.year import NoSuchYear

@@ -3,8 +3,8 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games import time
 from games.forms.history import PageForm
+from games.lib import time
 from games.presenters.tables import table_csv, table_json, table_page
 from games.queries.club_boards import ClubTable
 from games.queries.tables import SiteTable, Table

@@ -6,7 +6,7 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.management import call_command
 
-from games import time
+from games.lib import time
 from games.models import Clearance, DailyBoard, Move, Removal
 from games.presenters.evidence import figure, rarity
 from games.queries.queue import strongest_first

@@ -9,7 +9,7 @@ from uuid import uuid4
 import time_machine
 from django.db import connection, transaction
 
-from games import time
+from games.lib import time
 from games.models import (
     DailyBoard,
     Evidence,

@@ -7,7 +7,7 @@ from unittest.mock import patch
 import time_machine
 from django.db.models import F
 
-from games import time
+from games.lib import time
 from games.models import Evidence, PlayerEvidence, User
 from games.queries.log import state_of
 from games.rules import daily

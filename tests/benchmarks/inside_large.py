@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.test import Client
 
-from games import time
+from games.lib import time
 from games.models import (
     Challenge,
     Clearance,

@@ -231,7 +231,7 @@ def test_in_an_outage_only_a_game_without_a_clock_is_called_safe(phone, outage, 
     phone.go(f"/?mode={mode}").press("#roll")
     if outage == "network":
         phone.page.route("**/games/**", lambda route: route.abort())
-    with patch("games.sql.get_with", side_effect=OperationalError):
+    with patch("games.lib.sql.get_with", side_effect=OperationalError):
         phone.tap("#roll")
         sentence = phone["#prompt.refused"].inner_text()
     assert ("database" in sentence) == (outage == "database")

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from games import time
+from games.lib import time
 from games.models import Player
 from games.rules import MODES
 from games.services import demo

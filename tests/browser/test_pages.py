@@ -4,7 +4,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
-from games import time
+from games.lib import time
 from games.models import Exercise, Game, Mistake, Player
 from games.queries.practice import puzzle_for
 from games.rules import MODES

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
-from games import time
+from games.lib import time
 from games.rules.periods import Period, Span
 from tests.views.test_tables import enter
 

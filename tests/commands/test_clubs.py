@@ -3,7 +3,7 @@
 import pytest
 from django.core.management import call_command
 
-from games import time
+from games.lib import time
 from games.models import Club, Identity, Membership, Player, SetAside, User
 from games.services import club_tools, clubs
 from games.services.audit_report import run_audit

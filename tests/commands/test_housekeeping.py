@@ -6,7 +6,8 @@ from django.contrib.auth import authenticate
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 
-from games import time, visitors
+from games import visitors
+from games.lib import time
 from games.models import Challenge, DailyBoard, Game, Player, User
 from tests.factories import finished, start
 from tests.visitor import PASSWORD

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
-from games import conventions
+from games.lib.formatting import dated, in_a_list, nth, percentage
 from games.models import Game, Identity
 from games.rules import Refusal
 from games.rules.errors import NoSuchDaily, NotInThisMode
@@ -116,5 +116,5 @@ def test_a_refusal_is_one_whole_message_with_its_date_in_that_language():
 )
 def test_dates_places_lists_and_percentages_follow_the_language(language, written):
     with translation.override(language):
-        day, names = conventions.dated(date(2026, 12, 25), "j F Y"), conventions.in_a_list("ABC")
-        assert [day, conventions.nth(22), names, conventions.percentage(0.5)] == written.split("|")
+        day, names = dated(date(2026, 12, 25), "j F Y"), in_a_list("ABC")
+        assert [day, nth(22), names, percentage(0.5)] == written.split("|")

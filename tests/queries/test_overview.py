@@ -11,7 +11,7 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from games import time
+from games.lib import time
 from games.models import Game, Move, Review
 from games.presenters.skill import progress
 from games.queries.days import days_played

@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from games import time
+from games.lib import time
 from games.presenters.rivals import rivals
 from games.rules import CLASSIC, MODES, seated
 from games.services import challenges, club_tools, clubs, players, removals

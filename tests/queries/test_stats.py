@@ -8,7 +8,7 @@ from statistics import mean
 
 import pytest
 
-from games import time
+from games.lib import time
 from games.models import Game, Identity, Move
 from games.queries import stats
 from games.rules import MODES, Action, Kind

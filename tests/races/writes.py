@@ -7,7 +7,8 @@ from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.models import Group
 from django.test import Client
 
-from games import time, visitors
+from games import visitors
+from games.lib import time
 from games.models import Clearance, Identity, Mistake, Player, Removal
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, MODES, Action, Kind

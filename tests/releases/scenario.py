@@ -24,7 +24,7 @@ from django.core import mail
 from django.core.management import call_command
 from django.test import override_settings
 
-from games import time
+from games.lib import time
 from games.models import Clearance, Exercise, Game, Identity, Removal, User
 from games.queries import practice
 from games.queries.log import state_of

@@ -4,7 +4,8 @@ import csv
 import json
 from io import StringIO
 
-from games import time, visitors
+from games import visitors
+from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Identity, Removal, Share, User
 from games.queries import practice, practice_sets, queue, stats
 from tests.releases.browser import Browser, route

@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from games import time
+from games.lib import time
 from games.models import Club, Identity, User
 from games.rules import Refusal
 from games.services import club_tools, clubs, players

@@ -11,6 +11,7 @@ from games.models import Evidence, Game, Move, PlayerEvidence, Removal, Unweighe
 from games.queries import evidence as read
 from games.services import adoption, chores, evidence, removals
 from games.services.audit_report import run_audit
+from games.solver import foresight
 from tests.factories import abandon, everything_stored, finished, start
 from tests.reference import REFERENCE, line_of
 
@@ -39,7 +40,7 @@ def test_only_a_finished_first_attempt_is_weighed(ann, bob):
 
 @pytest.mark.django_db(transaction=True)
 def test_it_is_worked_out_before_the_write_lock_is_taken(ann):
-    locked, weigh = [], evidence.weigh
+    locked, weigh = [], foresight.weigh
 
     def watched(*arguments):
         locked.append(connection.in_atomic_block)
@@ -60,7 +61,8 @@ def test_a_players_evidence_covers_their_latest_ranked_first_attempts(clock, ann
             clock.shift(timedelta(days=1))
             later.append(finished(ann, "daily"))
         first, second = (
-            read.Logs(*row[1:5]) for row in Evidence.objects.filter(game__in=later).values_list()
+            foresight.Logs(*row[1:5])
+            for row in Evidence.objects.filter(game__in=later).values_list()
         )
         due = sum(exp(a) * exp(b) for a, b in zip(first, second, strict=True)) / 4
         assert evidence_of(ann) == (2, due)
@@ -118,7 +120,7 @@ def test_weighing_an_older_game_may_be_overtaken(ann, guest, rival):
         "a deletion": lambda: Game.objects.get().player.delete(),
         "a sign-in": lambda: adoption.adopt(ann, guest.guest_key),
     }
-    rivals, weigh = [overtake[rival]], evidence.weigh
+    rivals, weigh = [overtake[rival]], foresight.weigh
 
     def overtaken(*arguments):
         if rivals:

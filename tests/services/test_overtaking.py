@@ -9,7 +9,7 @@ from unittest.mock import patch
 import pytest
 from django.db import connection
 
-from games import sql, time
+from games.lib import sql, time
 from games.models import Game, Identity, Move, User
 from games.queries.games import owned_snapshot
 from games.queries.log import state_of

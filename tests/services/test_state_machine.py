@@ -15,7 +15,8 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from games import rules, time
+from games import rules
+from games.lib import time
 from games.models import Game, Identity
 from games.queries.log import state_of
 from games.rules import CLASSIC, MODES, TRADITIONAL, Action, Kind, Refusal, Status

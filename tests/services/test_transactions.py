@@ -11,7 +11,7 @@ import pytest
 from django.db import OperationalError, connection
 from django.test import Client
 
-from games import write_queue
+from games.lib import write_queue
 from games.models import Club, Identity, Player, User
 from games.services import clubs
 from games.services.transactions import queued_transaction

@@ -6,7 +6,7 @@ from unittest.mock import patch
 import pytest
 from django.db import OperationalError
 
-from games import sql
+from games.lib import sql
 from games.models import Game
 from games.presenters.pieces import just_made
 from games.rules import MODES, Action, Kind, Roll

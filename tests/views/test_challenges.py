@@ -4,7 +4,8 @@ from random import Random
 import pytest
 from django.test import Client
 
-from games import time, visitors
+from games import visitors
+from games.lib import time
 from games.models import Challenge, Club, Game, Membership, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, Action, Kind, fingerprint

@@ -10,7 +10,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from games import time
+from games.lib import time
 from games.models import Challenge, Identity, Mistake, Move, Review, SetAside
 from games.queries import challenges as queries
 from games.queries.club_boards import ClubTable

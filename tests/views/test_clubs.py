@@ -6,7 +6,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from games import time
+from games.lib import time
 from games.models import Challenge, Club, Game, Identity, SetAside, User
 from games.services import clubs
 from games.urls import club_patterns

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from games import time
+from games.lib import time
 from games.rules import MODES
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import text, url

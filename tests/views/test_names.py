@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test import Client
 
-from games import names
+from games.lib import names
 from games.models import User
 from games.services import accounts, demo
 from tests.factories import UserFactory, finished

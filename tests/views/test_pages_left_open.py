@@ -8,7 +8,7 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver
 
-from games import time
+from games.lib import time
 from games.models import Challenge, Game, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, daily

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from django.test import Client
 
-from games import time
+from games.lib import time
 from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
 from games.queries.log import state_of
 from games.queries.practice import puzzle_for

@@ -37,7 +37,7 @@ def test_error_pages_are_styled(as_ann):
 def test_a_failed_write_is_a_sentence_and_the_game_goes_on(ann, as_ann):
     game = start(ann)
     as_ann.raise_request_exception = False
-    with patch("games.sql.insert", side_effect=OperationalError("database or disk is full")):
+    with patch("games.lib.sql.insert", side_effect=OperationalError("database or disk is full")):
         failed = as_ann.post(url(game, "roll/"), {"step": 0}, headers=HTMX)
     assert failed.status_code == 503
     assert "its database" in failed.text

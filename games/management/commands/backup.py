@@ -10,7 +10,7 @@ from django.core.management.base import CommandError
 from django.db import connection
 
 from config.data_folder import DATABASE_FILE, KEY_FILE
-from games import time
+from games.lib import time
 from games.management.base import SiteCommand
 
 

@@ -1,6 +1,6 @@
 from django.contrib.auth.management.commands import createsuperuser
 
-from games import names
+from games.lib import names
 from games.management.base import SiteCommand
 from games.models import User
 

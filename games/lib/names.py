@@ -57,20 +57,20 @@ def loose_spelling(name: str) -> str:
     return spelling(name).replace("i\N{COMBINING DOT ABOVE}", "i").replace("ı", "i")
 
 
-def looks(name: str) -> tuple[str, str]:
+def skeletons(name: str) -> tuple[str, str]:
     """Returns the name's two shapes: in small letters, and as written.
 
     Names that share a shape pass for each other. Both are needed: a Cyrillic capital Ve passes for
     a B, but its small letter does not pass for a b.
     """
-    return _shape(loose_spelling(name)), _shape(spelling(_shape(tidy(name))))
+    return _skeleton(loose_spelling(name)), _skeleton(spelling(_skeleton(tidy(name))))
 
 
 def passes_for(name: str, other: str) -> bool:
-    return not set(looks(name)).isdisjoint(looks(other))
+    return not set(skeletons(name)).isdisjoint(skeletons(other))
 
 
-def _shape(text: str) -> str:
+def _skeleton(text: str) -> str:
     """Replaces each character with the one that it looks like: the "skeleton" of UTS 39."""
     shape = unicodedata.normalize("NFD", text).translate(_prototypes())
     return unicodedata.normalize("NFD", shape)

@@ -1,3 +1,5 @@
+"""Evidence of foresight, and reviewers' decisions."""
+
 from typing import Self
 
 from django.db import models
@@ -5,6 +7,46 @@ from django.db.models import Q
 
 from games.models.game import Game
 from games.models.player import Player
+
+REASON_LENGTH = 300
+
+
+class RemovalQuerySet(models.QuerySet["Removal"]):
+    def in_force(self) -> Self:
+        return self.filter(undone_at=None)
+
+
+class Removal(models.Model):
+    """An admin's decision to take one result off the boards or, with no game, to hide a player."""
+
+    player = models.ForeignKey(Player, models.CASCADE, related_name="removals")
+    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="removals")
+    reason = models.CharField(max_length=REASON_LENGTH)
+    # Names, not keys: the record outlives an admin's account.
+    made_by = models.CharField(max_length=150)
+    made_at = models.DateTimeField()
+    undo_reason = models.CharField(max_length=REASON_LENGTH, blank=True)
+    undone_by = models.CharField(max_length=150, blank=True)
+    undone_at = models.DateTimeField(null=True, blank=True)
+
+    objects = RemovalQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ("view", "add")
+        permissions = [("undo_removal", "Can undo removal")]
+        constraints = [
+            models.UniqueConstraint(
+                name="a_result_is_removed_once", fields=["game"], condition=Q(undone_at=None)
+            ),
+            models.UniqueConstraint(
+                name="a_player_is_hidden_once",
+                fields=["player"],
+                condition=Q(undone_at=None, game=None),
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.game} taken off the board" if self.game else f"{self.player} hidden"
 
 
 class Evidence(models.Model):

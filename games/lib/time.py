@@ -4,8 +4,6 @@ from datetime import date, datetime
 
 from django.utils import timezone
 
-from games.rules import daily
-
 
 def now() -> datetime:
     """The time, cut to the millisecond so that records and dumps lose none of it."""
@@ -14,7 +12,8 @@ def now() -> datetime:
 
 
 def today() -> date:
-    return daily.day_of(now())
+    """Today's date in UTC."""
+    return now().date()
 
 
 def local_day(moment: datetime) -> date:

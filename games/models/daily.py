@@ -1,13 +1,10 @@
-from typing import Self
+"""What the Daily's leaderboards are read from."""
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
-from games.models.game import Game
 from games.models.player import Player
-
-REASON_LENGTH = 300
 
 
 class DailyBoard(models.Model):
@@ -56,39 +53,24 @@ class Standing(models.Model):
         return f"{self.player} on {self.date}"
 
 
-class RemovalQuerySet(models.QuerySet["Removal"]):
-    def in_force(self) -> Self:
-        return self.filter(undone_at=None)
+class PeriodTotal(models.Model):
+    """A player's total in a week or month. Derived from their standings: see services.totals."""
 
-
-class Removal(models.Model):
-    """An admin's decision to take one result off the boards or, with no game, to hide a player."""
-
-    player = models.ForeignKey(Player, models.CASCADE, related_name="removals")
-    game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="removals")
-    reason = models.CharField(max_length=REASON_LENGTH)
-    # Names, not keys: the record outlives an admin's account.
-    made_by = models.CharField(max_length=150)
-    made_at = models.DateTimeField()
-    undo_reason = models.CharField(max_length=REASON_LENGTH, blank=True)
-    undone_by = models.CharField(max_length=150, blank=True)
-    undone_at = models.DateTimeField(null=True, blank=True)
-
-    objects = RemovalQuerySet.as_manager()
+    period = models.CharField(max_length=8, help_text="Such as 2026-W52 or 2026-12.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="totals", db_index=False)
+    shown = models.BooleanField(help_text="A listed account that no admin has hidden.")
+    total = models.PositiveSmallIntegerField()
 
     class Meta:
-        default_permissions = ("view", "add")
-        permissions = [("undo_removal", "Can undo removal")]
+        default_permissions = ()
         constraints = [
-            models.UniqueConstraint(
-                name="a_result_is_removed_once", fields=["game"], condition=Q(undone_at=None)
-            ),
-            models.UniqueConstraint(
-                name="a_player_is_hidden_once",
-                fields=["player"],
-                condition=Q(undone_at=None, game=None),
-            ),
+            models.UniqueConstraint(name="one_total_a_period", fields=["player", "period"])
+        ]
+        indexes = [
+            models.Index(
+                fields=["period", "-total", "player"], condition=Q(shown=True), name="table_order"
+            )
         ]
 
     def __str__(self) -> str:
-        return f"{self.game} taken off the board" if self.game else f"{self.player} hidden"
+        return f"{self.player} in {self.period}"

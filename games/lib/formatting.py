@@ -1,14 +1,15 @@
-"""Dates, ordinals, lists and percentages, as the reader's language writes them."""
+"""Dates, numbers, ordinals and lists, as the reader's language writes them."""
 
-from collections.abc import Callable, Hashable, Sequence
-from datetime import date
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from datetime import UTC, date, datetime
 from functools import cache, lru_cache, wraps
 from typing import TypeVar
 
 from babel import Locale, dates, lists, numbers
-from django.utils.formats import date_format
+from django.utils.formats import date_format, number_format
 from django.utils.text import capfirst
 from django.utils.translation import get_language, pgettext, to_locale
+from django.utils.translation import gettext as _
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Text = TypeVar("_Text")
@@ -97,3 +98,44 @@ def percentage(share: float) -> str:
 @remembered_by_language
 def _percentage(whole: int) -> str:
     return numbers.format_percent(whole / 100, locale=locale())
+
+
+def listed(faces: Iterable[int]) -> str:
+    return ", ".join(map(str, faces))
+
+
+def tenths(number: float) -> str:
+    """Writes a number to one decimal place, with the reader's decimal mark."""
+    return _with_decimal_mark(f"{number:z.1f}")
+
+
+@remembered_by_language
+def _with_decimal_mark(number: str) -> str:
+    return number_format(number)
+
+
+def thousands(number: int) -> str:
+    return number_format(number, force_grouping=True)
+
+
+def how_often(chance: float) -> str:
+    """Writes a chance as a percentage.
+
+    Only what is certain reads 100%, and only what is impossible 0%.
+    """
+    if 0 < chance < 0.005:
+        return _under(0.01)
+    if 0.995 <= chance < 1 - 1e-9:
+        return _("over %(share)s") % {"share": percentage(0.99)}
+    return percentage(chance)
+
+
+@remembered_by_language
+def _under(share: float) -> str:
+    return _("under %(share)s") % {"share": percentage(share)}
+
+
+def instant(moment: datetime | None) -> str | None:
+    if moment is None:
+        return None
+    return moment.astimezone(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

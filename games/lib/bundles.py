@@ -10,7 +10,7 @@ from django.contrib.staticfiles.finders import BaseFinder
 from django.contrib.staticfiles.utils import matches_patterns
 from django.core.files.storage import FileSystemStorage
 
-SOURCES = Path(__file__).parent
+SOURCES = Path(__file__).parent.parent
 
 # A static file's name, and its parts under SOURCES. Order matters: a later style wins a tie.
 BUNDLES = {
