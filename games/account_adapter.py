@@ -15,11 +15,11 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy
 
 from games import security_log
-from games.addresses import absolute
+from games.core.addresses import absolute
+from games.core.membership import may_sign_up
 from games.forms.accounts import MailFailed
 from games.lib import names
 from games.models import User
-from games.queries.signups import may_sign_up
 from games.services import accounts
 from games.views.signing_in import sign_in
 

@@ -15,7 +15,7 @@ from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
-from games.addresses import TOKEN
+from games.core.addresses import TOKEN
 from games.models import Identity, User
 from games.services import accounts, players
 from games.sessions import SessionStore

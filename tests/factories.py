@@ -5,8 +5,8 @@ from unittest.mock import patch
 import factory
 from django.apps import apps
 
+from games.core.log import state_of
 from games.models import Identity, User
-from games.queries.log import state_of
 from games.rules import MODES, Action, Kind, Status
 from games.services import play
 from tests.strategies import in_order

@@ -5,10 +5,11 @@ from random import Random
 
 import pytest
 
+from games.core import counting, ranking
 from games.models import Challenge, Game, Player, Removal
 from games.models.challenge import LIFETIME
 from games.models.game import has_status
-from games.policies import counting, ranking, weighing
+from games.policies import weighing
 from games.rules import MODES, Status, daily
 from games.rules.state import Clock
 from games.services.play import unplayed_game

@@ -7,10 +7,10 @@ from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.core.games import owned_snapshot
+from games.core.log import entry_of, log_of
 from games.lib import sql
 from games.models import Game, Move, User
-from games.queries.games import owned_snapshot
-from games.queries.log import entry_of, log_of
 from tests.factories import finished, identity, start
 
 

@@ -12,12 +12,12 @@ from django.urls import URLPattern
 from django.utils.decorators import method_decorator
 
 from games.admin.base import ReadOnlyAdmin
+from games.core import counting
+from games.core.log import in_batches
 from games.models import DailyBoard, Game
-from games.policies import counting
 from games.presenters import charts, exports
 from games.queries import attempts, evidence
 from games.queries.daily import Ranking
-from games.queries.log import in_batches
 from games.rules import MODES, daily, face
 from games.rules.dice import DICE, ROLLS_PER_TURN
 from games.views.history import download

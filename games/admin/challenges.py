@@ -7,9 +7,10 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from games.admin.base import ReadOnlyAdmin
+from games.core.games import name_of
 from games.lib import time
 from games.models import Challenge, Identity
-from games.queries.challenges import Entry, entries_of, name_of
+from games.queries.challenges import Entry, entries_of
 from games.services import challenges
 
 

@@ -10,16 +10,16 @@ from django.urls import URLPattern
 from django.utils.decorators import method_decorator
 
 from games.admin.base import ReadOnlyAdmin
+from games.core import disclosure
+from games.core.audit import check_log
+from games.core.games import own_attempt_at
 from games.lib import time
 from games.models import Clearance, DailyBoard, Game, GameQuerySet, Identity, Move, Removal, User
 from games.models.game import has_status
-from games.policies import disclosure
 from games.presenters import evidence, story
 from games.queries import queue
-from games.queries.games import own_go_at
 from games.rules import Status, fingerprint
 from games.services import removals
-from games.services.audit_log import check_log
 from games.services.audit_report import run_audit
 from games.views.long_requests import long_request
 
@@ -101,7 +101,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
         history = list(game.removals.order_by("made_at"))
         seed_hidden, dice_hidden = disclosure.why_seed_hidden(game, now), None
         if game.challenge:  # an admin may be a rival in it, like anyone else
-            own = own_go_at(Identity(request.user.pk), game)
+            own = own_attempt_at(Identity(request.user.pk), game)
             seed_hidden = seed_hidden or disclosure.why_challenge_seed_hidden(
                 game.challenge, own, now
             )

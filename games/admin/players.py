@@ -14,8 +14,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
 from games.admin.base import CHECKBOXES, ListAdmin, ReadOnlyAdmin, null_filter
+from games.core import ranking
 from games.models import Clearance, Game, Player, Removal, User
-from games.policies import ranking
 from games.queries import evidence
 from games.services import accounts, players, removals
 from games.solver.foresight import WINDOW

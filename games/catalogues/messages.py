@@ -16,8 +16,8 @@ from django.utils.translation import templatize
 
 from games.catalogues import libraries
 from games.catalogues.notes import NOTES
+from games.core.disclosure import DiceHidden, SeedHidden
 from games.policies.analysing import NoAnalysis
-from games.policies.disclosure import DiceHidden, SeedHidden
 from games.queries.stats import GROUPS
 from games.rules import CARDS, MODE_NAMES, MODES, Refusal, seated
 from games.rules.modes import FEWEST_SEATS, MOST_SEATS, stand_in

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from games.addresses import TOKEN, Addresses
+from games.core.addresses import TOKEN, Addresses
 from games.lib import names
 from games.lib.names import folded
 from games.models import User

@@ -2,8 +2,8 @@
 
 from datetime import datetime
 
+from games.core.disclosure import is_sealed
 from games.models import Game
-from games.policies.disclosure import is_sealed
 from games.rules import daily
 
 

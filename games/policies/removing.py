@@ -3,8 +3,8 @@
 from datetime import datetime
 from enum import StrEnum
 
+from games.core.ranking import why_unranked
 from games.models import Game, Removal, User
-from games.policies.ranking import why_unranked
 from games.rules import daily
 
 

@@ -5,8 +5,8 @@ from math import log
 
 from django.db.models import Q
 
+from games.core import counting
 from games.models import Game
-from games.policies import counting
 from games.rules import Status
 from games.solver.foresight import GAME_FLAG, PLAYER_FLAG
 

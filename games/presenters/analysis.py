@@ -5,7 +5,7 @@ from typing import NamedTuple, TypedDict
 
 from django.utils.safestring import SafeString
 
-from games.addresses import Addresses
+from games.core.addresses import Addresses
 from games.lib.formatting import how_often, tenths
 from games.presenters import words
 from games.rules import CARDS, CLASSIC, TRADITIONAL, Card, Category, Dice, Hold

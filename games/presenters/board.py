@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from django.utils.translation import gettext as _
 
-from games.policies import disclosure
+from games.core import disclosure
 from games.presenters import board_facts, pieces, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
 from games.presenters.board_state import BoardState

@@ -6,9 +6,9 @@ from datetime import date, datetime
 from functools import cached_property
 from typing import Self
 
-from games.addresses import Addresses, path_of_game
+from games.core import counting
+from games.core.addresses import Addresses, path_of_game
 from games.models import Game, Identity
-from games.policies import counting
 from games.presenters import seating
 from games.rules import Card, State, Status
 from games.rules.modes import as_shown

@@ -6,10 +6,11 @@ from typing import NamedTuple, TypedDict
 
 from django.utils.translation import gettext as _
 
+from games.core import disclosure
+from games.core.games import is_player, name_of
 from games.models import Challenge, Identity
-from games.policies import disclosure
 from games.presenters.places import OwnPlace
-from games.queries.challenges import Entry, entries_of, is_player, may_close, name_of
+from games.queries.challenges import Entry, entries_of, may_close
 from games.rules import Status, fingerprint
 
 

@@ -8,6 +8,8 @@ from uuid import UUID
 from django.forms import Form
 from django.utils.translation import gettext as _
 
+from games.core.games import games_of, targets_of
+from games.core.membership import set_asides, size_of
 from games.models import Challenge, Club, Identity, SetAside
 from games.models.clubs import MEMBERS_EACH
 from games.presenters.daily import OwnDay, Table, abridged, own_day
@@ -16,8 +18,7 @@ from games.presenters.words import daily_title
 from games.queries import clubs
 from games.queries.club_boards import ClubTable
 from games.queries.clubs import Member
-from games.queries.daily import Place, Ranking, marks_of
-from games.queries.games import games_of
+from games.queries.daily import Place, Ranking
 from games.rules import daily
 from games.rules.periods import periods_of
 
@@ -92,7 +93,7 @@ def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str]
     unranked = begun - ranking.player_ids()
     tables = [ClubTable(period, club) for period in reversed(periods_of(today))]
     return {
-        **own_day(games_of(who), today, marks_of(today), now),
+        **own_day(games_of(who), today, targets_of(today), now),
         "club": club,
         "members": members,
         "is_host": any(each.is_host and each.user_id == who.user_id for each in members),
@@ -105,7 +106,7 @@ def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str]
         "is_abridged": len(shown["places"]) < ranking.size,
         "not_begun": _names(each for each in members if each.player_id not in begun),
         "without_result": _names(each for each in members if each.player_id in unranked),
-        "set_asides": clubs.set_asides(club)[:LATEST],
+        "set_asides": set_asides(club)[:LATEST],
         "podium": podium(club, today - daily.DAY, now, absolute(club.get_absolute_url())),
         "champions": [each for table in tables for each in past_winners(table, now, CHAMPIONS)],
         "challenges": [
@@ -150,7 +151,7 @@ def club_json(club: Club) -> ClubJson:
 
 
 def invite_page(club: Club, who: Identity, refusal: str) -> InvitePage:
-    size = clubs.size_of(club)
+    size = size_of(club)
     return {
         "club": club,
         "title": _("Join %(club)s on Yacht Dice") % {"club": club.name},

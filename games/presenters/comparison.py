@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from games.core import counting, disclosure
 from games.models import Game
-from games.policies import counting, disclosure
 from games.presenters.review import WholePoints, in_whole_points
 from games.queries import bests
 from games.rules import Status

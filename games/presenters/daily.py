@@ -10,17 +10,17 @@ from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from games.core import counting, membership
+from games.core.games import first_attempt, games_of, targets_of, waiting_game
+from games.core.membership import is_host
 from games.lib.formatting import listed
 from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
-from games.policies import counting
 from games.presenters import charts, story
 from games.presenters.places import LATENESS, OwnPlace, beside_best_play, own_place
 from games.presenters.records import LastChance, last_chance
-from games.queries import clubs
 from games.queries import daily as boards
 from games.queries.daily import DayResult, Place, Ranking
 from games.queries.field import field_turns
-from games.queries.games import first_attempt, games_of, waiting_game
 from games.queries.own_days import days_result, own_days, streak
 from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
 from games.rules.translation import StandIn, translated
@@ -108,14 +108,14 @@ def day_page(
     ranking, own = best if tab == "best" else first, first.own(who)
     page = Paginator(range(ranking.size), boards.PAGE_SIZE).get_page(number) if number else None
     shown = table(ranking, page.number, own) if page else abridged(ranking, own)
-    days, marks, is_closed = own_days(who, now), boards.marks_of(day), daily.is_closed(day, now)
-    set_asides = list(clubs.set_asides(club, day)) if club else []
+    days, marks, is_closed = own_days(who, now), targets_of(day), daily.is_closed(day, now)
+    set_asides = list(membership.set_asides(club, day)) if club else []
     removed = [each.game for each in boards.own_removals(who) if each.game]
     counted = own.first_score if own and own.shown else None
     return {
         **own_day(games_of(who), day, marks, now),
         "club": club,
-        "is_host": club is not None and clubs.is_host(who, club),
+        "is_host": club is not None and is_host(who, club),
         "set_asides": set_asides,
         "is_set_aside": any(each.player.user_id == who.user_id for each in set_asides),
         "day": day,

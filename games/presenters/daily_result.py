@@ -8,8 +8,9 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.core import counting, ranking
+from games.core.ranking import why_visitor_unlisted
 from games.models import Club, Game
-from games.policies import counting, ranking
 from games.presenters.board_state import FIRST_ATTEMPT, BoardState
 from games.presenters.places import LATENESS, OwnPlace, own_place
 from games.presenters.review import grade_of_cost
@@ -17,7 +18,6 @@ from games.presenters.words import daily_title
 from games.queries import daily as boards
 from games.queries import own_days
 from games.queries.club_boards import club_places
-from games.queries.listing import why_unlisted
 from games.rules import State, daily
 from games.rules.translation import translated
 from games.solver.review import review_seat
@@ -73,7 +73,7 @@ def daily_result(
             (club, OwnPlace(rank, size, True, is_tied)) for club, rank, size, is_tied in in_clubs
         ],
         tab="" if ranked_in is first else "best",
-        unlisted=why_unlisted(who) if place and not place.is_held else None,
+        unlisted=why_visitor_unlisted(who) if place and not place.is_held else None,
     )
 
 

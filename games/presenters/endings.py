@@ -5,11 +5,13 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
 
+from games.core import disclosure
+from games.core.counting import why_no_challenge
+from games.core.games import targets_of
+from games.core.membership import is_in_a_club
 from games.lib import time
 from games.lib.formatting import in_a_list
 from games.models import Game, Removal
-from games.policies import disclosure
-from games.policies.counting import why_no_challenge
 from games.presenters import story
 from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult, challenge_result
@@ -20,8 +22,7 @@ from games.presenters.next_steps import Step, next_steps
 from games.presenters.places import beside_best_play
 from games.presenters.review import WholePoints
 from games.presenters.verdicts import Verdict, verdict_on
-from games.queries.clubs import is_in_a_club
-from games.queries.daily import marks_of, removal_of
+from games.queries.daily import removal_of
 from games.queries.shares import share_of
 from games.rules import Status, Turn, daily
 from games.solver.review import review_seat
@@ -193,7 +194,7 @@ def _over_the_score(board: BoardState) -> str:
 
 def _under_the_score(game: Game, verdict: Verdict | None) -> str:
     """The verdict. A Daily on known dice has none, and one that is perfect says that instead."""
-    marks = marks_of(game.date) if game.date else None
+    marks = targets_of(game.date) if game.date else None
     if marks and (verdict is None or game.score == marks.perfect):
         return beside_best_play(game.score, marks)
     return verdict.words if verdict else ""

@@ -7,13 +7,13 @@ from datetime import UTC, datetime
 from io import StringIO
 from typing import Any
 
+from games.core import counting
+from games.core.disclosure import shown_seed
+from games.core.log import with_states
 from games.lib.formatting import instant
 from games.models import Game, GameQuerySet
-from games.policies import counting
-from games.policies.disclosure import shown_seed
 from games.presenters import story
 from games.queries import stats
-from games.queries.log import with_states
 from games.rules import Roll, State, Status, fingerprint
 
 FORMAT = 1

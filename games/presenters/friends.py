@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple, TypedDict
 
+from games.core.games import is_player, name_of
+from games.core.membership import clubs_of
 from games.models import Challenge, Club, Identity
-from games.queries.challenges import NEWS_FOR, Concern, concerning, is_player, name_of, winners_of
-from games.queries.clubs import clubs_of
+from games.queries.challenges import NEWS_FOR, Concern, concerning, winners_of
 from games.rules import Status
 
 # How many results each challenge had when it was last looked at, by `seen_key`. If it had closed

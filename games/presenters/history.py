@@ -9,14 +9,14 @@ from django.core.paginator import Page
 from django.forms import Form
 from django.utils.translation import gettext_noop
 
-from games.addresses import Addresses
+from games.core import counting, disclosure, ranking
+from games.core.addresses import Addresses
+from games.core.games import best_game
 from games.lib import time
 from games.models import Game, GameQuerySet
-from games.policies import counting, disclosure, ranking
 from games.presenters.review import WholePoints, in_whole_points
 from games.presenters.verdicts import verdict_on
 from games.queries import stats
-from games.queries.games import best_game
 from games.queries.trophies import shelf
 from games.rules.cards import YACHT
 from games.rules.translation import translated

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from games.core import counting
 from games.models import Game
-from games.policies import counting
 from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult
 from games.rules import MODES, Card, daily

@@ -6,7 +6,8 @@ from itertools import groupby
 from statistics import fmean
 from typing import Any, NamedTuple, TypedDict
 
-from games.addresses import Addresses
+from games.core.addresses import Addresses
+from games.core.games import games_of
 from games.lib import time
 from games.lib.formatting import dated, instant
 from games.models import Game, Identity
@@ -16,7 +17,6 @@ from games.presenters.year import Year, year_of
 from games.queries import own_days, skill, stats
 from games.queries.daily import own_results
 from games.queries.days import Day, days_played
-from games.queries.games import games_of
 from games.queries.trophies import Earned, shelf
 from games.rules.periods import periods_of
 from games.solver.skill import LEVELS, Level, level_of, skill_of

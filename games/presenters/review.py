@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from django.utils.translation import pgettext_lazy
 
-from games.addresses import Addresses
+from games.core.addresses import Addresses
 from games.models import Game
 from games.presenters import charts, reasons, words
 from games.presenters.side_by_side import SideBySidePage

@@ -6,13 +6,12 @@ from typing import TypedDict
 
 from django.utils.translation import gettext as _
 
+from games.core import counting, disclosure
+from games.core.games import is_player, name_of, own_attempt_at
+from games.core.log import log_of, salvaged
 from games.models import Game, Identity, Share
-from games.policies import counting, disclosure
 from games.presenters import story
 from games.presenters.review import SeatPage, seat_page
-from games.queries.challenges import is_player, name_of
-from games.queries.games import own_go_at
-from games.queries.log import log_of, salvaged
 from games.rules.modes import as_shown
 from games.solver.review import review_seat
 
@@ -42,7 +41,7 @@ def shared_page(
     game = share.game
     (state, damage), mode = salvaged(game, log_of(game)), game.mode_rules
     owner, is_owner = name_of(game.player, game.entrant_name), is_player(game.player, who)
-    hidden = None if is_owner else disclosure.why_dice_hidden(game, own_go_at(who, game), now)
+    hidden = None if is_owner else disclosure.why_dice_hidden(game, own_attempt_at(who, game), now)
     names = as_shown(game.names) or [owner]
     scores = ", ".join(f"{name} {total}" for name, total in zip(names, state.totals, strict=True))
     cards = [state.filled(seat) for seat in range(mode.seats)]

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from games.addresses import Addresses
+from games.core.addresses import Addresses
 from games.lib import time
 from games.lib.formatting import dated
 from games.models import Game

@@ -2,8 +2,8 @@
 
 from django.db import connection
 
+from games.core.log import with_states
 from games.models import Game, Identity
-from games.queries.log import with_states
 from games.rules import Dice, Kind, State, Status
 
 _LAST_ROLLS = """

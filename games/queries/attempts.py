@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, When
 
+from games.core import counting
+from games.core.ranking import ranked_on, why_unlisted, why_unranked
 from games.models import DailyBoard, Game, GameQuerySet, Removal, Standing
-from games.policies import counting
-from games.policies.ranking import ranked_on, why_unlisted, why_unranked
 from games.queries.daily import Ranking
 from games.rules import Status
 

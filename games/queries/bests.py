@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from django.db.models import Avg, Max, Q
 
+from games.core import counting
+from games.core.games import best_game, first_attempt
 from games.models import Game, Identity
 from games.models.game import end_column, played_as
-from games.policies import counting
-from games.queries.games import best_game, first_attempt
 from games.rules import Mode, Status
 
 

@@ -11,16 +11,15 @@ from uuid import UUID
 from django.db.models import Count, Max, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
+from games.core import counting
+from games.core.games import is_player, name_of
+from games.core.membership import is_host
+from games.core.ranking import Unranked, on_challenge_boards, ranked_entries, why_entry_unranked
 from games.lib import names
 from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player
-from games.policies import counting
-from games.policies.ranking import Unranked, on_challenge_boards, ranked_entries, why_entry_unranked
-from games.queries.clubs import is_host
 from games.rules import Status
 from games.rules.ranks import Ranks
-from games.rules.translation import StandIn
 
 NEWS_FOR = timedelta(days=21)  # from when it was made: two weeks after the longest can close
 LISTED = 60
@@ -53,17 +52,6 @@ class Concern(NamedTuple):
     own_score: int | None
     entries: int
     results: int  # other people's finished entries
-
-
-def is_player(player: Player | None, who: Identity) -> bool:
-    [(column, value)] = who.lookup().items()
-    return player is not None and getattr(player, column) == value
-
-
-def name_of(player: Player | None, as_guest: str) -> str:
-    if player is None:
-        return StandIn(gettext_noop("Someone"))
-    return player.user.username if player.user else as_guest or StandIn(gettext_noop("A guest"))
 
 
 def _own_clubs(who: Identity) -> Subquery:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from django.db.models import Case, Count, F, Max, Q, QuerySet, Value, When
 
+from games.core.games import first_attempt
+from games.core.membership import club_standings, clubs_of, on_club_leaderboards
 from games.models import Club, Game, Identity, PeriodTotal, Player, Standing
-from games.queries.clubs import club_standings, clubs_of, on_club_boards
 from games.queries.daily import PAGE_SIZE, Ranking
-from games.queries.games import first_attempt
 from games.queries.tables import Own
 from games.rules import daily
 from games.rules.periods import (
@@ -80,7 +80,7 @@ class ClubTable:
     def _best(self, limit: int | None) -> list[_Total]:
         """The members' totals, best first. Only those with a day set aside are added up afresh."""
         stored = (
-            PeriodTotal.objects.filter(on_club_boards([self.club], self.period.closes_at))
+            PeriodTotal.objects.filter(on_club_leaderboards([self.club], self.period.closes_at))
             .filter(period=self.period.key)
             .order_by("-total", "player_id")
             .values_list("player_id", "player__user__username", "total")

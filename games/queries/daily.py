@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
-from games.models import Club, DailyBoard, Game, Identity, Player, Removal, Standing
-from games.policies import counting
-from games.queries.clubs import club_standings
+from games.core import counting
+from games.core.membership import club_standings
+from games.models import Club, Game, Identity, Player, Removal, Standing
 from games.rules import Status, daily
 from games.rules.ranks import Ranks
-from games.solver.par import Targets, day_targets
 
 PAGE_SIZE = 50
 
@@ -24,12 +23,6 @@ class Place(NamedTuple):
     score: int
     tries: int
     player_id: int
-
-
-def marks_of(day: date) -> Targets:
-    """The day's par and perfect score, as its first game stored them, or else worked out."""
-    stored = DailyBoard.objects.filter(date=day).values_list("par", "perfect").first()
-    return Targets(*stored) if stored else day_targets(day)
 
 
 @dataclass

@@ -9,9 +9,9 @@ from django.db.models import Case, Count, DateField, Func, Sum, Value, When
 from django.db.models.functions import Left, TruncDate
 from django.utils.timezone import get_current_timezone
 
+from games.core import counting
 from games.models import GameQuerySet
 from games.models.game import has_status
-from games.policies import counting
 from games.rules import Status, daily
 
 _QUARTER = timedelta(minutes=15)  # clocks change on one

@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from django.db.models import Exists, Max, OuterRef
 
+from games.core import counting, ranking
 from games.models import Clearance, Game, GameQuerySet, Player, Standing, Unweighed
-from games.policies import counting, ranking, weighing
+from games.policies import weighing
 from games.solver import foresight
 from games.solver.foresight import WINDOW, Logs
 

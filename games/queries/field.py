@@ -7,10 +7,10 @@ from typing import NamedTuple
 from django.core.cache import cache
 from django.db.models import Count, Sum
 
+from games.core import counting
 from games.lib.write_queue import unless_busy
 from games.models import Game, Move
 from games.models.move import from_digits
-from games.policies import counting
 from games.queries.daily import Ranking
 from games.rules import Dice, Kind, daily
 from games.rules.dice import dice_after

@@ -1,15 +1,15 @@
 """A player's games, as a list."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime
 from uuid import UUID
 
 from django.core.paginator import Page, Paginator
 from django.db.models import Case, F, OrderBy, Q, When
-from django.utils.timezone import get_current_timezone
 
+from games.core import ranking
+from games.core.games import started_between
 from games.models import Game, GameQuerySet
 from games.models.game import has_status
-from games.policies import ranking
 from games.rules import Status
 
 _COST, _LUCK = F("review__cost"), F("review__luck")
@@ -24,21 +24,6 @@ ORDERS: dict[str, tuple[str | OrderBy, str]] = {
     "luckiest": (_LUCK.desc(nulls_last=True), "-pk"),
     "unluckiest": (_LUCK.asc(nulls_last=True), "-pk"),
 }
-
-
-def started_between(games: GameQuerySet, since: date | None, until: date | None) -> GameQuerySet:
-    """The games started from `since` to `until`, both included, in the visitor's zone."""
-    if since:
-        games = games.filter(started_at__gte=_begins(since))
-    if until:
-        games = games.filter(started_at__lt=_begins(until, days_later=1))
-    return games
-
-
-def _begins(day: date, days_later: int = 0) -> datetime:
-    # The calendar's first and last days have no equal in every zone.
-    day = sorted([date(2, 1, 1), day, date(9998, 1, 1)])[1] + timedelta(days_later)
-    return datetime.combine(day, time.min, get_current_timezone())
 
 
 def matching(

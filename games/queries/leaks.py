@@ -6,9 +6,9 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
+from games.core.log import DamagedLog, state_of
 from games.models import Game, GameQuerySet
 from games.queries import skill
-from games.queries.log import DamagedLog, state_of
 from games.rules import Card
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.habits import CostsByHabit, HabitCost, costliest_habits

@@ -3,10 +3,10 @@
 from datetime import date, datetime
 from typing import NamedTuple
 
+from games.core import counting
+from games.core.games import first_attempt, games_of
 from games.models import Game, GameQuerySet, Identity
-from games.policies import counting
 from games.queries.daily import DayResult, own_results
-from games.queries.games import first_attempt, games_of
 from games.rules import Status, daily
 
 

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from games.core.counting import choices_counted
+from games.core.log import state_of
 from games.lib import time
 from games.models import Identity, Mistake, Repeat
-from games.policies.counting import choices_counted
-from games.queries.log import state_of
 from games.rules import Action, Refusal, State, Status, play
 from games.solver import Option, Position
 from games.solver.drills import is_slip_of_the_finger

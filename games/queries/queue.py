@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Value
 from django.db.models.expressions import RawSQL
 
+from games.core.log import log_of, salvaged
 from games.models import Clearance, Evidence, Game, GameQuerySet, Player, PlayerEvidence, Removal
 from games.policies import weighing
 from games.queries import evidence
-from games.queries.log import log_of, salvaged
 from games.rules import State, Status
 from games.solver.foresight import Bet, heaviest_rerolls
 from games.solver.review import has_review, review_seat

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from django.db.models import Count, Exists, F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Sign
 
+from games.core import counting
+from games.core.membership import club_standings, clubs_of
+from games.core.ranking import on_challenge_boards, ranked_entries
 from games.lib import names
 from games.models import Game, Identity, Membership, Move, Standing
-from games.policies import counting
-from games.policies.ranking import on_challenge_boards, ranked_entries
-from games.queries.clubs import club_standings, clubs_of
 from games.rules import Status, daily
 
 

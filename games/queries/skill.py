@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
+from games.core.counting import choices_counted
 from games.models import Game, GameQuerySet
-from games.policies.counting import choices_counted
 from games.solver.skill import Level, level_of
 
 WINDOW = 50  # games

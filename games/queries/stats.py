@@ -12,10 +12,10 @@ from django.db.models import BooleanField, Case, ExpressionWrapper, Q, TextField
 from django.db.models.functions import Cast
 from django.utils.timezone import get_current_timezone
 
+from games.core import counting
+from games.core.games import best_game
 from games.models import Game, GameQuerySet
 from games.models.game import has_status, played_as
-from games.policies import counting
-from games.queries.games import best_game
 from games.rules import CARDS, MODE_NAMES, MODES, Card, Mode, Status, seated, tally
 
 WINDOW = 1_000  # games in the pictures

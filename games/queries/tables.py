@@ -9,10 +9,9 @@ from typing import NamedTuple, Protocol
 
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 
+from games.core.ranking import Unranked, why_visitor_unlisted
 from games.models import Club, DailyBoard, Identity, PeriodTotal, Standing
-from games.policies.ranking import Unranked
 from games.queries.daily import PAGE_SIZE
-from games.queries.listing import why_unlisted
 from games.rules.periods import Entrant, Opposition, Period, PeriodPlace, places
 
 _BATCH = 500  # players at a time, for a download
@@ -78,7 +77,7 @@ class SiteTable:
         for place in self._places(list(mine.values_list("player_id", flat=True))):
             ties_before = self._rows().filter(total=place.total, player_id__lt=place.player_id)
             ahead = place.rank - 1 + ties_before.count()
-            unlisted = why_unlisted(who)
+            unlisted = why_visitor_unlisted(who)
             others_level = self._field.totals.get(place.total, 0) - (not unlisted)
             return Own(place, ahead // PAGE_SIZE + 1, unlisted, others_level > 0)
         return None

@@ -7,9 +7,9 @@ from uuid import UUID
 
 from django.db.models import Count, Min, Q, QuerySet
 
+from games.core import counting
 from games.models import Game, GameQuerySet
 from games.models.game import end_column
-from games.policies import counting
 from games.rules import daily
 from games.solver.trophies import TROPHIES, Feat, Trophy
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.models import Session
 
+from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.lib.write_queue import unless_busy
 from games.models import SignOn, User
 from games.queries.signups import signed_on_as
 from games.rules import Refusal
-from games.services.transactions import lock_again, lock_all, queued_transaction
 from games.sessions import SessionStore
 
 

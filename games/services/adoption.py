@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from games.core import counting
+from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.lib import time
 from games.models import Game, Player, Removal, User
-from games.policies import counting
 from games.policies.meeting import attempt_that_stands
 from games.rules import daily
 from games.services import evidence, standings
-from games.services.transactions import lock_again, lock_all, queued_transaction
 
 
 class Meeting(NamedTuple):

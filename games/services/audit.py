@@ -3,18 +3,17 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import NamedTuple
 
+from games.core.audit import Fault, check_log
+from games.core.columns import copied_columns, differing, feats_for
+from games.core.log import in_batches
+from games.core.transactions import lock_first, queued_transaction
 from games.models import Game, GameQuerySet, Move
 from games.models.move import to_digits
-from games.queries.log import in_batches
 from games.rules import State
 from games.rules.dice import DICE
-from games.services import audit_evidence, feats, reviews
-from games.services.audit_log import check_log
+from games.services import audit_evidence, reviews
 from games.services.audit_reviews import review_faults
-from games.services.figures import differing, figures
-from games.services.transactions import lock_first, queued_transaction
 from games.solver.foresight import Logs, weigh
 from games.solver.review import SeatReview, has_review, review_seat
 
@@ -25,15 +24,6 @@ class _Solver:
     def __init__(self) -> None:
         self.review: Callable[[State], SeatReview] = cache(lambda state: review_seat(state, 0))
         self.weigh: Callable[[State], Logs] = cache(lambda state: weigh(state, self.review(state)))
-
-
-class Fault(NamedTuple):
-    subject: str
-    sentence: str
-    repaired: bool = False
-
-    def __str__(self) -> str:
-        return f"{self.subject}: {self.sentence}{' Repaired.' if self.repaired else ''}"
 
 
 def audit_games(games: GameQuerySet, *, repair: bool = False) -> Iterator[list[Fault]]:
@@ -62,9 +52,12 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
     if damage:
         return [Fault(subject, damage)]
 
-    due, review = figures(game, state, log), solve.review(state) if has_review(state) else None
+    due, review = (
+        copied_columns(game, state, log),
+        solve.review(state) if has_review(state) else None,
+    )
     if game.feats is not None:
-        due["feats"] = feats.due(game, state, review)
+        due["feats"] = feats_for(game, state, review)
     if not set(game.held) <= set(to_digits(DICE)):  # any selection of real dice is sound
         due["held"] = to_digits(state.held)
     if game.challenge:

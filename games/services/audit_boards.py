@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from datetime import date
 
+from games.core import counting
+from games.core.audit import Fault
+from games.core.columns import differing
+from games.core.transactions import lock_first, queued_transaction
 from games.models import DailyBoard, Game, GameQuerySet, PeriodTotal, Player, Standing
-from games.policies import counting
 from games.services import standings, totals
-from games.services.audit import Fault, audit_games
-from games.services.figures import differing
-from games.services.transactions import lock_first, queued_transaction
+from games.services.audit import audit_games
 from games.solver.par import day_targets
 
 

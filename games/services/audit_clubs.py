@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from django.db.models import Exists, OuterRef
 
+from games.core.audit import Fault
+from games.core.transactions import lock_first, queued_transaction
 from games.models import Club, Membership
 from games.services import succession
-from games.services.audit import Fault
-from games.services.transactions import lock_first, queued_transaction
 
 
 def audit_clubs(*, repair: bool = False) -> Iterator[Fault]:

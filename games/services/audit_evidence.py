@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from math import isclose
 
+from games.core.transactions import lock_first, queued_transaction
 from games.models import Evidence, Game, GameQuerySet, Player, PlayerEvidence
 from games.policies import weighing
 from games.queries.evidence import due_for_player
 from games.rules import State
 from games.services import evidence
-from games.services.transactions import lock_first, queued_transaction
 from games.solver.foresight import Logs
 
 

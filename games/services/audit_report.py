@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from games.core.audit import Fault
 from games.models import Game, GameQuerySet
-from games.services.audit import Fault, audit_games
+from games.services.audit import audit_games
 from games.services.audit_boards import audit_boards
 from games.services.audit_clubs import audit_clubs
 from games.services.audit_evidence import player_faults

@@ -6,17 +6,17 @@ from uuid import UUID, uuid4
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
+from games.core import counting, deleting
+from games.core.counting import why_no_challenge
+from games.core.ranking import on_challenge_boards
+from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
 from games.lib import time
 from games.lib.names import passes_for
 from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
-from games.policies import counting
-from games.policies.counting import why_no_challenge
-from games.policies.ranking import on_challenge_boards
 from games.queries.challenges import may_close, names_taken
 from games.rules import Action, Kind, Mode, Refusal, Status
-from games.services import deleting, limits, play, players
-from games.services.transactions import lock_again, lock_all, queued_transaction
+from games.services import limits, play
 
 OPEN_CHALLENGES = 50  # for each maker
 ENTRIES = 500  # for each challenge: a full club
@@ -137,7 +137,7 @@ def rematch(who: Identity, old: Challenge, *, client: str | None = None) -> Chal
 
 def _lock_member(who: Identity, club: Club | None) -> Player:
     """Locks the player and any club, which they must still be in."""
-    player = players.lock(who)
+    player = lock_player(who)
     if club and not lock_again(club).memberships.filter(player=player).exists():
         raise Club.DoesNotExist
     return player

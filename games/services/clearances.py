@@ -1,11 +1,11 @@
 """Takes a flag out of the reviewers' queue, and puts it back. No board is changed."""
 
+from games.core.transactions import lock_first, queued_transaction
 from games.lib import time
 from games.models import Clearance, Game, Player, User
 from games.queries import queue
 from games.rules import Refusal
 from games.services import evidence
-from games.services.transactions import lock_first, queued_transaction
 
 
 class OwnFlag(Refusal):

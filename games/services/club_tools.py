@@ -2,15 +2,16 @@
 
 from datetime import date
 
+from games.core.membership import is_host
+from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
 from games.lib import time
 from games.lib.names import folded
 from games.models import Club, Identity, Player, SetAside, User
 from games.models.clubs import new_invite
 from games.queries.club_boards import has_result
-from games.queries.clubs import is_host, member_named
+from games.queries.clubs import member_named
 from games.rules import Refusal, daily
-from games.services import clubs, players
-from games.services.transactions import lock_again, lock_all, queued_transaction
+from games.services import clubs
 
 
 class NotHost(Refusal):
@@ -46,7 +47,7 @@ def _lock_as_host(who: Identity, club: Club) -> Club:
 
 @queued_transaction()
 def rename(who: Identity, club: Club, name: str) -> None:
-    player = players.lock(who)
+    player = lock_player(who)
     club = _lock_as_host(who, club)
     if folded(name) != folded(club.name) and clubs.hosted_namesake(player, name):
         raise NameRepeated(name=name)

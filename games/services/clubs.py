@@ -1,12 +1,13 @@
 """Making, joining and leaving a club. Doing any of them again changes nothing."""
 
+from games.core import deleting
+from games.core.transactions import lock_first, lock_player, queued_transaction
 from games.lib import time
 from games.lib.names import folded
 from games.models import Club, Identity, Membership, Player
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
 from games.rules import Refusal
-from games.services import deleting, players, succession
-from games.services.transactions import lock_first, queued_transaction
+from games.services import succession
 
 
 class TooManyClubs(Refusal):
@@ -40,7 +41,7 @@ def make(who: Identity, name: str) -> tuple[Club, bool]:
 
     If the player already hosts a club of that name, it returns that one.
     """
-    player, now = players.lock(who), time.now()
+    player, now = lock_player(who), time.now()
     if namesake := hosted_namesake(player, name):
         return namesake, False
     _check_may_join_another(player)
@@ -51,7 +52,7 @@ def make(who: Identity, name: str) -> tuple[Club, bool]:
 
 @queued_transaction()
 def join(who: Identity, invite: str) -> Club:
-    player = players.lock(who)
+    player = lock_player(who)
     club = lock_first(Club.objects.filter(invite=invite))
     if club is None:
         raise DeadInvite

@@ -10,13 +10,13 @@ from random import Random
 from django.db.models import Exists, OuterRef
 
 from games import rules
+from games.core.columns import assign, copied_columns, feats_for, move_for
+from games.core.transactions import queued_transaction
 from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
-from games.services import challenges, clubs, evidence, feats, players, reviews, standings
-from games.services.figures import assign, figures, move_for
+from games.services import challenges, clubs, evidence, players, reviews, standings
 from games.services.play import unplayed_game
-from games.services.transactions import queued_transaction
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
 
@@ -179,12 +179,12 @@ def _play_game(
         log.append(entry)
         state = after
 
-    assign(game, figures(game, state, log))
+    assign(game, copied_columns(game, state, log))
     if day:
         standings.ensure_board(day)
     game.is_replay = day is not None and player.games.filter(date=day).exists()
     review = review_seat(state, 0) if has_review(state) else None
-    weighed, game.feats = evidence.due(game, state, review), feats.due(game, state, review)
+    weighed, game.feats = evidence.due(game, state, review), feats_for(game, state, review)
     with queued_transaction():
         game.save()
         Move.objects.bulk_create(moves)

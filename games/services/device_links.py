@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from games.core.transactions import lock_all, lock_player, queued_transaction
 from games.lib import time
 from games.models import DeviceLink, Identity, Player, User
 from games.queries.device_links import digest_of, live_link, may_link
 from games.rules import Refusal
-from games.services import adoption, players
-from games.services.transactions import lock_all, queued_transaction
+from games.services import adoption
 
 LIFETIME = timedelta(minutes=10)
 
@@ -36,7 +36,7 @@ class Arrival(NamedTuple):
 @queued_transaction()
 def make(who: Identity, cookie: str) -> str:
     """Makes a link for an account, or for the guest with this cookie, and returns its code."""
-    player, code = players.lock(who), secrets.token_urlsafe(16)
+    player, code = lock_player(who), secrets.token_urlsafe(16)
     link = DeviceLink(digest=digest_of(code), player=player, expires_at=time.now() + LIFETIME)
     if player.user is None:
         link.masked_cookie = _masked(cookie.encode(), code).hex()

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
+from games.core.log import log_of, salvaged
+from games.core.transactions import lock_owner, queued_transaction
 from games.models import Evidence, Game, PlayerEvidence, Unweighed
 from games.policies import weighing
 from games.queries.evidence import due_for_player
-from games.queries.log import log_of, salvaged
 from games.rules import State
-from games.services import standings
-from games.services.transactions import queued_transaction
 from games.solver.foresight import Logs, weigh
 from games.solver.review import SeatReview, has_review, review_seat
 
@@ -77,7 +76,7 @@ def weigh_backlog() -> Iterator[None]:
 @queued_transaction()
 def _settle(game: Game, logs: Logs | None) -> None:
     try:
-        standings.lock_owner(game)
+        lock_owner(game)
     except Game.DoesNotExist:  # its account has just been deleted
         return
     deleted, _ = Unweighed.objects.filter(pk=game.pk).delete()

@@ -2,24 +2,14 @@
 
 from collections.abc import Iterator
 
+from games.core.columns import feats_at_cost, feats_for
+from games.core.log import DamagedLog, state_of
+from games.core.transactions import lock_all, queued_transaction
 from games.lib.write_queue import unless_busy
 from games.models import Game, GameQuerySet
-from games.queries.log import DamagedLog, state_of
-from games.rules import State
-from games.services.transactions import lock_all, queued_transaction
-from games.solver.review import SeatReview, has_review, review_seat
-from games.solver.trophies import Played, feats_of
+from games.solver.review import has_review, review_seat
 
 _BATCH = 20  # games
-
-
-def due(game: Game, state: State, review: SeatReview | None) -> int:
-    """The feats that the game should have stored."""
-    return _with_cost(game, state, review.cost if review else None)
-
-
-def _with_cost(game: Game, state: State, cost: float | None) -> int:
-    return feats_of(Played(state, cost, game.date, game.started_at))
 
 
 def has_backlog() -> bool:
@@ -55,5 +45,5 @@ def _from_log(game: Game) -> int:
     except DamagedLog:  # left for the audit
         return 0
     if not has_review(state):
-        return due(game, state, None)
-    return _with_cost(game, state, (getattr(game, "review", None) or review_seat(state, 0)).cost)
+        return feats_for(game, state, None)
+    return feats_at_cost(game, state, (getattr(game, "review", None) or review_seat(state, 0)).cost)

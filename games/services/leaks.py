@@ -3,11 +3,11 @@
 from contextlib import suppress
 from threading import Lock
 
+from games.core.log import DamagedLog, state_of
+from games.core.transactions import lock_all, queued_transaction
 from games.lib.write_queue import unless_busy
 from games.models import Game, GameQuerySet, Player, Review
 from games.queries.leaks import recent_games
-from games.queries.log import DamagedLog, state_of
-from games.services.transactions import lock_all, queued_transaction
 from games.solver.habits import costs_by_habit
 from games.solver.review import review_seat
 

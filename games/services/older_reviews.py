@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from games.core.log import DamagedLog, state_of
+from games.core.transactions import lock_owner, queued_transaction
 from games.models import Game, Mistake, Review
-from games.queries.log import DamagedLog, state_of
-from games.services import reviews, standings
-from games.services.transactions import queued_transaction
+from games.services import reviews
 from games.solver.habits import costs_by_habit
 from games.solver.review import SeatReview, has_review, review_seat
 
@@ -37,7 +37,7 @@ def _review_of(game: Game) -> SeatReview | None:
 def _fill(game: Game, review: SeatReview | None) -> None:
     """Marks the game's mistakes. Without a review none is a slip, and the audit reports them."""
     try:
-        standings.lock_owner(game)
+        lock_owner(game)
     except Game.DoesNotExist:  # its account has just been deleted
         return
     for pk, decision in game.mistakes.filter(is_slip=None).values_list("pk", "decision"):

@@ -5,16 +5,16 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from games import rules
+from games.core.columns import assign, copied_columns, differing, feats_for, move_for
+from games.core.games import first_attempt, waiting_game
+from games.core.log import DamagedLog, log_of, state_from
+from games.core.transactions import lock_owner, lock_player, queued_transaction
 from games.lib import sql, time
 from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
-from games.queries.games import first_attempt, waiting_game
-from games.queries.log import DamagedLog, log_of, replayed
 from games.rules import Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.rules.state import has_run_out
-from games.services import evidence, feats, limits, players, reviews, standings
-from games.services.figures import assign, differing, figures, move_for
-from games.services.transactions import queued_transaction
+from games.services import evidence, limits, reviews, standings
 from games.solver.foresight import Logs
 from games.solver.review import SeatReview, has_review, review_seat
 
@@ -35,20 +35,20 @@ def act(game: Game, action: Action, *, log: list[LogEntry] | None = None) -> Sta
     """
     log = log_of(game) if log is None else log
     while True:
-        before = replayed(game, log)
+        before = state_from(game, log)
         state, entry = play(before, action, time.now())
         if entry is None:
             if action.kind is not Kind.HOLD or _save_hold(game, state):
                 return state  # saved, or already in force
         else:
             limits.check_log_has_room(len(log), action.kind)
-            changes = differing(game, figures(game, state, [*log, entry]))
+            changes = differing(game, copied_columns(game, state, [*log, entry]))
             if action.kind not in _BESIDE_THE_DICE:
                 changes["held"] = to_digits(state.held)
             # Worked out before the transaction and stored in it, so that a crash cannot lose it.
             review = review_seat(state, 0) if has_review(state) else None
             weighed = evidence.due(game, state, review)
-            changes |= differing(game, {"feats": feats.due(game, state, review)})
+            changes |= differing(game, {"feats": feats_for(game, state, review)})
             if _write(game, changes, move_for(game, len(log), before, entry), review, weighed):
                 return state
         game.refresh_from_db()
@@ -85,7 +85,7 @@ def start(
     if day:
         standings.ensure_board(day)
     with queued_transaction():
-        player = players.lock(who)  # so that two tabs take turns, and start one game
+        player = lock_player(who)  # so that two tabs take turns, and start one game
         games = Game.objects.filter(player=player)
         if replacing and _reseat_if_unrolled(replacing, mode, names):
             if roll:
@@ -133,7 +133,7 @@ def unplayed_game(
     game = Game(player=player, mode=mode.key, date=day, seed=seed, started_at=now)
     game.card, game.names = mode.chosen_card, mode.seat_names(names)
     state = game.opening_state()
-    assign(game, figures(game, state, []) | {"feats": feats.due(game, state, None)})
+    assign(game, copied_columns(game, state, []) | {"feats": feats_for(game, state, None)})
     return game
 
 
@@ -175,7 +175,7 @@ def _save_hold(game: Game, state: State) -> bool:
     """
     while not _write(game, {"held": to_digits(state.held)}, None, None):
         game.refresh_from_db()
-        latest = replayed(game, log_of(game))
+        latest = state_from(game, log_of(game))
         if (latest.step, latest.logged_status) != (state.step, state.logged_status):
             return False
     return True
@@ -195,7 +195,7 @@ def _write(
     """
     finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
     if finishes_daily:
-        standings.lock_owner(game)  # player before game, as every other service locks them
+        lock_owner(game)  # player before game, as every other service locks them
     if not sql.update(Game, changes, id=game.pk, log_length=game.log_length):
         return False
     if move:

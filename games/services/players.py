@@ -4,27 +4,14 @@ from datetime import timedelta
 
 from django.db.models import QuerySet
 
+from games.core import deleting
+from games.core.transactions import lock_again, lock_player, queued_transaction
 from games.lib import time
 from games.lib.write_queue import unless_busy
 from games.models import Challenge, Identity, Player, User
-from games.rules import Refusal
-from games.services import deleting, standings, succession
-from games.services.transactions import lock_again, lock_all, lock_first, queued_transaction
+from games.services import standings, succession
 
 GUEST_LIFETIME = timedelta(days=365)
-
-
-class AccountDeleted(Refusal):
-    sentence = "This account has just been deleted."
-
-
-def lock(who: Identity) -> Player:
-    """Locks the player until the transaction ends, and returns them, making the row if need be."""
-    if player := lock_first(Player.objects.filter(**who.lookup())):
-        return player
-    if who.user_id and not lock_all(User.objects.filter(pk=who.user_id)):
-        raise AccountDeleted
-    return lock_again(Player.objects.get_or_create(**who.lookup())[0])
 
 
 def note_visit(guest_key: str) -> bool:
@@ -38,7 +25,7 @@ def note_visit(guest_key: str) -> bool:
 
 @queued_transaction()
 def set_listed(user: User, listed: bool) -> None:
-    player = lock(Identity(user.pk))
+    player = lock_player(Identity(user.pk))
     Player.objects.filter(pk=player.pk).update(listed=listed)
     standings.refresh_visibility(player.pk)
 

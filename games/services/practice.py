@@ -5,14 +5,14 @@ from random import Random
 
 from django.db.models import F
 
+from games.core.transactions import lock_first, lock_player, queued_transaction
 from games.lib import time
 from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
 from games.queries.practice import Puzzle, option_for
 from games.queries.practice_sets import deal, sets_of, untouched_set
 from games.rules import Action, Card, Refusal
 from games.rules.translation import translated
-from games.services import limits, players
-from games.services.transactions import lock_first, queued_transaction
+from games.services import limits
 from games.solver import Option
 from games.solver.drills import Scene
 
@@ -36,7 +36,7 @@ def start_set(who: Identity, card: Card, habit: str = "", *, client: str = "") -
     if not exercises:
         raise NothingToDeal(card=translated(card.name))
     with queued_transaction():
-        player = players.lock(who)
+        player = lock_player(who)
         if waiting := untouched_set(who, card, habit):
             return waiting
         started = PracticeSet.objects.create(player=player, card=card.key, habit=habit)

@@ -1,11 +1,11 @@
 """Takes results and players off the boards, and puts them back. No game is changed."""
 
+from games.core.transactions import lock_again, lock_owner, queued_transaction
 from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.policies import removing
 from games.queries import queue
 from games.services import evidence, standings
-from games.services.transactions import lock_again, queued_transaction
 
 
 def why_not_by(reviewer: User, player: Player) -> removing.NotBy | None:
@@ -22,7 +22,7 @@ def why_unremovable(game: Game) -> removing.Unremovable | None:
 @queued_transaction()
 def remove_result(game: Game, by: User, reason: str) -> bool:
     """Takes a result off the boards. Returns False if either `why_` above gives a reason."""
-    owner = standings.lock_owner(game)
+    owner = lock_owner(game)
     game = Game.objects.get(pk=game.pk)  # again, now that it cannot change
     if why_unremovable(game) or why_not_by(by, game.player):
         return False

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from games.core import counting
 from games.models import Game, Mistake, Review
-from games.policies import counting
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.habits import costs_by_habit
 from games.solver.review import SeatReview

@@ -1,9 +1,9 @@
 """Making and withdrawing a game's read-only link."""
 
+from games.core.transactions import lock_again, queued_transaction
 from games.lib import time
 from games.models import Game, Share
 from games.rules import Refusal, Status
-from games.services.transactions import lock_again, queued_transaction
 
 
 class NotFinished(Refusal):

@@ -6,24 +6,16 @@ from typing import Any
 from django.db.models import F, Max
 from django.db.models.functions import Coalesce, Greatest
 
+from games.core import counting, ranking
 from games.models import DailyBoard, Game, Player, Standing
 from games.models.game import tried_on
-from games.policies import counting, ranking
 from games.services import totals
-from games.services.transactions import lock_all
 from games.solver.par import day_targets
 
 
 def ensure_board(day: date) -> None:
     if not DailyBoard.objects.filter(date=day).exists():
         DailyBoard.objects.get_or_create(date=day, defaults=day_targets(day)._asdict())
-
-
-def lock_owner(game: Game) -> int:
-    """Locks whoever owns the game now, which a sign-in may have just changed."""
-    while not lock_all(Player.objects.filter(pk=game.player_id)):
-        game.refresh_from_db(fields=["player"])
-    return game.player_id
 
 
 def is_shown(player_id: int) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from games.core import deleting
 from games.models import Club, Membership
 from games.queries.clubs import next_host
-from games.services import deleting
 
 
 def settle(club: Club) -> None:

@@ -1,7 +1,6 @@
 from django import template
 
-from games.queries.clubs import invited_by_path
-from games.queries.signups import may_sign_up
+from games.core.membership import invited_by_path, may_sign_up
 
 register = template.Library()
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.shortcuts import resolve_url
 from django.utils.html import format_html
 
-from games.addresses import Addresses
+from games.core.addresses import Addresses
 from games.solver import Position
 
 register = template.Library()

@@ -3,7 +3,7 @@
 from django import template
 from django.templatetags.static import static
 
-from games.addresses import absolute
+from games.core.addresses import absolute
 
 register = template.Library()
 

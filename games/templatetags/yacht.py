@@ -11,9 +11,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from games.core.counting import is_first_attempt
 from games.lib import formatting
 from games.lib.formatting import listed, percentage
-from games.policies.counting import is_first_attempt
 from games.presenters.places import rank_in_full
 from games.presenters.words import cost
 from games.rules import MODES, Dice, Hold, Mode

@@ -4,8 +4,8 @@ from uuid import UUID
 
 from django.http import HttpRequest
 
+from games.core.games import Snapshot, games_of, owned_snapshot
 from games.models import Game, GameQuerySet
-from games.queries.games import Snapshot, games_of, owned_snapshot
 from games.rules.translation import translatable
 from games.views.errors import NotFound
 from games.visitors import identify

@@ -11,13 +11,13 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from games.core.games import games_of
+from games.core.ranking import why_visitor_unlisted
 from games.forms.accounts import EmailForm, MailFailed, NameForm, PasswordCheck
 from games.forms.play import is_set
 from games.models import Identity, User
 from games.queries.daily import has_opted_out, own_removals
 from games.queries.device_links import may_link
-from games.queries.games import games_of
-from games.queries.listing import why_unlisted
 from games.queries.signups import is_connected, uses_password
 from games.rules.translation import translatable
 from games.services import accounts, players
@@ -66,7 +66,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 def listing(request: HttpRequest) -> HttpResponse:
     user, listed = _user(request), is_set(request.POST, "listed")
     players.set_listed(user, listed)
-    if listed and why_unlisted(Identity(user.pk)):
+    if listed and why_visitor_unlisted(Identity(user.pk)):
         messages.warning(request, _(_STILL_HIDDEN))
     elif listed:
         messages.success(request, _("You are on the Daily boards."))

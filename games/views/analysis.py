@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonRes
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games.addresses import Addresses, absolute
+from games.core.addresses import Addresses, absolute
 from games.forms.analysis import NO_DICE, read_setting
 from games.policies.analysing import NoAnalysis, why_no_analysis
 from games.presenters.analysis import board_page

@@ -13,7 +13,9 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString
 
-from games.addresses import absolute
+from games.core.addresses import absolute
+from games.core.games import Snapshot, has_finished_daily, latest_shared_game
+from games.core.log import log_of, salvaged
 from games.forms.history import HistoryFilter
 from games.forms.play import parse_rematch
 from games.forms.seating import Seating, as_typed
@@ -23,8 +25,6 @@ from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
 from games.presenters.markup import hidden_fields
 from games.queries import history
-from games.queries.games import Snapshot, has_finished_daily, latest_table
-from games.queries.log import log_of, salvaged
 from games.rules import Mode, State, daily, new_game
 from games.views import friends, moment
 from games.views.access import own_games, own_snapshot
@@ -67,7 +67,7 @@ def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
     """
     if "name" in request.POST:
         return as_typed(mode, request.POST)
-    if latest := latest_table(own_games(request), mode, parse_rematch(request.GET)):
+    if latest := latest_shared_game(own_games(request), mode, parse_rematch(request.GET)):
         return Seating(latest.mode_rules, latest.names)
     return Seating(mode, [request.user.get_username()[:NAME_LENGTH], *[""] * (mode.seats - 1)])
 

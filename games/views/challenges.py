@@ -12,7 +12,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import visitors
-from games.addresses import absolute
+from games.core.addresses import absolute
+from games.core.log import state_of
+from games.core.membership import clubs_of, own_club
 from games.forms import play as parse
 from games.forms.challenges import parse_id
 from games.lib import time
@@ -27,8 +29,6 @@ from games.presenters.challenges import (
 from games.presenters.side_by_side import side_by_side_page
 from games.presenters.words import card_name
 from games.queries.challenges import entries_of, last_name_given, visible_challenge
-from games.queries.clubs import clubs_of, own_club
-from games.queries.log import state_of
 from games.rules import MODES, Mode, Refusal, Status
 from games.rules.translation import translatable
 from games.services import challenges

@@ -4,9 +4,9 @@ from uuid import UUID
 
 from django.http import HttpRequest
 
+from games.core.membership import own_club
 from games.forms.play import keyword
 from games.models import Club
-from games.queries.clubs import own_club
 from games.rules.translation import translatable
 from games.views.errors import NotFound
 from games.visitors import identify

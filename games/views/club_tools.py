@@ -10,13 +10,14 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from games.core.membership import is_host, own_club
 from games.forms import clubs as forms
 from games.forms.play import is_set
 from games.lib import time
 from games.lib.formatting import dated
 from games.models import Club
 from games.presenters.clubs import question_page
-from games.queries.clubs import is_host, name_now, own_club
+from games.queries.clubs import name_now
 from games.rules import Refusal
 from games.services import club_tools, clubs
 from games.views.club_access import members_club

@@ -10,18 +10,18 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games.addresses import Addresses, absolute
+from games.core.addresses import Addresses, absolute
+from games.core.disclosure import why_dice_hidden
+from games.core.games import own_attempt_at
+from games.core.log import state_of
+from games.core.membership import invited_to, may_sign_up, own_club
 from games.forms.clubs import NameForm
 from games.lib import time
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
-from games.policies.disclosure import why_dice_hidden
 from games.presenters.clubs import club_json, club_page, invite_page
 from games.presenters.side_by_side import daily_of, side_by_side_page
 from games.queries.club_boards import ranked_first_attempt
-from games.queries.clubs import invited_to, member_named, own_club
-from games.queries.games import own_go_at
-from games.queries.log import state_of
-from games.queries.signups import may_sign_up
+from games.queries.clubs import member_named
 from games.rules import Refusal
 from games.services import clubs
 from games.views.club_access import members_club
@@ -101,7 +101,7 @@ def compare(request: HttpRequest, uuid: UUID, day: str) -> HttpResponse:
     if theirs is None:
         sentence = _("%(name)s has no first attempt on this day's board.")
         raise NotFound(sentence % {"name": member.player})
-    if hidden := why_dice_hidden(theirs, own_go_at(who, theirs), time.now()):
+    if hidden := why_dice_hidden(theirs, own_attempt_at(who, theirs), time.now()):
         raise NotFound(hidden.value)
     try:
         their_state = state_of(theirs)

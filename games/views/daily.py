@@ -8,15 +8,15 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games.addresses import Addresses
+from games.core.addresses import Addresses
+from games.core.games import first_attempt, targets_of
+from games.core.log import state_of
 from games.forms.history import PageForm
 from games.forms.play import keyword
 from games.lib import time
 from games.presenters import side_by_side
 from games.presenters.daily import day_page
 from games.queries import daily as boards
-from games.queries.games import first_attempt
-from games.queries.log import state_of
 from games.rules import Refusal, State, Status, daily
 from games.rules.translation import translatable
 from games.solver.review import has_review
@@ -93,7 +93,7 @@ def board_json(request: HttpRequest, day: str) -> HttpResponse:
     return JsonResponse(
         {
             "date": when,
-            **boards.marks_of(when)._asdict(),
+            **targets_of(when)._asdict(),
             "closed": daily.is_closed(when, time.now()),
             "page": page,
             "pages": max(1, ceil(best.size / boards.PAGE_SIZE)),

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from games import visitors
-from games.addresses import Addresses, absolute
+from games.core.addresses import Addresses, absolute
 from games.lib import time
 from games.presenters.device_links import arrival_page, played_in_both, qr_code
 from games.queries.device_links import live_link, may_link

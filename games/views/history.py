@@ -15,13 +15,13 @@ from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from games.core.log import salvaged
 from games.forms.history import HistoryFilter
 from games.forms.play import is_set
 from games.lib import time
 from games.presenters import exports
 from games.presenters.history import HistoryPage, by_day, row
 from games.queries import history
-from games.queries.log import salvaged
 from games.rules.translation import translatable
 from games.views.access import own_games, own_snapshot, owner_name
 from games.views.long_requests import long_request

@@ -11,9 +11,9 @@ from uuid import UUID
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
+from games.core.games import DEFAULT_MODE, game_to_resume, owned_game, played_last
 from games.lib import time
 from games.models import Game
-from games.queries.games import DEFAULT_MODE, game_to_resume, owned_game, played_last
 from games.rules import MODE_NAMES, Mode, Status, mode_named
 from games.views.access import own_games
 from games.visitors import identify, token_of

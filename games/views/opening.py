@@ -5,11 +5,11 @@ from datetime import date
 
 from django.http import HttpRequest
 
+from games.core.games import Snapshot, first_attempt
+from games.core.log import log_of
 from games.forms import play as parse
 from games.lib import time
 from games.presenters.board import Board
-from games.queries.games import Snapshot, first_attempt
-from games.queries.log import log_of
 from games.queries.own_days import days_result
 from games.rules import Mode, Status, daily, mode_named
 from games.views import last_board

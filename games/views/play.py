@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_http_methods, require_safe
 
 from games import visitors
+from games.core.games import Snapshot
 from games.forms import play as parse
-from games.queries.games import Snapshot
 from games.rules import Action, Kind, Refusal, StaleStep, State
 from games.rules.errors import Unconfirmed
 from games.services import play

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
-from games.addresses import Addresses
+from games.core.addresses import Addresses
 from games.forms.play import ticked
 from games.forms.practice import parse_tries, parse_try, unconfirmed
 from games.lib import time

@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext_lazy as _
 
+from games.core.transactions import AccountDeleted
 from games.models import Challenge, Club, Game, User
 from games.rules import Refusal
-from games.services.players import AccountDeleted
 from games.views.access import NO_SUCH_GAME
 from games.views.challenges import NO_SUCH_CHALLENGE
 from games.views.club_access import NO_SUCH_CLUB

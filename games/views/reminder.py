@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games.addresses import absolute
+from games.core.addresses import absolute
 from games.lib import time
 from games.presenters.reminder import calendar_file
 from games.views.errors import problem

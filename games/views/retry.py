@@ -7,13 +7,13 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games.addresses import TOKEN, Addresses
+from games.core import disclosure
+from games.core.addresses import TOKEN, Addresses
+from games.core.log import DamagedLog, state_of
 from games.forms.play import ticked
 from games.forms.practice import parse_try
-from games.policies import disclosure
 from games.presenters.markup import hidden_fields
 from games.presenters.practice import Framing, Link, answer_page, puzzle_page
-from games.queries.log import DamagedLog, state_of
 from games.queries.practice import as_it_stood, option_for
 from games.rules import Refusal
 from games.rules.modes import as_shown

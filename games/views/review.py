@@ -5,14 +5,14 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games.addresses import Addresses
+from games.core import counting, disclosure
+from games.core.addresses import Addresses
+from games.core.games import targets_of
+from games.core.log import DamagedLog, state_of
 from games.forms.play import keyword
 from games.models import Game
-from games.policies import counting, disclosure
 from games.presenters import places, side_by_side
 from games.presenters.review import ReviewPage, seat_json, seat_page
-from games.queries.daily import marks_of
-from games.queries.log import DamagedLog, state_of
 from games.rules import State
 from games.rules.modes import as_shown
 from games.rules.translation import translated
@@ -61,7 +61,7 @@ def show(request: HttpRequest, game: Game) -> HttpResponse:
         addresses=addresses,
         play_again=addresses.again(game.mode_rules, game.uuid),
         beside=side_by_side.beside_best_play(state, day, addresses.day(day)) if day else None,
-        gap=places.beside_best_play(game.score, marks_of(day)) if day else "",
+        gap=places.beside_best_play(game.score, targets_of(day)) if day else "",
     )
     return render(request, "review/page.html", context)
 

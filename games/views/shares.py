@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from games import visitors
-from games.addresses import Addresses, absolute
+from games.core.addresses import Addresses, absolute
 from games.lib import time
 from games.presenters.shared import shared_page
 from games.queries.shares import share_named

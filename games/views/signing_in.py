@@ -5,12 +5,12 @@ from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from games import visitors
+from games.core.membership import invited_by_path
+from games.core.transactions import lock_again, queued_transaction
 from games.models import Identity, User
 from games.presenters.adoption import games_came, others_met, which_stands
-from games.queries.clubs import invited_by_path
 from games.rules import Refusal
 from games.services import adoption, clubs
-from games.services.transactions import lock_again, queued_transaction
 
 _MEETINGS_NAMED = 2
 

@@ -11,11 +11,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_http_methods
 
 from games import oidc, sessions
-from games.addresses import Addresses
+from games.core.addresses import Addresses
+from games.core.membership import may_sign_up
 from games.forms.accounts import NewcomerForm, PasswordCheck
 from games.lib import time
 from games.models import User
-from games.queries.signups import is_connected, may_sign_up, signed_on_as, uses_password
+from games.queries.signups import is_connected, signed_on_as, uses_password
 from games.rules import Refusal
 from games.services import accounts
 from games.views.accounts import signup_closed

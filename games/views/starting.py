@@ -5,11 +5,11 @@ from dataclasses import replace
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from games import visitors
+from games.core.log import log_of, salvaged
 from games.forms import play as parse
 from games.forms.seating import as_typed, parse_seating
 from games.lib import time
 from games.presenters.board import Board
-from games.queries.log import log_of, salvaged
 from games.rules import Mode, Refusal
 from games.services import play
 from games.services.limits import TooManyGames

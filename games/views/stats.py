@@ -5,6 +5,7 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from games.core.games import mode_played_last, started_between
 from games.forms.history import DateRange, YearForm
 from games.forms.play import keyword
 from games.lib import time
@@ -12,8 +13,6 @@ from games.presenters import overview
 from games.presenters.stats import ENOUGH_TO_CHART, StatsPage, pictures, scores_over_time
 from games.presenters.year import NoSuchYear
 from games.queries import stats
-from games.queries.games import mode_played_last
-from games.queries.history import started_between
 from games.rules import MODE_NAMES, mode_named
 from games.services import feats
 from games.views.access import own_games

@@ -7,9 +7,9 @@ from unittest.mock import patch
 import time_machine
 from django.db.models import F
 
+from games.core.log import state_of
 from games.lib import time
 from games.models import Evidence, PlayerEvidence, User
-from games.queries.log import state_of
 from games.rules import daily
 from games.services import evidence, play
 from games.solver.foresight import WINDOW

@@ -8,8 +8,8 @@ from random import Random
 
 import pytest
 
+from games.core.log import log_of, state_from
 from games.models import Game
-from games.queries.log import log_of, replayed
 from games.rules import MODES, Kind
 from tests.browser.network import Network
 
@@ -45,7 +45,7 @@ SCREEN = """() => {
 
 def record():
     game = Game.objects.get()
-    state = replayed(game, log_of(game))
+    state = state_from(game, log_of(game))
     turns = [(turn.category.key, turn.points) for turn in state.turns]
     return {
         "step": state.step,

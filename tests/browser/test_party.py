@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from games.core.log import state_of
 from games.models import Game
-from games.queries.log import state_of
 from tests.browser.table import DESKTOP
 from tests.factories import play_on
 

@@ -6,8 +6,8 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from games.core.log import state_of
 from games.models import Game, Mistake, Move, Review
-from games.queries.log import state_of
 from games.rules import Action, Kind
 from games.services import adoption, play, reviews
 from games.services.audit_report import run_audit

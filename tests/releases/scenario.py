@@ -24,10 +24,10 @@ from django.core import mail
 from django.core.management import call_command
 from django.test import override_settings
 
+from games.core.log import state_of
 from games.lib import time
 from games.models import Clearance, Exercise, Game, Identity, Removal, User
 from games.queries import practice
-from games.queries.log import state_of
 from games.rules import Action, Kind, Status
 from games.solver import rehearsal
 from games.solver.drills import Scene

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from games.core.transactions import LockedOutOfOrder, lock_again, lock_all, queued_transaction
 from games.models import Club, Game, Player
 from games.services import club_tools
-from games.services.transactions import LockedOutOfOrder, lock_again, lock_all, queued_transaction
 from games.views.club_access import NO_SUCH_CLUB
 from tests.clubs import club_of
 from tests.factories import start

@@ -9,10 +9,10 @@ from unittest.mock import patch
 import pytest
 from django.db import connection
 
+from games.core.games import owned_snapshot
+from games.core.log import state_of
 from games.lib import sql, time
 from games.models import Game, Identity, Move, User
-from games.queries.games import owned_snapshot
-from games.queries.log import state_of
 from games.rules import MODES, Action, Kind, Refusal, Status
 from games.rules.errors import TimeUp
 from games.services import limits, play, players

@@ -6,8 +6,8 @@ from unittest.mock import patch
 import pytest
 from django.db import IntegrityError, OperationalError, connection, transaction
 
+from games.core.log import state_of
 from games.models import Game, Identity, Move, Review
-from games.queries.log import state_of
 from games.rules import MODES, Action, Kind, StaleStep, Status
 from games.services import play
 from games.solver.par import perfect_game

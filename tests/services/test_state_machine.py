@@ -16,9 +16,9 @@ from hypothesis.stateful import (
 )
 
 from games import rules
+from games.core.log import state_of
 from games.lib import time
 from games.models import Game, Identity
-from games.queries.log import state_of
 from games.rules import CLASSIC, MODES, TRADITIONAL, Action, Kind, Refusal, Status
 from games.services import play
 from games.services.audit import audit_games

@@ -6,9 +6,9 @@ import pytest
 from django.test import Client
 
 from games import visitors
-from games.addresses import Addresses
+from games.core.addresses import Addresses
+from games.core.log import state_of
 from games.models import Game
-from games.queries.log import state_of
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind, seated
 from games.services import play
 from games.solver import Position

@@ -9,7 +9,7 @@ import pytest
 from django.test import Client
 
 from games import visitors
-from games.addresses import absolute
+from games.core.addresses import absolute
 from games.services import shares
 from tests.factories import finished, start
 from tests.pages import HTMX, text, url

@@ -115,7 +115,7 @@ def test_the_csv_has_a_row_per_turn_and_no_formula(clock, ann, as_ann):
 
 
 def test_the_json_export_holds_every_record_and_figure(ann, as_ann, monkeypatch):
-    monkeypatch.setattr("games.queries.log.BATCH", 2)
+    monkeypatch.setattr("games.core.log.BATCH", 2)
     games = [finished(ann, mode) for mode in ("classic", "traditional", "daily")]
     export = exported(as_ann)
     assert export["games"] == [as_ann.get(url(game, "record.json")).json() for game in games]

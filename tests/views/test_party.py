@@ -5,9 +5,9 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
+from games.core.log import state_of
 from games.models import Game
 from games.presenters.words import column_names
-from games.queries.log import state_of
 from games.rules import CLASSIC, TRADITIONAL, seated
 from games.services.audit import audit_games
 from tests.factories import abandon, everything_stored, finished, play_on, start

@@ -5,9 +5,9 @@ from random import Random
 import pytest
 from django.test import Client
 
+from games.core.log import state_of
 from games.lib import time
 from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
-from games.queries.log import state_of
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind
 from games.services import adoption, play, players, practice

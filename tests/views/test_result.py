@@ -8,9 +8,9 @@ import pytest
 from django.utils.html import strip_tags
 
 from games import visitors
+from games.core.log import state_of
 from games.models import Game, Move
 from games.presenters.verdicts import verdict_on
-from games.queries.log import state_of
 from games.rules import CLASSIC, Action, Kind
 from games.services import play
 from tests.factories import abandon, finished, play_on, start

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from games import visitors
-from games.addresses import Addresses
+from games.core.addresses import Addresses
 from games.models import Game, Mistake, Review
 from games.queries.practice import puzzle_for
 from games.rules import Action, Kind

@@ -4,10 +4,20 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from games import rules
+from games.core.columns import move_for
+from games.core.log import entry_of
 from games.models import Game, Move
-from games.queries.log import entry_of
 from games.rules import Action, Kind, LogEntry, State, daily, play
-from games.services.figures import move_for
+
+
+class Fault(NamedTuple):
+    subject: str
+    sentence: str
+    repaired: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.subject}: {self.sentence}{' Repaired.' if self.repaired else ''}"
+
 
 _MOVE_COLUMNS = ("sequence", "turn", "seat", "roll", "held", "dice", "category", "points")
 

@@ -5,10 +5,10 @@ from enum import StrEnum
 
 from django.db.models import Exists, F, OuterRef, Q
 
-from games.models import Challenge, Game, Membership, Player, Removal
+from games.core import counting
+from games.models import Challenge, Game, Identity, Membership, Player, Removal
 from games.models.challenge import LIFETIME
 from games.models.game import ended_in_time
-from games.policies import counting
 from games.rules import Status
 
 
@@ -81,3 +81,13 @@ def why_entry_unranked(entry: Game, challenge: Challenge) -> Unranked | None:
         return Unranked(entry.logged_status)
     expired = entry.last_move_at > challenge.created_at + LIFETIME
     return Unranked.LATE if entry.missed_close or expired else None
+
+
+def why_visitor_unlisted(who: Identity) -> Unranked | None:
+    """Why the visitor's name is not on the public boards, if it is not.
+
+    Somebody who has yet to play is judged as they would start out.
+    """
+    players = Player.objects.filter(**who.lookup())
+    hidden = players.filter(is_hidden()).exists()
+    return why_unlisted(players.first() or Player(**who.lookup()), hidden=hidden)

@@ -1,4 +1,4 @@
-"""Reading the roll log, and replaying it."""
+"""Reads a game's log, and rebuilds the game's state from it."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -79,7 +79,7 @@ def _unpacked_line(line: str) -> tuple[int, LogEntry] | None:
         return None
 
 
-def replayed(game: Game, log: Sequence[LogEntry]) -> State:
+def state_from(game: Game, log: Sequence[LogEntry]) -> State:
     """Replays the log into the game's state, or raises DamagedLog.
 
     The log must have been read with the game or after it.
@@ -100,7 +100,7 @@ def salvaged(game: Game, log: Sequence[LogEntry]) -> tuple[State, DamagedLog | N
     A damaged log gives the state that its usable entries lead to.
     """
     try:
-        return replayed(game, log), None
+        return state_from(game, log), None
     except DamagedLog as damage:
         state = game.opening_state()
         for entry in log:
@@ -110,7 +110,7 @@ def salvaged(game: Game, log: Sequence[LogEntry]) -> tuple[State, DamagedLog | N
 
 
 def state_of(game: Game) -> State:
-    return replayed(game, log_of(game))
+    return state_from(game, log_of(game))
 
 
 def in_batches(games: GameQuerySet) -> Iterator[list[Game]]:

@@ -1,13 +1,15 @@
-"""What is copied out of the rules' state into rows. All of it can be rebuilt from the log."""
+"""What is copied from a game's state into rows. All of it can be rebuilt from the log."""
 
 from typing import Any
 
 from games.models import Game, Move
 from games.models.move import to_digits
 from games.rules import Kind, LogEntry, State, tally
+from games.solver.review import SeatReview
+from games.solver.trophies import Played, feats_of
 
 
-def figures(game: Game, state: State, log: list[LogEntry]) -> dict[str, Any]:
+def copied_columns(game: Game, state: State, log: list[LogEntry]) -> dict[str, Any]:
     """The columns of `Game` that are copied from its log, with the values that they should hold."""
     score, *rivals = state.totals
     return {
@@ -49,3 +51,12 @@ def move_for(game: Game, sequence: int, before: State, entry: LogEntry) -> Move:
         category=entry.category,
         points=entry.points,
     )
+
+
+def feats_for(game: Game, state: State, review: SeatReview | None) -> int:
+    """The feats that the game should have stored."""
+    return feats_at_cost(game, state, review.cost if review else None)
+
+
+def feats_at_cost(game: Game, state: State, cost: float | None) -> int:
+    return feats_of(Played(state, cost, game.date, game.started_at))

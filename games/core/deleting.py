@@ -8,8 +8,8 @@ from collections.abc import Collection
 
 from django.db.models import Q, QuerySet
 
+from games.core.transactions import lock_all
 from games.models import Challenge, Club, Game, Membership, Player, SetAside, User
-from games.services.transactions import lock_all
 
 
 def lock_for_players(players: QuerySet[Player], users: QuerySet[User]) -> list[int]:

@@ -14,7 +14,8 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 
 from games.lib.write_queue import queued_writes
-from games.models import Challenge, Club, Game, Player, User
+from games.models import Challenge, Club, Game, Identity, Player, User
+from games.rules import Refusal
 
 _Row = TypeVar("_Row", bound=Model)
 
@@ -86,3 +87,23 @@ def _check_order(model: type[Model], ids: list[int]) -> None:
     if later := held.keys() & _LOCK_ORDER[_LOCK_ORDER.index(model) + 1 :]:
         raise LockedOutOfOrder(f"Lock a {model.__name__} before a {later.pop().__name__}.")
     held.setdefault(model, set()).update(ids)
+
+
+class AccountDeleted(Refusal):
+    sentence = "This account has just been deleted."
+
+
+def lock_player(who: Identity) -> Player:
+    """Locks the player until the transaction ends, and returns them, making the row if need be."""
+    if player := lock_first(Player.objects.filter(**who.lookup())):
+        return player
+    if who.user_id and not lock_all(User.objects.filter(pk=who.user_id)):
+        raise AccountDeleted
+    return lock_again(Player.objects.get_or_create(**who.lookup())[0])
+
+
+def lock_owner(game: Game) -> int:
+    """Locks whoever owns the game now, which a sign-in may have just changed."""
+    while not lock_all(Player.objects.filter(pk=game.player_id)):
+        game.refresh_from_db(fields=["player"])
+    return game.player_id

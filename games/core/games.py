@@ -1,16 +1,21 @@
-"""Finding one game: by its id, the one waiting, or the best."""
+"""Finds a player's games, and says whose a game is."""
 
-from datetime import date, datetime
+from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils.timezone import get_current_timezone
+from django.utils.translation import gettext_noop
 
-from games.lib import sql, time
-from games.models import Game, GameQuerySet, Identity
-from games.policies import counting
-from games.queries.log import packed_log_column, unpacked
+from games.core import counting
+from games.core.log import packed_log_column, unpacked
+from games.lib import sql
+from games.lib import time as lib_time
+from games.models import DailyBoard, Game, GameQuerySet, Identity, Player
 from games.rules import MODES, LogEntry, Mode, Status, mode_named
+from games.rules.translation import StandIn
+from games.solver.par import Targets, day_targets
 
 DEFAULT_MODE = MODES["traditional"]
 
@@ -29,7 +34,7 @@ def owned_snapshot(who: Identity, uuid: UUID) -> Snapshot | None:
 
     It takes one statement, since every move begins with it.
     """
-    [(column, value)], now = who.lookup().items(), time.now()
+    [(column, value)], now = who.lookup().items(), lib_time.now()
     # Given the player's id, PostgreSQL may look through all of their games for this one.
     clauses = f"WHERE uuid = %s AND (SELECT {column} FROM games_player WHERE id = player_id) = %s"
     game, packed = sql.get_with(Game, packed_log_column(), clauses, [uuid.hex, value])
@@ -73,7 +78,7 @@ def has_finished_daily(who: Identity, day: date) -> bool:
     return games_of(who).filter(date=day, logged_status=Status.FINISHED).exists()
 
 
-def own_go_at(who: Identity, game: Game) -> Game | None:
+def own_attempt_at(who: Identity, game: Game) -> Game | None:
     """The reader's first attempt at this game's Daily, or their entry in its challenge."""
     if game.date:
         return first_attempt(games_of(who), game.date)
@@ -98,7 +103,7 @@ def played_last(games: GameQuerySet, *, after: datetime | None = None) -> Game |
     return games.order_by("-last_move_at", "-pk").first()
 
 
-def latest_table(games: GameQuerySet, mode: Mode, rematch: UUID | None = None) -> Game | None:
+def latest_shared_game(games: GameQuerySet, mode: Mode, rematch: UUID | None = None) -> Game | None:
     """The earlier game whose names and card an empty board offers.
 
     In Two players, that may be a party.
@@ -113,3 +118,35 @@ def best_game(games: GameQuerySet, now: datetime) -> Game | None:
     return (
         games.finished(now).filter(counting.may_be_best()).order_by("-score", "started_at").first()
     )
+
+
+def started_between(games: GameQuerySet, since: date | None, until: date | None) -> GameQuerySet:
+    """The games started from `since` to `until`, both included, in the visitor's zone."""
+    if since:
+        games = games.filter(started_at__gte=_begins(since))
+    if until:
+        games = games.filter(started_at__lt=_begins(until, days_later=1))
+    return games
+
+
+def _begins(day: date, days_later: int = 0) -> datetime:
+    # The calendar's first and last days have no equal in every zone.
+    day = sorted([date(2, 1, 1), day, date(9998, 1, 1)])[1] + timedelta(days_later)
+    return datetime.combine(day, time.min, get_current_timezone())
+
+
+def targets_of(day: date) -> Targets:
+    """The day's par and perfect score, as its first game stored them, or else worked out."""
+    stored = DailyBoard.objects.filter(date=day).values_list("par", "perfect").first()
+    return Targets(*stored) if stored else day_targets(day)
+
+
+def is_player(player: Player | None, who: Identity) -> bool:
+    [(column, value)] = who.lookup().items()
+    return player is not None and getattr(player, column) == value
+
+
+def name_of(player: Player | None, as_guest: str) -> str:
+    if player is None:
+        return StandIn(gettext_noop("Someone"))
+    return player.user.username if player.user else as_guest or StandIn(gettext_noop("A guest"))
