@@ -1,7 +1,6 @@
 """What every request passes through before it reaches the game."""
 
 import logging
-from collections.abc import Callable
 from time import perf_counter
 
 from django.conf import settings
@@ -13,15 +12,14 @@ from django.utils.encoding import escape_uri_path
 from django.utils.translation import gettext as _
 
 from config import bodies
-from games import security_log
 from games.lib.formatting import thousands
 from games.models import Player
-from games.views.errors import problem
+from games.web import limits
+from games.web.errors import problem
+from games.web.visitors import Handler
 
 logger = logging.getLogger(__name__)
 _access_log = logging.getLogger("yacht.access")
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
 
 CONTENT_SECURITY_POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -40,9 +38,9 @@ def log_requests(get_response: Handler) -> Handler:
         status = response.status_code
         if status in (413, 429):
             route = request.resolver_match.route if request.resolver_match else ""
-            security_log.note(f"Refused past a limit ({status} at /{route})", request)
+            limits.log_refusal(f"Refused past a limit ({status} at /{route})", request)
         if _access_log.isEnabledFor(logging.INFO):
-            client, path = security_log.address_of(request), escape_uri_path(request.path)
+            client, path = limits.address_of(request), escape_uri_path(request.path)
             taken = 1000 * (perf_counter() - started)
             _access_log.info("%s %s %s %d %.0f ms", client, request.method, path, status, taken)
         return response

@@ -7,7 +7,8 @@ from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponsePermanentRedirect, parse_cookie
 from django.http.response import HttpResponseBase
 
-from config.middleware import Handler, plain
+from config.middleware import plain
+from games.web.visitors import Handler
 
 logger = logging.getLogger(__name__)
 

@@ -30,7 +30,7 @@ if _url and _url.hostname:
 # Never None, which would let a request choose the prefix of links, and of those that are cached.
 FORCE_SCRIPT_NAME = _url.path if _url else ""
 CSRF_TRUSTED_ORIGINS = [f"{_url.scheme}://{_url.netloc}"] if _url else []
-CSRF_FAILURE_VIEW = "games.views.errors.csrf_failure"
+CSRF_FAILURE_VIEW = "games.web.errors.csrf_failure"
 
 _https = PUBLIC_URL.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
@@ -130,7 +130,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",  # static files, above, are compressed beforehand
-    "games.languages.use_the_visitors_language",
+    "games.web.preferences.use_the_visitors_language",
     "config.middleware.protective_headers",
     "games.lib.write_queue.queue_every_write",
     "django_htmx.middleware.HtmxMiddleware",
@@ -143,12 +143,12 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
-    "games.views.dead_ends.avoid_dead_ends",
-    "games.visitors.remember_guests",
-    "games.visitors.renew_sign_ins",
-    "games.zones.use_the_visitors_zone",
+    "games.web.middleware.avoid_dead_ends",
+    "games.web.visitors.remember_guests",
+    "games.web.visitors.renew_sign_ins",
+    "games.web.preferences.use_the_visitors_zone",
     "games.views.passwords.CloseWhenOff",
-    "games.views.races.AnswerLostRaces",
+    "games.web.middleware.AnswerLostRaces",
 ]
 ROOT_URLCONF = "config.urls"
 WSGI_APPLICATION = "config.wsgi.application"
@@ -163,9 +163,9 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "games.visitors.link_tokens",
+                "games.web.visitors.link_tokens",
                 "games.views.friends.menu_mark",
-                "games.themes.chosen_theme",
+                "games.web.preferences.chosen_theme",
                 "games.views.passwords.ways_in",
             ]
         },
@@ -193,8 +193,8 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword")
 ]
-AUTHENTICATION_BACKENDS = ["games.sessions.Backend"]
-SESSION_ENGINE = "games.sessions"
+AUTHENTICATION_BACKENDS = ["games.web.sessions.Backend"]
+SESSION_ENGINE = "games.web.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"

@@ -13,8 +13,8 @@ if settings.SINGLE_SIGN_ON:
 
     urlpatterns.append(path("accounts/", include(single_sign_on.urlpatterns)))
 
-handler400 = "games.views.errors.bad_request"
-handler403 = "games.views.errors.forbidden"
-handler404 = "games.views.errors.not_found"
-handler429 = "games.views.errors.too_many_requests"  # allauth looks for this one
-handler500 = "games.views.errors.server_error"
+handler400 = "games.web.errors.bad_request"
+handler403 = "games.web.errors.forbidden"
+handler404 = "games.web.errors.not_found"
+handler429 = "games.web.errors.too_many_requests"  # allauth looks for this one
+handler500 = "games.web.errors.server_error"

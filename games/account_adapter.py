@@ -14,7 +14,6 @@ from django.urls import reverse
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy
 
-from games import security_log
 from games.core.addresses import absolute
 from games.core.membership import may_sign_up
 from games.forms.accounts import MailFailed
@@ -22,6 +21,7 @@ from games.lib import names
 from games.models import User
 from games.services import accounts
 from games.views.signing_in import sign_in
+from games.web import limits
 
 logger = logging.getLogger(__name__)
 
@@ -71,11 +71,11 @@ class AccountAdapter(DefaultAccountAdapter):
         try:
             super().pre_authenticate(on_one_host, username=key)
         except ValidationError:
-            security_log.note("Locked sign-in", request)
+            limits.log_refusal("Locked sign-in", request)
             raise
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
-        security_log.note("Failed sign-in", request)
+        limits.log_refusal("Failed sign-in", request)
 
     def get_reset_password_from_key_url(self, key: str) -> str:
         """Returns the link for a reset email, on the site's public address.

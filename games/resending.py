@@ -5,7 +5,6 @@ carries, so only the first one's reply is right. A password reset and a link to 
 likewise work once. Any other form is carried out again, since its old reply may no longer be true.
 """
 
-from collections.abc import Callable
 from http.cookies import SimpleCookie
 from time import sleep
 from typing import NamedTuple
@@ -16,9 +15,8 @@ from django.http import HttpRequest, HttpResponseRedirect
 from django.http.response import HttpResponseBase
 from django.utils.crypto import salted_hmac
 
-from games.sessions import SessionStore
-
-Handler = Callable[[HttpRequest], HttpResponseBase]
+from games.web.sessions import SessionStore
+from games.web.visitors import Handler
 
 COVERED = ("/accounts/", "/admin/", "/continue/")
 _WORK_ONCE = ("/accounts/password/reset/", "/continue/")

@@ -12,11 +12,9 @@ from games.views import (
     friends,
     history,
     improve,
-    pages,
     play,
     practice,
     practice_sets,
-    preferences,
     reminder,
     retry,
     review,
@@ -26,6 +24,7 @@ from games.views import (
     stats,
     tables,
 )
+from games.web.views import about, favicon, language, manifest, robots, rules, theme
 
 _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
 
@@ -97,13 +96,13 @@ urlpatterns = [
     path("friends/", friends.page, name="friends"),
     path("challenges/", challenges.new, name="challenges"),
     path("challenges/<uuid:uuid>/", include(challenge_patterns)),
-    path("rules/", pages.rules, name="rules"),
-    path("about/", pages.about, name="about"),
-    path("robots.txt", pages.robots),
-    path("theme/", preferences.theme, name="theme"),
-    path("language/", preferences.language, name="language"),
-    path("favicon.ico", pages.favicon),
-    path("manifest.webmanifest", pages.manifest, name="manifest"),
+    path("rules/", rules, name="rules"),
+    path("about/", about, name="about"),
+    path("robots.txt", robots),
+    path("theme/", theme, name="theme"),
+    path("language/", language, name="language"),
+    path("favicon.ico", favicon),
+    path("manifest.webmanifest", manifest, name="manifest"),
     path("accounts/", accounts.overview, name="account"),
     path("accounts/listing/", accounts.listing, name="account_listing"),
     path("accounts/delete/", accounts.delete, name="account_delete"),

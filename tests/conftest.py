@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.test import Client
 from hypothesis import HealthCheck, settings
 
-from games import visitors
+from games.web import visitors
 from tests.factories import UserFactory
 from tests.strategies import NOON
 

@@ -9,7 +9,6 @@ from games.admin import (
     groups,
     players,
     removals,
-    search,
 )
 
 __all__ = [
@@ -21,5 +20,4 @@ __all__ = [
     "groups",
     "players",
     "removals",
-    "search",
 ]

@@ -11,17 +11,16 @@ from django.template.defaultfilters import floatformat
 from django.urls import URLPattern
 from django.utils.decorators import method_decorator
 
-from games.admin.base import ReadOnlyAdmin
 from games.core import counting
 from games.core.log import in_batches
 from games.models import DailyBoard, Game
-from games.presenters import charts, exports
 from games.queries import attempts, evidence
 from games.queries.daily import Ranking
 from games.rules import MODES, daily, face
 from games.rules.dice import DICE, ROLLS_PER_TURN
-from games.views.history import download
-from games.views.long_requests import long_request
+from games.web import charts
+from games.web.admin import ReadOnlyAdmin
+from games.web.downloads import csv_heading, csv_rows, download, long_request
 
 _HEADINGS = (  # with the order that a first click gives
     ("Player", "player"),
@@ -128,10 +127,10 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
 
 
 def _csv(board: DailyBoard) -> Iterator[str]:
-    yield exports.csv_heading(_CSV_COLUMNS)
+    yield csv_heading(_CSV_COLUMNS)
     rankings = Ranking.both(board.date)
     for batch in in_batches(attempts.with_owners(Game.objects.filter(date=board.date))):
-        yield exports.csv_rows(map(_csv_row, attempts.attempts(batch, rankings, board.perfect)))
+        yield csv_rows(map(_csv_row, attempts.attempts(batch, rankings, board.perfect)))
 
 
 def _csv_row(attempt: attempts.Attempt) -> list[Any]:

@@ -6,12 +6,12 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from games.admin.base import ReadOnlyAdmin
 from games.core.games import name_of
 from games.lib import time
 from games.models import Challenge, Identity
 from games.queries.challenges import Entry, entries_of
 from games.services import challenges
+from games.web.admin import ReadOnlyAdmin
 
 
 class ChallengeContext(TypedDict):

@@ -11,9 +11,9 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.views.decorators.http import require_POST
 
-from games.admin.base import ReadOnlyAdmin, back_to_the_queue, null_filter
 from games.models import Clearance, Game, Player, User
 from games.services import clearances
+from games.web.admin import ReadOnlyAdmin, back_to_the_queue, null_filter
 
 Subject = TypeVar("Subject", Game, Player, Clearance)
 

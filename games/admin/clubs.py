@@ -4,10 +4,10 @@ from django.contrib import admin
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
-from games.admin.base import ReadOnlyAdmin
 from games.models import Challenge, Club, Membership
 from games.queries.clubs import members_of
 from games.services import clubs
+from games.web.admin import ReadOnlyAdmin
 
 
 @admin.register(Club)

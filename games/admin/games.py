@@ -9,19 +9,20 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 from django.utils.decorators import method_decorator
 
-from games.admin.base import ReadOnlyAdmin
 from games.core import disclosure
 from games.core.audit import check_log
 from games.core.games import own_attempt_at
 from games.lib import time
 from games.models import Clearance, DailyBoard, Game, GameQuerySet, Identity, Move, Removal, User
 from games.models.game import has_status
-from games.presenters import evidence, story
+from games.presenters import evidence
 from games.queries import queue
 from games.rules import Status, fingerprint
 from games.services import removals
 from games.services.audit_report import run_audit
-from games.views.long_requests import long_request
+from games.web import story
+from games.web.admin import ReadOnlyAdmin
+from games.web.downloads import long_request
 
 AUDIT_LIMIT = 1_000  # games in one request
 FAULTS_SHOWN = 20

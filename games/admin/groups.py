@@ -2,7 +2,7 @@ from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin as DjangoGroupAdmin
 from django.contrib.auth.models import Group
 
-from games.admin.base import CHECKBOXES
+from games.web.admin import CHECKBOXES
 
 admin.site.unregister(Group)
 

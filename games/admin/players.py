@@ -13,12 +13,12 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 
-from games.admin.base import CHECKBOXES, ListAdmin, ReadOnlyAdmin, null_filter
 from games.core import ranking
 from games.models import Clearance, Game, Player, Removal, User
 from games.queries import evidence
 from games.services import accounts, players, removals
 from games.solver.foresight import WINDOW
+from games.web.admin import CHECKBOXES, ListAdmin, ReadOnlyAdmin, null_filter
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
 for _model in apps.get_models():  # and single sign-on keeps nothing in allauth's tables

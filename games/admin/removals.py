@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern
 from django.utils.text import Truncator
 
-from games.admin.base import ReadOnlyAdmin, null_filter
 from games.models import Removal, User
 from games.policies.removing import why_no_undo
 from games.services import removals
+from games.web.admin import ReadOnlyAdmin, null_filter
 
 REASON_SHOWN = 80  # characters in the list; a removal's own page has it whole
 

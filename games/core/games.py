@@ -1,6 +1,6 @@
 """Finds a player's games, and says whose a game is."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
@@ -10,8 +10,7 @@ from django.utils.translation import gettext_noop
 
 from games.core import counting
 from games.core.log import packed_log_column, unpacked
-from games.lib import sql
-from games.lib import time as lib_time
+from games.lib import sql, time
 from games.models import DailyBoard, Game, GameQuerySet, Identity, Player
 from games.rules import MODES, LogEntry, Mode, Status, mode_named
 from games.rules.translation import StandIn
@@ -34,7 +33,7 @@ def owned_snapshot(who: Identity, uuid: UUID) -> Snapshot | None:
 
     It takes one statement, since every move begins with it.
     """
-    [(column, value)], now = who.lookup().items(), lib_time.now()
+    [(column, value)], now = who.lookup().items(), time.now()
     # Given the player's id, PostgreSQL may look through all of their games for this one.
     clauses = f"WHERE uuid = %s AND (SELECT {column} FROM games_player WHERE id = player_id) = %s"
     game, packed = sql.get_with(Game, packed_log_column(), clauses, [uuid.hex, value])
@@ -132,7 +131,7 @@ def started_between(games: GameQuerySet, since: date | None, until: date | None)
 def _begins(day: date, days_later: int = 0) -> datetime:
     # The calendar's first and last days have no equal in every zone.
     day = sorted([date(2, 1, 1), day, date(9998, 1, 1)])[1] + timedelta(days_later)
-    return datetime.combine(day, time.min, get_current_timezone())
+    return datetime.combine(day, datetime.min.time(), get_current_timezone())
 
 
 def targets_of(day: date) -> Targets:

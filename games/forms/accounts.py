@@ -16,7 +16,7 @@ from games.lib import names
 from games.lib.names import folded
 from games.models import User
 from games.queries.signups import uses_password
-from games.sessions import has_fresh_proof
+from games.web.sessions import has_fresh_proof
 
 
 class MailFailed(Exception):

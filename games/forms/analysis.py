@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from games.forms.play import Malformed, keyword
 from games.presenters.analysis import ROLLS_LEFT, TAPPED, Setting
 from games.rules import CARDS, CLASSIC, Card, Category, Dice
 from games.rules.dice import DICE, FACES
 from games.rules.translation import translatable
+from games.web.forms import Malformed, keyword
 
 T = TypeVar("T")
 

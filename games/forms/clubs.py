@@ -11,9 +11,9 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy
 
-from games.forms.history import Stripped
 from games.models.clubs import ASIDE_REASON_LENGTH, CLUB_NAME_LENGTH
 from games.rules.translation import translatable
+from games.web.forms import Stripped
 
 # Controls, and the marks that would turn the rest of a shared line back to front.
 _UNPRINTED = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069]")

@@ -4,12 +4,12 @@ from typing import Any
 
 from django import forms
 from django.utils.text import format_lazy
-from django.utils.translation import gettext_lazy, pgettext_lazy
-from django_stubs_ext import StrOrPromise
+from django.utils.translation import gettext_lazy
 
 from games.queries.history import ORDERS
 from games.rules import MODE_NAMES, Status
 from games.rules.translation import translatable
+from games.web.forms import DateRange, NumberField, PageForm
 
 _STATUS_NAMES = {
     Status.PLAYING: translatable("Open"),
@@ -32,49 +32,6 @@ class KeywordField(forms.ChoiceField):
     def to_python(self, value: Any) -> str:
         typed = str(value or "").strip().lower()
         return self.key_by_label.get(typed, typed)
-
-
-class Stripped(forms.Field):
-    """A field that reads spaces alone as blank, which Django's dates and numbers do not."""
-
-    def to_python(self, value: Any) -> Any:
-        return super().to_python(value.strip() if isinstance(value, str) else value)
-
-
-class DateField(Stripped, forms.DateField):
-    pass
-
-
-class NumberField(Stripped, forms.IntegerField):
-    pass
-
-
-def _date_field(label: StrOrPromise) -> forms.DateField:
-    return DateField(
-        label=label,
-        required=False,
-        input_formats=["%Y-%m-%d"],
-        widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-        error_messages={"invalid": gettext_lazy("Write a date like 2026-12-25.")},
-    )
-
-
-class PageForm(forms.Form):
-    page = NumberField(label=gettext_lazy("Page"), required=False, min_value=1, max_value=1_000_000)
-
-    def clean_page(self) -> int:
-        return int(self.cleaned_data["page"] or 1)
-
-
-class DateRange(forms.Form):
-    since = _date_field(pgettext_lazy("the first date to show", "Since"))
-    until = _date_field(pgettext_lazy("the last date to show", "Until"))
-
-    def clean_until(self) -> Any:
-        since, until = self.cleaned_data.get("since"), self.cleaned_data["until"]
-        if since and until and until < since:
-            raise forms.ValidationError(gettext_lazy("That is before the Since date."))
-        return until
 
 
 class HistoryFilter(DateRange, PageForm):

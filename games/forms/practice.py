@@ -3,11 +3,11 @@
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from games.forms.play import Malformed, is_set, keyword, parse_action
 from games.lib import time
 from games.rules import CLASSIC, Action, Card, Kind, State, card_named, play
 from games.rules.errors import Unconfirmed
 from games.solver.habits import HABITS
+from games.web.forms import Malformed, is_set, keyword, parse_action
 
 
 def parse_try(data: QueryDict) -> Action:

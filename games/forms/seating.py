@@ -6,10 +6,11 @@ from typing import NamedTuple
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from games.forms.play import Malformed, keyword, parse_names
+from games.forms.play import parse_names
 from games.models import Game
 from games.rules import CARDS, Mode, card_named, seated
 from games.rules.modes import FEWEST_SEATS, MOST_SEATS
+from games.web.forms import Malformed, keyword
 
 
 class Seating(NamedTuple):

@@ -7,13 +7,13 @@ from django.utils.safestring import SafeString
 
 from games.core.addresses import Addresses
 from games.lib.formatting import how_often, tenths
-from games.presenters import words
 from games.rules import CARDS, CLASSIC, TRADITIONAL, Card, Category, Dice, Hold
 from games.rules.dice import DICE, FACES, ROLLS_PER_TURN
 from games.rules.translation import translatable
 from games.solver import Option, Position
 from games.solver.outcomes import Outcomes, outcomes_of, turn_average
 from games.solver.values import bit_of
+from games.web import words
 
 ROLLS_LEFT = tuple(reversed(range(ROLLS_PER_TURN)))
 TAPPED = tuple(f"die{die + 1}" for die in DICE)  # each die's radio buttons need their own name

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.utils.translation import gettext as _
 
 from games.core import disclosure
-from games.presenters import board_facts, pieces, words
+from games.presenters import board_facts, words
 from games.presenters.board_context import BoardContext, RushCard, Urls
 from games.presenters.board_state import BoardState
 from games.presenters.endings import ending
@@ -14,6 +14,8 @@ from games.rules import Category, daily
 from games.rules.cards import YACHT
 from games.rules.modes import as_shown
 from games.solver import Position
+from games.web import pieces
+from games.web import words as web_words
 
 HINT_OPTIONS = 3
 
@@ -120,7 +122,7 @@ class Board(BoardState):
     def _hints(self) -> list[tuple[str, float]]:
         position, banked = Position.of(self.state), self.state.totals[0]
         return [
-            (words.describe(position, option), banked + option.value)
+            (web_words.describe(position, option), banked + option.value)
             for option in position.top_options(HINT_OPTIONS)
         ]
 

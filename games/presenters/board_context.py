@@ -3,11 +3,11 @@
 from typing import TypedDict
 
 from games.models import Game
-from games.presenters import pieces
 from games.presenters.board_state import BoardState
 from games.presenters.endings import Ending
 from games.presenters.records import Records
 from games.rules import Mode, Turn
+from games.web import pieces
 
 
 class Urls(TypedDict):

@@ -2,10 +2,10 @@
 
 from datetime import date
 
-from games.presenters import markup
 from games.presenters.board_state import BoardState
 from games.rules import Category, daily
 from games.rules.translation import translated
+from games.web import pieces
 
 
 def facts(board: BoardState, made: Category | None) -> str:
@@ -28,7 +28,7 @@ def facts(board: BoardState, made: Category | None) -> str:
         "hinted": state.hinted_step,
         "can-hold": "" if is_on and state.can_hold else None,
     }
-    return markup.data_attributes(values)
+    return pieces.data_attributes(values)
 
 
 def fields(board: BoardState) -> str:
@@ -40,7 +40,7 @@ def fields(board: BoardState) -> str:
         "date": _named_day(board),
         "roll": 1 if board.state.mode.banks or not board.game else None,
     }
-    return markup.hidden_fields(values)
+    return pieces.hidden_fields(values)
 
 
 def _named_day(board: BoardState) -> date | None:

@@ -14,13 +14,13 @@ from games.models import Challenge, Club, Identity, SetAside
 from games.models.clubs import MEMBERS_EACH
 from games.presenters.daily import OwnDay, Table, abridged, own_day
 from games.presenters.tables import Winners, past_winners
-from games.presenters.words import daily_title
 from games.queries import clubs
 from games.queries.club_boards import ClubTable
 from games.queries.clubs import Member
 from games.queries.daily import Place, Ranking
 from games.rules import daily
 from games.rules.periods import periods_of
+from games.web.words import daily_title
 
 LATEST = 5  # challenges, and results set aside
 CHAMPIONS = 3  # of weeks, and of months

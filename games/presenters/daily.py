@@ -15,7 +15,6 @@ from games.core.games import first_attempt, games_of, targets_of, waiting_game
 from games.core.membership import is_host
 from games.lib.formatting import listed
 from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
-from games.presenters import charts, story
 from games.presenters.places import LATENESS, OwnPlace, beside_best_play, own_place
 from games.presenters.records import LastChance, last_chance
 from games.queries import daily as boards
@@ -25,6 +24,7 @@ from games.queries.own_days import days_result, own_days, streak
 from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
 from games.rules.translation import StandIn, translated
 from games.solver.par import Targets, perfect_game
+from games.web import charts, story
 
 TOP_PLACES, NEIGHBOURS = 5, 2
 

@@ -14,13 +14,13 @@ from games.models import Club, Game
 from games.presenters.board_state import FIRST_ATTEMPT, BoardState
 from games.presenters.places import LATENESS, OwnPlace, own_place
 from games.presenters.review import grade_of_cost
-from games.presenters.words import daily_title
 from games.queries import daily as boards
 from games.queries import own_days
 from games.queries.club_boards import club_places
 from games.rules import State, daily
 from games.rules.translation import translated
 from games.solver.review import review_seat
+from games.web.words import daily_title
 
 # Each has its own shape, for those who cannot tell the colours apart. A better grade is 🟩.
 SQUARES = {"Slip": "🟡", "Mistake": "🔶", "Blunder": "🔻"}

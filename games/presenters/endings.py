@@ -12,7 +12,6 @@ from games.core.membership import is_in_a_club
 from games.lib import time
 from games.lib.formatting import in_a_list
 from games.models import Game, Removal
-from games.presenters import story
 from games.presenters.board_state import BoardState
 from games.presenters.challenge_result import ChallengeResult, challenge_result
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
@@ -26,6 +25,7 @@ from games.queries.daily import removal_of
 from games.queries.shares import share_of
 from games.rules import Status, Turn, daily
 from games.solver.review import review_seat
+from games.web import story
 
 
 class Headline(NamedTuple):

@@ -1,10 +1,8 @@
 """Games as JSON and CSV. Exports are generated a batch of games at a time."""
 
-import csv
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from datetime import UTC, datetime
-from io import StringIO
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 from typing import Any
 
 from games.core import counting
@@ -12,9 +10,10 @@ from games.core.disclosure import shown_seed
 from games.core.log import with_states
 from games.lib.formatting import instant
 from games.models import Game, GameQuerySet
-from games.presenters import story
 from games.queries import stats
 from games.rules import Roll, State, Status, fingerprint
+from games.web import story
+from games.web.downloads import csv_heading, csv_rows
 
 FORMAT = 1
 
@@ -99,22 +98,3 @@ def _turn_rows(game: Game, state: State, owner: str, now: datetime) -> Iterator[
             line.total,
             *apart,
         ]
-
-
-def csv_heading(columns: Sequence[str]) -> str:
-    """The first row, after the byte order mark that tells Excel the file is UTF-8."""
-    return "\N{ZERO WIDTH NO-BREAK SPACE}" + csv_rows([columns])
-
-
-def csv_rows(rows: Iterable[Sequence[object]]) -> str:
-    text = StringIO()
-    csv.writer(text).writerows(map(_cell, row) for row in rows)
-    return text.getvalue()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, datetime):
-        return f"{value.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
-    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
-        return f"'{value}"  # text, not a formula
-    return value

@@ -12,7 +12,6 @@ from django.utils.translation import ngettext
 from games.lib import time
 from games.lib.formatting import tenths
 from games.models import Game
-from games.presenters import words
 from games.presenters.review import Judged, judged
 from games.presenters.skill import Progress, progress
 from games.queries.leaks import WINDOW, Example, Findings
@@ -21,6 +20,7 @@ from games.rules import Card
 from games.solver import Position
 from games.solver.habits import Habit, HabitCost, clearly_leads
 from games.solver.skill import ENOUGH, clearly_differ, margin, skill_of
+from games.web import words
 
 _RUN = 10  # games in each bar of a habit's chart
 

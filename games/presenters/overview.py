@@ -11,7 +11,6 @@ from games.core.games import games_of
 from games.lib import time
 from games.lib.formatting import dated, instant
 from games.models import Game, Identity
-from games.presenters import charts
 from games.presenters.skill import Progress, progress
 from games.presenters.year import Year, year_of
 from games.queries import own_days, skill, stats
@@ -21,6 +20,7 @@ from games.queries.trophies import Earned, shelf
 from games.rules.periods import periods_of
 from games.solver.skill import LEVELS, Level, level_of, skill_of
 from games.solver.trophies import TROPHIES, Trophy
+from games.web import charts
 
 
 class Month(NamedTuple):
@@ -126,7 +126,7 @@ def _chart(months: Sequence[tuple[Month, str]], since: date, today: date) -> cha
         [charts.Label(charts.percent(x_of(day)), dated(day, form)) for day in ticks],
         line=charts.path(spots),
         links=[
-            charts.Link(
+            charts.Point(
                 charts.percent(x), charts.percent(y), f"{_name(each)}: {each.skill:.0f}", address
             )
             for (x, y), (each, address) in zip(spots, months, strict=True)

@@ -4,7 +4,6 @@ from typing import NamedTuple, TypedDict
 
 from django.utils.translation import gettext as _
 
-from games.presenters import pieces
 from games.presenters.review import Judged, judged
 from games.rules import Hold, Mode, State
 from games.rules.translation import translatable
@@ -12,6 +11,7 @@ from games.solver import Option
 from games.solver.drills import decision_at
 from games.solver.habits import Habit, habit_of
 from games.solver.review import Decision
+from games.web import pieces
 
 WILL_RETURN = translatable("It returns on a later day, as a repeat at the end of a set.")
 

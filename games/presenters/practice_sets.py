@@ -5,13 +5,13 @@ from typing import NamedTuple, TypedDict
 from django.utils.translation import gettext as _
 
 from games.models import Exercise, PracticeSet
-from games.presenters import words
 from games.presenters.practice import WILL_RETURN, Framing, Link
 from games.rules import Card, Dice, card_named
 from games.rules.translation import translated
 from games.solver import Option
 from games.solver.drills import Scene
 from games.solver.habits import HABITS, Habit, habit_of
+from games.web import words
 
 
 class StartPage(TypedDict):

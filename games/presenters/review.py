@@ -7,7 +7,7 @@ from django.utils.translation import pgettext_lazy
 
 from games.core.addresses import Addresses
 from games.models import Game
-from games.presenters import charts, reasons, words
+from games.presenters import reasons
 from games.presenters.side_by_side import SideBySidePage
 from games.presenters.verdicts import Verdict, verdict_on
 from games.rules import Category, Dice, Hold
@@ -16,6 +16,7 @@ from games.solver.averages import luck_share
 from games.solver.habits import Habit, habit_of
 from games.solver.review import Decision, SeatReview
 from games.solver.skill import skill_of
+from games.web import charts, words
 
 COSTLIEST = 2
 _MATTERS = 1  # points that a choice must cost, to lead a review
@@ -185,7 +186,9 @@ def _chart(review: SeatReview, costliest: Sequence[Decision]) -> charts.Chart:
         line=charts.path([(x, scale.y(value)) for x, value in points]),
         reference=charts.Label(at(scale.y(review.expected)), ""),
         marks=[
-            charts.Mark(at(x_of(each)), at(scale.y(each.expected_final(each.chosen))), str(number))
+            charts.Marker(
+                at(x_of(each)), at(scale.y(each.expected_final(each.chosen))), str(number)
+            )
             for number, each in enumerate(costliest, start=1)
         ],
     )

@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from games.lib.formatting import dated
-from games.presenters import story
 from games.rules import State, Status
 from games.rules.translation import StandIn
 from games.solver.par import par_game
 from games.solver.review import Side, SideBySide, TurnPair, side_by_side
+from games.web import story
 
 BEST_PLAY = "best play"  # the rival that is no person
 

@@ -15,12 +15,12 @@ from games.core.addresses import Addresses
 from games.lib import time
 from games.lib.formatting import dated
 from games.models import Game
-from games.presenters import charts
 from games.queries.stats import Choices, Figures, Group, Recent, Scored
 from games.rules import Mode
 from games.rules.dice import FACES
 from games.solver import optimal_average
 from games.solver.averages import category_averages
+from games.web import charts
 
 ENOUGH_TO_CHART = 5  # finished games
 _AVERAGED = 10  # games, in a chart's line

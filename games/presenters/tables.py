@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from games.lib.formatting import dated, days_between
 from games.models import Club, Identity
-from games.presenters import exports
 from games.presenters.places import OwnPlace
 from games.queries.daily import PAGE_SIZE
 from games.queries.tables import Own, Table
 from games.rules import daily
 from games.rules.periods import Period, PeriodPlace, Span
+from games.web.downloads import csv_heading, csv_rows
 
 PAST_PERIODS = 6
 NAMED_WINNERS = 3
@@ -103,9 +103,9 @@ def table_json(table: Table, number: int, now: datetime) -> TableJson:
 
 
 def table_csv(table: Table) -> Iterator[str]:
-    yield exports.csv_heading(_COLUMNS)
+    yield csv_heading(_COLUMNS)
     for batch in table.batches():
-        yield exports.csv_rows(list(_row(place).values()) for place in batch)
+        yield csv_rows(list(_row(place).values()) for place in batch)
 
 
 def _row(place: PeriodPlace) -> dict[str, object]:

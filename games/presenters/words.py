@@ -1,15 +1,13 @@
 """What the board says: the next thing to do, and what just happened."""
 
-from collections.abc import Mapping, Sequence
-from datetime import date
+from collections.abc import Sequence
 
 from django.utils.translation import gettext as _
 
-from games.lib.formatting import dated, listed, remembered_by_language, tenths
-from games.rules import Card, Category, State
+from games.lib.formatting import listed
+from games.rules import State
 from games.rules.cards import YACHT
 from games.rules.translation import translated
-from games.solver import Option, Position
 
 
 def column_names(names: Sequence[str], room: int = 4) -> list[str]:
@@ -25,20 +23,6 @@ def _shortened(name: str, room: int) -> str:
         return name
     parts = name.split()
     return ("".join(part[0] for part in parts) if len(parts) > 1 else name)[:3]
-
-
-def card_name(card: Card) -> str:
-    return translated(card.title)
-
-
-@remembered_by_language
-def category_names(card: Card) -> Mapping[Category, str]:
-    return {category: translated(category.name) for category in card.categories}
-
-
-def daily_title(day: date) -> str:
-    """Names a Daily in text that leaves the site."""
-    return _("Yacht Dice Daily, %(day)s") % {"day": dated(day, "j F Y")}
 
 
 def last_commit(state: State, names: Sequence[str]) -> str:
@@ -105,39 +89,3 @@ def announcement(state: State, names: Sequence[str] = ()) -> str:
         "first": state.totals[0],
         "second": state.totals[1],
     }
-
-
-def about(position: Position, option: Option) -> dict[str, object]:
-    """What a sentence about an option can name: its points and category, or the faces held."""
-    if option.category:
-        points = option.category.score(position.dice)
-        return {"points": points, "category": translated(option.category.name)}
-    return {"faces": listed(position.kept(option))}
-
-
-def describe(position: Position, option: Option) -> str:
-    if option.category:
-        return _("Score %(points)d in %(category)s") % about(position, option)
-    return _("Hold %(faces)s") % about(position, option) if option.hold else _("Reroll all five")
-
-
-def what_you_did(position: Position, option: Option) -> str:
-    if option.category:
-        return _("You scored %(points)d in %(category)s.") % about(position, option)
-    if option.hold:
-        return _("You held %(faces)s.") % about(position, option)
-    return _("You rerolled all five.")
-
-
-def what_was_better(position: Position) -> str:
-    best = position.best
-    if best.category:
-        return _("Scoring %(points)d in %(category)s was better.") % about(position, best)
-    if best.hold:
-        return _("Holding %(faces)s was better.") % about(position, best)
-    return _("Rerolling all five was better.")
-
-
-def cost(points: float) -> str:
-    """Writes a cost to a tenth of a point, but never as 0.0 for a choice that cost something."""
-    return _("under 0.1") if points and not round(points, 1) else tenths(points)

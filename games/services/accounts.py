@@ -1,16 +1,11 @@
 """Making and naming an account, and keeping or ending its sign-ins."""
 
-from datetime import timedelta
-
 from django.contrib.contenttypes.models import ContentType
-from django.contrib.sessions.models import Session
 
 from games.core.transactions import lock_again, lock_all, queued_transaction
-from games.lib.write_queue import unless_busy
 from games.models import SignOn, User
 from games.queries.signups import signed_on_as
 from games.rules import Refusal
-from games.sessions import SessionStore
 
 
 class NameRefused(Refusal):
@@ -83,18 +78,6 @@ def sign_out_everywhere(user: User) -> None:
     stored = lock_again(user)
     stored.sign_outs += 1
     stored.save(update_fields=["sign_outs"])
-
-
-def renew_sign_in(session: SessionStore) -> bool:
-    """Starts a session's year again, once a day at most, and says whether it did."""
-    renewed = session.get_expiry_date()
-    due = renewed - timedelta(days=1)
-    if session.expires_at is None or session.expires_at > due:
-        return False
-    stale = Session.objects.filter(session_key=session.session_key, expire_date__lte=due)
-    with unless_busy():
-        return bool(stale.update(expire_date=renewed))
-    return False
 
 
 def _take_turn() -> None:

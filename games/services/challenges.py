@@ -16,7 +16,8 @@ from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
 from games.queries.challenges import may_close, names_taken
 from games.rules import Action, Kind, Mode, Refusal, Status
-from games.services import limits, play
+from games.services import play
+from games.web import limits
 
 OPEN_CHALLENGES = 50  # for each maker
 ENTRIES = 500  # for each challenge: a full club

@@ -9,7 +9,7 @@ from games.lib.cache import Cache
 from games.lib.write_queue import queued_writes
 from games.rules import daily
 from games.services import challenges, device_links, players
-from games.sessions import SessionStore
+from games.web.sessions import SessionStore
 
 
 @queued_writes()

@@ -14,9 +14,10 @@ from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
 from games.rules import Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.rules.state import has_run_out
-from games.services import evidence, limits, reviews, standings
+from games.services import evidence, reviews, standings
 from games.solver.foresight import Logs
 from games.solver.review import SeatReview, has_review, review_seat
+from games.web import limits
 
 # These leave the selection of holds alone, which another request may be saving just then.
 _BESIDE_THE_DICE = (Kind.PAUSE, Kind.RESUME, Kind.HINT)

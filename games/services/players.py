@@ -1,26 +1,13 @@
 """Guests and accounts: their rows, their choices, and their end."""
 
-from datetime import timedelta
-
 from django.db.models import QuerySet
 
 from games.core import deleting
 from games.core.transactions import lock_again, lock_player, queued_transaction
 from games.lib import time
-from games.lib.write_queue import unless_busy
 from games.models import Challenge, Identity, Player, User
 from games.services import standings, succession
-
-GUEST_LIFETIME = timedelta(days=365)
-
-
-def note_visit(guest_key: str) -> bool:
-    """Records a known guest's first visit of the day, and says whether this was it."""
-    today = time.today()
-    not_seen_today = Player.objects.filter(guest_key=guest_key, last_seen__lt=today)
-    with unless_busy():
-        return not_seen_today.exists() and bool(not_seen_today.update(last_seen=today))
-    return False
+from games.web.sessions import GUEST_LIFETIME
 
 
 @queued_transaction()

@@ -12,9 +12,9 @@ from games.queries.practice import Puzzle, option_for
 from games.queries.practice_sets import deal, sets_of, untouched_set
 from games.rules import Action, Card, Refusal
 from games.rules.translation import translated
-from games.services import limits
 from games.solver import Option
 from games.solver.drills import Scene
+from games.web import limits
 
 SETS_KEPT = 20  # for each player
 REST = timedelta(hours=24)  # so that a miss returns on a later day in every time zone

@@ -9,9 +9,9 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from games.presenters import words
 from games.rules.translation import StandIn, translated
 from games.solver import Position
+from games.web import words
 
 register = template.Library()
 register.filter(translated)

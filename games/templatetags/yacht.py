@@ -15,9 +15,9 @@ from games.core.counting import is_first_attempt
 from games.lib import formatting
 from games.lib.formatting import listed, percentage
 from games.presenters.places import rank_in_full
-from games.presenters.words import cost
 from games.rules import MODES, Dice, Hold, Mode
 from games.rules.modes import as_shown
+from games.web.words import cost
 
 register = template.Library()
 register.filter(as_shown)

@@ -14,13 +14,13 @@ from django.views.decorators.http import require_POST, require_safe
 from games.core.games import games_of
 from games.core.ranking import why_visitor_unlisted
 from games.forms.accounts import EmailForm, MailFailed, NameForm, PasswordCheck
-from games.forms.play import is_set
 from games.models import Identity, User
 from games.queries.daily import has_opted_out, own_removals
 from games.queries.device_links import may_link
 from games.queries.signups import is_connected, uses_password
 from games.rules.translation import translatable
 from games.services import accounts, players
+from games.web.forms import is_set
 
 _STILL_HIDDEN = translatable("Your choice is saved, but an admin has hidden you from the boards.")
 

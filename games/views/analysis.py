@@ -14,7 +14,7 @@ from games.presenters.review import option_json
 from games.queries.analysis import open_games_that_rolled
 from games.rules.translation import translated
 from games.solver import Position
-from games.visitors import identify, token_of
+from games.web.visitors import identify, token_of
 
 
 def _why_not(request: HttpRequest, position: Position) -> NoAnalysis | None:

@@ -7,11 +7,9 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
-from django.middleware.csrf import get_token
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.safestring import SafeString
 
 from games.core.addresses import absolute
 from games.core.games import Snapshot, has_finished_daily, latest_shared_game
@@ -23,13 +21,13 @@ from games.lib import time
 from games.models import Game
 from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
-from games.presenters.markup import hidden_fields
 from games.queries import history
 from games.rules import Mode, State, daily, new_game
 from games.views import friends, moment
-from games.views.access import own_games, own_snapshot
-from games.views.errors import is_htmx
-from games.visitors import identify, token_of
+from games.web.access import own_games, own_snapshot
+from games.web.errors import is_htmx
+from games.web.pieces import move_fields
+from games.web.visitors import identify, token_of
 
 
 def board_of(request: HttpRequest, game: Game, state: State | None = None) -> Board:
@@ -70,17 +68,6 @@ def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
     if latest := latest_shared_game(own_games(request), mode, parse_rematch(request.GET)):
         return Seating(latest.mode_rules, latest.names)
     return Seating(mode, [request.user.get_username()[:NAME_LENGTH], *[""] * (mode.seats - 1)])
-
-
-def move_fields(
-    request: HttpRequest, step: int, token: str = "", *, plain: bool = False
-) -> SafeString:
-    """The hidden fields that every move carries: its step, and a CSRF token if it needs one."""
-    # The CSRF token that was just accepted is still good, and a new one would resend its cookie.
-    # The page's script sends the cookie's own in a header, and needs none; a `plain` form does.
-    needs_none = token or (not plain and is_htmx(request) and "X-CSRFToken" in request.headers)
-    csrf = "" if needs_none else request.POST.get("csrfmiddlewaretoken") or get_token(request)
-    return hidden_fields({"csrfmiddlewaretoken": csrf, "step": step})
 
 
 def show(

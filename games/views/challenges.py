@@ -1,22 +1,18 @@
 """Making a challenge, looking at it, entering it and comparing its entries."""
 
-from collections.abc import Callable
-from functools import partial, wraps
-from typing import Any, TypedDict
+from functools import partial
+from typing import TypedDict
 from uuid import UUID, uuid4
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
-from games import visitors
 from games.core.addresses import absolute
 from games.core.log import state_of
 from games.core.membership import clubs_of, own_club
-from games.forms import play as parse
-from games.forms.challenges import parse_id
 from games.lib import time
 from games.models import Challenge, Club, Game, Identity
 from games.presenters.challenges import (
@@ -27,25 +23,15 @@ from games.presenters.challenges import (
     own_entry,
 )
 from games.presenters.side_by_side import side_by_side_page
-from games.presenters.words import card_name
 from games.queries.challenges import entries_of, last_name_given, visible_challenge
 from games.rules import MODES, Mode, Refusal, Status
-from games.rules.translation import translatable
 from games.services import challenges
-from games.services.limits import TooManyGames
 from games.views import friends
-from games.views.access import own_game
-from games.views.errors import NotFound, problem
-
-NO_SUCH_CHALLENGE = translatable(
-    "There is no such challenge. If it is for a club of yours, sign in."
-)
-NEEDS_COOKIES = translatable(
-    "A challenge needs cookies, so that each person plays it once. "
-    "Allow them for this site, then go back and reload the page."
-)
-
-View = Callable[..., HttpResponse]
+from games.web import visitors
+from games.web.access import NO_SUCH_CHALLENGE, get_or_post, own_game, with_cookies
+from games.web.errors import NotFound
+from games.web.forms import is_set, keyword, parse_id, parse_mode, parse_name
+from games.web.words import card_name
 
 
 class NewChallengePage(TypedDict):
@@ -59,29 +45,6 @@ class NewChallengePage(TypedDict):
     refusal: str
 
 
-def with_cookies(view: View) -> View:
-    """Makes a view refuse visitors without cookies, and give a new guest their cookie."""
-
-    @visitors.csrf_unless_cookieless
-    @wraps(view)
-    def checked(request: HttpRequest, /, **kwargs: Any) -> HttpResponse:
-        is_post = request.method == "POST"
-        if visitors.token_of(request) or (is_post and visitors.is_cookieless(request)):
-            return problem(request, 403, NEEDS_COOKIES)
-        is_new = not (request.user.is_authenticated or visitors.cookie_of(request))
-        if is_new:
-            request.COOKIES[visitors.GUEST_COOKIE] = visitors.new_secret()
-        try:
-            response = view(request, **kwargs)
-        except TooManyGames as error:
-            return problem(request, 429, str(error))
-        if is_new:
-            visitors.set_guest_cookie(response, visitors.cookie_of(request))
-        return response
-
-    return checked
-
-
 def _challenge(request: HttpRequest, uuid: UUID) -> Challenge:
     challenge = visible_challenge(visitors.identify(request), uuid)
     if challenge is None:
@@ -93,7 +56,7 @@ def _name_to_offer(request: HttpRequest, who: Identity) -> str:
     return "" if who.user_id else request.POST.get("name") or last_name_given(who)
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @with_cookies
 def new(request: HttpRequest) -> HttpResponse:
     who, is_post = visitors.identify(request), request.method == "POST"
@@ -110,9 +73,9 @@ def new(request: HttpRequest) -> HttpResponse:
     context = NewChallengePage(
         game=game,
         modes=[mode for mode in MODES.values() if mode.takes_challenges],
-        mode=parse.keyword(data, "mode") or "classic",
+        mode=keyword(data, "mode") or "classic",
         clubs=list(clubs_of(who)),
-        club=parse.keyword(data, "club"),
+        club=keyword(data, "club"),
         name=_name_to_offer(request, who),
         uuid=uuid4(),
         refusal=refusal,
@@ -126,10 +89,10 @@ def _make(request: HttpRequest, who: Identity, game: Game | None) -> Challenge:
         return challenges.rematch(who, _challenge(request, old), client=client)
     if (club_id := parse_id(data, "club")) and not (club := own_club(who, club_id)):
         raise NotFound(_("There is no such club among yours."))
-    name = "" if who.user_id else parse.parse_name(data)
+    name = "" if who.user_id else parse_name(data)
     if game:
         return challenges.from_game(who, game, name=name, club=club)
-    mode, uuid = parse.parse_mode(data), parse_id(data, "id")
+    mode, uuid = parse_mode(data), parse_id(data, "id")
     return challenges.on_fresh_dice(who, mode, name=name, club=club, uuid=uuid, client=client)
 
 
@@ -177,8 +140,8 @@ def enter(request: HttpRequest, uuid: UUID) -> HttpResponse:
         entry = challenges.enter(
             who,
             challenge,
-            name="" if who.user_id else parse.parse_name(request.POST),
-            roll=parse.is_set(request.POST, "roll"),
+            name="" if who.user_id else parse_name(request.POST),
+            roll=is_set(request.POST, "roll"),
             client=visitors.client_address(request),
         )
     except Refusal as refusal:

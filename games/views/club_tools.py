@@ -12,7 +12,6 @@ from django.views.decorators.http import require_POST
 
 from games.core.membership import is_host, own_club
 from games.forms import clubs as forms
-from games.forms.play import is_set
 from games.lib import time
 from games.lib.formatting import dated
 from games.models import Club
@@ -20,11 +19,11 @@ from games.presenters.clubs import question_page
 from games.queries.clubs import name_now
 from games.rules import Refusal
 from games.services import club_tools, clubs
-from games.views.club_access import members_club
-from games.views.clubs import get_or_post
-from games.views.dead_ends import NOT_SIGNED_IN
-from games.views.errors import problem
-from games.visitors import identify
+from games.web.access import get_or_post, members_club
+from games.web.errors import problem
+from games.web.forms import is_set
+from games.web.middleware import NOT_SIGNED_IN
+from games.web.visitors import identify
 
 ClubView = Callable[[HttpRequest, UUID], HttpResponse]
 

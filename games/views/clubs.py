@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from games.core.addresses import Addresses, absolute
 from games.core.disclosure import why_dice_hidden
@@ -24,12 +24,10 @@ from games.queries.club_boards import ranked_first_attempt
 from games.queries.clubs import member_named
 from games.rules import Refusal
 from games.services import clubs
-from games.views.club_access import members_club
 from games.views.daily import day_named, ended_first_attempt
-from games.views.errors import NotFound
-from games.visitors import identify
-
-get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+from games.web.access import get_or_post, members_club
+from games.web.errors import NotFound
+from games.web.visitors import identify
 
 
 def _sign_up_first(request: HttpRequest) -> HttpResponse:

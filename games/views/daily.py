@@ -11,8 +11,6 @@ from django.views.decorators.http import require_safe
 from games.core.addresses import Addresses
 from games.core.games import first_attempt, targets_of
 from games.core.log import state_of
-from games.forms.history import PageForm
-from games.forms.play import keyword
 from games.lib import time
 from games.presenters import side_by_side
 from games.presenters.daily import day_page
@@ -21,10 +19,10 @@ from games.rules import Refusal, State, Status, daily
 from games.rules.translation import translatable
 from games.solver.review import has_review
 from games.views import review
-from games.views.access import own_games
-from games.views.club_access import club_asked_for
-from games.views.errors import NotFound, problem
-from games.visitors import identify, token_of
+from games.web.access import club_asked_for, own_games
+from games.web.errors import NotFound, problem
+from games.web.forms import PageForm, keyword
+from games.web.visitors import identify, token_of
 
 _BAD_PAGE = translatable("Page: give a whole number from 1 to 1,000,000.")
 

@@ -6,21 +6,19 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods
 
-from games import visitors
 from games.core.addresses import Addresses, absolute
 from games.lib import time
 from games.presenters.device_links import arrival_page, played_in_both, qr_code
 from games.queries.device_links import live_link, may_link
-from games.services import device_links, limits
-from games.views.errors import onward, problem, too_many_requests
+from games.services import device_links
 from games.views.signing_in import sign_in, tell_of
+from games.web import limits, visitors
+from games.web.access import get_or_post
+from games.web.errors import onward, problem, too_many_requests
 
-_page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
-
-@_page_or_form
+@get_or_post
 @rate_limit(action="make_link")
 def make(request: HttpRequest) -> HttpResponse:
     if visitors.token_of(request):
@@ -40,7 +38,7 @@ def make(request: HttpRequest) -> HttpResponse:
     return response
 
 
-@_page_or_form
+@get_or_post
 def follow(request: HttpRequest, code: str) -> HttpResponse:
     if visitors.token_of(request):
         return _needs_cookies(request)

@@ -13,13 +13,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from games.forms.history import PageForm
 from games.lib import time
 from games.models import Challenge
 from games.presenters.friends import closed_key, friends_page, has_marks, seen_key
 from games.presenters.rivals import rivals
 from games.queries.challenges import NEWS_FOR
-from games.visitors import identify
+from games.web.forms import PageForm
+from games.web.visitors import identify
 
 COOKIE = "yacht_seen"
 REMEMBERED = 120  # notes: two for each challenge that Friends lists

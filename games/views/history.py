@@ -1,6 +1,6 @@
 """The History page, a game's record, and the exports."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import wraps
 from uuid import UUID
 
@@ -11,21 +11,20 @@ from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpRe
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.core.log import salvaged
 from games.forms.history import HistoryFilter
-from games.forms.play import is_set
 from games.lib import time
 from games.presenters import exports
 from games.presenters.history import HistoryPage, by_day, row
 from games.queries import history
 from games.rules.translation import translatable
-from games.views.access import own_games, own_snapshot, owner_name
-from games.views.long_requests import long_request
-from games.visitors import token_of
+from games.web.access import own_games, own_snapshot, owner_name
+from games.web.downloads import download, long_request
+from games.web.forms import is_set
+from games.web.visitors import token_of
 
 PAGE_SIZE = 25
 SIGNED_OUT = translatable(
@@ -89,10 +88,3 @@ def export_csv(request: HttpRequest) -> StreamingHttpResponse:
 def export_json(request: HttpRequest) -> StreamingHttpResponse:
     text = exports.history_json(own_games(request), owner_name(request), time.now())
     return download(text, "yacht-history.json", "application/json")
-
-
-def download(
-    text: Iterable[str], name: str, content_type: str = "text/csv; charset=utf-8"
-) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
-    return StreamingHttpResponse(text, content_type, headers=headers)

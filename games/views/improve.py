@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 from games.presenters.improve import improve_page
 from games.queries.leaks import findings
 from games.services.leaks import file_recent
-from games.views.access import own_games
+from games.web.access import own_games
 
 
 @require_safe

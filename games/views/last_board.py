@@ -15,8 +15,8 @@ from games.core.games import DEFAULT_MODE, game_to_resume, owned_game, played_la
 from games.lib import time
 from games.models import Game
 from games.rules import MODE_NAMES, Mode, Status, mode_named
-from games.views.access import own_games
-from games.visitors import identify, token_of
+from games.web.access import own_games
+from games.web.visitors import identify, token_of
 
 COOKIE = "yacht_board"
 

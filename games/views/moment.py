@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from games.presenters.board import Board
-from games.views.errors import is_htmx
+from games.web.errors import is_htmx
 
 COOKIE = "yacht_ended"
 NEWS_FOR = timedelta(minutes=1)

@@ -7,14 +7,14 @@ from django.http import HttpRequest
 
 from games.core.games import Snapshot, first_attempt
 from games.core.log import log_of
-from games.forms import play as parse
 from games.lib import time
 from games.presenters.board import Board
 from games.queries.own_days import days_result
 from games.rules import Mode, Status, daily, mode_named
 from games.views import last_board
-from games.views.access import own_games
 from games.views.boards import board_from, board_of, empty_board
+from games.web.access import own_games
+from games.web.forms import is_set
 
 
 def board_left(request: HttpRequest) -> Board:
@@ -29,7 +29,7 @@ def board_left(request: HttpRequest) -> Board:
 def board_to_open(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
     """The mode's board. A Daily already played shows its result, unless it is being replayed."""
     board = ready_board(request, mode, day)
-    if board.game or board.day is None or parse.is_set(request.GET, "replay"):
+    if board.game or board.day is None or is_set(request.GET, "replay"):
         return board
     played = days_result(own_games(request), board.day, board.now)
     return board_of(request, played) if played else board

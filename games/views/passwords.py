@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
-from games.views.errors import problem
+from games.web.errors import problem
 
 _IN_A_ROUTES_NAME = ("password", "reauthenticat", "account_signup", "user_add")
 

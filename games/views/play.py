@@ -3,26 +3,27 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
-from games import visitors
 from games.core.games import Snapshot
 from games.forms import play as parse
 from games.rules import Action, Kind, Refusal, StaleStep, State
 from games.rules.errors import Unconfirmed
 from games.services import play
 from games.views import last_board, moment, questions
-from games.views.access import own_game, own_snapshot
 from games.views.boards import board_from, board_of, not_posted, own_board, show
-from games.views.errors import NotFound, is_htmx
 from games.views.opening import board_left, board_to_open
+from games.web import visitors
+from games.web.access import get_or_post, own_game, own_snapshot
+from games.web.errors import NotFound, is_htmx
+from games.web.forms import is_set, keyword, parse_action, parse_mode
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     try:
-        if parse.keyword(request.GET, "mode") or parse.is_set(request.GET, "daily"):
-            mode = parse.parse_mode(request.GET)
+        if keyword(request.GET, "mode") or is_set(request.GET, "daily"):
+            mode = parse_mode(request.GET)
             board = board_to_open(request, mode, parse.parse_day(mode, request.GET))
         else:
             board = board_left(request)
@@ -37,7 +38,7 @@ def home(request: HttpRequest) -> HttpResponse:
     )
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @visitors.csrf_unless_cookieless
 def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
     """Shows a game. A POST answers no to the board's question."""
@@ -65,7 +66,7 @@ def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
     if request.method != "POST":
         return not_posted(request, board_from(request, snapshot))
     try:
-        action = parse.parse_action(kind, request.POST)
+        action = parse_action(kind, request.POST)
         state = _play(request, snapshot, action)
     except Unconfirmed:
         return questions.ask(request, game, pending=action.category)
@@ -90,6 +91,6 @@ def _play(request: HttpRequest, snapshot: Snapshot, action: Action) -> State:
     if action.kind in (Kind.HINT, Kind.PAUSE):
         questions.keep_holds(request, game)
         return play.act(game, action)
-    if action.kind is Kind.BANK and parse.is_set(request.POST, "roll"):
+    if action.kind is Kind.BANK and is_set(request.POST, "roll"):
         return play.bank_and_roll(game, action, log=log)
     return play.act(game, action, log=log)

@@ -4,14 +4,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
 from games.core.addresses import Addresses
-from games.forms.play import ticked
 from games.forms.practice import parse_tries, parse_try, unconfirmed
 from games.lib import time
 from games.lib.formatting import dated
-from games.presenters.markup import hidden_fields
 from games.presenters.practice import Framing, Link, answer_page, fate_of_mistake, puzzle_page
 from games.queries import practice
 from games.queries.practice_sets import will_return
@@ -20,9 +18,11 @@ from games.services.practice import try_mistake
 from games.solver import Option
 from games.solver.drills import Scene
 from games.views import practice_sets
-from games.views.boards import move_fields
-from games.views.errors import NotFound, problem
-from games.visitors import csrf_unless_cookieless, identify, token_of
+from games.web.access import get_or_post
+from games.web.errors import NotFound, problem
+from games.web.forms import ticked
+from games.web.pieces import hidden_fields, move_fields
+from games.web.visitors import csrf_unless_cookieless, identify, token_of
 
 
 @require_safe
@@ -43,7 +43,7 @@ def _own_puzzle(request: HttpRequest, number: int) -> practice.Puzzle:
         raise NotFound(str(refusal)) from None
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @csrf_unless_cookieless
 def puzzle(request: HttpRequest, number: int) -> HttpResponse:
     found, sentence, pending = _own_puzzle(request, number), "", ""

@@ -8,10 +8,8 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_safe
 
-from games import visitors
-from games.forms.play import is_set, ticked
 from games.forms.practice import parse_card, parse_habit, parse_try, unconfirmed
 from games.models import Exercise, PracticeSet
 from games.presenters import practice_sets as shown
@@ -23,16 +21,18 @@ from games.rules.translation import translatable
 from games.services import practice
 from games.solver.drills import Scene
 from games.solver.habits import HABITS
-from games.views.boards import move_fields
-from games.views.challenges import with_cookies
-from games.views.errors import NotFound
+from games.web import visitors
+from games.web.access import get_or_post, with_cookies
+from games.web.errors import NotFound
+from games.web.forms import is_set, ticked
+from games.web.pieces import move_fields
 
 NO_SUCH_SET = translatable(
     f"There is no such set among yours. Your latest {practice.SETS_KEPT} are kept."
 )
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 @visitors.csrf_unless_cookieless
 def start(request: HttpRequest) -> HttpResponse:
     if visitors.token_of(request) or (request.method == "POST" and visitors.is_cookieless(request)):
@@ -89,7 +89,7 @@ def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return render(request, "practice/summary.html", shown.summary_page(found, returning))
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
+@get_or_post
 def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     """Shows a position of a set and takes its answer. Once answered, it shows the answer."""
     found, sentence, pending = _own_set(request, uuid), "", ""

@@ -5,24 +5,24 @@ from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from games.forms import play as parse
 from games.models import Game
 from games.presenters.board import Board
 from games.rules import Kind, Refusal
 from games.services import play
 from games.views.boards import own_board, show
-from games.views.errors import is_htmx
+from games.web.errors import is_htmx
+from games.web.forms import is_set, keyword, parse_action, ticked
 
 
 def is_from_board(request: HttpRequest) -> bool:
     """Whether the board's own form sent this, and so names every held die."""
-    return parse.is_set(request.POST, "board")
+    return is_set(request.POST, "board")
 
 
 def keep_holds(request: HttpRequest, game: Game) -> None:
     if is_from_board(request):
         with suppress(Refusal, Game.DoesNotExist):  # whatever they came with will say why
-            play.act(game, parse.parse_action(Kind.HOLD, request.POST))
+            play.act(game, parse_action(Kind.HOLD, request.POST))
 
 
 def with_holds_as_sent(request: HttpRequest, board: Board) -> Board:
@@ -30,7 +30,7 @@ def with_holds_as_sent(request: HttpRequest, board: Board) -> Board:
 
     A refusal saves nothing, but should not lose the selection.
     """
-    held, is_current = parse.ticked(request.POST), request.POST.get("step") == str(board.state.step)
+    held, is_current = ticked(request.POST), request.POST.get("step") == str(board.state.step)
     if is_current and board.state.can_hold and (held or is_from_board(request)):
         return replace(board, state=board.state._replace(held=held))
     return board
@@ -52,5 +52,5 @@ def show_as_asked(request: HttpRequest, board: Board) -> HttpResponse:
     """The board, with the question in its address if the game has not moved on since."""
     if request.GET.get("step") != str(board.state.step):
         return show(request, board)
-    pending, asking = (parse.keyword(request.GET, name) for name in ("pending", "asking"))
+    pending, asking = (keyword(request.GET, name) for name in ("pending", "asking"))
     return show(request, board, pending=pending, asking=asking)

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from games.core.addresses import absolute
 from games.lib import time
 from games.presenters.reminder import calendar_file
-from games.views.errors import problem
+from games.web.errors import problem
 
 _HOUR = forms.IntegerField(min_value=0, max_value=23)
 

@@ -10,17 +10,17 @@ from django.views.decorators.http import require_safe
 from games.core import disclosure
 from games.core.addresses import TOKEN, Addresses
 from games.core.log import DamagedLog, state_of
-from games.forms.play import ticked
 from games.forms.practice import parse_try
-from games.presenters.markup import hidden_fields
 from games.presenters.practice import Framing, Link, answer_page, puzzle_page
 from games.queries.practice import as_it_stood, option_for
 from games.rules import Refusal
 from games.rules.modes import as_shown
 from games.solver.review import review_seat
-from games.views.access import own_game
-from games.views.errors import NotFound
-from games.visitors import token_of
+from games.web.access import own_game
+from games.web.errors import NotFound
+from games.web.forms import ticked
+from games.web.pieces import hidden_fields
+from games.web.visitors import token_of
 
 
 @require_safe

@@ -9,7 +9,6 @@ from games.core import counting, disclosure
 from games.core.addresses import Addresses
 from games.core.games import targets_of
 from games.core.log import DamagedLog, state_of
-from games.forms.play import keyword
 from games.models import Game
 from games.presenters import places, side_by_side
 from games.presenters.review import ReviewPage, seat_json, seat_page
@@ -17,9 +16,10 @@ from games.rules import State
 from games.rules.modes import as_shown
 from games.rules.translation import translated
 from games.solver.review import review_seat
-from games.views.access import own_game
-from games.views.errors import NotFound
-from games.visitors import token_of
+from games.web.access import own_game
+from games.web.errors import NotFound
+from games.web.forms import keyword
+from games.web.visitors import token_of
 
 
 def _ended(game: Game) -> State:

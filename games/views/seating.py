@@ -5,12 +5,12 @@ from dataclasses import replace
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_POST
 
-from games import visitors
 from games.forms import play as parse
 from games.forms.seating import as_typed, rearranged
 from games.rules import PARTY, Refusal, mode_named
 from games.views import questions
 from games.views.boards import own_board, seated_board, show
+from games.web import visitors
 
 
 @require_POST

@@ -9,17 +9,17 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from games import visitors
 from games.core.addresses import Addresses, absolute
 from games.lib import time
 from games.presenters.shared import shared_page
 from games.queries.shares import share_named
 from games.rules import Refusal
 from games.services import shares
-from games.views.access import own_game
 from games.views.boards import own_board, show
-from games.views.errors import NotFound
 from games.views.review import seat_asked_for
+from games.web import visitors
+from games.web.access import own_game
+from games.web.errors import NotFound
 
 
 @visitors.csrf_unless_cookieless

@@ -4,13 +4,13 @@ from django.contrib import auth, messages
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games import visitors
 from games.core.membership import invited_by_path
 from games.core.transactions import lock_again, queued_transaction
 from games.models import Identity, User
 from games.presenters.adoption import games_came, others_met, which_stands
 from games.rules import Refusal
 from games.services import adoption, clubs
+from games.web import visitors
 
 _MEETINGS_NAMED = 2
 

@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
 from django.urls import path, re_path, reverse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_GET, require_http_methods
+from django.views.decorators.http import require_GET
 
-from games import oidc, sessions
+from games import oidc
 from games.core.addresses import Addresses
 from games.core.membership import may_sign_up
 from games.forms.accounts import NewcomerForm, PasswordCheck
@@ -20,17 +20,17 @@ from games.queries.signups import is_connected, signed_on_as, uses_password
 from games.rules import Refusal
 from games.services import accounts
 from games.views.accounts import signup_closed
-from games.views.errors import problem
 from games.views.signing_in import sign_in
-from games.visitors import account_of
+from games.web import sessions
+from games.web.access import get_or_post
+from games.web.errors import problem
+from games.web.visitors import account_of
 
 _NEWCOMER = "newcomer"  # in the session: the provider's answer, while they choose a name
 _NEWCOMER_SECONDS = 1800
 
-_page_or_form = require_http_methods(["GET", "HEAD", "POST"])
 
-
-@_page_or_form
+@get_or_post
 @rate_limit(action="login")
 def begin(request: HttpRequest) -> HttpResponse:
     """Sends the browser to the provider. An account that is connecting gives its password first."""
@@ -75,7 +75,7 @@ def _prove_or_connect(request: HttpRequest, account: User, answer: oidc.Answer) 
     return HttpResponseRedirect(answer.next_path or reverse("account"))
 
 
-@_page_or_form
+@get_or_post
 @rate_limit(action="signup")
 def choose_name(request: HttpRequest) -> HttpResponse:
     answered_at, *fields = request.session.get(_NEWCOMER, [0])

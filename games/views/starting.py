@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-from games import visitors
 from games.core.log import log_of, salvaged
 from games.forms import play as parse
 from games.forms.seating import as_typed, parse_seating
@@ -12,11 +11,13 @@ from games.lib import time
 from games.presenters.board import Board
 from games.rules import Mode, Refusal
 from games.services import play
-from games.services.limits import TooManyGames
 from games.views import last_board, questions
 from games.views.boards import not_posted, own_board, show
-from games.views.errors import is_htmx, problem
 from games.views.opening import board_left, ready_board
+from games.web import visitors
+from games.web.errors import is_htmx, problem
+from games.web.forms import is_set, parse_mode
+from games.web.limits import TooManyGames
 
 
 @visitors.csrf_unless_cookieless
@@ -25,7 +26,7 @@ def start(request: HttpRequest) -> HttpResponse:
         return not_posted(request, board_left(request))
     mode = old = None
     try:
-        mode = parse.parse_mode(request.POST)
+        mode = parse_mode(request.POST)
         if uuid := parse.parse_replace(request.POST):
             old = own_board(request, uuid)
         return _start(request, mode, old)
@@ -46,7 +47,7 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     if old and replacing:
         play.check_replaceable(replacing, mode, day)
         wants_names = mode.has_rivals and "name" not in request.POST and not old.has_ended
-        if (old.has_progress or wants_names) and not parse.is_set(request.POST, "confirm"):
+        if (old.has_progress or wants_names) and not is_set(request.POST, "confirm"):
             return questions.ask(request, replacing, asking="new-game")
         if replacing.for_challenge:  # giving one up leads to its result, and starts nothing
             play.abandon_if_open(replacing)
@@ -65,7 +66,7 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
         mode,
         day=day,
         names=names,
-        roll=parse.is_set(request.POST, "roll"),
+        roll=is_set(request.POST, "roll"),
         replacing=replacing,
         client=visitors.client_address(request),
     )

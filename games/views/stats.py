@@ -6,8 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.core.games import mode_played_last, started_between
-from games.forms.history import DateRange, YearForm
-from games.forms.play import keyword
+from games.forms.history import YearForm
 from games.lib import time
 from games.presenters import overview
 from games.presenters.stats import ENOUGH_TO_CHART, StatsPage, pictures, scores_over_time
@@ -15,9 +14,10 @@ from games.presenters.year import NoSuchYear
 from games.queries import stats
 from games.rules import MODE_NAMES, mode_named
 from games.services import feats
-from games.views.access import own_games
-from games.views.errors import problem
-from games.visitors import identify, token_of
+from games.web.access import own_games
+from games.web.errors import problem
+from games.web.forms import DateRange, keyword
+from games.web.visitors import identify, token_of
 
 
 @require_safe

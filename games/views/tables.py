@@ -3,18 +3,17 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games.forms.history import PageForm
 from games.lib import time
 from games.presenters.tables import table_csv, table_json, table_page
 from games.queries.club_boards import ClubTable
 from games.queries.tables import SiteTable, Table
 from games.rules import Refusal
 from games.rules.periods import Period
-from games.views.club_access import club_asked_for
-from games.views.errors import NotFound, problem
-from games.views.history import download
-from games.views.long_requests import long_request
-from games.visitors import identify
+from games.web.access import club_asked_for
+from games.web.downloads import download, long_request
+from games.web.errors import NotFound, problem
+from games.web.forms import PageForm
+from games.web.visitors import identify
 
 _BAD_PAGE = _("Page: give a whole number from 1 to 1,000,000.")
 

@@ -1,6 +1,6 @@
 import pytest
 
-from games.admin.base import BAD_FILTER
+from games.web.admin import BAD_FILTER
 from tests.factories import start
 
 DATES = [

@@ -6,9 +6,9 @@ from django.contrib.auth import authenticate
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 
-from games import visitors
 from games.lib import time
 from games.models import Challenge, DailyBoard, Game, Player, User
+from games.web import visitors
 from tests.factories import finished, start
 from tests.visitor import PASSWORD
 

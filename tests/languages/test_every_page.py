@@ -12,8 +12,8 @@ from django.test import Client
 from games.catalogues import files
 from games.catalogues.messages import all_messages
 from games.models import Challenge, Club, Share, User
-from games.presenters import pieces as parts
 from games.templatetags import pieces
+from games.web import pieces as parts
 from tests.languages import tour
 from tests.views.inputs import BAD, ROUTES
 from tests.views.test_bad_input import places  # noqa: F401

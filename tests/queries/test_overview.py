@@ -24,7 +24,7 @@ from games.solver.par import day_targets
 from games.solver.skill import level_of
 from games.solver.trophies import TROPHIES, Feat
 from games.templatetags.badges import badge
-from games.zones import ZONE_COOKIE
+from games.web.preferences import ZONE_COOKIE
 from tests.factories import (
     YACHT_SEED,
     abandon,

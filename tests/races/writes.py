@@ -7,7 +7,6 @@ from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.models import Group
 from django.test import Client
 
-from games import visitors
 from games.lib import time
 from games.models import Clearance, Identity, Mistake, Player, Removal
 from games.queries.practice import puzzle_for
@@ -24,6 +23,7 @@ from games.services import (
 )
 from games.solver import rehearsal
 from games.solver.drills import Scene
+from games.web import visitors
 from tests.clubs import club_of
 from tests.factories import UserFactory, finished, identity, play_on, start
 from tests.strategies import ROLL

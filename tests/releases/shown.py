@@ -4,10 +4,10 @@ import csv
 import json
 from io import StringIO
 
-from games import visitors
 from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Identity, Removal, Share, User
 from games.queries import practice, practice_sets, queue, stats
+from games.web import visitors
 from tests.releases.browser import Browser, route
 
 

@@ -5,7 +5,7 @@ import pytest
 from games.core.transactions import LockedOutOfOrder, lock_again, lock_all, queued_transaction
 from games.models import Club, Game, Player
 from games.services import club_tools
-from games.views.club_access import NO_SUCH_CLUB
+from games.web.access import NO_SUCH_CLUB
 from tests.clubs import club_of
 from tests.factories import start
 from tests.pages import text

@@ -15,8 +15,9 @@ from games.lib import sql, time
 from games.models import Game, Identity, Move, User
 from games.rules import MODES, Action, Kind, Refusal, Status
 from games.rules.errors import TimeUp
-from games.services import limits, play, players
+from games.services import play, players
 from games.services.audit import audit_games
+from games.web import limits
 from tests.factories import UserFactory, everything_stored, identity, play_on, start
 from tests.pages import text
 

@@ -6,9 +6,9 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from games import visitors
 from games.models import Game, Mistake, Player
 from games.urls import game_patterns
+from games.web import visitors
 from tests.factories import everything_stored, finished, start
 from tests.pages import HTMX, exported, streamed, text, url
 

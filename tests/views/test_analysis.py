@@ -5,13 +5,13 @@ from itertools import product
 import pytest
 from django.test import Client
 
-from games import visitors
 from games.core.addresses import Addresses
 from games.core.log import state_of
 from games.models import Game
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind, seated
 from games.services import play
 from games.solver import Position
+from games.web import visitors
 from tests.factories import abandon, play_on, start
 from tests.pages import count_queries, text
 from tests.reference import REFERENCE

@@ -8,9 +8,9 @@ from django.db import OperationalError
 
 from games.lib import sql
 from games.models import Game
-from games.presenters.pieces import just_made
 from games.rules import MODES, Action, Kind, Roll
 from games.services import play
+from games.web.pieces import just_made
 from tests.factories import UserFactory, everything_stored, play_on, start
 from tests.pages import HTMX, text, url
 from tests.strategies import ROLL, after, score

@@ -4,13 +4,13 @@ from random import Random
 import pytest
 from django.test import Client
 
-from games import visitors
 from games.lib import time
 from games.models import Challenge, Club, Game, Membership, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, Action, Kind, fingerprint
 from games.services import adoption, challenges, play, players
 from games.services.audit import audit_games
+from games.web import visitors
 from tests.factories import (
     UserFactory,
     abandon,

@@ -5,7 +5,7 @@ from unittest.mock import patch
 
 import pytest
 
-from games.views import long_requests
+from games.web.downloads import _busy_threads
 from tests.factories import start
 from tests.pages import HTMX, url
 
@@ -45,9 +45,9 @@ def test_a_compressed_export_streams_and_frees_its_slot_on_a_hang_up(transaction
     chunks = iter(response)
     assert zlib.decompressobj(31).decompress(next(chunks) + next(chunks))
     assert list(pieces) == ["the end"]
-    assert long_requests._busy_threads
+    assert _busy_threads
     response.close()
-    assert not long_requests._busy_threads
+    assert not _busy_threads
 
 
 def test_a_compressed_export_that_fails_does_not_pass_for_whole(as_ann):
@@ -60,4 +60,4 @@ def test_a_compressed_export_that_fails_does_not_pass_for_whole(as_ann):
         received.extend(as_ann.get(EXPORT, headers=GZIP))
     with pytest.raises(EOFError):
         gzip.decompress(b"".join(received))
-    assert not long_requests._busy_threads
+    assert not _busy_threads

@@ -8,9 +8,9 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 import pytest
 from django.test import Client
 
-from games import visitors
 from games.core.addresses import absolute
 from games.services import shares
+from games.web import visitors
 from tests.factories import finished, start
 from tests.pages import HTMX, text, url
 from tests.strategies import at_random

@@ -8,11 +8,11 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from games import visitors
 from games.models import DeviceLink, Game, Player, User
 from games.rules import MODES
 from games.services import challenges, cleanup
 from games.services.audit_report import run_audit
+from games.web import visitors
 from tests.factories import everything_stored, finished, identity, play_on, start
 from tests.pages import text, url
 from tests.visitor import PASSWORD

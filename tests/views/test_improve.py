@@ -14,7 +14,7 @@ from games.queries.leaks import Findings
 from games.rules import Action, Kind
 from games.services import play
 from games.solver.habits import HABITS, HabitCost
-from games.visitors import guest_with_token
+from games.web.visitors import guest_with_token
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.pages import count_queries, text
 from tests.planted import PLANTED, player_with

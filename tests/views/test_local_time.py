@@ -2,7 +2,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from games.zones import ZONE_COOKIE
+from games.web.preferences import ZONE_COOKIE
 from tests.factories import finished, start
 from tests.pages import csv_rows, exported, text, url
 

@@ -9,8 +9,8 @@ from django.http import StreamingHttpResponse
 
 from config.server import THREADS
 from games.models import DailyBoard
-from games.views import long_requests
-from games.views.long_requests import AT_ONCE, BUSY, long_request
+from games.web import downloads
+from games.web.downloads import AT_ONCE, BUSY, long_request
 from tests.factories import start
 
 EXPORT = "/history/export.csv"
@@ -19,7 +19,7 @@ EXPORT = "/history/export.csv"
 @pytest.fixture
 def threads(transactional_db, monkeypatch):
     """One for each slot. `thread(call, *arguments)` runs the call on it."""
-    monkeypatch.setattr(long_requests, "_busy_threads", set())
+    monkeypatch.setattr(downloads, "_busy_threads", set())
     with ExitStack() as stack:
         pools = [stack.enter_context(ThreadPoolExecutor(1)) for _ in range(AT_ONCE)]
         yield [lambda *call, pool=pool: pool.submit(*call).result() for pool in pools]
@@ -84,7 +84,7 @@ def test_head_makes_no_export_and_keeps_no_slot(threads, rf, as_ann):
 
 
 def test_downloads_take_turns_to_make_their_chunks(monkeypatch, rf):
-    monkeypatch.setattr(long_requests, "_busy_threads", set())
+    monkeypatch.setattr(downloads, "_busy_threads", set())
     making = []
 
     def chunks():

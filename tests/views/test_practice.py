@@ -14,7 +14,7 @@ from games.services import adoption, play, players, practice
 from games.solver.drills import CLEAR, Scene, decision_at, fresh_scene, is_slip_of_the_finger
 from games.solver.habits import HABITS, habit_of
 from games.solver.review import review_seat
-from games.visitors import GUEST_COOKIE, guest_with_cookie
+from games.web.visitors import GUEST_COOKIE, guest_with_cookie
 from tests.factories import finished, play_on, start
 from tests.pages import text
 from tests.strategies import at_random

@@ -7,12 +7,12 @@ from random import Random
 import pytest
 from django.utils.html import strip_tags
 
-from games import visitors
 from games.core.log import state_of
 from games.models import Game, Move
 from games.presenters.verdicts import verdict_on
 from games.rules import CLASSIC, Action, Kind
 from games.services import play
+from games.web import visitors
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, count_queries, text, url
 from tests.strategies import at_random, best, in_order, open_categories

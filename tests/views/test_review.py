@@ -5,13 +5,13 @@ from random import Random
 
 import pytest
 
-from games import visitors
 from games.core.addresses import Addresses
 from games.models import Game, Mistake, Review
 from games.queries.practice import puzzle_for
 from games.rules import Action, Kind
 from games.services import play
 from games.solver import Position
+from games.web import visitors
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, text, url
 from tests.reference import REFERENCE

@@ -25,7 +25,7 @@ def test_pages_are_private_and_allow_no_inline_script(admin_client, page):
 
 def test_error_pages_are_styled(as_ann):
     as_ann.raise_request_exception = False
-    with patch("games.views.pages.render", side_effect=ValueError):
+    with patch("games.web.views.render", side_effect=ValueError):
         broken = as_ann.get("/rules/")
     pages = [as_ann.get("/admin/login/"), as_ann.get("/nowhere"), broken]
     assert [page.status_code for page in pages] == [403, 404, 500]

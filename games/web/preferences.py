@@ -1,16 +1,16 @@
-"""The visitor's language: their choice in the menu, then their browser's, then the host's."""
+"""The visitor's language, theme and time zone, each of which a cookie remembers."""
 
 import re
-from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
+from zoneinfo import available_timezones
 
 from django.conf import settings
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.cache import patch_vary_headers
 
-_Handler = Callable[[HttpRequest], HttpResponseBase]
+from games.web.visitors import Handler
 
 # An export's text is made after this middleware has left, and its refusals are for players.
 _ALWAYS_ENGLISH = re.compile(r"/admin/|.*(?<!/export)\.(json|csv)$")
@@ -44,7 +44,7 @@ def _wishes(header: str) -> tuple[str, ...]:
     return tuple(language for weight, language in ranked if weight)
 
 
-def use_the_visitors_language(get_response: _Handler) -> _Handler:
+def use_the_visitors_language(get_response: Handler) -> Handler:
     """Middleware that answers in the visitor's language. The admin, JSON and CSV stay English."""
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
@@ -58,5 +58,36 @@ def use_the_visitors_language(get_response: _Handler) -> _Handler:
         if "no-store" not in response.get("Cache-Control", ""):
             patch_vary_headers(response, ["Accept-Language", "Cookie"])
         return response
+
+    return middleware
+
+
+THEME_COOKIE = "yacht_theme"
+THEMES = ("device", "light", "dark")
+
+
+def chosen_theme(request: HttpRequest) -> dict[str, str]:
+    """Context processor that gives every page the visitor's theme."""
+    chosen = request.COOKIES.get(THEME_COOKIE, "")
+    return {"theme": chosen if chosen in THEMES else THEMES[0]}
+
+
+ZONE_COOKIE = "yacht_zone"  # set by site.js
+
+_known_zones = cache(available_timezones)
+
+
+def use_the_visitors_zone(get_response: Handler) -> Handler:
+    """Middleware that shows times in the visitor's zone.
+
+    The admin stays in UTC, like the Dailies that it reviews.
+    """
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        zone = request.COOKIES.get(ZONE_COOKIE)
+        if not zone or zone not in _known_zones() or request.path_info.startswith("/admin/"):
+            return get_response(request)
+        with timezone.override(zone):
+            return get_response(request)
 
     return middleware

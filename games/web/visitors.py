@@ -17,8 +17,8 @@ from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from games.core.addresses import TOKEN
 from games.models import Identity, User
-from games.services import accounts, players
-from games.sessions import SessionStore
+from games.web import sessions
+from games.web.sessions import SessionStore
 
 GUEST_COOKIE = "yacht_guest"
 
@@ -122,7 +122,7 @@ def set_lasting_cookie(response: HttpResponseBase, name: str, value: str) -> Non
     response.set_cookie(
         name,
         value,
-        max_age=players.GUEST_LIFETIME,
+        max_age=sessions.GUEST_LIFETIME,
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Lax",
@@ -140,7 +140,7 @@ def remember_guests(get_response: Handler) -> Handler:
         response = get_response(request)
         secret = cookie_of(request)
         is_visit = request.method == "GET" and response.status_code == 200 and not token_of(request)
-        if secret and is_visit and players.note_visit(guest_with_cookie(secret).guest_key):
+        if secret and is_visit and sessions.note_visit(guest_with_cookie(secret).guest_key):
             set_guest_cookie(response, secret)
         return response
 
@@ -154,7 +154,7 @@ def renew_sign_ins(get_response: Handler) -> Handler:
         response, session = get_response(request), cast(SessionStore, request.session)
         is_visit = request.method == "GET" and response.status_code == 200 and session.accessed
         # Django renews a session that has changed, and would wait for the database to do it.
-        if is_visit and not session.modified and accounts.renew_sign_in(session):
+        if is_visit and not session.modified and sessions.renew_sign_in(session):
             key = str(session.session_key)
             set_lasting_cookie(response, settings.SESSION_COOKIE_NAME, key)
         return response

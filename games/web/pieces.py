@@ -1,9 +1,13 @@
-"""The parts of a board, as small values that hold nothing of any one request."""
+"""The parts of a board, as small values, and the hidden fields that its form carries."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from html import escape
 from typing import NamedTuple
 
+from django.http import HttpRequest
+from django.middleware.csrf import get_token
+from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
@@ -12,6 +16,7 @@ from games.rules.cards import YACHT, Family
 from games.rules.dice import DICE
 from games.rules.errors import Unconfirmed
 from games.rules.translation import translated
+from games.web.errors import is_htmx
 
 
 class Die(NamedTuple):
@@ -151,3 +156,30 @@ def patterns(state: State, playable: bool) -> list[Pattern]:
         Pattern(each, each.score(state.dice) if each is taken else None)
         for each in state.mode.categories
     ]
+
+
+def _escaped(values: Mapping[str, object]) -> list[tuple[str, str]]:
+    """Escapes each value, and leaves out any that is None. The names are the code's own."""
+    return [(name, escape(str(value))) for name, value in values.items() if value is not None]
+
+
+def data_attributes(values: Mapping[str, object]) -> SafeString:
+    given = _escaped(values)
+    return SafeString(" ".join([f'data-{name}="{value}"' for name, value in given]))
+
+
+def hidden_fields(values: Mapping[str, object]) -> SafeString:
+    given = _escaped(values)
+    tags = [f'<input type="hidden" name="{name}" value="{value}">' for name, value in given]
+    return SafeString("".join(tags))
+
+
+def move_fields(
+    request: HttpRequest, step: int, token: str = "", *, plain: bool = False
+) -> SafeString:
+    """The hidden fields that every move carries: its step, and a CSRF token if it needs one."""
+    # The CSRF token that was just accepted is still good, and a new one would resend its cookie.
+    # The page's script sends the cookie's own in a header, and needs none; a `plain` form does.
+    needs_none = token or (not plain and is_htmx(request) and "X-CSRFToken" in request.headers)
+    csrf = "" if needs_none else request.POST.get("csrfmiddlewaretoken") or get_token(request)
+    return hidden_fields({"csrfmiddlewaretoken": csrf, "step": step})

@@ -14,8 +14,8 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
 from games.rules.translation import translatable
-from games.themes import chosen_theme
-from games.visitors import link_tokens
+from games.web.preferences import chosen_theme
+from games.web.visitors import link_tokens
 
 logger = logging.getLogger(__name__)
 

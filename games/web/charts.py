@@ -20,13 +20,13 @@ class Label(NamedTuple):
     text: str
 
 
-class Mark(NamedTuple):
+class Marker(NamedTuple):
     x: str
     y: str
     text: str
 
 
-class Link(NamedTuple):
+class Point(NamedTuple):
     """A point that leads somewhere."""
 
     x: str
@@ -53,8 +53,8 @@ class Chart:
     boxes: list[Box] = field(default_factory=list)
     line: str = ""
     reference: Label | None = None
-    marks: list[Mark] = field(default_factory=list)
-    links: list[Link] = field(default_factory=list)
+    marks: list[Marker] = field(default_factory=list)
+    links: list[Point] = field(default_factory=list)
 
 
 class Scale(NamedTuple):
@@ -113,7 +113,7 @@ def of_games(
         line=path(list(zip(xs, map(scale.y, moving_average(values, window)), strict=True))),
         reference=Label(percent(scale.y(reference[0])), reference[1]) if reference else None,
         links=[
-            Link(
+            Point(
                 percent(x),
                 percent(scale.y(value)),
                 f"{dated(day, 'j M Y')}: {value:.0f}",

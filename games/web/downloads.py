@@ -1,16 +1,20 @@
-"""Keeps exports and other long requests from taking every thread of a worker."""
+"""Streams a file to a visitor, without letting downloads take every thread of a worker."""
 
-from collections.abc import Callable, Iterator
+import csv
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
 from functools import wraps
+from io import StringIO
 from threading import Lock, get_ident
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from django.core.signals import request_finished
 from django.dispatch import receiver
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.utils.http import content_disposition_header
 
 from games.rules.translation import translatable
-from games.views.errors import problem
+from games.web.errors import problem
 
 AT_ONCE = 2  # in each worker, of the three threads that config.lanes gives its pages
 RETRY_SECONDS = 30
@@ -73,3 +77,29 @@ def _take_slot() -> bool:
 def _free_slot(**kwargs: Any) -> None:
     """Frees this thread's slot, once the last byte has gone or the client has."""
     _busy_threads.discard(get_ident())
+
+
+def download(
+    text: Iterable[str], name: str, content_type: str = "text/csv; charset=utf-8"
+) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return StreamingHttpResponse(text, content_type, headers=headers)
+
+
+def csv_heading(columns: Sequence[str]) -> str:
+    """The first row, after the byte order mark that tells Excel the file is UTF-8."""
+    return "\N{ZERO WIDTH NO-BREAK SPACE}" + csv_rows([columns])
+
+
+def csv_rows(rows: Iterable[Sequence[object]]) -> str:
+    text = StringIO()
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
+    return text.getvalue()
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return f"{value.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
+    if isinstance(value, str) and value.startswith(("=", "+", "-", "@", "\t", "\r")):
+        return f"'{value}"  # text, not a formula
+    return value

@@ -1,6 +1,10 @@
-"""What this site's admin pages share."""
+"""What this site's admin pages share: read-only pages, a reason for each decision, and search."""
 
+import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 from django import forms
@@ -9,12 +13,14 @@ from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import PermissionDenied
 from django.db import DataError
-from django.db.models import ManyToManyField, Model, QuerySet
+from django.db.models import CharField, ManyToManyField, Model, QuerySet, TextField
+from django.db.models.lookups import IRegex
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
 
+from games.lib.names import folded
 from games.models import User
 from games.models.moderation import REASON_LENGTH
 
@@ -159,3 +165,43 @@ class ReadOnlyAdmin(ListAdmin[M]):
         else:
             self.message_user(request, "That changed nothing.", messages.WARNING)
         return back
+
+
+_LATIN = re.compile("LATIN (?:SMALL|CAPITAL) LETTER (?:DOTLESS )?([A-Z])(?: WITH .*)?")
+
+
+class HasName(IRegex):
+    """Searches a folded username, folding what was typed in the same way."""
+
+    def get_prep_lookup(self) -> str:
+        return "".join(map(_any_form, folded(self.rhs)))
+
+
+class Mentions(IRegex):
+    """Searches text that is stored as it was written."""
+
+    def get_prep_lookup(self) -> str:
+        return "".join(map(_any_form, unicodedata.normalize("NFC", self.rhs)))
+
+
+def _any_form(character: str) -> str:
+    # Spelled out, since PostgreSQL knows only the letters of its locale.
+    if not character.isascii():
+        return f"(?:{character}|{character.lower()}|{character.upper()})"
+    if character.isalpha():  # a folded İ keeps its dot as a character of its own
+        return f"[{_with_accents()[character.upper()]}]\N{COMBINING DOT ABOVE}?"
+    return re.escape(character)
+
+
+@cache
+def _with_accents() -> dict[str, str]:
+    """Every form of each letter from A to Z."""
+    forms: dict[str, str] = defaultdict(str)
+    for character in map(chr, range(0x1F00)):
+        if letter := _LATIN.fullmatch(unicodedata.name(character, "")):
+            forms[letter[1]] += character
+    return forms
+
+
+TextField.register_lookup(HasName, "has_name")
+CharField.register_lookup(Mentions, "mentions")

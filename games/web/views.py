@@ -1,17 +1,22 @@
-"""The pages that are the same for everyone: the rules, About, the icon and the manifest."""
+"""The pages that are the same for everyone, and the choice of a theme or a language."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
-from django.views.decorators.http import require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from games.lib import time
 from games.rules import CLASSIC, RUSH_PATTERNS, TRADITIONAL, daily
 from games.rules.state import Roll
+from games.web.errors import onward, page_it_came_from, problem
+from games.web.forms import keyword
+from games.web.preferences import THEME_COOKIE, THEMES, is_offered
+from games.web.visitors import set_lasting_cookie
 
 FELT = "#0c4a45"
 ICONS = (("any", 192), ("any", 512), ("maskable", 512))  # drawn by `make icons`
@@ -82,3 +87,25 @@ def manifest(request: HttpRequest) -> HttpResponse:
         "icons": icons,
     }
     return JsonResponse(app, content_type="application/manifest+json")
+
+
+@require_POST
+def theme(request: HttpRequest) -> HttpResponse:
+    chosen = keyword(request.POST, "theme")
+    if chosen not in THEMES:
+        return problem(request, 400, _("Theme: choose light, dark or device."))
+    return _back_with(request, THEME_COOKIE, chosen)
+
+
+@require_POST
+def language(request: HttpRequest) -> HttpResponse:
+    """Remembers a language. One that the site lacks leaves the choice to the browser again."""
+    chosen = keyword(request.POST, "language")
+    return _back_with(request, settings.LANGUAGE_COOKIE_NAME, chosen if is_offered(chosen) else "")
+
+
+def _back_with(request: HttpRequest, cookie: str, value: str) -> HttpResponse:
+    """Leads back to the page that sent the form, with the cookie set."""
+    response = HttpResponseRedirect(page_it_came_from(request) or onward(request))
+    set_lasting_cookie(response, cookie, value)
+    return response

@@ -1,10 +1,17 @@
-"""How many games one client may start or links guess at, and how long a game may grow."""
+"""What one client may do in an hour or a minute, and the log's lines about those who are refused.
 
+fail2ban matches those lines: see docs/hosting.md.
+"""
+
+import logging
 from datetime import datetime
 
+from allauth.account.adapter import get_adapter
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.cache import cache
+from django.core.exceptions import ImproperlyConfigured, PermissionDenied
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 from games.rules import Kind, Refusal
@@ -58,3 +65,23 @@ def check_log_has_room(length: int, kind: Kind) -> None:
     """
     if length >= LOG_LIMIT and kind not in (Kind.RESUME, Kind.ABANDON):  # both lead to its end
         raise LogFull
+
+
+_logger = logging.getLogger("yacht.security")
+
+
+def log_refusal(event: str, request: HttpRequest) -> None:
+    """Logs an event with the client's address.
+
+    No username goes in, since people type passwords into that field.
+    """
+    _logger.warning("%s from %s", event, address_of(request))
+
+
+def address_of(request: HttpRequest) -> str:
+    """The client's address, as the trusted proxies give it, or "-" if they give none."""
+    try:
+        address = str(get_adapter(request).get_client_ip(request))
+    except (ImproperlyConfigured, PermissionDenied):
+        return "-"
+    return address.partition("%")[0]  # an IPv6 address's zone may be any text

@@ -1,0 +1,1 @@
+"""What every page shares, and the few pages that are the same for everyone."""

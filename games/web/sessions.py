@@ -1,0 +1,77 @@
+"""Django's database sessions, with cheaper reads, and what keeps a visitor known for a year."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY
+from django.contrib.auth.backends import ModelBackend
+from django.contrib.sessions.backends import db
+from django.contrib.sessions.backends.base import SessionBase
+from django.contrib.sessions.models import Session
+from django.utils import timezone
+
+from games.lib import sql, time
+from games.lib.write_queue import unless_busy
+from games.models import Player, User
+
+PROOF_SECONDS = 600
+
+
+class SessionStore(db.SessionStore):
+    """Django salts each stored session with this class's name, so never rename it."""
+
+    expires_at: datetime | None = None  # as stored, once it has been loaded
+
+    def load(self) -> dict[str, Any]:
+        session = sql.get(Session, "WHERE session_key = %s", [self.session_key])
+        if session and session.expire_date > timezone.now():
+            self.expires_at = session.expire_date
+            data = self.decode(session.session_data)
+            # Django signs out a session that names a backend by an earlier release's path.
+            if BACKEND_SESSION_KEY in data:
+                [data[BACKEND_SESSION_KEY]] = settings.AUTHENTICATION_BACKENDS
+            return data
+        return super().load()  # which knows what to do about a missing one
+
+
+class Backend(ModelBackend):
+    def authenticate(self, *args: Any, **credentials: Any) -> User | None:
+        return super().authenticate(*args, **credentials) if settings.PASSWORDS else None
+
+    def get_user(self, user_id: int) -> User | None:
+        user = sql.get(User, "WHERE id = %s", [user_id])
+        return user if user and self.user_can_authenticate(user) else None
+
+
+def note_proof(session: SessionBase) -> None:
+    """Notes that this browser's player has just signed in at the provider."""
+    session["proved_at"] = timezone.now().timestamp()
+
+
+def has_fresh_proof(session: SessionBase) -> bool:
+    return bool(timezone.now().timestamp() - session.get("proved_at", 0) < PROOF_SECONDS)
+
+
+def renew_sign_in(session: SessionStore) -> bool:
+    """Starts a session's year again, once a day at most, and says whether it did."""
+    renewed = session.get_expiry_date()
+    due = renewed - timedelta(days=1)
+    if session.expires_at is None or session.expires_at > due:
+        return False
+    stale = Session.objects.filter(session_key=session.session_key, expire_date__lte=due)
+    with unless_busy():
+        return bool(stale.update(expire_date=renewed))
+    return False
+
+
+GUEST_LIFETIME = timedelta(days=365)
+
+
+def note_visit(guest_key: str) -> bool:
+    """Records a known guest's first visit of the day, and says whether this was it."""
+    today = time.today()
+    not_seen_today = Player.objects.filter(guest_key=guest_key, last_seen__lt=today)
+    with unless_busy():
+        return not_seen_today.exists() and bool(not_seen_today.update(last_seen=today))
+    return False
