@@ -1,9 +1,9 @@
 from django.urls import include, path
 
+from games.review.views import analyse, analyse_json, retry, review, review_json
 from games.rules import Kind
 from games.views import (
     accounts,
-    analysis,
     challenges,
     club_tools,
     clubs,
@@ -16,8 +16,6 @@ from games.views import (
     practice,
     practice_sets,
     reminder,
-    retry,
-    review,
     seating,
     shares,
     starting,
@@ -35,9 +33,9 @@ game_patterns = [
     path("share/", shares.share, name="share"),
     path("unshare/", shares.unshare, name="unshare"),
     path("record.json", history.record, name="record"),
-    path("review/", review.page, name="review"),
-    path("review/try/<int:seat>/<int:decision>/", retry.page, name="retry"),
-    path("review.json", review.as_json, name="review_json"),
+    path("review/", review, name="review"),
+    path("review/try/<int:seat>/<int:decision>/", retry, name="retry"),
+    path("review.json", review_json, name="review_json"),
 ]
 
 challenge_patterns = [
@@ -73,8 +71,8 @@ urlpatterns = [
     path("stats/", stats.page, name="stats"),
     path("stats/overview.json", stats.overview_json, name="overview_json"),
     path("improve/", improve.page, name="improve"),
-    path("analyse/", analysis.page, name="analyse"),
-    path("analyse.json", analysis.as_json, name="analyse_json"),
+    path("analyse/", analyse, name="analyse"),
+    path("analyse.json", analyse_json, name="analyse_json"),
     path("practice/", practice.next_puzzle, name="practice"),
     path("practice/sets/", practice_sets.start, name="practice_sets"),
     path("practice/sets/<uuid:uuid>/", practice_sets.page, name="practice_set"),

@@ -17,8 +17,8 @@ from django.utils.translation import templatize
 from games.catalogues import libraries
 from games.catalogues.notes import NOTES
 from games.core.disclosure import DiceHidden, SeedHidden
-from games.policies.analysing import NoAnalysis
 from games.queries.stats import GROUPS
+from games.review.queries import NoAnalysis
 from games.rules import CARDS, MODE_NAMES, MODES, Refusal, seated
 from games.rules.modes import FEWEST_SEATS, MOST_SEATS, stand_in
 from games.rules.translation import TRANSLATABLE

@@ -4,17 +4,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from games.lib import time
-from games.rules import CLASSIC, Action, Card, Kind, State, card_named, play
+from games.review.forms import parse_try
+from games.rules import CLASSIC, Card, State, card_named, play
 from games.rules.errors import Unconfirmed
 from games.solver.habits import HABITS
-from games.web.forms import Malformed, is_set, keyword, parse_action
-
-
-def parse_try(data: QueryDict) -> Action:
-    """Reads a try: a commit if it names a category, and otherwise a reroll."""
-    # The practice board's own form always has the field, which is blank when Roll is pressed.
-    is_commit = keyword(data, "category") or ("category" in data and not is_set(data, "board"))
-    return parse_action(Kind.SCORE if is_commit else Kind.ROLL, data)
+from games.web.forms import Malformed, is_set, keyword
 
 
 def unconfirmed(data: QueryDict, state: State) -> str:

@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from games.core import counting, disclosure
 from games.models import Game
-from games.presenters.review import WholePoints, in_whole_points
 from games.queries import bests
+from games.review.verdicts import WholePoints, in_whole_points
 from games.rules import Status
 
 

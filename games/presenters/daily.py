@@ -15,12 +15,13 @@ from games.core.games import first_attempt, games_of, targets_of, waiting_game
 from games.core.membership import is_host
 from games.lib.formatting import listed
 from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
-from games.presenters.places import LATENESS, OwnPlace, beside_best_play, own_place
+from games.presenters.places import LATENESS, OwnPlace, own_place
 from games.presenters.records import LastChance, last_chance
 from games.queries import daily as boards
 from games.queries.daily import DayResult, Place, Ranking
 from games.queries.field import field_turns
 from games.queries.own_days import days_result, own_days, streak
+from games.review.side_by_side import gap_to_best_play
 from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
 from games.rules.translation import StandIn, translated
 from games.solver.par import Targets, perfect_game
@@ -183,7 +184,7 @@ def own_day(games: GameQuerySet, day: date, marks: Targets, now: datetime) -> Ow
     if first and first.logged_status == Status.ABANDONED:
         found["verdict"] = _("You abandoned your first attempt, so it holds no place.")
     elif first and first.logged_status == Status.FINISHED:
-        found["verdict"] = beside_best_play(first.score, marks)
+        found["verdict"] = gap_to_best_play(first.score, marks)
         if late := first.why_late(now):
             found["unranked"] = translated(LATENESS[late])
     return found

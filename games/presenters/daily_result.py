@@ -13,10 +13,10 @@ from games.core.ranking import why_visitor_unlisted
 from games.models import Club, Game
 from games.presenters.board_state import FIRST_ATTEMPT, BoardState
 from games.presenters.places import LATENESS, OwnPlace, own_place
-from games.presenters.review import grade_of_cost
 from games.queries import daily as boards
 from games.queries import own_days
 from games.queries.club_boards import club_places
+from games.review.pages import grade_of_cost
 from games.rules import State, daily
 from games.rules.translation import translated
 from games.solver.review import review_seat

@@ -18,11 +18,10 @@ from games.presenters.comparison import Comparison, comparison, luck_and_choices
 from games.presenters.daily_result import DailyResult, daily_result
 from games.presenters.honours import Honours, honours
 from games.presenters.next_steps import Step, next_steps
-from games.presenters.places import beside_best_play
-from games.presenters.review import WholePoints
-from games.presenters.verdicts import Verdict, verdict_on
 from games.queries.daily import removal_of
 from games.queries.shares import share_of
+from games.review.side_by_side import gap_to_best_play
+from games.review.verdicts import Verdict, WholePoints, verdict_on
 from games.rules import Status, Turn, daily
 from games.solver.review import review_seat
 from games.web import story
@@ -196,7 +195,7 @@ def _under_the_score(game: Game, verdict: Verdict | None) -> str:
     """The verdict. A Daily on known dice has none, and one that is perfect says that instead."""
     marks = targets_of(game.date) if game.date else None
     if marks and (verdict is None or game.score == marks.perfect):
-        return beside_best_play(game.score, marks)
+        return gap_to_best_play(game.score, marks)
     return verdict.words if verdict else ""
 
 

@@ -14,10 +14,9 @@ from games.core.addresses import Addresses
 from games.core.games import best_game
 from games.lib import time
 from games.models import Game, GameQuerySet
-from games.presenters.review import WholePoints, in_whole_points
-from games.presenters.verdicts import verdict_on
 from games.queries import stats
 from games.queries.trophies import shelf
+from games.review.verdicts import WholePoints, in_whole_points, verdict_on
 from games.rules.cards import YACHT
 from games.rules.translation import translated
 from games.solver.trophies import Trophy

@@ -10,7 +10,6 @@ from games.lib.formatting import nth, thousands
 from games.models import Standing
 from games.queries.daily import Ranking
 from games.rules import daily
-from games.solver.par import Targets
 
 LATENESS = {
     daily.Late.STARTED: gettext_noop("It is unranked: it was begun after its day."),
@@ -65,14 +64,3 @@ def own_place(ranking: Ranking, own: Standing | None, now: datetime) -> OwnPlace
     return OwnPlace(
         ranking.rank_of(score), field, own.shown, is_tied, daily.is_closed(ranking.day, now)
     )
-
-
-def beside_best_play(score: int, marks: Targets) -> str:
-    gap = {"gap": abs(score - marks.par)}
-    if score == marks.perfect:
-        return _("The most that these dice allow")
-    if score == marks.par:
-        return _("Level with best play")
-    if score > marks.par:
-        return _("%(gap)d ahead of best play") % gap
-    return _("%(gap)d behind best play") % gap

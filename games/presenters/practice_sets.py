@@ -5,7 +5,8 @@ from typing import NamedTuple, TypedDict
 from django.utils.translation import gettext as _
 
 from games.models import Exercise, PracticeSet
-from games.presenters.practice import WILL_RETURN, Framing, Link
+from games.presenters.practice import WILL_RETURN
+from games.review.puzzles import Framing, Link
 from games.rules import Card, Dice, card_named
 from games.rules.translation import translated
 from games.solver import Option

@@ -10,7 +10,7 @@ from games.core import counting, disclosure
 from games.core.games import is_player, name_of, own_attempt_at
 from games.core.log import log_of, salvaged
 from games.models import Game, Identity, Share
-from games.presenters.review import SeatPage, seat_page
+from games.review.pages import SeatPage, seat_page
 from games.rules.modes import as_shown
 from games.solver.review import review_seat
 from games.web import story

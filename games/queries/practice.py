@@ -1,7 +1,6 @@
 """A player's own mistakes, as positions to try again."""
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -10,8 +9,8 @@ from games.core.counting import choices_counted
 from games.core.log import state_of
 from games.lib import time
 from games.models import Identity, Mistake, Repeat
-from games.rules import Action, Refusal, State, Status, play
-from games.solver import Option, Position
+from games.review.queries import as_it_stood
+from games.rules import Refusal, State
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.habits import habit_of
 from games.solver.review import Decision, has_review, review_seat
@@ -87,22 +86,3 @@ def puzzle_for(mistake: Mistake) -> Puzzle:
         raise DamagedMistake
     decision = decisions[mistake.decision]
     return Puzzle(mistake, decision, as_it_stood(ended, 0, decision))
-
-
-def as_it_stood(ended: State, seat: int, decision: Decision) -> State:
-    """One seat's card and dice at a decision, as a solo game."""
-    turns = ended.turns_of(seat)
-    return ended._replace(
-        mode=replace(ended.mode, seats=1),
-        turns=tuple(turn._replace(seat=0) for turn in turns[: decision.round - 1]),
-        rolls=turns[decision.round - 1].rolls[: decision.roll],
-        logged_status=Status.PLAYING,
-        logged_end=None,
-    )
-
-
-def option_for(state: State, action: Action) -> Option:
-    """The solver's option that an action amounts to. Raises a Refusal if it is illegal."""
-    after, _ = play(state, action._replace(confirmed=True), time.now())
-    position = Position.of(state)
-    return position.reroll(after.held) if after.rolls else position.commit(after.turns[-1].category)

@@ -10,10 +10,11 @@ from games.core.log import in_batches
 from games.core.transactions import lock_first, queued_transaction
 from games.models import Game, GameQuerySet, Move
 from games.models.move import to_digits
+from games.review.audit import review_faults
+from games.review.services import rebuild_review
 from games.rules import State
 from games.rules.dice import DICE
-from games.services import audit_evidence, reviews
-from games.services.audit_reviews import review_faults
+from games.services import audit_evidence
 from games.solver.foresight import Logs, weigh
 from games.solver.review import SeatReview, has_review, review_seat
 
@@ -73,7 +74,7 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
     game.coached = state.coached  # practice follows the log, even where this copy is wrong
     in_review = list(review_faults(game, review))
     if repair and in_review:
-        reviews.rebuild(game, review)
+        rebuild_review(game, review)
     sentences += in_review
 
     weighed = solve.weigh(state) if audit_evidence.may_have_evidence(game, state) else None

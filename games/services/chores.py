@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from games.services import evidence, feats, older_reviews
+from games.review.services import fill_older_reviews, has_older_reviews
+from games.services import evidence, feats
 
 
 class Chore(NamedTuple):
@@ -19,7 +20,7 @@ class Chore(NamedTuple):
 
 CHORES = [
     Chore("Games weighed for evidence", evidence.has_backlog, evidence.weigh_backlog),
-    Chore("Older reviews filled in", older_reviews.has_backlog, older_reviews.fill_backlog),
+    Chore("Older reviews filled in", has_older_reviews, fill_older_reviews),
     Chore("Older games checked for trophies", feats.has_backlog, feats.fill_backlog),
 ]
 

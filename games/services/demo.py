@@ -14,8 +14,9 @@ from games.core.columns import assign, copied_columns, feats_for, move_for
 from games.core.transactions import queued_transaction
 from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
+from games.review.services import store_review
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
-from games.services import challenges, clubs, evidence, players, reviews, standings
+from games.services import challenges, clubs, evidence, players, standings
 from games.services.play import unplayed_game
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
@@ -191,7 +192,7 @@ def _play_game(
         if day:
             standings.refresh(player.pk, day)
         if review:
-            reviews.store(game, review)
+            store_review(game, review)
         if weighed:
             evidence.store(game, weighed)
     return game

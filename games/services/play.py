@@ -12,9 +12,10 @@ from games.core.transactions import lock_owner, lock_player, queued_transaction
 from games.lib import sql, time
 from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
+from games.review.services import store_review
 from games.rules import Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.rules.state import has_run_out
-from games.services import evidence, reviews, standings
+from games.services import evidence, standings
 from games.solver.foresight import Logs
 from games.solver.review import SeatReview, has_review, review_seat
 from games.web import limits
@@ -205,7 +206,7 @@ def _write(
         game.refresh_from_db(fields=["is_replay", "joined_late"])  # a sign-in may have set them
         standings.count_result(game)
     if review:
-        reviews.store(game, review)
+        store_review(game, review)
     if weighed:
         evidence.store(game, weighed)
     # Asked last, since the write may have waited, and others have seen the game end meanwhile.

@@ -8,8 +8,9 @@ from django.db.models import F
 from games.core.transactions import lock_first, lock_player, queued_transaction
 from games.lib import time
 from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
-from games.queries.practice import Puzzle, option_for
+from games.queries.practice import Puzzle
 from games.queries.practice_sets import deal, sets_of, untouched_set
+from games.review.queries import option_for
 from games.rules import Action, Card, Refusal
 from games.rules.translation import translated
 from games.solver import Option

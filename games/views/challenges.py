@@ -22,8 +22,8 @@ from games.presenters.challenges import (
     others_results,
     own_entry,
 )
-from games.presenters.side_by_side import side_by_side_page
 from games.queries.challenges import entries_of, last_name_given, visible_challenge
+from games.review.side_by_side import side_by_side_page
 from games.rules import MODES, Mode, Refusal, Status
 from games.services import challenges
 from games.views import friends

@@ -19,9 +19,9 @@ from games.forms.clubs import NameForm
 from games.lib import time
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
 from games.presenters.clubs import club_json, club_page, invite_page
-from games.presenters.side_by_side import daily_of, side_by_side_page
 from games.queries.club_boards import ranked_first_attempt
 from games.queries.clubs import member_named
+from games.review.side_by_side import daily_of, side_by_side_page
 from games.rules import Refusal
 from games.services import clubs
 from games.views.daily import day_named, ended_first_attempt

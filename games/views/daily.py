@@ -12,13 +12,13 @@ from games.core.addresses import Addresses
 from games.core.games import first_attempt, targets_of
 from games.core.log import state_of
 from games.lib import time
-from games.presenters import side_by_side
 from games.presenters.daily import day_page
 from games.queries import daily as boards
+from games.review import side_by_side
+from games.review.views import show_review
 from games.rules import Refusal, State, Status, daily
 from games.rules.translation import translatable
 from games.solver.review import has_review
-from games.views import review
 from games.web.access import club_asked_for, own_games
 from games.web.errors import NotFound, problem
 from games.web.forms import PageForm, keyword
@@ -60,7 +60,7 @@ def beside_best_play(request: HttpRequest, day: str) -> HttpResponse:
     when = day_named(day)
     state = ended_first_attempt(request, when)
     if has_review(state) and (first := first_attempt(own_games(request), when)):
-        return review.show(request, first)
+        return show_review(request, first)
     back = Addresses(token=token_of(request)).day(when)
     return render(
         request, "review/side_by_side.html", side_by_side.beside_best_play(state, when, back)

@@ -7,12 +7,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.core.addresses import Addresses
-from games.forms.practice import parse_tries, parse_try, unconfirmed
+from games.forms.practice import parse_tries, unconfirmed
 from games.lib import time
 from games.lib.formatting import dated
-from games.presenters.practice import Framing, Link, answer_page, fate_of_mistake, puzzle_page
+from games.presenters.practice import fate_of_mistake
 from games.queries import practice
 from games.queries.practice_sets import will_return
+from games.review.forms import parse_try
+from games.review.puzzles import Framing, Link, answer_page, puzzle_page
+from games.review.queries import option_for
 from games.rules import Refusal
 from games.services.practice import try_mistake
 from games.solver import Option
@@ -82,7 +85,7 @@ def _try(request: HttpRequest, found: practice.Puzzle) -> HttpResponse:
 def answer(request: HttpRequest, number: int) -> HttpResponse:
     found = _own_puzzle(request, number)
     try:
-        tried = practice.option_for(found.state, parse_try(request.GET))
+        tried = option_for(found.state, parse_try(request.GET))
     except Refusal as refusal:
         return problem(request, 400, str(refusal))
     return _answer(request, found, tried)

@@ -10,12 +10,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 from django.views.decorators.http import require_safe
 
-from games.forms.practice import parse_card, parse_habit, parse_try, unconfirmed
+from games.forms.practice import parse_card, parse_habit, unconfirmed
 from games.models import Exercise, PracticeSet
 from games.presenters import practice_sets as shown
-from games.presenters.practice import Link, answer_page, puzzle_page
 from games.queries import practice_sets as sets
 from games.queries.practice import first_puzzle, resting, solved_count
+from games.review.forms import parse_try
+from games.review.puzzles import Link, answer_page, puzzle_page
 from games.rules import CLASSIC, TRADITIONAL, Refusal
 from games.rules.translation import translatable
 from games.services import practice

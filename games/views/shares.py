@@ -13,10 +13,10 @@ from games.core.addresses import Addresses, absolute
 from games.lib import time
 from games.presenters.shared import shared_page
 from games.queries.shares import share_named
+from games.review.views import seat_asked_for
 from games.rules import Refusal
 from games.services import shares
 from games.views.boards import own_board, show
-from games.views.review import seat_asked_for
 from games.web import visitors
 from games.web.access import own_game
 from games.web.errors import NotFound

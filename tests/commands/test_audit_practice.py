@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from games.core.log import state_of
 from games.models import Game, Mistake, Move, Review
+from games.review import services as review_services
 from games.rules import Action, Kind
-from games.services import adoption, play, reviews
+from games.services import adoption, play
 from games.services.audit_report import run_audit
 from games.solver.review import review_seat
 from tests.factories import abandon, everything_stored, finished, play_on, start
@@ -89,7 +90,7 @@ def rush(owner):
 @pytest.mark.parametrize("make", [start, rush, lambda owner: abandon(start(owner, roll=True))])
 def test_a_game_that_should_have_no_review_loses_it(game, bob, make):
     other, sound = make(bob), everything_stored()
-    Review.objects.create(game=other, **reviews.summary(review_seat(state_of(game), 0)))
+    Review.objects.create(game=other, **review_services.summary(review_seat(state_of(game), 0)))
     assert sentences() == "it has a review, but should have none."
     run_audit(repair=True)
     assert everything_stored() == sound

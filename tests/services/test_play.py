@@ -90,7 +90,7 @@ def test_the_perfect_line_scores_exactly_perfect(clock, ann, day, marks):
 
 
 def test_a_games_last_move_and_its_review_are_stored_together_or_not_at_all(ann):
-    failing = patch("games.services.reviews.store", side_effect=OperationalError)
+    failing = patch("games.services.play.store_review", side_effect=OperationalError)
     with failing, pytest.raises(OperationalError):
         finished(ann)
     game = Game.objects.get()

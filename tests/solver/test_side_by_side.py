@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from games.presenters.side_by_side import side_by_side_page
+from games.review.side_by_side import side_by_side_page
 from games.rules import Action, Kind
 from games.solver.review import review_seat, side_by_side
 from tests.strategies import ROLL, after, at_random, best, score, whole_game

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from games.presenters.reasons import explain
+from games.review.reasons import explain
 from games.rules import CLASSIC
 from games.solver.outcomes import outcomes_of, turn_average
 from games.solver.review import review_seat

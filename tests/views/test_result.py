@@ -9,7 +9,7 @@ from django.utils.html import strip_tags
 
 from games.core.log import state_of
 from games.models import Game, Move
-from games.presenters.verdicts import verdict_on
+from games.review.verdicts import verdict_on
 from games.rules import CLASSIC, Action, Kind
 from games.services import play
 from games.web import visitors

@@ -1,12 +1,16 @@
-"""Stores a finished game's review and mistakes, and the player's tries at them in practice."""
+"""Stores a finished game's review and mistakes, and fills in what older reviews lack."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from games.core import counting
+from games.core.log import DamagedLog, state_of
+from games.core.transactions import lock_owner, queued_transaction
 from games.models import Game, Mistake, Review
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.habits import costs_by_habit
-from games.solver.review import SeatReview
+from games.solver.review import SeatReview, has_review, review_seat
 
 MISTAKES_PER_GAME = 3
 WORTH_PRACTISING = 1.0  # points
@@ -58,7 +62,7 @@ def allowed_mistakes(game: Game, review: SeatReview) -> dict[int, float]:
     }
 
 
-def store(game: Game, review: SeatReview) -> None:
+def store_review(game: Game, review: SeatReview) -> None:
     """Stores a game's review and its mistakes. Call it within a transaction.
 
     It is safe to repeat: progress in practice is kept.
@@ -73,7 +77,7 @@ def store(game: Game, review: SeatReview) -> None:
     Mistake.objects.bulk_create(mistakes(game, review), ignore_conflicts=True)
 
 
-def rebuild(game: Game, review: SeatReview | None) -> None:
+def rebuild_review(game: Game, review: SeatReview | None) -> None:
     """Stores a review as `store` does, and also corrects or deletes wrong rows.
 
     With no review, every row is wrong.
@@ -84,6 +88,42 @@ def rebuild(game: Game, review: SeatReview | None) -> None:
         for decision, cost in allowed.items():
             row = game.mistakes.filter(decision=decision)
             row.update(cost=cost, is_slip=is_slip(review, decision))
-        store(game, review)
+        store_review(game, review)
     else:
         Review.objects.filter(game=game).delete()
+
+
+def has_older_reviews() -> bool:
+    return Mistake.objects.filter(is_slip=None).exists()
+
+
+def fill_older_reviews() -> Iterator[None]:
+    """Fills in each game that has an unmarked mistake, newest first, yielding after each.
+
+    Each game is one transaction, so it can stop anywhere.
+    """
+    unmarked = Mistake.objects.filter(is_slip=None).select_related("game").order_by("-game_id")
+    while mistake := unmarked.first():
+        _fill(mistake.game, _review_of(mistake.game))
+        yield
+
+
+def _review_of(game: Game) -> SeatReview | None:
+    with suppress(DamagedLog):
+        if has_review(state := state_of(game)):
+            return review_seat(state, 0)
+    return None
+
+
+@queued_transaction()
+def _fill(game: Game, review: SeatReview | None) -> None:
+    """Marks the game's mistakes. Without a review none is a slip, and the audit reports them."""
+    try:
+        lock_owner(game)
+    except Game.DoesNotExist:  # its account has just been deleted
+        return
+    for pk, decision in game.mistakes.filter(is_slip=None).values_list("pk", "decision"):
+        slipped = review is not None and is_slip(review, decision)
+        Mistake.objects.filter(pk=pk).update(is_slip=slipped)
+    if review:
+        Review.objects.filter(game=game).update(habit_costs=costs_by_habit(review))

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 from games.lib.formatting import dated
 from games.rules import State, Status
 from games.rules.translation import StandIn
-from games.solver.par import par_game
+from games.solver.par import Targets, par_game
 from games.solver.review import Side, SideBySide, TurnPair, side_by_side
 from games.web import story
 
@@ -119,3 +119,14 @@ def _round(pair: TurnPair, compared: SideBySide, rival: str) -> Round:
     marks = {_("Parted here"): pair is compared.parted_in, _("Decided here"): decides}
     shown = [mark for mark, applies in marks.items() if applies]
     return Round(pair.round, lines, shown, decides)
+
+
+def gap_to_best_play(score: int, marks: Targets) -> str:
+    gap = {"gap": abs(score - marks.par)}
+    if score == marks.perfect:
+        return _("The most that these dice allow")
+    if score == marks.par:
+        return _("Level with best play")
+    if score > marks.par:
+        return _("%(gap)d ahead of best play") % gap
+    return _("%(gap)d behind best play") % gap

@@ -68,7 +68,7 @@ class Example(NamedTuple):
     position: Position
 
 
-class BoardPage(TypedDict):
+class AnalysisPage(TypedDict):
     setting: Setting
     cards: list[Card]
     dice: list[DieRow]
@@ -103,13 +103,13 @@ EXAMPLES = [
 ]
 
 
-def board_page(
+def analysis_page(
     setting: Setting,
     addresses: Addresses,
     problems: Sequence[str] = (),
     *,
     absolute: Callable[[str], str] = str,
-) -> BoardPage:
+) -> AnalysisPage:
     position = None if problems else setting.position
     return {
         "setting": setting,
@@ -155,13 +155,13 @@ def _line(position: Position, option: Option, addresses: Addresses) -> Line:
         gives_up=words.cost(cost),
         this_turn=tenths(turn_average(ends)),
         to_come=tenths(option.value),
-        endings=_ending_rows(position.card, ends),
+        endings=_outcome_rows(position.card, ends),
         onward=_onward(position, option, addresses),
         is_commit=option.category is not None,
     )
 
 
-def _ending_rows(card: Card, ends: Outcomes) -> SafeString:
+def _outcome_rows(card: Card, ends: Outcomes) -> SafeString:
     """Draws a table row for each category that the turn can end in, likeliest first.
 
     A page has up to 400 of these, too many for a template's loop.

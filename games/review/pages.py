@@ -7,9 +7,9 @@ from django.utils.translation import pgettext_lazy
 
 from games.core.addresses import Addresses
 from games.models import Game
-from games.presenters import reasons
-from games.presenters.side_by_side import SideBySidePage
-from games.presenters.verdicts import Verdict, verdict_on
+from games.review import reasons
+from games.review.side_by_side import SideBySidePage
+from games.review.verdicts import Verdict, WholePoints, in_whole_points, verdict_on
 from games.rules import Category, Dice, Hold
 from games.solver import Option
 from games.solver.averages import luck_share
@@ -59,12 +59,6 @@ class Step(Judged):
     index: int  # among the seat's decisions
     card: list[tuple[str, int | None]]  # as it stood: each category's points, unless it was open
     habit: Habit | None
-
-
-class WholePoints(TypedDict):
-    average: int
-    cost: int
-    luck: int
 
 
 class SeatPage(WholePoints):
@@ -124,12 +118,6 @@ def judged(decision: Decision, *, explain: bool = False) -> Judged:
         "options": options if any(each.is_chosen for each in options) else [*options, chosen],
         "why": reasons.explain(position, decision.chosen) if explain and decision.cost else None,
     }
-
-
-def in_whole_points(score: int, luck: float, cost: float) -> WholePoints:
-    """Rounds the three figures. Luck gets the remainder, so that they still add up."""
-    average = round(score - luck + cost)
-    return {"average": average, "cost": round(cost), "luck": score - average + round(cost)}
 
 
 def seat_page(review: SeatReview, name: str) -> SeatPage:

@@ -5,7 +5,7 @@ from math import isclose
 from typing import Any
 
 from games.models import Game
-from games.services import reviews
+from games.review import services
 from games.solver.habits import costs_by_habit
 from games.solver.review import SeatReview
 
@@ -21,7 +21,7 @@ def review_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
     elif due and not stored:
         yield "its review is missing."
     elif due and stored:
-        for name, value in reviews.summary(due).items():
+        for name, value in services.summary(due).items():
             if not _same(found := getattr(stored, name), value):
                 yield f"its review's {name} is {found}, but the solver gives {value}."
                 break
@@ -32,15 +32,15 @@ def review_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
 
 def _mistake_faults(game: Game, due: SeatReview | None) -> Iterator[str]:
     stored = {each.decision: each for each in game.mistakes.all()}
-    allowed = reviews.allowed_mistakes(game, due) if due else {}
+    allowed = services.allowed_mistakes(game, due) if due else {}
     for decision, row in sorted(stored.items()):
         if not due or decision not in allowed:
             yield f"decision {decision} is kept for practice, but should not be."
         elif not _same(cost := row.cost, right := allowed[decision]):
             yield f"decision {decision} is stored as costing {cost}, but the solver gives {right}."
-        elif row.is_slip not in (None, reviews.is_slip(due, decision)):
+        elif row.is_slip not in (None, services.is_slip(due, decision)):
             yield f"decision {decision} is wrongly marked as to whether it is a slip of the finger."
-    for mistake in reviews.mistakes(game, due) if due else ():
+    for mistake in services.mistakes(game, due) if due else ():
         if mistake.decision not in stored:
             yield f"decision {mistake.decision} is missing from practice."
 

@@ -1,7 +1,7 @@
-"""Sums a game up in a few words, from its skill and its luck."""
+"""Sums a game up from its skill and its luck: in a few words, and in whole points."""
 
 from math import floor
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 from django.utils.translation import gettext_lazy, ngettext
 
@@ -66,3 +66,15 @@ def _luck_in_words(share: float) -> str:
     return ngettext(
         "Unluckier than %(games)d game in 10.", "Unluckier than %(games)d games in 10.", games
     ) % {"games": games}
+
+
+class WholePoints(TypedDict):
+    average: int
+    cost: int
+    luck: int
+
+
+def in_whole_points(score: int, luck: float, cost: float) -> WholePoints:
+    """Rounds the three figures. Luck gets the remainder, so that they still add up."""
+    average = round(score - luck + cost)
+    return {"average": average, "cost": round(cost), "luck": score - average + round(cost)}

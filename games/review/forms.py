@@ -1,4 +1,4 @@
-"""Reads a position from an address, or from the analysis board's own controls."""
+"""Reads a try at a position, and a position for the analysis board."""
 
 import re
 from collections.abc import Callable
@@ -7,11 +7,11 @@ from typing import NamedTuple, TypeVar
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
-from games.presenters.analysis import ROLLS_LEFT, TAPPED, Setting
-from games.rules import CARDS, CLASSIC, Card, Category, Dice
+from games.review.analysis import ROLLS_LEFT, TAPPED, Setting
+from games.rules import CARDS, CLASSIC, Action, Card, Category, Dice, Kind
 from games.rules.dice import DICE, FACES
 from games.rules.translation import translatable
-from games.web.forms import Malformed, keyword
+from games.web.forms import Malformed, is_set, keyword, parse_action
 
 T = TypeVar("T")
 
@@ -109,3 +109,10 @@ def _ticked(card: Card, data: QueryDict) -> tuple[Category, ...]:
     if still_open := _open(card, _typed_keys(data) - elsewhere):
         return still_open
     raise Malformed(problem=_("At least one category must be open. Tap those that are."))
+
+
+def parse_try(data: QueryDict) -> Action:
+    """Reads a try: a commit if it names a category, and otherwise a reroll."""
+    # The practice board's own form always has the field, which is blank when Roll is pressed.
+    is_commit = keyword(data, "category") or ("category" in data and not is_set(data, "board"))
+    return parse_action(Kind.SCORE if is_commit else Kind.ROLL, data)
