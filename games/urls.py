@@ -1,5 +1,14 @@
 from django.urls import include, path
 
+from games.daily.views import (
+    beside_best_play,
+    day_json,
+    day_leaderboard,
+    period_csv,
+    period_json,
+    period_leaderboard,
+    reminder,
+)
 from games.review.views import analyse, analyse_json, retry, review, review_json
 from games.rules import Kind
 from games.views import (
@@ -7,7 +16,6 @@ from games.views import (
     challenges,
     club_tools,
     clubs,
-    daily,
     device_links,
     friends,
     history,
@@ -15,12 +23,10 @@ from games.views import (
     play,
     practice,
     practice_sets,
-    reminder,
     seating,
     shares,
     starting,
     stats,
-    tables,
 )
 from games.web.views import about, favicon, language, manifest, robots, rules, theme
 
@@ -79,14 +85,14 @@ urlpatterns = [
     path("practice/sets/<uuid:uuid>/<int:number>/", practice_sets.exercise, name="exercise"),
     path("practice/<int:number>/answer/", practice.answer, name="puzzle_answer"),
     path("practice/<int:number>/", practice.puzzle, name="puzzle"),
-    path("daily/", daily.board, name="daily"),
-    path("daily/reminder.ics", reminder.download, name="reminder"),
-    path("daily/<str:day>/", daily.board, name="daily_board"),
-    path("daily/<str:day>/compare/", daily.beside_best_play, name="daily_compare"),
-    path("daily/<str:day>/board.json", daily.board_json, name="daily_json"),
-    path("tables/<str:period>/", tables.page, name="table"),
-    path("tables/<str:period>/table.json", tables.as_json, name="table_json"),
-    path("tables/<str:period>/table.csv", tables.as_csv, name="table_csv"),
+    path("daily/", day_leaderboard, name="daily"),
+    path("daily/reminder.ics", reminder, name="reminder"),
+    path("daily/<str:day>/", day_leaderboard, name="daily_board"),
+    path("daily/<str:day>/compare/", beside_best_play, name="daily_compare"),
+    path("daily/<str:day>/board.json", day_json, name="daily_json"),
+    path("tables/<str:period>/", period_leaderboard, name="table"),
+    path("tables/<str:period>/table.json", period_json, name="table_json"),
+    path("tables/<str:period>/table.csv", period_csv, name="table_csv"),
     path("clubs/", clubs.make, name="clubs"),
     path("clubs/join/<slug:code>/", clubs.invite, name="club_invite"),
     path("clubs/<uuid:uuid>/", include(club_patterns)),

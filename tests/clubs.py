@@ -1,8 +1,9 @@
 """Clubs, and standings without the games behind them."""
 
+from games.daily import services as daily_services
 from games.lib import time
 from games.models import Identity, Membership, Player, Standing, User
-from games.services import clubs, totals
+from games.services import clubs
 
 
 def club_of(host, *members, name="Family"):
@@ -20,7 +21,7 @@ def scored(user, scores):
         )
         for day, n in scores.items()
     )
-    totals.rebuild(player.pk)
+    daily_services.rebuild_totals(player.pk)
 
 
 def crowd(club, count, days=()):
@@ -38,7 +39,7 @@ def crowd(club, count, days=()):
         for day in days
     )
     for player in players if days else ():
-        totals.rebuild(player.pk)
+        daily_services.rebuild_totals(player.pk)
 
 
 def roster(club):

@@ -13,9 +13,9 @@ from django.utils.decorators import method_decorator
 
 from games.core import counting
 from games.core.log import in_batches
+from games.daily.leaderboards import Leaderboard
 from games.models import DailyBoard, Game
 from games.queries import attempts, evidence
-from games.queries.daily import Ranking
 from games.rules import MODES, daily, face
 from games.rules.dice import DICE, ROLLS_PER_TURN
 from games.web import charts
@@ -103,7 +103,7 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
         if only_first := request.GET.get("only") == "first":
             games = games.filter(counting.first_attempts())
         ids = Paginator(games.values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
-        first, best = Ranking.both(board.date)
+        first, best = Leaderboard.both(board.date)
         on_page = list(attempts.with_owners(games.filter(pk__in=list(ids))))
         seed, turns = daily.seed_of(board.date), range(MODES["daily"].rounds or 0)
         return {
@@ -128,7 +128,7 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
 
 def _csv(board: DailyBoard) -> Iterator[str]:
     yield csv_heading(_CSV_COLUMNS)
-    rankings = Ranking.both(board.date)
+    rankings = Leaderboard.both(board.date)
     for batch in in_batches(attempts.with_owners(Game.objects.filter(date=board.date))):
         yield csv_rows(map(_csv_row, attempts.attempts(batch, rankings, board.perfect)))
 

@@ -5,9 +5,9 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from games.core.ranking import Unranked
+from games.daily.places import OwnPlace
 from games.models import Game, Identity
 from games.presenters.challenges import others_results, own_entry, place_of
-from games.presenters.places import OwnPlace
 from games.queries.challenges import Entry, entries_of, visible_challenge
 
 

@@ -8,8 +8,8 @@ from django.utils.translation import gettext as _
 
 from games.core import disclosure
 from games.core.games import is_player, name_of
+from games.daily.places import OwnPlace
 from games.models import Challenge, Identity
-from games.presenters.places import OwnPlace
 from games.queries.challenges import Entry, entries_of, may_close
 from games.rules import Status, fingerprint
 

@@ -10,14 +10,14 @@ from django.utils.translation import gettext as _
 
 from games.core.games import games_of, targets_of
 from games.core.membership import set_asides, size_of
+from games.daily.leaderboards import Leaderboard, Place
+from games.daily.pages import Listing, OwnDay, abridged, own_day
+from games.daily.period_pages import Winners, past_winners
+from games.daily.periods import ClubPeriodLeaderboard
 from games.models import Challenge, Club, Identity, SetAside
 from games.models.clubs import MEMBERS_EACH
-from games.presenters.daily import OwnDay, Table, abridged, own_day
-from games.presenters.tables import Winners, past_winners
 from games.queries import clubs
-from games.queries.club_boards import ClubTable
 from games.queries.clubs import Member
-from games.queries.daily import Place, Ranking
 from games.rules import daily
 from games.rules.periods import periods_of
 from games.web.words import daily_title
@@ -49,7 +49,7 @@ class ClubPage(OwnDay):
     invite_link: str
     invite_text: str
     day: date
-    table: Table
+    table: Listing
     is_abridged: bool
     not_begun: Names
     without_result: Names
@@ -87,11 +87,11 @@ class QuestionPage(TypedDict):
 
 def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str], str]) -> ClubPage:
     today, members = daily.day_of(now), clubs.members_of(club)
-    ranking, link = Ranking(today, "first_score", club), absolute(club.invite_path)
+    ranking, link = Leaderboard(today, "first_score", club), absolute(club.invite_path)
     shown = abridged(ranking, ranking.own(who))
     begun = clubs.who_began(club, today)
     unranked = begun - ranking.player_ids()
-    tables = [ClubTable(period, club) for period in reversed(periods_of(today))]
+    tables = [ClubPeriodLeaderboard(period, club) for period in reversed(periods_of(today))]
     return {
         **own_day(games_of(who), today, targets_of(today), now),
         "club": club,
@@ -121,7 +121,7 @@ def _names(members: Iterable[Member]) -> Names:
 
 
 def podium(club: Club, day: date, now: datetime, link: str) -> Podium | None:
-    ranking = Ranking(day, "first_score", club)
+    ranking = Leaderboard(day, "first_score", club)
     places = [place for place in ranking.rows(0, NAMED) if place.rank in MEDALS]
     if not places:
         return None

@@ -10,12 +10,11 @@ from django.utils.translation import ngettext
 
 from games.core import counting, ranking
 from games.core.ranking import why_visitor_unlisted
+from games.daily.leaderboards import Leaderboard, club_places, own_standing
+from games.daily.places import LATENESS, OwnPlace, own_place
+from games.daily.queries import day_streak, last_chance_game, own_results
 from games.models import Club, Game
 from games.presenters.board_state import FIRST_ATTEMPT, BoardState
-from games.presenters.places import LATENESS, OwnPlace, own_place
-from games.queries import daily as boards
-from games.queries import own_days
-from games.queries.club_boards import club_places
 from games.review.pages import grade_of_cost
 from games.rules import State, daily
 from games.rules.translation import translated
@@ -44,13 +43,13 @@ def daily_result(
 ) -> DailyResult:
     """Builds the Daily's part of a finished game's result sheet."""
     who, now = board.who, board.now
-    first, best = boards.Ranking.both(day)
+    first, best = Leaderboard.both(day)
     counts = not ranking.why_unranked(game, removed=removed)
-    own = boards.own_standing(who, day) if counts else None
+    own = own_standing(who, day) if counts else None
     ranked_in = first if counting.is_first_attempt(game) else best
     place = own_place(ranked_in, own, now)
     in_clubs = club_places(who, own, ranked_in.column) if own else []
-    results, late = boards.own_results(who), game.why_late(now)
+    results, late = own_results(who), game.why_late(now)
     grades = [] if board.damage else turn_grades(board.state)
     squares = "".join(SQUARES.get(each, "🟩") for each in grades)
 
@@ -65,7 +64,7 @@ def daily_result(
         place,
         _place_name(place, game),
         translated(LATENESS[late]) if late else "",
-        own_days.streak(results, own_days.last_chance(who, now), now),
+        day_streak(results, last_chance_game(who, now), now),
         daily.time_to_next(now) if daily.day_of(now) in results else None,
         [each.lower() for each in grades],
         share="\n".join(filter(None, [title, scored, squares, link])),

@@ -8,13 +8,13 @@ from typing import Any, NamedTuple, TypedDict
 
 from games.core.addresses import Addresses
 from games.core.games import games_of
+from games.daily.queries import day_streak, last_chance_game, own_results
 from games.lib import time
 from games.lib.formatting import dated, instant
 from games.models import Game, Identity
 from games.presenters.skill import Progress, progress
 from games.presenters.year import Year, year_of
-from games.queries import own_days, skill, stats
-from games.queries.daily import own_results
+from games.queries import skill, stats
 from games.queries.days import Day, days_played
 from games.queries.trophies import Earned, shelf
 from games.rules.periods import periods_of
@@ -60,7 +60,7 @@ def overview_page(who: Identity, now: datetime, year: int | None, token: str) ->
         "months": [(_name(each), round(each.skill), address) for each, address in points[::-1]],
         "played": sum(day.finished for day in days),
         "yachts": sum(day.yachts for day in days),
-        "streak": own_days.streak(own_results(who), own_days.last_chance(who, now), now),
+        "streak": day_streak(own_results(who), last_chance_game(who, now), now),
         "bests": stats.groups_played(games, now),
         "year": year_of(days, year, time.local_day(now)),
         "trophies": sorted(trophies, key=lambda each: each[1] is None),

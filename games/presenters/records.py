@@ -1,23 +1,13 @@
 """The lines above the board that only a game's end, or a day's, can change."""
 
-from datetime import datetime, timedelta
-from typing import NamedTuple, NotRequired, TypedDict
+from datetime import timedelta
+from typing import NotRequired, TypedDict
 
-from games.models import Game, Identity
+from games.daily.pages import LastChance, last_chance
 from games.presenters.board_state import BoardState, attempt_name
-from games.queries import bests, own_days
+from games.queries import bests
 from games.queries.challenges import visible_challenge
-from games.queries.daily import own_results
 from games.rules import daily, fingerprint
-
-
-class LastChance(NamedTuple):
-    """Yesterday's Daily, while it can still be finished in time."""
-
-    game: Game
-    closes_at: datetime
-    left: timedelta
-    streak: int
 
 
 class Records(TypedDict):
@@ -68,13 +58,3 @@ def records(board: BoardState) -> Records:
         "attempt": board.attempt if game else would_be,
         "ranks_for": daily.closes_at(board.day) - now if can_lapse else None,
     }
-
-
-def last_chance(who: Identity, now: datetime) -> LastChance | None:
-    game = own_days.last_chance(who, now)
-    if game is None or game.date is None:
-        return None
-    closes_at = daily.closes_at(game.date)
-    return LastChance(
-        game, closes_at, closes_at - now, own_days.streak(own_results(who), game, now)
-    )

@@ -10,8 +10,8 @@ from django.db.models import Case, Count, Exists, F, OuterRef, Q, When
 
 from games.core import counting
 from games.core.ranking import ranked_on, why_unlisted, why_unranked
+from games.daily.leaderboards import Leaderboard
 from games.models import DailyBoard, Game, GameQuerySet, Removal, Standing
-from games.queries.daily import Ranking
 from games.rules import Status
 
 _ABOVE_ANY_SCORE = 1_000
@@ -96,7 +96,7 @@ def with_owners(games: GameQuerySet) -> GameQuerySet:
     return games.select_related("player__user", "review", "evidence")
 
 
-def attempts(games: Sequence[Game], rankings: Sequence[Ranking], perfect: int) -> list[Attempt]:
+def attempts(games: Sequence[Game], rankings: Sequence[Leaderboard], perfect: int) -> list[Attempt]:
     first, best = rankings
     owners = {game.player_id for game in games}
     rows = Standing.objects.filter(date=first.day, player_id__in=owners)

@@ -7,11 +7,12 @@ from django.db.models import Q
 
 from games.core import counting
 from games.core.transactions import lock_again, lock_all, queued_transaction
+from games.daily.services import refresh_standing
 from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.policies.meeting import attempt_that_stands
 from games.rules import daily
-from games.services import evidence, standings
+from games.services import evidence
 
 
 class Meeting(NamedTuple):
@@ -61,7 +62,7 @@ def merge(guest_key: str, *, into: Player) -> Adoption:
     Removal.objects.filter(player=guest, game__isnull=False).update(player=into)
     guest.delete()
     for day in days:
-        standings.refresh(into.pk, day)
+        refresh_standing(into.pk, day)
     evidence.refresh_player(into.pk)
     return Adoption(moved, meetings)
 

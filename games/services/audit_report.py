@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from games.core.audit import Fault
+from games.daily.audit import audit_leaderboards
 from games.models import Game, GameQuerySet
 from games.services.audit import audit_games
-from games.services.audit_boards import audit_boards
 from games.services.audit_clubs import audit_clubs
 from games.services.audit_evidence import player_faults
 
@@ -37,7 +37,7 @@ def run_audit(
         faults += found
         after_each_game()
     # Boards come second, since a standing is rebuilt from the games' repaired scores.
-    faults += audit_boards(repair=repair, games=games)
+    faults += audit_leaderboards(games, repair, lambda some: list(audit_games(some, repair=True)))
     # And a player's evidence from the games that those standings rank, if they are sound.
     unsound = {fault.subject for fault in faults if not fault.repaired}
     for player_id, sentence in player_faults(games, repair):

@@ -4,11 +4,11 @@ from datetime import date
 
 from games.core.membership import is_host
 from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
+from games.daily.leaderboards import has_result
 from games.lib import time
 from games.lib.names import folded
 from games.models import Club, Identity, Player, SetAside, User
 from games.models.clubs import new_invite
-from games.queries.club_boards import has_result
 from games.queries.clubs import member_named
 from games.rules import Refusal, daily
 from games.services import clubs

@@ -12,11 +12,12 @@ from django.db.models import Exists, OuterRef
 from games import rules
 from games.core.columns import assign, copied_columns, feats_for, move_for
 from games.core.transactions import queued_transaction
+from games.daily.services import ensure_day, refresh_standing
 from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
 from games.review.services import store_review
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
-from games.services import challenges, clubs, evidence, players, standings
+from games.services import challenges, clubs, evidence, players
 from games.services.play import unplayed_game
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
@@ -182,7 +183,7 @@ def _play_game(
 
     assign(game, copied_columns(game, state, log))
     if day:
-        standings.ensure_board(day)
+        ensure_day(day)
     game.is_replay = day is not None and player.games.filter(date=day).exists()
     review = review_seat(state, 0) if has_review(state) else None
     weighed, game.feats = evidence.due(game, state, review), feats_for(game, state, review)
@@ -190,7 +191,7 @@ def _play_game(
         game.save()
         Move.objects.bulk_create(moves)
         if day:
-            standings.refresh(player.pk, day)
+            refresh_standing(player.pk, day)
         if review:
             store_review(game, review)
         if weighed:

@@ -9,13 +9,14 @@ from games.core.columns import assign, copied_columns, differing, feats_for, mov
 from games.core.games import first_attempt, waiting_game
 from games.core.log import DamagedLog, log_of, state_from
 from games.core.transactions import lock_owner, lock_player, queued_transaction
+from games.daily.services import count_result, count_try, ensure_day
 from games.lib import sql, time
 from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
 from games.review.services import store_review
 from games.rules import Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.rules.state import has_run_out
-from games.services import evidence, standings
+from games.services import evidence
 from games.solver.foresight import Logs
 from games.solver.review import SeatReview, has_review, review_seat
 from games.web import limits
@@ -85,7 +86,7 @@ def start(
     if replacing:
         check_replaceable(replacing, mode, day)
     if day:
-        standings.ensure_board(day)
+        ensure_day(day)
     with queued_transaction():
         player = lock_player(who)  # so that two tabs take turns, and start one game
         games = Game.objects.filter(player=player)
@@ -103,7 +104,7 @@ def start(
         game = unplayed_game(player, mode, day, names, now)
         game.is_replay = day is not None and first_attempt(games, day) is not None
         game.save()
-        standings.count_try(game)
+        count_try(game)
         if roll:
             act(game, Action(Kind.ROLL), log=[])
     return game
@@ -204,7 +205,7 @@ def _write(
         sql.insert(move)
     if finishes_daily:
         game.refresh_from_db(fields=["is_replay", "joined_late"])  # a sign-in may have set them
-        standings.count_result(game)
+        count_result(game)
     if review:
         store_review(game, review)
     if weighed:

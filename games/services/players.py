@@ -4,9 +4,10 @@ from django.db.models import QuerySet
 
 from games.core import deleting
 from games.core.transactions import lock_again, lock_player, queued_transaction
+from games.daily.services import refresh_visibility
 from games.lib import time
 from games.models import Challenge, Identity, Player, User
-from games.services import standings, succession
+from games.services import succession
 from games.web.sessions import GUEST_LIFETIME
 
 
@@ -14,7 +15,7 @@ from games.web.sessions import GUEST_LIFETIME
 def set_listed(user: User, listed: bool) -> None:
     player = lock_player(Identity(user.pk))
     Player.objects.filter(pk=player.pk).update(listed=listed)
-    standings.refresh_visibility(player.pk)
+    refresh_visibility(player.pk)
 
 
 @queued_transaction()

@@ -1,11 +1,12 @@
 """Takes results and players off the boards, and puts them back. No game is changed."""
 
 from games.core.transactions import lock_again, lock_owner, queued_transaction
+from games.daily.services import refresh_standing, refresh_visibility
 from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.policies import removing
 from games.queries import queue
-from games.services import evidence, standings
+from games.services import evidence
 
 
 def why_not_by(reviewer: User, player: Player) -> removing.NotBy | None:
@@ -65,7 +66,7 @@ def _remove(player_id: int, game: Game | None, by: User, reason: str) -> bool:
 
 def _refresh(player_id: int, game: Game | None) -> None:
     if game and game.date:
-        standings.refresh(player_id, game.date)
+        refresh_standing(player_id, game.date)
         evidence.refresh_player(player_id)
     else:
-        standings.refresh_visibility(player_id)
+        refresh_visibility(player_id)

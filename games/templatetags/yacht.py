@@ -12,9 +12,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.core.counting import is_first_attempt
+from games.daily.places import rank_in_full
 from games.lib import formatting
 from games.lib.formatting import listed, percentage
-from games.presenters.places import rank_in_full
 from games.rules import MODES, Dice, Hold, Mode
 from games.rules.modes import as_shown
 from games.web.words import cost

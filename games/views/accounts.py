@@ -13,9 +13,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.core.games import games_of
 from games.core.ranking import why_visitor_unlisted
+from games.daily.queries import has_opted_out, own_removals
 from games.forms.accounts import EmailForm, MailFailed, NameForm, PasswordCheck
 from games.models import Identity, User
-from games.queries.daily import has_opted_out, own_removals
 from games.queries.device_links import may_link
 from games.queries.signups import is_connected, uses_password
 from games.rules.translation import translatable

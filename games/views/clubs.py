@@ -15,16 +15,16 @@ from games.core.disclosure import why_dice_hidden
 from games.core.games import own_attempt_at
 from games.core.log import state_of
 from games.core.membership import invited_to, may_sign_up, own_club
+from games.daily.leaderboards import ranked_first_attempt
+from games.daily.views import day_named, ended_first_attempt
 from games.forms.clubs import NameForm
 from games.lib import time
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
 from games.presenters.clubs import club_json, club_page, invite_page
-from games.queries.club_boards import ranked_first_attempt
 from games.queries.clubs import member_named
 from games.review.side_by_side import daily_of, side_by_side_page
 from games.rules import Refusal
 from games.services import clubs
-from games.views.daily import day_named, ended_first_attempt
 from games.web.access import get_or_post, members_club
 from games.web.errors import NotFound
 from games.web.visitors import identify

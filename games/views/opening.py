@@ -7,9 +7,9 @@ from django.http import HttpRequest
 
 from games.core.games import Snapshot, first_attempt
 from games.core.log import log_of
+from games.daily.queries import days_result
 from games.lib import time
 from games.presenters.board import Board
-from games.queries.own_days import days_result
 from games.rules import Mode, Status, daily, mode_named
 from games.views import last_board
 from games.views.boards import board_from, board_of, empty_board

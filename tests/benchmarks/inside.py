@@ -9,6 +9,7 @@ from uuid import uuid4
 import time_machine
 from django.db import connection, transaction
 
+from games.daily import services as daily_services
 from games.lib import time
 from games.models import (
     DailyBoard,
@@ -25,7 +26,7 @@ from games.models import (
 from games.presenters import exports
 from games.rules import MODES, daily
 from games.rules.periods import Period, total_of
-from games.services import demo, standings
+from games.services import demo
 
 ORIGINALS = 100
 
@@ -42,7 +43,7 @@ def replays(username, size):
     originals = list(demo.play_games(player, ORIGINALS, 0, Random(0), MODES["daily"]))
     originals[0].is_replay = True  # for its copies only
     copies(originals, [player] * (size - ORIGINALS), days_apart=0)
-    standings.refresh(player.pk, originals[0].date)
+    daily_services.refresh_standing(player.pk, originals[0].date)
 
 
 def day(text, entrants):

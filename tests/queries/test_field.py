@@ -1,6 +1,6 @@
+from games.daily.leaderboards import Leaderboard
+from games.daily.turn_summaries import turn_summaries
 from games.models import Standing
-from games.queries.daily import Ranking
-from games.queries.field import field_turns
 from games.services import players
 from tests.factories import finished
 from tests.strategies import best
@@ -12,5 +12,5 @@ def test_the_field_follows_its_players_even_where_the_scores_stay_the_same(clock
     for shown, game in games.items():
         for user in games:
             players.set_listed(user, user == shown)
-        turns = field_turns(Ranking(game.date, "first_score"))
+        turns = turn_summaries(Leaderboard(game.date, "first_score"))
         assert sum(turn.average for turn in turns) == game.score

@@ -6,9 +6,9 @@ from uuid import uuid4
 import pytest
 from django.db import connection
 
+from games.daily import services as daily_services
+from games.daily.audit import audit_leaderboards
 from games.models import Game, Standing
-from games.services import standings
-from games.services.audit_boards import audit_boards
 from tests.factories import finished, play_on, start
 
 
@@ -35,7 +35,7 @@ def test_a_replay_takes_the_same_work_after_five_hundred_others(clock, ann):
     for game in copies:
         game.pk, game.uuid = None, uuid4()
     Game.objects.bulk_create(copies)
-    standings.refresh(original.player_id, original.date)
+    daily_services.refresh_standing(original.player_id, original.date)
     assert steps_of(replay) < few + 500
     assert Standing.objects.get().tries == 506
-    assert list(audit_boards()) == []
+    assert list(audit_leaderboards(None, False, list)) == []

@@ -7,11 +7,11 @@ from itertools import count
 import pytest
 from django.db import connection, transaction
 
+from games.daily.audit import audit_leaderboards
 from games.models import Game, Identity, Player, Standing
 from games.rules import Status
 from games.services import adoption, play
 from games.services.audit import audit_games
-from games.services.audit_boards import audit_boards
 from tests.factories import UserFactory, abandon, play_on, start
 from tests.strategies import ROLL, score
 
@@ -74,7 +74,7 @@ def test_the_account_gets_the_whole_game(transactional_db, clock, mode, tried, i
         standings = Standing.objects.values_list("first_score", "best_score", "tries")
         assert list(standings) == ([standing] if mode == "daily" else [])
         assert not any(audit_games(Game.objects.all()))
-        assert not list(audit_boards())
+        assert not list(audit_leaderboards(None, False, list))
         if not raced:
             break
         user.delete()

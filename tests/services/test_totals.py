@@ -6,10 +6,11 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from games.daily import services as daily_services
+from games.daily.audit import audit_leaderboards
 from games.models import PeriodTotal, Player, Removal, Standing
 from games.rules import daily
-from games.services import adoption, players, removals, totals
-from games.services.audit_boards import audit_boards
+from games.services import adoption, players, removals
 from tests.factories import abandon, finished, start
 from tests.strategies import best
 
@@ -67,7 +68,7 @@ def test_the_audit_finds_and_repairs_a_wrong_total(ann, damage):
     game = finished(ann, "daily")
     damage(PeriodTotal.objects.filter(period="2026-W52"))
     for repair in (False, True):
-        [fault] = audit_boards(repair=repair)
+        [fault] = audit_leaderboards(None, repair, list)
         assert fault[1:] == ("the total for 2026-W52 differs from their standings.", repair)
     assert stored() == both(ann, game.score)
 
@@ -89,4 +90,4 @@ def test_the_migration_adds_up_the_standings_already_stored(ann, bob):
     fill.code(apps, None)
     assert ("2026-W01", ann.pk, 37 + 74 + 111, True) in stored()
     for player in Player.objects.all():
-        assert totals.stored(player.pk) == totals.due(player.pk)
+        assert daily_services.stored_totals(player.pk) == daily_services.expected_totals(player.pk)

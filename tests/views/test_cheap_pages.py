@@ -10,10 +10,10 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.daily.periods import ClubPeriodLeaderboard
 from games.lib import time
 from games.models import Challenge, Identity, Mistake, Move, Review, SetAside
 from games.queries import challenges as queries
-from games.queries.club_boards import ClubTable
 from games.queries.practice import first_puzzle
 from games.rules import CLASSIC, MODES, seated
 from games.rules.periods import Period
@@ -110,7 +110,7 @@ def test_a_club_reads_the_days_of_only_those_on_the_page(ann, clock):
     counts = []
     for members in (50, 10):
         crowd(club, members, days)
-        table = ClubTable(month, club)
+        table = ClubPeriodLeaderboard(month, club)
         counts.append(
             (rows_read(lambda t=table: t.leaders(4)), rows_read(lambda t=table: t.page(1)))
         )
@@ -127,7 +127,7 @@ def test_a_clubs_leaders_are_found_below_any_number_of_results_set_aside(ann, cl
         club.memberships.create(player=user.player, joined_at=time.now())
         if score > 100:
             SetAside.objects.create(club=club, player=user.player, date=month.first_day)
-    assert ClubTable(month, club).leaders(2) == [("Dee", 100), ("Eve", 100)]
+    assert ClubPeriodLeaderboard(month, club).leaders(2) == [("Dee", 100), ("Eve", 100)]
 
 
 def test_the_friends_page_reads_only_the_latest_entries(ann, bob, clock, monkeypatch):

@@ -4,9 +4,9 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.test import Client
 
+from games.daily.audit import audit_leaderboards
 from games.models import Game, Removal
 from games.services import adoption, removals
-from games.services.audit_boards import audit_boards
 from tests.factories import UserFactory, abandon, finished, play_on, start
 from tests.pages import count_queries, text, url
 from tests.strategies import best
@@ -18,7 +18,7 @@ PAR, PLAIN = 198, 32  # what `best` and the default strategy score on 2026-12-25
 @pytest.fixture(autouse=True)
 def standings_stay_true(db):
     yield
-    assert list(audit_boards()) == []
+    assert list(audit_leaderboards(None, False, list)) == []
 
 
 def boards(day="2026-12-25", page=1):
@@ -161,7 +161,7 @@ def test_the_streak_counts_days_and_nothing_else(clock, ann, as_ann):
 
 
 def test_boards_are_paged_and_show_a_far_down_viewer_their_place(ann, as_ann, monkeypatch):
-    monkeypatch.setattr("games.queries.daily.PAGE_SIZE", 2)
+    monkeypatch.setattr("games.daily.leaderboards.PAGE_SIZE", 2)
     for name in "XYZ":
         finished(UserFactory(username=name), "daily", best)
     finished(ann, "daily")

@@ -3,10 +3,11 @@ from random import Random
 
 import pytest
 
+from games.daily import periods
+from games.daily import services as daily_services
 from games.models import DailyBoard, Player, Standing, User
-from games.queries import tables
 from games.rules.periods import Entrant, Period, places
-from games.services import players, removals, totals
+from games.services import players, removals
 from tests.factories import finished, play_on, start
 from tests.pages import count_queries, csv_rows, text
 from tests.strategies import best
@@ -27,7 +28,7 @@ def enter(owner, scores, shown=True):
         Standing(player=player, date=day, shown=shown, first_score=score, best_score=300, tries=2)
         for day, score in scores.items()
     )
-    totals.rebuild(player.pk)
+    daily_services.rebuild_totals(player.pk)
     return player
 
 
@@ -49,7 +50,7 @@ def counted(scores, first, last, best_of):
 
 
 def test_tables_equal_a_separate_count(client, clock, monkeypatch):
-    monkeypatch.setattr(tables, "_BATCH", 7)
+    monkeypatch.setattr(periods, "_BATCH", 7)
     random, public = Random(0), {}
     days = [date(2026, 11, 28) + timedelta(days=n) for n in range(40)]
     for number in range(66):

@@ -8,23 +8,23 @@ from django.core.cache import cache
 from django.db.models import Count, Sum
 
 from games.core import counting
+from games.daily.leaderboards import Leaderboard
 from games.lib.write_queue import unless_busy
 from games.models import Game, Move
 from games.models.move import from_digits
-from games.queries.daily import Ranking
 from games.rules import Dice, Kind, daily
 from games.rules.dice import dice_after
 
 _A_WEEK = 7 * 24 * 3600
 
 
-class FieldTurn(NamedTuple):
+class TurnSummary(NamedTuple):
     keeps: list[tuple[Dice | None, float]]  # commonest first, by share; None is "scored at once"
     categories: list[tuple[str, float]]
     average: float
 
 
-def field_turns(first_attempts: Ranking) -> list[FieldTurn]:
+def turn_summaries(first_attempts: Leaderboard) -> list[TurnSummary]:
     """What the day's ranked first attempts did with each turn.
 
     It reads every move of the day, so it is cached until the leaderboard changes.
@@ -42,10 +42,10 @@ def field_turns(first_attempts: Ranking) -> list[FieldTurn]:
         turns = [*map(tuple, _counted(first_attempts))]
         with unless_busy():
             cache.set(key, turns, _A_WEEK)
-    return [FieldTurn(*turn) for turn in turns]
+    return [TurnSummary(*turn) for turn in turns]
 
 
-def _counted(ranking: Ranking) -> list[FieldTurn]:
+def _counted(ranking: Leaderboard) -> list[TurnSummary]:
     entrants = ranking.standings.values("player_id")
     games = Game.objects.filter(counting.first_attempts(), date=ranking.day, player_id__in=entrants)
     moves, seed = Move.objects.filter(game__in=games), daily.seed_of(ranking.day)
@@ -68,7 +68,7 @@ def _counted(ranking: Ranking) -> list[FieldTurn]:
         size = categories[turn].total()
         keeps[turn][None] = size - keeps[turn].total()
         turns.append(
-            FieldTurn(
+            TurnSummary(
                 [(keep, count / size) for keep, count in (+keeps[turn]).most_common(2)],
                 [(key, count / size) for key, count in categories[turn].most_common(2)],
                 points[turn] / size,

@@ -1,19 +1,23 @@
-"""Checks what the Daily boards store: par and perfect, first attempts, standings and totals."""
+"""Checks what the leaderboards store: par and perfect, first attempts, standings and totals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 
 from games.core import counting
 from games.core.audit import Fault
 from games.core.columns import differing
 from games.core.transactions import lock_first, queued_transaction
+from games.daily import services
 from games.models import DailyBoard, Game, GameQuerySet, PeriodTotal, Player, Standing
-from games.services import standings, totals
-from games.services.audit import audit_games
 from games.solver.par import day_targets
 
+# Rebuilds what other features copy from these games.
+RepairGames = Callable[[GameQuerySet], object]
 
-def audit_boards(*, repair: bool = False, games: GameQuerySet | None = None) -> Iterator[Fault]:
+
+def audit_leaderboards(
+    games: GameQuerySet | None, repair: bool, repair_games: RepairGames
+) -> Iterator[Fault]:
     """Checks the days, standings and totals that these games belong to, or else all of them."""
     dailies = (Game.objects.all() if games is None else games).filter(date__isnull=False)
     entries = set(dailies.values_list("player_id", "date"))
@@ -25,14 +29,14 @@ def audit_boards(*, repair: bool = False, games: GameQuerySet | None = None) -> 
         days.update(DailyBoard.objects.values_list("date", flat=True))
 
     for board_day in sorted(filter(None, days)):
-        yield from _marks_faults(board_day, repair)
+        yield from _target_faults(board_day, repair)
     for player_id, day in sorted(entries):
         if day and _fault(player_id, day):
             with queued_transaction():  # confirmed under lock, since they may be playing now
                 lock_first(Player.objects.filter(pk=player_id))
                 sentence = _fault(player_id, day)
                 if repair:
-                    _rebuild(player_id, day)
+                    _rebuild(player_id, day, repair_games)
             if sentence:
                 yield Fault(f"Player {player_id}", sentence, repair)
                 if not repair:  # their totals cannot be judged by a wrong standing
@@ -43,7 +47,7 @@ def audit_boards(*, repair: bool = False, games: GameQuerySet | None = None) -> 
 
 
 def _wrong_totals(player_id: int) -> list[str]:
-    stored, due = totals.stored(player_id), totals.due(player_id)
+    stored, due = services.stored_totals(player_id), services.expected_totals(player_id)
     return sorted(key for key in {*stored, *due} if stored.get(key) != due.get(key))
 
 
@@ -52,14 +56,14 @@ def _confirmed_total_faults(player_id: int, repair: bool) -> list[Fault]:
     lock_first(Player.objects.filter(pk=player_id))
     wrong = _wrong_totals(player_id)
     if repair:
-        totals.rebuild(player_id)
+        services.rebuild_totals(player_id)
     return [
         Fault(f"Player {player_id}", f"the total for {key} differs from their standings.", repair)
         for key in wrong
     ]
 
 
-def _marks_faults(day: date, repair: bool) -> Iterator[Fault]:
+def _target_faults(day: date, repair: bool) -> Iterator[Fault]:
     board, due = DailyBoard.objects.filter(date=day).first(), day_targets(day)._asdict()
     if wrong := differing(board, due) if board else due:
         if repair:
@@ -72,17 +76,17 @@ def _fault(player_id: int, day: date) -> str | None:
     if set(games.values_list(counting.replay_column(), flat=True)) == {True}:
         return f"none of their games on {day} is marked as the first attempt."
     row = Standing.objects.filter(player_id=player_id, date=day).first()
-    due = standings.standing_for(player_id, day)
+    due = services.expected_standing(player_id, day)
     differs = differing(row, due) if row and due else row or due
     return f"the standing on {day} differs from their games." if differs else None
 
 
-def _rebuild(player_id: int, day: date) -> None:
+def _rebuild(player_id: int, day: date, repair_games: RepairGames) -> None:
     # A marked first attempt stands, even if it is not the earliest: a sign-in can leave it so.
     games = Game.objects.filter(player_id=player_id, date=day)
     first = games.order_by(counting.replay_column(), "started_at").first()
     if first and not counting.is_first_attempt(first):
         promoted = games.filter(pk=first.pk)
         promoted.update(is_replay=False)
-        list(audit_games(promoted, repair=True))  # a first attempt has mistakes to practise
-    standings.refresh(player_id, day)
+        repair_games(promoted)  # a first attempt has mistakes to practise
+    services.refresh_standing(player_id, day)

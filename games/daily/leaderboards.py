@@ -1,6 +1,6 @@
-"""The Daily boards, read from standings so that a page never has to rank every game."""
+"""A day's leaderboards, read from standings so that a page never has to rank every game."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q, QuerySet
 
-from games.core import counting
-from games.core.membership import club_standings
-from games.models import Club, Game, Identity, Player, Removal, Standing
-from games.rules import Status, daily
+from games.core.games import first_attempt
+from games.core.membership import club_standings, clubs_of
+from games.models import Club, Game, Identity, Standing
+from games.rules import daily
+from games.rules.periods import periods_of
 from games.rules.ranks import Ranks
 
 PAGE_SIZE = 50
@@ -26,7 +27,7 @@ class Place(NamedTuple):
 
 
 @dataclass
-class Ranking:
+class Leaderboard:
     """One leaderboard of a day: first attempts or best attempts, for the site or for a club."""
 
     day: date
@@ -34,7 +35,7 @@ class Ranking:
     club: Club | None = None  # else the whole site
 
     @classmethod
-    def both(cls, day: date, club: Club | None = None) -> tuple["Ranking", "Ranking"]:
+    def both(cls, day: date, club: Club | None = None) -> tuple["Leaderboard", "Leaderboard"]:
         return cls(day, "first_score", club), cls(day, "best_score", club)
 
     @property
@@ -97,38 +98,45 @@ def own_standing(who: Identity, day: date) -> Standing | None:
     return Standing.objects.filter(date=day, **who.lookup("player__")).first()
 
 
-def own_removals(who: Identity) -> QuerySet[Removal]:
-    return Removal.objects.in_force().filter(**who.lookup("player__")).select_related("game")
+class ClubPlace(NamedTuple):
+    club: Club
+    rank: int
+    size: int
+    is_tied: bool
 
 
-def own_removals_on(who: Identity, day: date) -> QuerySet[Removal]:
-    """The player's removals that affect a day: of that day's results, or of the player."""
-    return own_removals(who).filter(Q(game=None) | Q(game__date=day))
+def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
+    """The player's place in each club whose board this standing is on.
+
+    It takes two queries, however many clubs there are.
+    """
+    clubs, score = list(clubs_of(who)), getattr(own, column)
+    if not clubs or score is None:
+        return []
+    standings = club_standings(clubs, daily.closes_at(own.date))
+    boards = standings.filter(date=own.date, **{f"{column}__gte": 0})
+    counts = boards.values_list("player__memberships__club", column).annotate(
+        players=Count("pk"), is_own=Count("pk", filter=Q(pk=own.pk))
+    )
+    scores: dict[int, dict[int, int]] = defaultdict(dict)
+    for club_id, each_score, players, _ in counts:
+        scores[club_id][each_score] = players
+    placed = {club_id: Ranks(scores[club_id]) for club_id, *_, is_own in counts if is_own}
+    return [
+        ClubPlace(club, ranks.of(score), ranks.size, ranks.is_shared(score))
+        for club in clubs
+        if (ranks := placed.get(club.pk))
+    ]
 
 
-def removal_of(game: Game) -> Removal | None:
-    return Removal.objects.in_force().filter(game=game).first() if game.date else None
+def ranked_first_attempt(club: Club, player_id: int, day: date) -> Game | None:
+    """A member's first attempt at the day's Daily, if it is on the club's board."""
+    if not Leaderboard(day, "first_score", club).standings.filter(player_id=player_id).exists():
+        return None
+    return first_attempt(Game.objects.filter(player_id=player_id), day)
 
 
-def has_opted_out(who: Identity) -> bool:
-    return Player.objects.filter(listed=False, **who.lookup()).exists()
-
-
-class DayResult(NamedTuple):
-    first: int | None
-    best: int
-    in_time: bool  # some game of the day counts for the streak
-
-
-def own_results(who: Identity) -> dict[date, DayResult]:
-    finished = Game.objects.of(who).filter(mode="daily", logged_status=Status.FINISHED)
-    results: dict[date, DayResult] = {}
-    columns = ("date", "score", counting.replay_column(), "started_at", "logged_end")
-    for day, score, is_replay, started_at, ended_at in finished.values_list(*columns):
-        so_far = results.get(day, DayResult(None, 0, False))
-        results[day] = DayResult(
-            so_far.first if is_replay else score,
-            max(so_far.best, score),
-            so_far.in_time or daily.in_time(day, started_at, ended_at),
-        )
-    return results
+def has_result(club: Club, player_id: int, day: date) -> bool:
+    """Whether the member's day counts on the club's board, or at least in its week or month."""
+    standings = club_standings([club], max(period.closes_at for period in periods_of(day)))
+    return standings.filter(player_id=player_id, date=day, best_score__gte=0).exists()

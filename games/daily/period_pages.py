@@ -1,4 +1,4 @@
-"""A week's or a month's table as a page, as JSON and as CSV."""
+"""A week's or a month's leaderboard as a page, as JSON and as CSV."""
 
 from collections.abc import Iterator
 from datetime import date, datetime
@@ -7,11 +7,11 @@ from typing import NamedTuple, TypedDict
 from django.core.paginator import Page, Paginator
 from django.utils.translation import gettext as _
 
+from games.daily.leaderboards import PAGE_SIZE
+from games.daily.periods import Own, PeriodLeaderboard
+from games.daily.places import OwnPlace
 from games.lib.formatting import dated, days_between
 from games.models import Club, Identity
-from games.presenters.places import OwnPlace
-from games.queries.daily import PAGE_SIZE
-from games.queries.tables import Own, Table
 from games.rules import daily
 from games.rules.periods import Period, PeriodPlace, Span
 from games.web.downloads import csv_heading, csv_rows
@@ -29,7 +29,7 @@ class Winners(NamedTuple):
     total: int
 
 
-class TablePage(TypedDict):
+class PeriodPage(TypedDict):
     club: Club | None
     period: Period
     title: str
@@ -48,7 +48,7 @@ class TablePage(TypedDict):
     past_winners: list[Winners]
 
 
-class TableJson(TypedDict):
+class PeriodJson(TypedDict):
     period: str
     closed: bool
     page: int
@@ -63,7 +63,7 @@ def title(period: Period) -> str:
     return _("Week %(week)d, %(year)d") % {"week": week, "year": year}
 
 
-def table_page(table: Table, who: Identity, number: int, now: datetime) -> TablePage:
+def period_page(table: PeriodLeaderboard, who: Identity, number: int, now: datetime) -> PeriodPage:
     period, today, page = table.period, daily.day_of(now), _paginator(table).get_page(number)
     own = table.own(who)
     return {
@@ -86,13 +86,13 @@ def table_page(table: Table, who: Identity, number: int, now: datetime) -> Table
     }
 
 
-def _own_place(own: Own, table: Table, now: datetime) -> OwnPlace:
+def _own_place(own: Own, table: PeriodLeaderboard, now: datetime) -> OwnPlace:
     is_held = not own.why_unlisted
     field = table.size + (not is_held)
     return OwnPlace(own.place.rank, field, is_held, own.is_tied, table.period.is_closed(now))
 
 
-def table_json(table: Table, number: int, now: datetime) -> TableJson:
+def period_json(table: PeriodLeaderboard, number: int, now: datetime) -> PeriodJson:
     return {
         "period": table.period.key,
         "closed": table.period.is_closed(now),
@@ -102,7 +102,7 @@ def table_json(table: Table, number: int, now: datetime) -> TableJson:
     }
 
 
-def table_csv(table: Table) -> Iterator[str]:
+def period_csv(table: PeriodLeaderboard) -> Iterator[str]:
     yield csv_heading(_COLUMNS)
     for batch in table.batches():
         yield csv_rows(list(_row(place).values()) for place in batch)
@@ -112,11 +112,11 @@ def _row(place: PeriodPlace) -> dict[str, object]:
     return {column: getattr(place, column) for column in _COLUMNS}
 
 
-def _paginator(table: Table) -> Paginator[int]:
+def _paginator(table: PeriodLeaderboard) -> Paginator[int]:
     return Paginator(range(table.size), PAGE_SIZE)
 
 
-def _winners(table: Table, now: datetime) -> Winners | None:
+def _winners(table: PeriodLeaderboard, now: datetime) -> Winners | None:
     leaders = table.leaders(NAMED_WINNERS + 1) if table.period.is_closed(now) else []
     if not leaders:
         return None
@@ -125,7 +125,7 @@ def _winners(table: Table, now: datetime) -> Winners | None:
     return Winners(table.period, title(table.period), names, and_others, leaders[0][1])
 
 
-def past_winners(table: Table, now: datetime, periods: int) -> Iterator[Winners]:
+def past_winners(table: PeriodLeaderboard, now: datetime, periods: int) -> Iterator[Winners]:
     period = table.period
     for _each in range(periods):
         period = period.previous

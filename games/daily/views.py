@@ -1,25 +1,33 @@
-"""A day's leaderboards, and the visitor's attempt beside best play's."""
+"""The leaderboards of a day, a week and a month, the comparison with best play, the reminder."""
 
 from datetime import date
 from math import ceil
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django import forms
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games.core.addresses import Addresses
+from games.core.addresses import Addresses, absolute
 from games.core.games import first_attempt, targets_of
 from games.core.log import state_of
+from games.daily import period_pages
+from games.daily.leaderboards import PAGE_SIZE, Leaderboard
+from games.daily.pages import day_page
+from games.daily.period_pages import period_page
+from games.daily.periods import ClubPeriodLeaderboard, PeriodLeaderboard, SitePeriodLeaderboard
+from games.daily.reminder import calendar_file
 from games.lib import time
-from games.presenters.daily import day_page
-from games.queries import daily as boards
 from games.review import side_by_side
 from games.review.views import show_review
 from games.rules import Refusal, State, Status, daily
+from games.rules.periods import Period
 from games.rules.translation import translatable
 from games.solver.review import has_review
 from games.web.access import club_asked_for, own_games
+from games.web.downloads import download, long_request
 from games.web.errors import NotFound, problem
 from games.web.forms import PageForm, keyword
 from games.web.visitors import identify, token_of
@@ -39,7 +47,7 @@ def day_named(text: str | None) -> date:
 
 
 @require_safe
-def board(request: HttpRequest, day: str | None = None) -> HttpResponse:
+def day_leaderboard(request: HttpRequest, day: str | None = None) -> HttpResponse:
     when, form, tab = (
         day_named(day),
         PageForm(request.GET),
@@ -82,19 +90,19 @@ def ended_first_attempt(request: HttpRequest, day: date) -> State:
 
 
 @require_safe
-def board_json(request: HttpRequest, day: str) -> HttpResponse:
+def day_json(request: HttpRequest, day: str) -> HttpResponse:
     when, form = day_named(day), PageForm(request.GET)
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
     page = form.cleaned_data["page"]
-    first, best = boards.Ranking.both(when, club_asked_for(request))
+    first, best = Leaderboard.both(when, club_asked_for(request))
     return JsonResponse(
         {
             "date": when,
             **targets_of(when)._asdict(),
             "closed": daily.is_closed(when, time.now()),
             "page": page,
-            "pages": max(1, ceil(best.size / boards.PAGE_SIZE)),
+            "pages": max(1, ceil(best.size / PAGE_SIZE)),
             "first_attempts": [
                 {"rank": place.rank, "name": place.name, "score": place.score}
                 for place in first.page(page)
@@ -104,4 +112,55 @@ def board_json(request: HttpRequest, day: str) -> HttpResponse:
                 for place in best.page(page)
             ],
         }
+    )
+
+
+def _period_leaderboard(request: HttpRequest, key: str) -> PeriodLeaderboard:
+    try:
+        period = Period.named(key)
+        period.check_exists(time.now())
+    except Refusal as refusal:
+        raise NotFound(str(refusal)) from None
+    club = club_asked_for(request)
+    return ClubPeriodLeaderboard(period, club) if club else SitePeriodLeaderboard(period)
+
+
+@require_safe
+def period_leaderboard(request: HttpRequest, period: str) -> HttpResponse:
+    table, form = _period_leaderboard(request, period), PageForm(request.GET)
+    if not form.is_valid():
+        return problem(request, 400, _BAD_PAGE)
+    context = period_page(table, identify(request), form.cleaned_data["page"], time.now())
+    return render(request, "tables/page.html", context)
+
+
+@require_safe
+def period_json(request: HttpRequest, period: str) -> HttpResponse:
+    table, form = _period_leaderboard(request, period), PageForm(request.GET)
+    if not form.is_valid():
+        return problem(request, 400, _BAD_PAGE)
+    return JsonResponse(period_pages.period_json(table, form.cleaned_data["page"], time.now()))
+
+
+@require_safe
+@long_request
+def period_csv(request: HttpRequest, period: str) -> StreamingHttpResponse:
+    table = _period_leaderboard(request, period)
+    return download(period_pages.period_csv(table), f"yacht-table-{table.period}.csv")
+
+
+_HOUR = forms.IntegerField(min_value=0, max_value=23)
+
+
+@require_safe
+def reminder(request: HttpRequest) -> HttpResponse:
+    try:
+        hour = _HOUR.clean(request.GET.get("hour", "18"))
+    except forms.ValidationError:
+        return problem(request, 400, _("Hour: choose one from 0 to 23."))
+    now, address = time.now(), absolute(request, f"{reverse('home')}?daily=1")
+    return HttpResponse(
+        calendar_file(address, time.local_day(now), hour, now),
+        "text/calendar; charset=utf-8",
+        headers={"Content-Disposition": 'attachment; filename="yacht-daily.ics"'},
     )

@@ -1,4 +1,4 @@
-"""A day's page: the viewer's place, their calendar, and the day's turns once it has closed."""
+"""The lines above the board that only a game's end, or a day's, can change."""
 
 from calendar import Calendar
 from collections.abc import Collection, Iterable
@@ -13,19 +13,36 @@ from django.utils.translation import gettext_noop
 from games.core import counting, membership
 from games.core.games import first_attempt, games_of, targets_of, waiting_game
 from games.core.membership import is_host
+from games.daily import queries
+from games.daily.leaderboards import PAGE_SIZE, Leaderboard, Place
+from games.daily.places import LATENESS, OwnPlace, own_place
+from games.daily.queries import DayResult, day_streak, days_result, own_days, own_results
+from games.daily.turn_summaries import turn_summaries
 from games.lib.formatting import listed
 from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
-from games.presenters.places import LATENESS, OwnPlace, own_place
-from games.presenters.records import LastChance, last_chance
-from games.queries import daily as boards
-from games.queries.daily import DayResult, Place, Ranking
-from games.queries.field import field_turns
-from games.queries.own_days import days_result, own_days, streak
 from games.review.side_by_side import gap_to_best_play
 from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
 from games.rules.translation import StandIn, translated
 from games.solver.par import Targets, perfect_game
 from games.web import charts, story
+
+
+class LastChance(NamedTuple):
+    """Yesterday's Daily, while it can still be finished in time."""
+
+    game: Game
+    closes_at: datetime
+    left: timedelta
+    streak: int
+
+
+def last_chance(who: Identity, now: datetime) -> LastChance | None:
+    game = queries.last_chance_game(who, now)
+    if game is None or game.date is None:
+        return None
+    closes_at = daily.closes_at(game.date)
+    return LastChance(game, closes_at, closes_at - now, day_streak(own_results(who), game, now))
+
 
 TOP_PLACES, NEIGHBOURS = 5, 2
 
@@ -38,7 +55,7 @@ class Square(NamedTuple):
     is_removed: bool = False  # an admin took the score that it shows off the board
 
 
-class Table(TypedDict):
+class Listing(TypedDict):
     places: list[Place]
     size: int
     nearby: NotRequired[list[Place]]  # around the viewer, when that is further down
@@ -86,7 +103,7 @@ class DayPage(OwnDay):
     next_in: timedelta
     marks: Targets
     tab: str
-    table: Table
+    table: Listing
     is_abridged: bool
     page: Page[int] | None
     place: OwnPlace | None
@@ -105,13 +122,13 @@ def day_page(
     who: Identity, day: date, tab: str, number: int | None, now: datetime, club: Club | None = None
 ) -> DayPage:
     """Builds a day's page. With no page `number`, it lists the top places and the viewer's."""
-    first, best = Ranking.both(day, club)
+    first, best = Leaderboard.both(day, club)
     ranking, own = best if tab == "best" else first, first.own(who)
-    page = Paginator(range(ranking.size), boards.PAGE_SIZE).get_page(number) if number else None
-    shown = table(ranking, page.number, own) if page else abridged(ranking, own)
+    page = Paginator(range(ranking.size), PAGE_SIZE).get_page(number) if number else None
+    shown = _listing(ranking, page.number, own) if page else abridged(ranking, own)
     days, marks, is_closed = own_days(who, now), targets_of(day), daily.is_closed(day, now)
     set_asides = list(membership.set_asides(club, day)) if club else []
-    removed = [each.game for each in boards.own_removals(who) if each.game]
+    removed = [each.game for each in queries.own_removals(who) if each.game]
     counted = own.first_score if own and own.shown else None
     return {
         **own_day(games_of(who), day, marks, now),
@@ -134,7 +151,7 @@ def day_page(
         "page": page,
         "place": own_place(ranking, own, now),
         "is_guest": not who.user_id,
-        "removals": boards.own_removals_on(who, day),
+        "removals": queries.own_removals_on(who, day),
         "last_chance": last_chance(who, now),
         "month": month(day, days.results, now, days.open_days, days.last_chance, removed),
         "result": days.results.get(day),
@@ -149,11 +166,11 @@ def _if_exists(day: date, now: datetime) -> date | None:
     return day if daily.exists(day, now) else None
 
 
-def table(ranking: Ranking, page: int, own: Standing | None) -> Table:
+def _listing(ranking: Leaderboard, page: int, own: Standing | None) -> Listing:
     return _with_own(ranking, ranking.page(page), [], own)
 
 
-def abridged(ranking: Ranking, own: Standing | None) -> Table:
+def abridged(ranking: Leaderboard, own: Standing | None) -> Listing:
     score = getattr(own, ranking.column) if own else None
     index = ranking.index_of(score, own.player_id) if own and score is not None else 0
     start, stop = index - NEIGHBOURS, index + NEIGHBOURS + 1
@@ -163,10 +180,10 @@ def abridged(ranking: Ranking, own: Standing | None) -> Table:
 
 
 def _with_own(
-    ranking: Ranking, places: list[Place], nearby: list[Place], own: Standing | None
-) -> Table:
+    ranking: Leaderboard, places: list[Place], nearby: list[Place], own: Standing | None
+) -> Listing:
     score = getattr(own, ranking.column) if own else None
-    found: Table = {"places": places, "nearby": nearby, "size": ranking.size}
+    found: Listing = {"places": places, "nearby": nearby, "size": ranking.size}
     if own and score is not None:
         found["own"] = Place(
             ranking.rank_of(score), StandIn(gettext_noop("You")), score, own.tries, own.player_id
@@ -215,7 +232,7 @@ def month(
         "weeks": weeks,
         "earlier": _if_exists(first - daily.DAY, now),
         "later": _if_exists((first + 31 * daily.DAY).replace(day=1), now),
-        "streak": streak(results, unfinished, now),
+        "streak": day_streak(results, unfinished, now),
     }
 
 
@@ -226,9 +243,9 @@ def _is_on_the_calendar(game: Game, results: dict[date, DayResult]) -> bool:
     return counting.is_first_attempt(game) or bool(is_shown_replay)
 
 
-def turns(first_attempts: Ranking) -> list[PerfectTurn]:
+def turns(first_attempts: Leaderboard) -> list[PerfectTurn]:
     found, total = [], 0
-    perfect, field = perfect_game(first_attempts.day), field_turns(first_attempts)
+    perfect, field = perfect_game(first_attempts.day), turn_summaries(first_attempts)
     for turn, others in zip_longest(perfect, field):
         total += turn.points
         line: PerfectTurn = {"turn": turn, "throws": story.throws(turn.rolls), "total": total}

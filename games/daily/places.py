@@ -1,4 +1,4 @@
-"""A player's place on a day's board, and their score beside best play's, in words."""
+"""A player's own place on a leaderboard, in words."""
 
 from datetime import datetime
 from typing import NamedTuple
@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from games.daily.leaderboards import Leaderboard
 from games.lib.formatting import nth, thousands
 from games.models import Standing
-from games.queries.daily import Ranking
 from games.rules import daily
 
 LATENESS = {
@@ -56,7 +56,7 @@ class OwnPlace(NamedTuple):
         return _("%(rank)s of %(field)s") % {"rank": rank, "field": thousands(self.field)}
 
 
-def own_place(ranking: Ranking, own: Standing | None, now: datetime) -> OwnPlace | None:
+def own_place(ranking: Leaderboard, own: Standing | None, now: datetime) -> OwnPlace | None:
     score = getattr(own, ranking.column) if own else None
     if own is None or score is None:
         return None
