@@ -13,7 +13,7 @@ from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.utils.decorators import method_decorator
 
-from games.views.admin_home import home_context
+from games.moderation.pages import home_context
 
 _ROW_ID = re.compile("[0-9]{1,18}")
 

@@ -9,7 +9,7 @@ from games.core import counting, ranking
 from games.models import Challenge, Game, Player, Removal
 from games.models.challenge import LIFETIME
 from games.models.game import has_status
-from games.policies import weighing
+from games.moderation import evidence
 from games.rules import MODES, Status, daily
 from games.rules.state import Clock
 from games.services.play import unplayed_game
@@ -102,9 +102,9 @@ def test_counting(games):
 def test_weighing(games):
     check_agree(
         games,
-        lambda game: weighing.why_no_evidence(game, game.logged_status),
-        weighing.has_evidence(),
-        weighing.Unweighable,
+        lambda game: evidence.why_no_evidence(game, game.logged_status),
+        evidence.has_evidence(),
+        evidence.NoEvidence,
     )
 
 

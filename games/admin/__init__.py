@@ -1,23 +1,14 @@
-"""The admin. Everything about a game is read-only there, even to a superuser."""
+"""Loads each feature's admin pages. Everything about a game is read-only there."""
 
-from games.admin import (
-    boards,
-    challenges,
-    clearances,
-    clubs,
-    games,
-    groups,
-    players,
-    removals,
-)
+from importlib import import_module
 
-__all__ = [
-    "boards",
-    "challenges",
-    "clearances",
-    "clubs",
-    "games",
-    "groups",
-    "players",
-    "removals",
-]
+for module in (
+    "games.moderation.admin",
+    "games.moderation.day_admin",
+    "games.admin.challenges",
+    "games.admin.clubs",
+    "games.admin.games",
+    "games.admin.groups",
+    "games.admin.players",
+):
+    import_module(module)

@@ -15,10 +15,9 @@ from games.core.games import own_attempt_at
 from games.lib import time
 from games.models import Clearance, DailyBoard, Game, GameQuerySet, Identity, Move, Removal, User
 from games.models.game import has_status
-from games.presenters import evidence
-from games.queries import queue
+from games.moderation import queue, removals
+from games.moderation.pages import Reroll, reroll
 from games.rules import Status, fingerprint
-from games.services import removals
 from games.services.audit_report import run_audit
 from games.web import story
 from games.web.admin import ReadOnlyAdmin
@@ -42,7 +41,7 @@ class GameContext(TypedDict):
     board: DailyBoard | None
     removals: list[Removal]
     can_remove: bool
-    rerolls: list[evidence.Reroll]
+    rerolls: list[Reroll]
     clearances: list[Clearance]
 
 
@@ -123,9 +122,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             "board": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
             "removals": history,
             "can_remove": _why_not_removed(request, game) is None,
-            "rerolls": [
-                evidence.reroll(game, bet) for bet in queue.rerolls_if_weighed(game, state)
-            ],
+            "rerolls": [reroll(game, bet) for bet in queue.rerolls_if_weighed(game, state)],
             "clearances": list(game.clearances.order_by("pk")),
         }
 

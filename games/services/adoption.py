@@ -10,9 +10,9 @@ from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.daily.services import refresh_standing
 from games.lib import time
 from games.models import Game, Player, Removal, User
+from games.moderation.services import refresh_player_evidence
 from games.policies.meeting import attempt_that_stands
 from games.rules import daily
-from games.services import evidence
 
 
 class Meeting(NamedTuple):
@@ -63,7 +63,7 @@ def merge(guest_key: str, *, into: Player) -> Adoption:
     guest.delete()
     for day in days:
         refresh_standing(into.pk, day)
-    evidence.refresh_player(into.pk)
+    refresh_player_evidence(into.pk)
     return Adoption(moved, meetings)
 
 

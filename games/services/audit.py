@@ -10,11 +10,11 @@ from games.core.log import in_batches
 from games.core.transactions import lock_first, queued_transaction
 from games.models import Game, GameQuerySet, Move
 from games.models.move import to_digits
+from games.moderation.audit import game_evidence_fault, may_have_evidence, repair_game_evidence
 from games.review.audit import review_faults
 from games.review.services import rebuild_review
 from games.rules import State
 from games.rules.dice import DICE
-from games.services import audit_evidence
 from games.solver.foresight import Logs, weigh
 from games.solver.review import SeatReview, has_review, review_seat
 
@@ -77,9 +77,9 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
         rebuild_review(game, review)
     sentences += in_review
 
-    weighed = solve.weigh(state) if audit_evidence.may_have_evidence(game, state) else None
-    if in_evidence := audit_evidence.game_fault(game, weighed):
+    weighed = solve.weigh(state) if may_have_evidence(game, state) else None
+    if in_evidence := game_evidence_fault(game, weighed):
         sentences.append(in_evidence)
         if repair:
-            audit_evidence.repair_game(game, weighed)
+            repair_game_evidence(game, weighed)
     return [Fault(subject, sentence, repair) for sentence in sentences]

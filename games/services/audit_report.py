@@ -6,9 +6,9 @@ from typing import NamedTuple
 from games.core.audit import Fault
 from games.daily.audit import audit_leaderboards
 from games.models import Game, GameQuerySet
+from games.moderation.audit import player_evidence_faults
 from games.services.audit import audit_games
 from games.services.audit_clubs import audit_clubs
-from games.services.audit_evidence import player_faults
 
 
 class Report(NamedTuple):
@@ -40,7 +40,7 @@ def run_audit(
     faults += audit_leaderboards(games, repair, lambda some: list(audit_games(some, repair=True)))
     # And a player's evidence from the games that those standings rank, if they are sound.
     unsound = {fault.subject for fault in faults if not fault.repaired}
-    for player_id, sentence in player_faults(games, repair):
+    for player_id, sentence in player_evidence_faults(games, repair):
         if (subject := f"Player {player_id}") not in unsound:
             faults.append(Fault(subject, sentence, repair))
     if games is None:

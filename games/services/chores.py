@@ -3,8 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from games.moderation.services import fill_evidence, has_games_without_evidence
 from games.review.services import fill_older_reviews, has_older_reviews
-from games.services import evidence, feats
+from games.services import feats
 
 
 class Chore(NamedTuple):
@@ -19,7 +20,7 @@ class Chore(NamedTuple):
 
 
 CHORES = [
-    Chore("Games weighed for evidence", evidence.has_backlog, evidence.weigh_backlog),
+    Chore("Games weighed for evidence", has_games_without_evidence, fill_evidence),
     Chore("Older reviews filled in", has_older_reviews, fill_older_reviews),
     Chore("Older games checked for trophies", feats.has_backlog, feats.fill_backlog),
 ]

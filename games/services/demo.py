@@ -15,9 +15,10 @@ from games.core.transactions import queued_transaction
 from games.daily.services import ensure_day, refresh_standing
 from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
+from games.moderation.services import evidence_for, store_evidence
 from games.review.services import store_review
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
-from games.services import challenges, clubs, evidence, players
+from games.services import challenges, clubs, players
 from games.services.play import unplayed_game
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
@@ -186,7 +187,7 @@ def _play_game(
         ensure_day(day)
     game.is_replay = day is not None and player.games.filter(date=day).exists()
     review = review_seat(state, 0) if has_review(state) else None
-    weighed, game.feats = evidence.due(game, state, review), feats_for(game, state, review)
+    weighed, game.feats = evidence_for(game, state, review), feats_for(game, state, review)
     with queued_transaction():
         game.save()
         Move.objects.bulk_create(moves)
@@ -195,7 +196,7 @@ def _play_game(
         if review:
             store_review(game, review)
         if weighed:
-            evidence.store(game, weighed)
+            store_evidence(game, weighed)
     return game
 
 

@@ -13,10 +13,10 @@ from games.daily.services import count_result, count_try, ensure_day
 from games.lib import sql, time
 from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
+from games.moderation.services import evidence_for, store_evidence
 from games.review.services import store_review
 from games.rules import Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.rules.state import has_run_out
-from games.services import evidence
 from games.solver.foresight import Logs
 from games.solver.review import SeatReview, has_review, review_seat
 from games.web import limits
@@ -50,7 +50,7 @@ def act(game: Game, action: Action, *, log: list[LogEntry] | None = None) -> Sta
                 changes["held"] = to_digits(state.held)
             # Worked out before the transaction and stored in it, so that a crash cannot lose it.
             review = review_seat(state, 0) if has_review(state) else None
-            weighed = evidence.due(game, state, review)
+            weighed = evidence_for(game, state, review)
             changes |= differing(game, {"feats": feats_for(game, state, review)})
             if _write(game, changes, move_for(game, len(log), before, entry), review, weighed):
                 return state
@@ -209,7 +209,7 @@ def _write(
     if review:
         store_review(game, review)
     if weighed:
-        evidence.store(game, weighed)
+        store_evidence(game, weighed)
     # Asked last, since the write may have waited, and others have seen the game end meanwhile.
     if has_run_out(game.deadline, time.now()):
         raise rules.errors.TimeUp

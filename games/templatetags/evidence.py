@@ -3,8 +3,8 @@
 from django import template
 from django.utils.html import format_html
 
-from games.presenters.evidence import figure
-from games.queries.evidence import Weight, of_game
+from games.moderation.evidence import Weight, of_game
+from games.moderation.pages import evidence_in_words
 
 register = template.Library()
 register.filter("weight", of_game)
@@ -15,5 +15,5 @@ def evidence_figure(weight: Weight | None) -> str:
     if weight is None:
         return "\N{EM DASH}"
     if weight.flagged:
-        return format_html('<b class="flag">{}, flagged</b>', figure(weight.evidence))
-    return figure(weight.evidence)
+        return format_html('<b class="flag">{}, flagged</b>', evidence_in_words(weight.evidence))
+    return evidence_in_words(weight.evidence)

@@ -1,6 +1,6 @@
 from django import template
 
-from games.policies.removing import why_no_undo
+from games.moderation.removals import why_no_undo
 
 register = template.Library()
 register.filter(why_no_undo)

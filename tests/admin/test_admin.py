@@ -2,8 +2,8 @@ import pytest
 from django.contrib.auth.models import Permission
 
 from games.models import DailyBoard, Game, Move, Removal, User
-from games.queries.attempts import SORTS
-from games.services import removals
+from games.moderation import removals
+from games.moderation.attempts import SORTS
 from tests.factories import UserFactory, abandon, everything_stored, finished, start
 from tests.pages import count_queries, csv_rows, text
 from tests.strategies import best

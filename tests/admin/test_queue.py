@@ -8,12 +8,13 @@ from django.core.management import call_command
 
 from games.lib import time
 from games.models import Clearance, DailyBoard, Move, Removal
-from games.presenters.evidence import figure, rarity
-from games.queries.queue import strongest_first
-from games.services import adoption, players, removals
+from games.moderation import pages as moderation_pages
+from games.moderation import removals
+from games.moderation.pages import evidence_in_words, rarity
+from games.moderation.queue import strongest_first
+from games.services import adoption, players
 from games.services.audit_report import run_audit
 from games.solver import rehearsal
-from games.views import admin_home
 from tests.admin.test_admin import staff_with
 from tests.factories import finished
 from tests.isolation import ON_POSTGRES
@@ -189,7 +190,7 @@ def test_a_flagged_game_with_a_damaged_log_stays_in_the_queue(flagged, as_review
     ],
 )
 def test_a_figure_is_never_rounded_up(weight, shown):
-    assert figure(weight) == shown
+    assert evidence_in_words(weight) == shown
 
 
 def test_rarity_stays_in_words():
@@ -224,7 +225,7 @@ def test_a_perfect_score_is_queued_whatever_its_evidence(ann, as_reviewer, best_
 def test_a_page_groups_flags_by_player_and_a_decision_comes_back_to_it(
     clock, flagged, bob, as_reviewer, monkeypatch
 ):
-    monkeypatch.setattr(admin_home, "CASES_PER_PAGE", 1)
+    monkeypatch.setattr(moderation_pages, "CASES_PER_PAGE", 1)
     for _ in range(3):
         rehearsed(bob)
         clock.shift(timedelta(days=1))

@@ -3,7 +3,7 @@ from datetime import date, timedelta
 import pytest
 
 from games.models import DailyBoard, Removal
-from games.services import removals
+from games.moderation import removals
 from tests.admin.test_admin import staff_with
 from tests.factories import UserFactory, abandon, finished, start
 from tests.pages import text

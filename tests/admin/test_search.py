@@ -1,6 +1,6 @@
 import pytest
 
-from games.services import removals
+from games.moderation import removals
 from tests.factories import UserFactory, start
 
 

@@ -11,7 +11,7 @@ from games.core.log import state_of
 from games.lib import time
 from games.models import Evidence, PlayerEvidence, User
 from games.rules import daily
-from games.services import evidence, play
+from games.services import play
 from games.solver.foresight import WINDOW
 from tests import factories
 from tests.benchmarks import inside
@@ -21,7 +21,7 @@ from tests.strategies import best
 
 def last_move():
     """Median seconds without evidence and with it, for two players who take turns for 30 days."""
-    unweighed = patch.object(evidence, "due", return_value=None)
+    unweighed = patch("games.services.play.evidence_for", return_value=None)
     sides = [(User.objects.create_user("plain"), unweighed, [])]
     sides += [(User.objects.create_user("weighed"), nullcontext(), [])]
     now = time.now()

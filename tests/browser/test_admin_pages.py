@@ -1,5 +1,6 @@
 from games.models import DailyBoard
-from games.services import clearances, removals
+from games.moderation import removals
+from games.moderation import services as moderation_services
 from tests.factories import finished
 from tests.reference import REFERENCE, line_of
 
@@ -10,7 +11,7 @@ def test_the_admins_pages_are_accessible(clock, desktop, ann, bob, reviewer):
     rehearsed = line_of(REFERENCE["foresight"]["games"][1])
     game, removed = finished(ann, "daily", rehearsed), finished(bob, "daily")
     removals.remove_result(removed, reviewer, "x" * 300)
-    assert clearances.clear_game(game, reviewer)
+    assert moderation_services.clear_game(game, reviewer)
     desktop.enter("Rae")
     for path in [
         *("", "games/clearance/", f"games/player/{game.player_id}/change/"),

@@ -13,11 +13,12 @@ from django.utils import timezone
 
 from games.lib import time
 from games.models import Game, Move, Review
+from games.moderation import removals
 from games.presenters.skill import progress
 from games.queries.days import days_played
 from games.queries.skill import Costs
 from games.rules import CLASSIC, MODES, Action, Kind, seated
-from games.services import adoption, chores, play, removals
+from games.services import adoption, chores, play
 from games.services.audit_report import run_audit
 from games.solver.averages import luck_share
 from games.solver.par import day_targets

@@ -5,9 +5,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 
 from games.lib import time
+from games.moderation import removals
 from games.presenters.rivals import rivals
 from games.rules import CLASSIC, MODES, seated
-from games.services import challenges, club_tools, clubs, players, removals
+from games.services import challenges, club_tools, clubs, players
 from tests.clubs import club_of, crowd, scored
 from tests.factories import (
     UserFactory,

@@ -9,18 +9,11 @@ from django.test import Client
 
 from games.lib import time
 from games.models import Clearance, Identity, Mistake, Player, Removal
+from games.moderation import removals
+from games.moderation import services as moderation_services
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, MODES, Action, Kind
-from games.services import (
-    challenges,
-    clearances,
-    club_tools,
-    device_links,
-    play,
-    practice,
-    removals,
-    shares,
-)
+from games.services import challenges, club_tools, device_links, play, practice, shares
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
@@ -69,7 +62,7 @@ def build():
         play.act(game, ROLL)
 
     flagged, cleared = rehearsed(bob), rehearsed(di)
-    clearances.clear_game(cleared, rae)
+    moderation_services.clear_game(cleared, rae)
     removals.hide_player(Player.objects.get(user=cy), rae, "Two accounts")
     club_tools.set_aside(identity(ann), club, "Di", day, "Rehearsed")
     mistake = Mistake.objects.filter(game=done).first()

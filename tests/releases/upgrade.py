@@ -22,7 +22,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from config import preparation
 from games.models import Challenge
-from games.queries.evidence import unweighed_count
+from games.moderation.evidence import unweighed_count
 from games.services import chores, feats
 from games.services.audit_report import run_audit
 from tests.releases.browser import PASSWORD, Browser, reply_to, site_at

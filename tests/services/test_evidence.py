@@ -8,8 +8,9 @@ from django.core.management import call_command
 from django.db import connection
 
 from games.models import Evidence, Game, Move, PlayerEvidence, Removal, Unweighed
-from games.queries import evidence as read
-from games.services import adoption, chores, evidence, removals
+from games.moderation import evidence, removals
+from games.moderation import services as moderation_services
+from games.services import adoption, chores
 from games.services.audit_report import run_audit
 from games.solver import foresight
 from tests.factories import abandon, everything_stored, finished, start
@@ -34,7 +35,7 @@ def test_only_a_finished_first_attempt_is_weighed(ann, bob):
     game = finished(ann, "daily", line_of(REHEARSED))
     finished(ann, "daily"), finished(ann), abandon(start(bob, "daily"))
     assert Evidence.objects.get().game == game
-    assert read.of_game(Game.objects.get(pk=game.pk)) == (pytest.approx(4251.33543), True)
+    assert evidence.of_game(Game.objects.get(pk=game.pk)) == (pytest.approx(4251.33543), True)
     assert evidence_of(ann) == (1, 4251.33543)
 
 
@@ -46,13 +47,13 @@ def test_it_is_worked_out_before_the_write_lock_is_taken(ann):
         locked.append(connection.in_atomic_block)
         return weigh(*arguments)
 
-    with patch.object(evidence, "weigh", watched):
+    with patch.object(moderation_services, "weigh", watched):
         finished(ann, "daily")
     assert locked == [False]
 
 
 def test_a_players_evidence_covers_their_latest_ranked_first_attempts(clock, ann, reviewer):
-    with patch.object(read, "WINDOW", 2):
+    with patch.object(evidence, "WINDOW", 2):
         finished(ann, "daily", line_of(REHEARSED))
         finished(ann, "daily", day=date(2026, 3, 14))  # from the archive, so unranked
         assert evidence_of(ann) == (1, 4251.33543)
@@ -84,7 +85,7 @@ def test_a_first_attempt_that_a_sign_in_makes_a_replay_has_no_evidence(ann, gues
     finished(ann, "daily", line_of(HONEST))
     game = finished(guest, "daily", line_of(REHEARSED))
     adoption.adopt(ann, guest.guest_key)
-    assert read.of_game(Game.objects.get(pk=game.pk)) is None
+    assert evidence.of_game(Game.objects.get(pk=game.pk)) is None
     assert evidence_of(ann) == (1, HONEST["evidence"])
     assert not run_audit().faults
 
@@ -116,7 +117,7 @@ def test_weighing_an_older_game_may_be_overtaken(ann, guest, rival):
     finished(guest, "daily", line_of(REHEARSED))
     as_before_the_upgrade()
     overtake = {
-        "another instance": lambda: list(evidence.weigh_backlog()),
+        "another instance": lambda: list(moderation_services.fill_evidence()),
         "a deletion": lambda: Game.objects.get().player.delete(),
         "a sign-in": lambda: adoption.adopt(ann, guest.guest_key),
     }
@@ -127,8 +128,8 @@ def test_weighing_an_older_game_may_be_overtaken(ann, guest, rival):
             rivals.pop()()
         return weigh(*arguments)
 
-    with patch.object(evidence, "weigh", overtaken):
-        list(evidence.weigh_backlog())
+    with patch.object(moderation_services, "weigh", overtaken):
+        list(moderation_services.fill_evidence())
     assert Evidence.objects.count() == PlayerEvidence.objects.count() == Game.objects.count()
     assert not run_audit().faults
 

@@ -9,8 +9,9 @@ from django.apps import apps
 from games.daily import services as daily_services
 from games.daily.audit import audit_leaderboards
 from games.models import PeriodTotal, Player, Removal, Standing
+from games.moderation import removals
 from games.rules import daily
-from games.services import adoption, players, removals
+from games.services import adoption, players
 from tests.factories import abandon, finished, start
 from tests.strategies import best
 

@@ -8,7 +8,8 @@ from random import Random
 import pytest
 
 from games.models import Identity, SetAside
-from games.services import club_tools, clubs, players, removals
+from games.moderation import removals
+from games.services import club_tools, clubs, players
 from tests.clubs import club_of, crowd, scored
 from tests.factories import UserFactory, abandon, finished, start
 from tests.pages import count_queries, csv_rows, text, url

@@ -6,7 +6,8 @@ from django.test import Client
 
 from games.daily.audit import audit_leaderboards
 from games.models import Game, Removal
-from games.services import adoption, removals
+from games.moderation import removals
+from games.services import adoption
 from tests.factories import UserFactory, abandon, finished, play_on, start
 from tests.pages import count_queries, text, url
 from tests.strategies import best

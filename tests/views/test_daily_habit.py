@@ -7,8 +7,9 @@ import pytest
 from django.test import Client
 
 from games.models import Game, Player, Standing, User
+from games.moderation import removals
 from games.rules import daily
-from games.services import players, removals
+from games.services import players
 from tests.clubs import club_of
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, count_queries, text, url

@@ -1,4 +1,4 @@
-from games.services import removals
+from games.moderation import removals
 from tests.factories import start
 from tests.pages import text
 

@@ -6,8 +6,9 @@ import pytest
 from games.daily import periods
 from games.daily import services as daily_services
 from games.models import DailyBoard, Player, Standing, User
+from games.moderation import removals
 from games.rules.periods import Entrant, Period, places
-from games.services import players, removals
+from games.services import players
 from tests.factories import finished, play_on, start
 from tests.pages import count_queries, csv_rows, text
 from tests.strategies import best

@@ -5,8 +5,9 @@ from datetime import timedelta
 import pytest
 
 from games.models import Game, Standing
+from games.moderation import removals
 from games.rules import MODES
-from games.services import challenges, removals
+from games.services import challenges
 from games.services.audit_report import run_audit
 from tests.factories import finished, identity, play_on, start
 from tests.pages import text

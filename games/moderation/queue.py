@@ -8,8 +8,7 @@ from django.db.models.expressions import RawSQL
 
 from games.core.log import log_of, salvaged
 from games.models import Clearance, Evidence, Game, GameQuerySet, Player, PlayerEvidence, Removal
-from games.policies import weighing
-from games.queries import evidence
+from games.moderation import evidence
 from games.rules import State, Status
 from games.solver.foresight import Bet, heaviest_rerolls
 from games.solver.review import has_review, review_seat
@@ -49,7 +48,7 @@ def flagged_games() -> GameQuerySet:
     """
     cleared = Clearance.objects.in_force().filter(game=OuterRef("pk"))
     # As a subquery, so that SQLite starts from these few rows and not from every Daily.
-    strong = Evidence.objects.filter(strength__gte=weighing.GAME_STRENGTH).values("game")
+    strong = Evidence.objects.filter(strength__gte=evidence.GAME_STRENGTH).values("game")
     return (
         evidence.ranked_first_attempts()
         .filter(Q(pk__in=strong) | Q(pk__in=_PERFECT_GAMES), player__user__isnull=False)
@@ -64,8 +63,8 @@ def flagged_players() -> QuerySet[PlayerEvidence]:
     A cleared player comes back when their later games alone would flag them.
     """
     return PlayerEvidence.objects.filter(
-        strength__gte=weighing.PLAYER_STRENGTH,
-        new_strength__gte=weighing.PLAYER_STRENGTH,
+        strength__gte=evidence.PLAYER_STRENGTH,
+        new_strength__gte=evidence.PLAYER_STRENGTH,
         player__user__isnull=False,
     ).exclude(player__in=_hidden_players())
 

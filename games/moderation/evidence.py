@@ -1,14 +1,41 @@
-"""Stored evidence of foresight, for a game and for a player. Only the admin may show it."""
+"""Which games have evidence of foresight, and what is stored of it. Only the admin may show it."""
 
+from enum import StrEnum
+from math import log
 from typing import NamedTuple
 
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Q
 
 from games.core import counting, ranking
 from games.models import Clearance, Game, GameQuerySet, Player, Standing, Unweighed
-from games.policies import weighing
+from games.rules import Status
 from games.solver import foresight
-from games.solver.foresight import WINDOW, Logs
+from games.solver.foresight import GAME_FLAG, PLAYER_FLAG, WINDOW, Logs
+
+GAME_STRENGTH = log(GAME_FLAG)
+PLAYER_STRENGTH = log(PLAYER_FLAG)
+
+
+class NoEvidence(StrEnum):
+    NOT_A_DAILY = "not a Daily"
+    UNFINISHED = "unfinished"
+    REPLAY = "replay"  # its player is meant to know the dice
+
+
+def why_no_evidence(game: Game, logged_status: str) -> NoEvidence | None:
+    """Why the game has no evidence of foresight, if it has none.
+
+    The status is passed separately, so that a move can ask before it is stored.
+    """
+    if game.date is None:
+        return NoEvidence.NOT_A_DAILY
+    if logged_status != Status.FINISHED:
+        return NoEvidence.UNFINISHED
+    return None if counting.is_first_attempt(game) else NoEvidence.REPLAY
+
+
+def has_evidence() -> Q:
+    return counting.first_attempts() & Q(date__isnull=False, logged_status=Status.FINISHED)
 
 
 class Weight(NamedTuple):
@@ -22,9 +49,9 @@ def of_game(game: Game) -> Weight | None:
     A first attempt that a sign-in made a replay keeps its row, which then counts for nothing.
     """
     stored = getattr(game, "evidence", None)
-    if stored is None or weighing.why_no_evidence(game, game.logged_status):
+    if stored is None or why_no_evidence(game, game.logged_status):
         return None
-    return Weight(foresight.evidence(stored.strength), stored.strength >= weighing.GAME_STRENGTH)
+    return Weight(foresight.evidence(stored.strength), stored.strength >= GAME_STRENGTH)
 
 
 def ranked_first_attempts() -> GameQuerySet:
@@ -35,7 +62,7 @@ def ranked_first_attempts() -> GameQuerySet:
     standing = Standing.objects.filter(
         player=OuterRef("player"), date=OuterRef("date"), first_score__isnull=False
     )
-    return Game.objects.filter(weighing.has_evidence(), Exists(standing), evidence__isnull=False)
+    return Game.objects.filter(has_evidence(), Exists(standing), evidence__isnull=False)
 
 
 def window(player_id: int) -> GameQuerySet:
@@ -43,7 +70,7 @@ def window(player_id: int) -> GameQuerySet:
     return ranked_first_attempts().filter(player_id=player_id).order_by("-date")[:WINDOW]
 
 
-def due_for_player(player_id: int) -> dict[str, float] | None:
+def expected_for_player(player_id: int) -> dict[str, float] | None:
     """What the player's `PlayerEvidence` should hold, or None if they should have none."""
     columns = [f"evidence__{name}" for name in Logs._fields]
     rows = list(window(player_id).values_list("last_move_at", *columns))
@@ -63,7 +90,7 @@ def of_player(player: Player) -> Weight | None:
     stored = getattr(player, "evidence", None)
     if stored is None:
         return None
-    return Weight(foresight.evidence(stored.strength), stored.strength >= weighing.PLAYER_STRENGTH)
+    return Weight(foresight.evidence(stored.strength), stored.strength >= PLAYER_STRENGTH)
 
 
 def first_attempts(player: Player) -> GameQuerySet:

@@ -5,10 +5,9 @@ from math import isclose
 
 from games.core.transactions import lock_first, queued_transaction
 from games.models import Evidence, Game, GameQuerySet, Player, PlayerEvidence
-from games.policies import weighing
-from games.queries.evidence import due_for_player
+from games.moderation import evidence, services
+from games.moderation.evidence import expected_for_player
 from games.rules import State
-from games.services import evidence
 from games.solver.foresight import Logs
 
 
@@ -17,27 +16,29 @@ def may_have_evidence(game: Game, state: State) -> bool:
 
     A replay keeps any that it was given as a guest's first attempt.
     """
-    reason = weighing.why_no_evidence(game, state.logged_status)
-    return reason is None or (reason is weighing.Unweighable.REPLAY and hasattr(game, "evidence"))
+    reason = evidence.why_no_evidence(game, state.logged_status)
+    return reason is None or (reason is evidence.NoEvidence.REPLAY and hasattr(game, "evidence"))
 
 
-def game_fault(game: Game, due: Logs | None) -> str | None:
+def game_evidence_fault(game: Game, due: Logs | None) -> str | None:
     if due and hasattr(game, "unweighed") and not hasattr(game, "evidence"):
         return None
-    return _fault("its", getattr(game, "evidence", None), evidence.columns(due) if due else None)
+    return _fault(
+        "its", getattr(game, "evidence", None), services.evidence_columns(due) if due else None
+    )
 
 
-def repair_game(game: Game, due: Logs | None) -> None:
+def repair_game_evidence(game: Game, due: Logs | None) -> None:
     """Replaces a game's stored evidence.
 
     The player's evidence is left to `player_faults`, which takes the player's lock.
     """
     Evidence.objects.filter(game=game).delete()
     if due:
-        Evidence.objects.create(game=game, **evidence.columns(due))
+        Evidence.objects.create(game=game, **services.evidence_columns(due))
 
 
-def player_faults(games: GameQuerySet | None, repair: bool) -> Iterator[tuple[int, str]]:
+def player_evidence_faults(games: GameQuerySet | None, repair: bool) -> Iterator[tuple[int, str]]:
     """Yields faults in the evidence of these games' players, or else of every player."""
     dailies = (Game.objects.all() if games is None else games).filter(date__isnull=False)
     player_ids = set(dailies.values_list("player_id", flat=True))
@@ -49,14 +50,14 @@ def player_faults(games: GameQuerySet | None, repair: bool) -> Iterator[tuple[in
                 lock_first(Player.objects.filter(pk=player_id))
                 sentence = _player_fault(player_id)
                 if repair:
-                    evidence.refresh_player(player_id)
+                    services.refresh_player_evidence(player_id)
             if sentence:
                 yield player_id, sentence
 
 
 def _player_fault(player_id: int) -> str | None:
     stored = PlayerEvidence.objects.filter(pk=player_id).first()
-    return _fault("their", stored, due_for_player(player_id))
+    return _fault("their", stored, expected_for_player(player_id))
 
 
 def _fault(whose: str, stored: object, due: dict[str, float] | None) -> str | None:

@@ -71,7 +71,7 @@ def summaries(days: Sequence[date]) -> dict[date, DaySummary]:
     return found
 
 
-def boards_of(days: Sequence[date]) -> dict[date, DailyBoard]:
+def stored_days(days: Sequence[date]) -> dict[date, DailyBoard]:
     return DailyBoard.objects.in_bulk(days, field_name="date")
 
 

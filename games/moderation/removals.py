@@ -1,23 +1,60 @@
-"""Takes results and players off the boards, and puts them back. No game is changed."""
+"""Takes results and players off the leaderboards, and puts them back. No game is changed."""
 
+from datetime import datetime
+from enum import StrEnum
+
+from games.core.ranking import why_unranked
 from games.core.transactions import lock_again, lock_owner, queued_transaction
 from games.daily.services import refresh_standing, refresh_visibility
 from games.lib import time
 from games.models import Game, Player, Removal, User
-from games.policies import removing
-from games.queries import queue
-from games.services import evidence
+from games.moderation import queue, services
+from games.rules import daily
 
 
-def why_not_by(reviewer: User, player: Player) -> removing.NotBy | None:
+class Unremovable(StrEnum):
+    NOT_A_DAILY = "This game is on no board: it is not a Daily."
+    REMOVED = "This result is off the board already."
+    PLAYING = "This game is on no board: it has not been finished."
+    ABANDONED = "This game is on no board: it was abandoned."
+    LATE = "This game is on no board: it came too late for its day."
+    GUEST = "This game is on no board: its day closed while the player was a guest."
+
+
+class NotBy(StrEnum):
+    OWN_FLAG = "You have a flag in the queue, so another reviewer must decide on your results."
+
+
+class NoUndo(StrEnum):
+    OWN = "This concerns your own account, so another reviewer must undo it."
+
+
+def _why_unremovable(game: Game, now: datetime, *, removed: bool) -> Unremovable | None:
+    """Why an admin cannot remove this result, if they cannot.
+
+    An unlisted player's result can be removed for as long as it could come to show.
+    """
+    if because := why_unranked(game, removed=removed):
+        return Unremovable[because.name]
+    assert game.date is not None
+    if game.player.user_id is None and daily.is_closed(game.date, now):
+        return Unremovable.GUEST
+    return None
+
+
+def why_no_undo(removal: Removal, by: User) -> NoUndo | None:
+    return NoUndo.OWN if removal.player.user_id == by.pk else None
+
+
+def why_not_by(reviewer: User, player: Player) -> NotBy | None:
     """Why this reviewer may not take the player, or a result of theirs, off the boards."""
     is_own_flag = player.user_id == reviewer.pk and queue.has_flags(player.pk)
-    return removing.NotBy.OWN_FLAG if is_own_flag else None
+    return NotBy.OWN_FLAG if is_own_flag else None
 
 
-def why_unremovable(game: Game) -> removing.Unremovable | None:
+def why_unremovable(game: Game) -> Unremovable | None:
     removed = Removal.objects.in_force().filter(game=game).exists()
-    return removing.why_unremovable(game, time.now(), removed=removed)
+    return _why_unremovable(game, time.now(), removed=removed)
 
 
 @queued_transaction()
@@ -42,7 +79,7 @@ def hide_player(player: Player, by: User, reason: str) -> bool:
 @queued_transaction()
 def undo(removal: Removal, by: User, reason: str) -> bool:
     """Undoes a removal. Returns False if it is undone already, or concerns this reviewer."""
-    if removing.why_no_undo(removal, by):
+    if why_no_undo(removal, by):
         return False
     lock_again(removal.player)
     undone = (
@@ -67,6 +104,6 @@ def _remove(player_id: int, game: Game | None, by: User, reason: str) -> bool:
 def _refresh(player_id: int, game: Game | None) -> None:
     if game and game.date:
         refresh_standing(player_id, game.date)
-        evidence.refresh_player(player_id)
+        services.refresh_player_evidence(player_id)
     else:
         refresh_visibility(player_id)

@@ -15,7 +15,7 @@ from games.core import counting
 from games.core.log import in_batches
 from games.daily.leaderboards import Leaderboard
 from games.models import DailyBoard, Game
-from games.queries import attempts, evidence
+from games.moderation import attempts, evidence
 from games.rules import MODES, daily, face
 from games.rules.dice import DICE, ROLLS_PER_TURN
 from games.web import charts

@@ -1,0 +1,1 @@
+"""What reviewers do: evidence of foresight, the queue, removals and clearances."""
