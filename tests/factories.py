@@ -5,10 +5,10 @@ from unittest.mock import patch
 import factory
 from django.apps import apps
 
+from games import moves
 from games.core.log import state_of
 from games.models import Identity, User
 from games.rules import MODES, Action, Kind, Status
-from games.services import play
 from tests.strategies import in_order
 from tests.visitor import PASSWORD
 
@@ -30,19 +30,19 @@ def identity(owner):
 
 def seeded(seed):
     """While this is in force, new games draw this seed."""
-    return patch("games.services.play.secrets.token_hex", return_value=seed)
+    return patch("games.moves.secrets.token_hex", return_value=seed)
 
 
 def start(owner, mode="classic", *, seed="2026-12-25", **options):
     """`mode` is a key, or a party from `seated`."""
     with seeded(seed):
-        return play.start(identity(owner), MODES.get(mode, mode), **options)
+        return moves.start(identity(owner), MODES.get(mode, mode), **options)
 
 
 def play_on(game, choose=in_order, *, turns=None):
     state = state_of(game)
     while state.logged_status is Status.PLAYING and len(state.turns) != turns:
-        state = play.act(game, choose(state))
+        state = moves.act(game, choose(state))
     return game
 
 
@@ -51,7 +51,7 @@ def finished(owner, mode="classic", choose=in_order, **options):
 
 
 def abandon(game):
-    play.act(game, Action(Kind.ABANDON))
+    moves.act(game, Action(Kind.ABANDON))
     return game
 
 

@@ -10,9 +10,9 @@ from games.models import Challenge, Game, Player, Removal
 from games.models.challenge import LIFETIME
 from games.models.game import has_status
 from games.moderation import evidence
+from games.moves import unplayed_game
 from games.rules import MODES, Status, daily
 from games.rules.state import Clock
-from games.services.play import unplayed_game
 from tests.factories import UserFactory
 from tests.strategies import NOON
 

@@ -6,6 +6,7 @@ from uuid import UUID, uuid4
 from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
+from games import moves
 from games.core import counting, deleting
 from games.core.counting import why_no_challenge
 from games.core.ranking import on_challenge_boards
@@ -16,7 +17,6 @@ from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
 from games.queries.challenges import may_close, names_taken
 from games.rules import Action, Kind, Mode, Refusal, Status
-from games.services import play
 from games.web import limits
 
 OPEN_CHALLENGES = 50  # for each maker
@@ -179,14 +179,14 @@ def enter(
         raise Closed
     if entries.filter(on_challenge_boards()).count() >= ENTRIES:
         raise Full
-    game = play.unplayed_game(player, challenge.mode_rules, None, (), now)
+    game = moves.unplayed_game(player, challenge.mode_rules, None, (), now)
     make_an_entry(game, challenge)
     game.entrant_name = "" if player.user_id else _guests_name(challenge, player, name)
     if client:
         limits.count_new_game(client, now)
     game.save()
     if roll:
-        play.act(game, Action(Kind.ROLL), log=[])
+        moves.act(game, Action(Kind.ROLL), log=[])
     return game
 
 

@@ -16,10 +16,10 @@ from games.daily.services import ensure_day, refresh_standing
 from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
 from games.moderation.services import evidence_for, store_evidence
+from games.moves import unplayed_game
 from games.review.services import store_review
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.services import challenges, clubs, players
-from games.services.play import unplayed_game
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
 

@@ -5,11 +5,11 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.views.decorators.http import require_safe
 
+from games import moves
 from games.core.games import Snapshot
 from games.forms import play as parse
 from games.rules import Action, Kind, Refusal, StaleStep, State
 from games.rules.errors import Unconfirmed
-from games.services import play
 from games.views import last_board, moment, questions
 from games.views.boards import board_from, board_of, not_posted, own_board, show
 from games.views.opening import board_left, board_to_open
@@ -90,7 +90,7 @@ def _play(request: HttpRequest, snapshot: Snapshot, action: Action) -> State:
     game, log, _ = snapshot
     if action.kind in (Kind.HINT, Kind.PAUSE):
         questions.keep_holds(request, game)
-        return play.act(game, action)
+        return moves.act(game, action)
     if action.kind is Kind.BANK and is_set(request.POST, "roll"):
-        return play.bank_and_roll(game, action, log=log)
-    return play.act(game, action, log=log)
+        return moves.bank_and_roll(game, action, log=log)
+    return moves.act(game, action, log=log)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
+from games import moves
 from games.models import Game
 from games.presenters.board import Board
 from games.rules import Kind, Refusal
-from games.services import play
 from games.views.boards import own_board, show
 from games.web.errors import is_htmx
 from games.web.forms import is_set, keyword, parse_action, ticked
@@ -22,7 +22,7 @@ def is_from_board(request: HttpRequest) -> bool:
 def keep_holds(request: HttpRequest, game: Game) -> None:
     if is_from_board(request):
         with suppress(Refusal, Game.DoesNotExist):  # whatever they came with will say why
-            play.act(game, parse_action(Kind.HOLD, request.POST))
+            moves.act(game, parse_action(Kind.HOLD, request.POST))
 
 
 def with_holds_as_sent(request: HttpRequest, board: Board) -> Board:

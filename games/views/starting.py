@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
+from games import moves
 from games.core.log import log_of, salvaged
 from games.forms import play as parse
 from games.forms.seating import as_typed, parse_seating
 from games.lib import time
 from games.presenters.board import Board
 from games.rules import Mode, Refusal
-from games.services import play
 from games.views import last_board, questions
 from games.views.boards import not_posted, own_board, show
 from games.views.opening import board_left, ready_board
@@ -45,12 +45,12 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     day, replacing = parse.parse_day(mode, request.POST), old.game if old else None
     mode, names = parse_seating(mode, request.POST, replacing)
     if old and replacing:
-        play.check_replaceable(replacing, mode, day)
+        moves.check_replaceable(replacing, mode, day)
         wants_names = mode.has_rivals and "name" not in request.POST and not old.has_ended
         if (old.has_progress or wants_names) and not is_set(request.POST, "confirm"):
             return questions.ask(request, replacing, asking="new-game")
         if replacing.for_challenge:  # giving one up leads to its result, and starts nothing
-            play.abandon_if_open(replacing)
+            moves.abandon_if_open(replacing)
             return _lead_to(request, own_board(request, replacing.uuid))
 
     who, token, cookie = visitors.identify(request), "", ""
@@ -61,7 +61,7 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     elif not who.user_id:
         cookie = visitors.cookie_of(request) or visitors.new_secret()
         who = visitors.guest_with_cookie(cookie)
-    game = play.start(
+    game = moves.start(
         who,
         mode,
         day=day,

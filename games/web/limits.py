@@ -14,18 +14,7 @@ from django.core.exceptions import ImproperlyConfigured, PermissionDenied
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
-from games.rules import Kind, Refusal
-
-# Only Rush could reach it, at over thirty actions a second for its whole minute.
-LOG_LIMIT = 2_000
 _DEAD_LINKS_PER_MINUTE = 30
-
-
-class LogFull(Refusal):
-    sentence = (
-        f"This game has logged {LOG_LIMIT:,} actions, which is the limit. "
-        "Your points stand, and the game ends when its clock does."
-    )
 
 
 class TooManyGames(Exception):
@@ -56,15 +45,6 @@ def count_dead_link(client: str, now: datetime) -> None:
 
 def _dead_links_key(client: str, now: datetime) -> str:
     return f"dead-links:{client}:{now:%Y%m%d%H%M}"
-
-
-def check_log_has_room(length: int, kind: Kind) -> None:
-    """Raises LogFull if the game may log no more actions of this kind.
-
-    This is not one of the rules, so that a longer log which is already stored still audits clean.
-    """
-    if length >= LOG_LIMIT and kind not in (Kind.RESUME, Kind.ABANDON):  # both lead to its end
-        raise LogFull
 
 
 _logger = logging.getLogger("yacht.security")

@@ -7,11 +7,11 @@ from unittest.mock import patch
 import time_machine
 from django.db.models import F
 
+from games import moves
 from games.core.log import state_of
 from games.lib import time
 from games.models import Evidence, PlayerEvidence, User
 from games.rules import daily
-from games.services import play
 from games.solver.foresight import WINDOW
 from tests import factories
 from tests.benchmarks import inside
@@ -21,7 +21,7 @@ from tests.strategies import best
 
 def last_move():
     """Median seconds without evidence and with it, for two players who take turns for 30 days."""
-    unweighed = patch("games.services.play.evidence_for", return_value=None)
+    unweighed = patch("games.moves.evidence_for", return_value=None)
     sides = [(User.objects.create_user("plain"), unweighed, [])]
     sides += [(User.objects.create_user("weighed"), nullcontext(), [])]
     now = time.now()
@@ -30,9 +30,9 @@ def last_move():
             for user, setting, timings in sides:
                 game = factories.play_on(factories.start(user, "daily"), best, turns=12)
                 while not (action := best(state_of(game))).category:
-                    play.act(game, action)
+                    moves.act(game, action)
                 with setting:
-                    timings.append(seconds(lambda game=game, last=action: play.act(game, last)))
+                    timings.append(seconds(lambda game=game, last=action: moves.act(game, last)))
     return " ".join(str(median(timings)) for *_, timings in sides)
 
 

@@ -6,9 +6,9 @@ import pytest
 from django.db import OperationalError
 from playwright.sync_api import expect
 
+from games import moves
 from games.models import Game, Move
 from games.rules import Action, Kind
-from games.services import play
 from tests.browser.network import Network
 from tests.browser.table import Table, eventually, hold_back
 
@@ -148,7 +148,7 @@ def test_a_hold_is_saved_after_signing_up_in_another_tab(phone):
 def test_a_hidden_rush_that_has_ended_stops_asking_for_a_pause(phone):
     phone.go("/?mode=rush").press("#roll")
     phone.page.route(phone.page.url, lambda route: route.abort())
-    play.act(Game.objects.get(), Action(Kind.ABANDON))
+    moves.act(Game.objects.get(), Action(Kind.ABANDON))
     phone.set_hidden(True)
     phone.page.unroute_all()
     expect(phone["#board[data-status=abandoned]"]).to_be_visible()
@@ -160,7 +160,7 @@ def test_a_move_that_lands_after_a_reload_is_shown(phone):
     phone.page.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
     phone.tap("#roll")
     phone.page.reload()
-    play.act(Game.objects.get(), Action(Kind.ROLL))
+    moves.act(Game.objects.get(), Action(Kind.ROLL))
     phone.expect_step(2)
 
 
@@ -173,7 +173,7 @@ def test_a_resume_that_lands_late_behind_a_hidden_tab_is_paused_again(phone):
     eventually(phone, lambda: resume)
     with phone.page.expect_response(phone.page.url):
         phone.set_hidden(True)
-    play.act(Game.objects.get(), Action(Kind.RESUME))
+    moves.act(Game.objects.get(), Action(Kind.RESUME))
     eventually(phone, is_paused)
     phone.errors.clear()
 

@@ -6,11 +6,12 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from games import moves
 from games.core.log import state_of
 from games.models import Game, Mistake, Move, Review
 from games.review import services as review_services
 from games.rules import Action, Kind
-from games.services import adoption, play
+from games.services import adoption
 from games.services.audit_report import run_audit
 from games.solver.review import review_seat
 from tests.factories import abandon, everything_stored, finished, play_on, start
@@ -79,7 +80,7 @@ def test_a_wrong_mistake_is_repaired_and_right_ones_keep_their_progress(
 
 def coached(owner):
     game = start(owner, "traditional", roll=True)
-    play.act(game, Action(Kind.HINT))
+    moves.act(game, Action(Kind.HINT))
     return play_on(game)
 
 

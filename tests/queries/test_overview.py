@@ -11,6 +11,7 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
+from games import moves
 from games.lib import time
 from games.models import Game, Move, Review
 from games.moderation import removals
@@ -18,7 +19,7 @@ from games.presenters.skill import progress
 from games.queries.days import days_played
 from games.queries.skill import Costs
 from games.rules import CLASSIC, MODES, Action, Kind, seated
-from games.services import adoption, chores, play
+from games.services import adoption, chores
 from games.services.audit_report import run_audit
 from games.solver.averages import luck_share
 from games.solver.par import day_targets
@@ -60,7 +61,7 @@ def play_a_history(random, clock, user, guest, reviewer):
         mode = random.choice([*MODES.values(), MODES["daily"], seated(CLASSIC, 3)])
         game = start(owner, mode, seed=random.choice([YACHT_SEED, str(random.random())]), roll=True)
         if mode.allows_hints and random.random() < 0.3:
-            play.act(game, Action(Kind.HINT))
+            moves.act(game, Action(Kind.HINT))
         choose = at_random(random) if mode.timed or random.random() < 0.3 else best
         gives_up = random.random() < 0.1
         play_on(
@@ -207,7 +208,7 @@ def test_a_trophy_is_announced_once_and_stays_with_the_game_that_ended_first(ann
 
 def test_a_rush_earns_its_trophies_when_its_time_runs_out(ann, as_ann, clock):
     game = start(ann, "rush", seed=YACHT_SEED, roll=True)
-    play.act(game, Action(Kind.BANK))
+    moves.act(game, Action(Kind.BANK))
     assert shelf(as_ann) == {}
     clock.shift(60)
     assert list(shelf(as_ann)) == ["first_game", "yacht", "first_roll_yacht"]
@@ -236,7 +237,7 @@ def test_a_counted_trophy_goes_to_the_game_that_makes_up_the_number(ann, as_ann)
     for _ in range(26):
         assert ("yachts_25" in shelf(as_ann)) == (len(games) == 25)
         games.append(start(ann, "rush", seed=YACHT_SEED, roll=True))
-        play.act(games[-1], Action(Kind.BANK))
+        moves.act(games[-1], Action(Kind.BANK))
         Game.objects.filter(pk=games[-1].pk).update(deadline=time.now())
     assert shelf(as_ann)["yachts_25"] == str(games[24].uuid)
 

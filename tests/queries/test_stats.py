@@ -8,11 +8,12 @@ from statistics import mean
 
 import pytest
 
+from games import moves
 from games.lib import time
 from games.models import Game, Identity, Move
 from games.queries import stats
 from games.rules import MODES, Action, Kind
-from games.services import adoption, play
+from games.services import adoption
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.strategies import ROLL, at_random, best, score
 
@@ -29,10 +30,10 @@ def play_a_history(random, clock, user, guest):
         seed = random.choice([YACHT_SEED, str(random.random())])
         game = start(owner, mode, seed=seed)
         if game.seed == YACHT_SEED and mode != "rush" and not game.log_length:
-            play.act(game, ROLL)
+            moves.act(game, ROLL)
             if mode != "two_player" and random.random() < 0.3:
-                play.act(game, Action(Kind.HINT))
-            play.act(game, score(random.choice(["yacht", "four_of_a_kind"])))
+                moves.act(game, Action(Kind.HINT))
+            moves.act(game, score(random.choice(["yacht", "four_of_a_kind"])))
         choose = at_random(random) if mode == "rush" or random.random() < 0.5 else best
         fate = random.choice(["finish"] * 4 + ["abandon", "leave open"])
         whole = fate == "finish" and mode != "rush"
@@ -103,7 +104,7 @@ def figures(key):
 def test_five_alike_is_a_yacht_only_when_scored_as_one(ann):
     for category in ("four_of_a_kind", "yacht"):
         game = start(ann, seed=YACHT_SEED, roll=True)
-        play.act(game, score(category))
+        moves.act(game, score(category))
         abandon(game)
     assert figures("classic")["yachts"] == 1
 
@@ -111,7 +112,7 @@ def test_five_alike_is_a_yacht_only_when_scored_as_one(ann):
 def test_a_coached_game_counts_but_sets_no_best_and_no_figures_on_choices(ann):
     plain = finished(ann)
     coached = start(ann, roll=True)
-    play.act(coached, Action(Kind.HINT))
+    moves.act(coached, Action(Kind.HINT))
     play_on(coached, best)
     assert coached.score > plain.score
     found = figures("classic")

@@ -7,13 +7,14 @@ from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.models import Group
 from django.test import Client
 
+from games import moves
 from games.lib import time
 from games.models import Clearance, Identity, Mistake, Player, Removal
 from games.moderation import removals
 from games.moderation import services as moderation_services
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, MODES, Action, Kind
-from games.services import challenges, club_tools, device_links, play, practice, shares
+from games.services import challenges, club_tools, device_links, practice, shares
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
@@ -56,10 +57,10 @@ def build():
     challenges.enter(identity(di), of_club, roll=True)
     solo, rush = start(ann, roll=True), start(ann, "rush", roll=True)
     paused = start(cy, "rush")
-    play.act(paused, Action(Kind.PAUSE))
+    moves.act(paused, Action(Kind.PAUSE))
     dailies = [play_on(start(who, "daily"), turns=12) for who in (ann, guest)]
     for game in dailies:
-        play.act(game, ROLL)
+        moves.act(game, ROLL)
 
     flagged, cleared = rehearsed(bob), rehearsed(di)
     moderation_services.clear_game(cleared, rae)

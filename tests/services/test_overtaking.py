@@ -9,15 +9,15 @@ from unittest.mock import patch
 import pytest
 from django.db import connection
 
+from games import moves
 from games.core.games import owned_snapshot
 from games.core.log import state_of
 from games.lib import sql, time
 from games.models import Game, Identity, Move, User
 from games.rules import MODES, Action, Kind, Refusal, Status
 from games.rules.errors import TimeUp
-from games.services import play, players
+from games.services import players
 from games.services.audit import audit_games
-from games.web import limits
 from tests.factories import UserFactory, everything_stored, identity, play_on, start
 from tests.pages import text
 
@@ -32,7 +32,7 @@ def test_a_hold_and_a_pause_or_hint_both_stand(clock, ann, mode, other, hold_lan
     reads = [owned_snapshot(identity(ann), uuid) for _ in "12"]
     actions = [HOLD, other] if hold_lands_first else [other, HOLD]
     for (game, log, _), action in zip(reads, actions, strict=True):
-        play.act(game, action, log=log)
+        moves.act(game, action, log=log)
     state = state_of(Game.objects.get())
     assert (state.held, state.paused or state.coached) == ((0, 3), True)
 
@@ -49,7 +49,7 @@ def test_a_write_that_stalls_past_the_deadline_leaves_the_game_finished(clock, a
         return write(*args, **kwargs)
 
     with patch.object(sql, stalled, slowly), pytest.raises(TimeUp):
-        play.act(game, Action(kind))
+        moves.act(game, Action(kind))
     assert everything_stored() == stored
     assert game.status(time.now()) is Status.FINISHED
 
@@ -63,7 +63,7 @@ def test_a_read_that_stalls_past_the_deadline_does_not_show_a_paused_game_finish
     def slowly(model, *args):
         found = read(model, *args)
         if model is Game:
-            play.act(game, PAUSE)
+            moves.act(game, PAUSE)
             clock.shift(timedelta(seconds=2))
         return found
 
@@ -76,7 +76,7 @@ def test_an_account_is_deleted_while_it_plays(transactional_db):
     def keep_playing(who, moving):
         with suppress(Refusal, Game.DoesNotExist):
             for _ in range(100):
-                game = play_on(play.start(who, MODES["daily"]), turns=1)
+                game = play_on(moves.start(who, MODES["daily"]), turns=1)
                 moving.set()
                 play_on(game)
         connection.close()
@@ -102,13 +102,13 @@ def test_a_daily_replaces_only_one_of_its_own_date(clock, ann, as_ann, fields):
 
 
 def test_a_full_log_takes_only_what_ends_the_game(clock, ann, monkeypatch):
-    monkeypatch.setattr(limits, "LOG_LIMIT", 5)
+    monkeypatch.setattr(moves, "LOG_LIMIT", 5)
     game = start(ann, "rush", roll=True)
     for action in (Action(Kind.BANK), PAUSE, RESUME, PAUSE, RESUME):
-        play.act(game, action)
+        moves.act(game, action)
     for action in (PAUSE, Action(Kind.ROLL)):
-        with pytest.raises(limits.LogFull, match="Your points stand"):
-            play.act(game, action)
+        with pytest.raises(moves.LogFull, match="Your points stand"):
+            moves.act(game, action)
     clock.shift(timedelta(seconds=60))
     assert (game.status(time.now()), game.score) == (Status.FINISHED, 18)
     assert list(audit_games(Game.objects.all())) == [[]]

@@ -6,10 +6,10 @@ from unittest.mock import patch
 import pytest
 from django.db import IntegrityError, OperationalError, connection, transaction
 
+from games import moves
 from games.core.log import state_of
 from games.models import Game, Identity, Move, Review
 from games.rules import MODES, Action, Kind, StaleStep, Status
-from games.services import play
 from games.solver.par import perfect_game
 from tests.factories import finished, play_on, start
 from tests.reference import REFERENCE
@@ -34,30 +34,30 @@ def at_once(count, work):
 
 def test_sixteen_identical_moves_make_one(transactional_db, ann):
     game = start(ann, roll=True)
-    results = at_once(16, lambda: play.act(Game.objects.get(), Action(Kind.ROLL, step=1)))
+    results = at_once(16, lambda: moves.act(Game.objects.get(), Action(Kind.ROLL, step=1)))
     assert sum(result is not None for result in results) == 1
     assert game.moves.count() == 2
 
 
 def test_tabs_racing_to_start_get_one_game_and_one_roll(transactional_db):
     who = Identity(guest_key="guest")
-    games = at_once(8, lambda: play.start(who, MODES["daily"], roll=True))
+    games = at_once(8, lambda: moves.start(who, MODES["daily"], roll=True))
     assert len({game.pk for game in games}) == Game.objects.count() == Move.objects.count() == 1
 
 
 def test_a_move_on_an_outdated_copy_of_the_game_is_still_stored_whole(ann):
     outdated = start(ann, roll=True)
     play_on(Game.objects.get(), turns=3)
-    state = play.act(outdated, ROLL)
+    state = moves.act(outdated, ROLL)
     assert state_of(Game.objects.get()) == state
     assert Game.objects.get().log_length == 7
 
 
 def test_a_hold_that_lost_to_a_roll_is_not_kept(ann):
     game = start(ann, roll=True)
-    play.act(Game.objects.get(), ROLL)
+    moves.act(Game.objects.get(), ROLL)
     with pytest.raises(StaleStep):
-        play.act(game, Action(Kind.HOLD, step=1, held=(3,)))
+        moves.act(game, Action(Kind.HOLD, step=1, held=(3,)))
     assert state_of(Game.objects.get()).held == ()
 
 
@@ -79,7 +79,7 @@ def test_every_rush_starts_at_sixty(clock, ann):
 
 
 def test_each_game_draws_its_own_secret_seed(ann, bob):
-    seeds = {play.start(Identity(user.pk), MODES["classic"]).seed for user in (ann, bob)}
+    seeds = {moves.start(Identity(user.pk), MODES["classic"]).seed for user in (ann, bob)}
     assert [len(bytes.fromhex(seed)) for seed in seeds] == [32, 32]
 
 
@@ -90,7 +90,7 @@ def test_the_perfect_line_scores_exactly_perfect(clock, ann, day, marks):
 
 
 def test_a_games_last_move_and_its_review_are_stored_together_or_not_at_all(ann):
-    failing = patch("games.services.play.store_review", side_effect=OperationalError)
+    failing = patch("games.moves.store_review", side_effect=OperationalError)
     with failing, pytest.raises(OperationalError):
         finished(ann)
     game = Game.objects.get()

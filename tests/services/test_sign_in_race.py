@@ -7,10 +7,11 @@ from itertools import count
 import pytest
 from django.db import connection, transaction
 
+from games import moves
 from games.daily.audit import audit_leaderboards
 from games.models import Game, Identity, Player, Standing
 from games.rules import Status
-from games.services import adoption, play
+from games.services import adoption
 from games.services.audit import audit_games
 from tests.factories import UserFactory, abandon, play_on, start
 from tests.strategies import ROLL, score
@@ -47,7 +48,7 @@ def interrupt(work, rival, *, at):
 @transaction.atomic
 def one_move_from_the_end(guest, mode):
     game = play_on(start(guest, mode), turns=12)
-    play.act(game, ROLL)
+    moves.act(game, ROLL)
     return game
 
 
@@ -60,7 +61,7 @@ def test_the_account_gets_the_whole_game(transactional_db, clock, mode, tried, i
         if tried:
             abandon(start(user, mode))
         game = one_move_from_the_end(guest, mode)
-        move = partial(play.act, game, score(game.mode_rules.categories[-1].key))
+        move = partial(moves.act, game, score(game.mode_rules.categories[-1].key))
         sign_in = partial(adoption.adopt, user, guest.guest_key)
         work, rival = (move, sign_in) if interrupted == "move" else (sign_in, move)
 

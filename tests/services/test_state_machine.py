@@ -15,12 +15,11 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
-from games import rules
+from games import moves, rules
 from games.core.log import state_of
 from games.lib import time
 from games.models import Game, Identity
 from games.rules import CLASSIC, MODES, TRADITIONAL, Action, Kind, Refusal, Status
-from games.services import play
 from games.services.audit import audit_games
 from tests.factories import everything_stored, start
 from tests.strategies import NOON, in_order
@@ -64,7 +63,7 @@ def test_the_log_always_equals_the_stored_game_and_a_refusal_changes_nothing(db,
         def legal_moves(self, count):
             for _ in range(count):
                 if self.expected.status(time.now()) is Status.PLAYING and not self.expected.paused:
-                    self.expected = play.act(self.game, in_order(self.expected))
+                    self.expected = moves.act(self.game, in_order(self.expected))
                     self.played += 1
 
         @rule(chance=st.integers(0, 15))
@@ -79,7 +78,7 @@ def test_the_log_always_equals_the_stored_game_and_a_refusal_changes_nothing(db,
         def attempt(self, action):
             before = everything_stored()
             try:
-                play.act(self.game, action)
+                moves.act(self.game, action)
             except Refusal:
                 outcomes.add("refused")
                 assert everything_stored() == before

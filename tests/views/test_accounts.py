@@ -4,9 +4,9 @@ from unittest.mock import patch
 import pytest
 from django.test import Client
 
+from games import moves
 from games.models import Game, User
 from games.rules import Action, Kind
-from games.services import play
 from tests.factories import UserFactory, everything_stored, finished, start
 from tests.pages import exported, text, url
 from tests.visitor import PASSWORD
@@ -40,8 +40,8 @@ def test_guest_games_move_to_the_account(clock, guest, as_guest, join):
         own = [finished(user), start(user, roll=True)]
     done, waiting = finished(guest), start(guest)
     clock.shift(1)
-    play.act(waiting, Action(Kind.ROLL))
-    play.act(waiting, Action(Kind.HOLD, held=(1, 3)))
+    moves.act(waiting, Action(Kind.ROLL))
+    moves.act(waiting, Action(Kind.HOLD, held=(1, 3)))
     join(as_guest, "Cy")
 
     elsewhere = Client()

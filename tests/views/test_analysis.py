@@ -5,11 +5,11 @@ from itertools import product
 import pytest
 from django.test import Client
 
+from games import moves
 from games.core.addresses import Addresses
 from games.core.log import state_of
 from games.models import Game
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind, seated
-from games.services import play
 from games.solver import Position
 from games.web import visitors
 from tests.factories import abandon, play_on, start
@@ -129,7 +129,7 @@ def test_playing_on_keeps_the_held_dice_and_then_crosses_off_the_category(client
 def test_a_position_on_your_own_table_is_refused_until_you_move(clock, ann, as_ann, client, mode):
     party = {"names": ["A", "B", "C"]} if mode == "party" else {}
     game = play_on(start(ann, seated(CLASSIC, 3) if party else mode, **party), turns=4)
-    dice = "".join(map(str, play.act(game, ROLL).dice))
+    dice = "".join(map(str, moves.act(game, ROLL).dice))
     address = on_the_table(game)
     for each in (address, address.replace(dice, dice[::-1])):
         page, data = as_ann.get(each), as_ann.get(as_json(each))
@@ -140,13 +140,13 @@ def test_a_position_on_your_own_table_is_refused_until_you_move(clock, ann, as_a
     assert client.get(address).status_code == 200
     assert as_ann.get(address.replace("rolls_left=2", "rolls_left=1")).status_code == 200
     assert as_ann.get(address.split("&open")[0]).status_code == 200
-    play.act(game, ROLL)
+    moves.act(game, ROLL)
     assert as_ann.get(address).status_code == 200
 
 
 def test_every_open_game_counts_and_a_hint_changes_nothing(clock, ann, as_ann):
     older = start(ann, "traditional", seed="older", roll=True)
-    play.act(older, Action(Kind.HINT))
+    moves.act(older, Action(Kind.HINT))
     start(ann, "classic", roll=True)
     address = on_the_table(older)
     assert as_ann.get(address).status_code == 403

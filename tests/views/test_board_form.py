@@ -6,10 +6,10 @@ from unittest.mock import patch
 import pytest
 from django.db import OperationalError
 
+from games import moves
 from games.lib import sql
 from games.models import Game
 from games.rules import MODES, Action, Kind, Roll
-from games.services import play
 from games.web.pieces import just_made
 from tests.factories import UserFactory, everything_stored, play_on, start
 from tests.pages import HTMX, text, url
@@ -40,7 +40,7 @@ def test_a_question_has_its_own_address_and_holds_outlast_it(ann, as_ann, route,
 
     cancelled = as_ann.post(url(game), HELD | {"hold": [4]}, follow=True)
     assert (question in text(cancelled), held(cancelled)) == (False, [4])
-    play.act(game, ROLL)
+    moves.act(game, ROLL)
     assert question not in text(as_ann.get(asked))
 
 
@@ -73,7 +73,7 @@ def test_a_bank_and_its_roll_are_stored_together_or_not_at_all(ann):
         insert(move)
 
     with patch.object(sql, "insert", fail_to_roll), pytest.raises(OperationalError):
-        play.bank_and_roll(game, Action(Kind.BANK))
+        moves.bank_and_roll(game, Action(Kind.BANK))
     assert everything_stored() == stored
 
 

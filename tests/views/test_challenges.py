@@ -4,11 +4,12 @@ from random import Random
 import pytest
 from django.test import Client
 
+from games import moves
 from games.lib import time
 from games.models import Challenge, Club, Game, Membership, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, Action, Kind, fingerprint
-from games.services import adoption, challenges, play, players
+from games.services import adoption, challenges, players
 from games.services.audit import audit_games
 from games.web import visitors
 from tests.factories import (
@@ -111,7 +112,7 @@ def test_entries_rank_with_ties_and_all_are_listed(challenge, bob, guest, client
 
 def test_an_entry_takes_no_hint_is_not_the_waiting_game_and_stands_apart(challenge, bob, client_of):
     as_bob, entry = client_of(bob), enter(bob, challenge)
-    play.act(entry, Action(Kind.ROLL))
+    moves.act(entry, Action(Kind.ROLL))
     assert as_bob.post(url(entry, "hint/"), {"step": 1}).status_code == 422
     assert as_bob.get("/?mode=classic").context["game"] is None
     assert start(bob) != entry
@@ -172,7 +173,7 @@ def test_a_bad_name_gets_a_sentence_and_writes_nothing(challenge, as_guest, name
 
 def test_a_challenge_from_the_wrong_game_gets_a_sentence_and_writes_nothing(ann, bob, as_ann):
     coached = start(ann, "traditional", roll=True)
-    play.act(coached, Action(Kind.HINT))
+    moves.act(coached, Action(Kind.HINT))
     theirs = finished(bob)
     entry = play_on(enter(ann, challenges.from_game(identity(bob), theirs)))
     cases = [

@@ -8,11 +8,11 @@ from unittest.mock import patch
 import pytest
 from django.core.management import CommandError, call_command
 
+from games import moves
 from games.models import Move, PracticeSet, Review
 from games.presenters.improve import improve_page
 from games.queries.leaks import Findings
 from games.rules import Action, Kind
-from games.services import play
 from games.solver.habits import HABITS, HabitCost
 from games.web.visitors import guest_with_token
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
@@ -91,7 +91,7 @@ def test_only_own_finished_unaided_games_on_unknown_dice_count(ann, bob, as_ann,
     abandon(play_on(start(ann), turns=3))
     coached = start(ann)
     for action in (ROLL, Action(Kind.HINT, confirmed=True)):
-        play.act(coached, action)
+        moves.act(coached, action)
     play_on(coached)
     play_on(start(ann, "traditional"), turns=3)
     assert "Every choice was the best" in text(as_ann.get("/improve/"))
@@ -114,7 +114,7 @@ def test_the_latest_games_stand_against_those_before_and_older_ones_drop_out(ann
 def test_a_slip_of_the_finger_counts_but_is_not_the_first_example(ann, as_ann):
     game = start(ann, seed=YACHT_SEED)
     for action in (ROLL, score("large_straight")):
-        play.act(game, action)
+        moves.act(game, action)
     play_on(game, best)
     [leak] = as_ann.get("/improve/").context["leading"]
     assert [example.best for example in leak.examples] == ["Score 50 in Yacht"]

@@ -2,9 +2,9 @@ from datetime import timedelta
 
 import pytest
 
+from games import moves
 from games.models import Game
 from games.rules import MODES, Action, Kind, fingerprint
-from games.services import play
 from tests.factories import abandon, everything_stored, finished, play_on, start
 from tests.pages import HTMX, count_queries, text, url
 from tests.strategies import ROLL, score
@@ -41,7 +41,7 @@ def test_a_bad_move_gets_a_sentence_and_the_board_and_writes_nothing(
 ):
     game, step = start(ann, mode), 0
     for action in before:
-        step = play.act(game, action).step
+        step = moves.act(game, action).step
     stored = everything_stored()
     response = as_ann.post(url(game, f"{route}/"), {"step": step} | fields, headers=headers)
     assert response.status_code == 422
@@ -128,8 +128,8 @@ def test_the_record_has_the_documented_shape(clock, ann, as_ann):
     clock.shift(timedelta(milliseconds=250))
     game = start(ann, roll=True)
     for action in (Action(Kind.ROLL, held=(0, 1)), score("threes"), ROLL):
-        play.act(game, action)
-    play.act(game, Action(Kind.HOLD, held=(0,)))
+        moves.act(game, action)
+    moves.act(game, Action(Kind.HOLD, held=(0,)))
     opening, second = [3, 1, 6, 6, 2], [3, 1, 3, 5, 3]
     assert as_ann.get(url(game, "record.json")).json() == {
         **{"format": 1, "id": str(game.uuid), "mode": "classic", "date": None, "replay": False},

@@ -5,12 +5,13 @@ from random import Random
 import pytest
 from django.test import Client
 
+from games import moves
 from games.core.log import state_of
 from games.lib import time
 from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind
-from games.services import adoption, play, players, practice
+from games.services import adoption, players, practice
 from games.solver.drills import CLEAR, Scene, decision_at, fresh_scene, is_slip_of_the_finger
 from games.solver.habits import HABITS, habit_of
 from games.solver.review import review_seat
@@ -148,7 +149,7 @@ def test_a_visitor_without_cookies_is_told_what_they_can_do(db):
 def test_any_decision_of_a_coached_game_or_another_seat_can_be_tried_again(ann, as_ann, seat):
     game = start(ann, "two_player" if seat else "classic", roll=True)
     if not seat:
-        play.act(game, Action(Kind.HINT))
+        moves.act(game, Action(Kind.HINT))
     game = play_on(game)
     decision = review_seat(state_of(game), seat).decisions[4]
     review = f"{game.get_absolute_url()}review/"

@@ -7,11 +7,11 @@ from random import Random
 import pytest
 from django.utils.html import strip_tags
 
+from games import moves
 from games.core.log import state_of
 from games.models import Game, Move
 from games.review.verdicts import verdict_on
 from games.rules import CLASSIC, Action, Kind
-from games.services import play
 from games.web import visitors
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, count_queries, text, url
@@ -30,7 +30,7 @@ def last_move(client, game, choose=in_order, **options):
     mode = game.mode_rules
     play_on(game, choose, turns=mode.rounds * mode.seats - 1)
     while (action := choose(state_of(game))).kind is Kind.ROLL:
-        play.act(game, action)
+        moves.act(game, action)
     state = state_of(game)
     fields = {"step": state.step, "category": open_categories(state)[0], "confirm": 1}
     return client.post(url(game, "score/"), fields, **options)
@@ -103,7 +103,7 @@ def test_games_are_earlier_by_their_end_and_only_the_modes_finished_ones_count(
 
 def test_a_coached_game_is_averaged_but_neither_is_a_best_nor_sets_one(ann, as_ann):
     game = start(ann, roll=True)
-    play.act(game, Action(Kind.HINT))
+    moves.act(game, Action(Kind.HINT))
     assert "with hints cannot be a best" in sheet(last_move(as_ann, game, best, headers=HTMX))
     shown = sheet(last_move(as_ann, start(ann), headers=HTMX))
     assert "Earlier average 198" in shown

@@ -5,11 +5,11 @@ from random import Random
 
 import pytest
 
+from games import moves
 from games.core.addresses import Addresses
 from games.models import Game, Mistake, Review
 from games.queries.practice import puzzle_for
 from games.rules import Action, Kind
-from games.services import play
 from games.solver import Position
 from games.web import visitors
 from tests.factories import abandon, finished, play_on, start
@@ -142,7 +142,7 @@ def test_the_two_costliest_choices_lead_and_every_choice_is_folded(ann, as_ann):
 def test_try_this_again_opens_that_very_position(db, client, mode):
     game = start(visitors.guest_with_token("a-token"), mode, roll=True)
     if mode == "classic":
-        play.act(game, Action(Kind.HINT))
+        moves.act(game, Action(Kind.HINT))
     play_on(game, at_random(Random(3)))
     pages = "".join(page.text for page in each_seat(client, game, token="a-token"))
     articles = re.findall(r'<article class="sheet medium costly">.*?</article>', pages, re.DOTALL)
@@ -214,7 +214,7 @@ def test_replays_and_coached_games_add_no_practice(clock, ann):
     abandon(start(ann, "daily"))
     finished(ann, "daily")
     coached = start(ann, roll=True)
-    play.act(coached, Action(Kind.HINT))
+    moves.act(coached, Action(Kind.HINT))
     assert play_on(coached).review.cost > 10
     assert not Mistake.objects.exists()
 

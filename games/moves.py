@@ -1,4 +1,4 @@
-"""The rules service: every action on a game passes through here."""
+"""The one write path: starts a game, makes a move, and updates all that is copied from its log."""
 
 import secrets
 from collections.abc import Sequence
@@ -15,7 +15,7 @@ from games.models import Game, Identity, Move, Player
 from games.models.move import to_digits
 from games.moderation.services import evidence_for, store_evidence
 from games.review.services import store_review
-from games.rules import Action, Kind, LogEntry, Mode, State, Status, daily, play
+from games.rules import Action, Kind, LogEntry, Mode, Refusal, State, Status, daily, play
 from games.rules.state import has_run_out
 from games.solver.foresight import Logs
 from games.solver.review import SeatReview, has_review, review_seat
@@ -25,7 +25,7 @@ from games.web import limits
 _BESIDE_THE_DICE = (Kind.PAUSE, Kind.RESUME, Kind.HINT)
 
 
-class NotReplaceable(rules.Refusal):
+class NotReplaceable(Refusal):
     sentence = "The game to replace is of another mode or day."
 
 
@@ -44,7 +44,7 @@ def act(game: Game, action: Action, *, log: list[LogEntry] | None = None) -> Sta
             if action.kind is not Kind.HOLD or _save_hold(game, state):
                 return state  # saved, or already in force
         else:
-            limits.check_log_has_room(len(log), action.kind)
+            _check_log_has_room(len(log), action.kind)
             changes = differing(game, copied_columns(game, state, [*log, entry]))
             if action.kind not in _BESIDE_THE_DICE:
                 changes["held"] = to_digits(state.held)
@@ -215,3 +215,23 @@ def _write(
         raise rules.errors.TimeUp
     assign(game, changes)
     return True
+
+
+# Only Rush could reach it, at over thirty actions a second for its whole minute.
+LOG_LIMIT = 2_000
+
+
+class LogFull(Refusal):
+    sentence = (
+        f"This game has logged {LOG_LIMIT:,} actions, which is the limit. "
+        "Your points stand, and the game ends when its clock does."
+    )
+
+
+def _check_log_has_room(length: int, kind: Kind) -> None:
+    """Raises LogFull if the game may log no more actions of this kind.
+
+    This is not one of the rules, so that a longer log which is already stored still audits clean.
+    """
+    if length >= LOG_LIMIT and kind not in (Kind.RESUME, Kind.ABANDON):  # both lead to its end
+        raise LogFull
