@@ -1,5 +1,16 @@
 from django.urls import include, path
 
+from games.clubs.tool_views import (
+    delete,
+    hand_over,
+    leave,
+    put_back,
+    remove,
+    rename,
+    renew,
+    set_aside,
+)
+from games.clubs.views import as_json, compare, invite, make, page
 from games.daily.views import (
     beside_best_play,
     day_json,
@@ -14,8 +25,6 @@ from games.rules import Kind
 from games.views import (
     accounts,
     challenges,
-    club_tools,
-    clubs,
     device_links,
     friends,
     history,
@@ -53,17 +62,17 @@ challenge_patterns = [
 ]
 
 club_patterns = [
-    path("", clubs.page, name="club"),
-    path("club.json", clubs.as_json, name="club_json"),
-    path("compare/<str:day>/", clubs.compare, name="club_compare"),
-    path("leave/", club_tools.leave, name="club_leave"),
-    path("rename/", club_tools.rename, name="club_rename"),
-    path("renew/", club_tools.renew, name="club_renew"),
-    path("remove/", club_tools.remove, name="club_remove"),
-    path("hand-over/", club_tools.hand_over, name="club_hand_over"),
-    path("set-aside/", club_tools.set_aside, name="club_set_aside"),
-    path("put-back/", club_tools.put_back, name="club_put_back"),
-    path("delete/", club_tools.delete, name="club_delete"),
+    path("", page, name="club"),
+    path("club.json", as_json, name="club_json"),
+    path("compare/<str:day>/", compare, name="club_compare"),
+    path("leave/", leave, name="club_leave"),
+    path("rename/", rename, name="club_rename"),
+    path("renew/", renew, name="club_renew"),
+    path("remove/", remove, name="club_remove"),
+    path("hand-over/", hand_over, name="club_hand_over"),
+    path("set-aside/", set_aside, name="club_set_aside"),
+    path("put-back/", put_back, name="club_put_back"),
+    path("delete/", delete, name="club_delete"),
 ]
 
 urlpatterns = [
@@ -93,8 +102,8 @@ urlpatterns = [
     path("tables/<str:period>/", period_leaderboard, name="table"),
     path("tables/<str:period>/table.json", period_json, name="table_json"),
     path("tables/<str:period>/table.csv", period_csv, name="table_csv"),
-    path("clubs/", clubs.make, name="clubs"),
-    path("clubs/join/<slug:code>/", clubs.invite, name="club_invite"),
+    path("clubs/", make, name="clubs"),
+    path("clubs/join/<slug:code>/", invite, name="club_invite"),
     path("clubs/<uuid:uuid>/", include(club_patterns)),
     path("shared/<str:token>/", shares.page, name="shared"),
     path("friends/", friends.page, name="friends"),

@@ -1,9 +1,9 @@
 """Clubs, and standings without the games behind them."""
 
+from games.clubs import services as clubs
 from games.daily import services as daily_services
 from games.lib import time
 from games.models import Identity, Membership, Player, Standing, User
-from games.services import clubs
 
 
 def club_of(host, *members, name="Family"):

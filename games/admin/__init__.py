@@ -6,7 +6,7 @@ for module in (
     "games.moderation.admin",
     "games.moderation.day_admin",
     "games.admin.challenges",
-    "games.admin.clubs",
+    "games.clubs.admin",
     "games.admin.games",
     "games.admin.groups",
     "games.admin.players",

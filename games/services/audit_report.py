@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from games.clubs.audit import audit_clubs
 from games.core.audit import Fault
 from games.daily.audit import audit_leaderboards
 from games.models import Game, GameQuerySet
 from games.moderation.audit import player_evidence_faults
 from games.services.audit import audit_games
-from games.services.audit_clubs import audit_clubs
 
 
 class Report(NamedTuple):

@@ -2,12 +2,12 @@
 
 from django.db.models import QuerySet
 
+from games.clubs.services import leave_every_club
 from games.core import deleting
 from games.core.transactions import lock_again, lock_player, queued_transaction
 from games.daily.services import refresh_visibility
 from games.lib import time
 from games.models import Challenge, Identity, Player, User
-from games.services import succession
 from games.web.sessions import GUEST_LIFETIME
 
 
@@ -36,7 +36,7 @@ def delete_account(user: User) -> None:
 
 def _prepare_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
     owners = deleting.lock_for_players(players, users)
-    succession.leave_every_club(owners)
+    leave_every_club(owners)
     Challenge.objects.filter(maker__in=owners).update(maker_name="")
 
 

@@ -4,12 +4,13 @@ from django.contrib import auth, messages
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
+from games.clubs.services import join
 from games.core.membership import invited_by_path
 from games.core.transactions import lock_again, queued_transaction
 from games.models import Identity, User
 from games.presenters.adoption import games_came, others_met, which_stands
 from games.rules import Refusal
-from games.services import adoption, clubs
+from games.services import adoption
 from games.web import visitors
 
 _MEETINGS_NAMED = 2
@@ -24,7 +25,7 @@ def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> N
     tell_of(request, adoption.adopt(user, guest.guest_key))
     if club := invited_by_path(next_path):
         try:
-            clubs.join(Identity(user.pk), club.invite)
+            join(Identity(user.pk), club.invite)
         except Refusal as refusal:
             messages.error(request, str(refusal))
         else:

@@ -22,7 +22,7 @@ def test_an_invited_guest_signs_on_joins_and_later_deletes_the_account(
         home = site.environment["YACHT_URL"] = f"http://localhost:{site.port}{root}"
         with site, browser.new_context(viewport=PHONE) as context:
             make_club = (
-                "from games.models import Identity; from games.services import clubs; "
+                "from games.models import Identity; from games.clubs import services as clubs; "
                 "print(clubs.make(Identity(User.objects.create_user('Ann').pk), 'Kin')[0].invite)"
             )
             invite = site.run("shell", "-v0", "-c", make_club).stdout.strip()

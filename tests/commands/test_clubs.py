@@ -3,9 +3,9 @@
 import pytest
 from django.core.management import call_command
 
+from games.clubs import services as clubs
 from games.lib import time
 from games.models import Club, Identity, Membership, Player, SetAside, User
-from games.services import club_tools, clubs
 from games.services.audit_report import run_audit
 from tests.clubs import club_of, roster, scored
 from tests.factories import UserFactory, everything_stored
@@ -50,7 +50,7 @@ def test_demo_makes_one_club_and_takes_only_that_away(ann, capsys):
 def test_clubs_come_through_a_dump_and_a_load(ann, bob, tmp_path):
     club, dump = club_of(ann, bob), tmp_path / "yacht.jsonl"
     scored(bob, {time.today(): 200})
-    club_tools.set_aside(Identity(ann.pk), club, "Bob", time.today(), "Rehearsed")
+    clubs.set_aside(Identity(ann.pk), club, "Bob", time.today(), "Rehearsed")
     before = everything_stored()
     call_command("dumpdata", "games", "--natural-foreign", "--format=jsonl", output=dump)
     Club.objects.all().delete()

@@ -6,11 +6,11 @@ import pytest
 from django.test import Client
 from django.utils import translation
 
+from games.clubs import services as clubs
 from games.lib.formatting import dated, in_a_list, nth, percentage
 from games.models import Game, Identity
 from games.rules import Refusal
 from games.rules.errors import NoSuchDaily, NotInThisMode
-from games.services import clubs
 from tests.factories import start
 from tests.languages.tour import Page
 from tests.pages import HTMX, text, url

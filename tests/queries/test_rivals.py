@@ -4,11 +4,12 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from games.clubs import services as clubs
 from games.lib import time
 from games.moderation import removals
 from games.presenters.rivals import rivals
 from games.rules import CLASSIC, MODES, seated
-from games.services import challenges, club_tools, clubs, players
+from games.services import challenges, players
 from tests.clubs import club_of, crowd, scored
 from tests.factories import (
     UserFactory,
@@ -63,7 +64,7 @@ def test_rivals_count_each_daily_that_a_clubs_board_shows_once(ann, bob, reviewe
     clock.shift(10 * DAY)
     assert record_of(ann) == {"Bob": (2, 1, 1)}
     for club, due in ((family, (2, 1, 1)), (office, (2, 0, 1))):
-        club_tools.set_aside(identity(ann), club, "Bob", days[4], "Rehearsed")
+        clubs.set_aside(identity(ann), club, "Bob", days[4], "Rehearsed")
         assert record_of(ann) == {"Bob": due}
     removals.hide_player(bob.player, reviewer, "A test")
     assert record_of(ann) == {}

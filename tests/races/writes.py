@@ -8,13 +8,14 @@ from django.contrib.auth.models import Group
 from django.test import Client
 
 from games import moves
+from games.clubs import services as club_services
 from games.lib import time
 from games.models import Clearance, Identity, Mistake, Player, Removal
 from games.moderation import removals
 from games.moderation import services as moderation_services
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, MODES, Action, Kind
-from games.services import challenges, club_tools, device_links, practice, shares
+from games.services import challenges, device_links, practice, shares
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
@@ -65,7 +66,7 @@ def build():
     flagged, cleared = rehearsed(bob), rehearsed(di)
     moderation_services.clear_game(cleared, rae)
     removals.hide_player(Player.objects.get(user=cy), rae, "Two accounts")
-    club_tools.set_aside(identity(ann), club, "Di", day, "Rehearsed")
+    club_services.set_aside(identity(ann), club, "Di", day, "Rehearsed")
     mistake = Mistake.objects.filter(game=done).first()
     exercise = practice.start_set(Identity(ann.pk), CLASSIC).exercises.first()
     answer = {"step": Scene.from_code(exercise.scene).state.step}

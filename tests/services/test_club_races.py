@@ -5,11 +5,12 @@ from itertools import count
 
 import pytest
 
+from games.clubs import services as clubs
+from games.clubs.audit import audit_clubs
 from games.lib import time
 from games.models import Club, Identity, User
 from games.rules import Refusal
-from games.services import club_tools, clubs, players
-from games.services.audit_clubs import audit_clubs
+from games.services import players
 from tests.clubs import club_of, roster, scored
 from tests.services.test_sign_in_race import interrupt
 
@@ -29,7 +30,7 @@ def leaves(name):
 
 
 def hands_to(name):
-    return lambda club: club_tools.hand_over(who("Ann"), club, name)
+    return lambda club: clubs.hand_over(who("Ann"), club, name)
 
 
 def quits(name):
@@ -37,11 +38,11 @@ def quits(name):
 
 
 def sets_aside(club):
-    club_tools.set_aside(who("Ann"), club, "Bob", time.today(), "Rehearsed")
+    clubs.set_aside(who("Ann"), club, "Bob", time.today(), "Rehearsed")
 
 
 def deletes(club):
-    club_tools.delete(who("Ann"), club)
+    clubs.delete(who("Ann"), club)
 
 
 def makes(club):

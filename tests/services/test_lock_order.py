@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from games.clubs import services as club_services
 from games.core.transactions import LockedOutOfOrder, lock_again, lock_all, queued_transaction
 from games.models import Club, Game, Player
-from games.services import club_tools
 from games.web.access import NO_SUCH_CLUB
 from tests.clubs import club_of
 from tests.factories import start
@@ -38,10 +38,10 @@ def test_only_one_module_begins_transactions_and_locks_rows():
 
 
 def test_a_row_that_goes_during_a_request_gets_a_sentence(ann, as_ann, monkeypatch):
-    def deleted_first(who, club, name, rename=club_tools.rename):
+    def deleted_first(who, club, name, rename=club_services.rename):
         Club.objects.all().delete()
         rename(who, club, name)
 
-    monkeypatch.setattr(club_tools, "rename", deleted_first)
+    monkeypatch.setattr(club_services, "rename", deleted_first)
     reply = as_ann.post(f"{club_of(ann).get_absolute_url()}rename/", {"name": "Kin"})
     assert (reply.status_code, NO_SUCH_CLUB in text(reply)) == (404, True)

@@ -11,10 +11,10 @@ import pytest
 from django.db import OperationalError, connection
 from django.test import Client
 
+from games.clubs import services as clubs
 from games.core.transactions import queued_transaction
 from games.lib import write_queue
 from games.models import Club, Identity, Player, User
-from games.services import clubs
 from tests.clubs import club_of
 from tests.factories import UserFactory, finished
 from tests.isolation import ON_POSTGRES

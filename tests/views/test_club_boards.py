@@ -7,9 +7,10 @@ from random import Random
 
 import pytest
 
+from games.clubs import services as clubs
 from games.models import Identity, SetAside
 from games.moderation import removals
-from games.services import club_tools, clubs, players
+from games.services import players
 from tests.clubs import club_of, crowd, scored
 from tests.factories import UserFactory, abandon, finished, start
 from tests.pages import count_queries, csv_rows, text, url
@@ -86,7 +87,7 @@ def test_a_closed_day_counts_those_who_had_joined(
     assert table(as_ann, club) == [(1, "Cy", 200, 1, counts), (2, "Ann", 100, 1, not counts)]
     page = text(client_of(cy).get(f"/daily/{THURSDAY}/?club={club.uuid}"))
     assert ("You joined this club after the day had closed" in page) != counts
-    club_tools.set_aside(Identity(ann.pk), club, "Cy", THURSDAY, "Rehearsed")
+    clubs.set_aside(Identity(ann.pk), club, "Cy", THURSDAY, "Rehearsed")
     assert table(as_ann, club) == [(1, "Ann", 100, 1, 1)]
 
 

@@ -4,10 +4,11 @@ from datetime import timedelta
 
 import pytest
 
+from games.clubs import services as clubs
 from games.models import Challenge
 from games.models.challenge import LIFETIME
 from games.rules import MODES
-from games.services import challenges, club_tools, clubs, players, shares
+from games.services import challenges, players, shares
 from tests.clubs import club_of
 from tests.factories import UserFactory, finished, identity, play_on, seeded
 from tests.pages import HTMX, text, url
@@ -32,7 +33,7 @@ def test_a_deleted_challenges_dice_stay_sealed_and_make_no_other(
     game = finished(ann)
     entry = play_on(enter(bob, challenges.from_game(identity(ann), game, club=club)))
     link = url(shares.share(entry))
-    clubs.delete(club)
+    clubs.delete_club(club)
     assert client_of(bob).get(url(entry, "record.json")).json()["seed"] is None
     assert "Turn by turn" not in text(client.get(link))
     assert "Challenge a friend" not in text(as_ann.get(url(game)))
@@ -60,7 +61,7 @@ def test_whoever_is_out_of_the_club_is_off_its_challenge(club, ann, bob, as_ann,
     if how == "leaves":
         clubs.leave(identity(bob), club)
     else:
-        club_tools.remove_member(identity(ann), club, "Bob")
+        clubs.remove_member(identity(ann), club, "Bob")
     assert "not in this challenge’s club" in text(as_bob.get(url(entry)))
     play_on(entry, best)
     assert [(rank, name) for rank, name, *_ in listed(as_ann, challenge)] == [(1, "Ann")]

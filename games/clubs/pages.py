@@ -8,6 +8,8 @@ from uuid import UUID
 from django.forms import Form
 from django.utils.translation import gettext as _
 
+from games.clubs import queries
+from games.clubs.queries import Member
 from games.core.games import games_of, targets_of
 from games.core.membership import set_asides, size_of
 from games.daily.leaderboards import Leaderboard, Place
@@ -16,8 +18,6 @@ from games.daily.period_pages import Winners, past_winners
 from games.daily.periods import ClubPeriodLeaderboard
 from games.models import Challenge, Club, Identity, SetAside
 from games.models.clubs import MEMBERS_EACH
-from games.queries import clubs
-from games.queries.clubs import Member
 from games.rules import daily
 from games.rules.periods import periods_of
 from games.web.words import daily_title
@@ -86,10 +86,10 @@ class QuestionPage(TypedDict):
 
 
 def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str], str]) -> ClubPage:
-    today, members = daily.day_of(now), clubs.members_of(club)
+    today, members = daily.day_of(now), queries.members_of(club)
     ranking, link = Leaderboard(today, "first_score", club), absolute(club.invite_path)
     shown = abridged(ranking, ranking.own(who))
-    begun = clubs.who_began(club, today)
+    begun = queries.who_began(club, today)
     unranked = begun - ranking.player_ids()
     tables = [ClubPeriodLeaderboard(period, club) for period in reversed(periods_of(today))]
     return {
@@ -110,7 +110,7 @@ def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str]
         "podium": podium(club, today - daily.DAY, now, absolute(club.get_absolute_url())),
         "champions": [each for table in tables for each in past_winners(table, now, CHAMPIONS)],
         "challenges": [
-            (each, each.is_closed(now)) for each in clubs.latest_challenges(club, LATEST)
+            (each, each.is_closed(now)) for each in queries.latest_challenges(club, LATEST)
         ],
     }
 
@@ -140,7 +140,7 @@ def podium(club: Club, day: date, now: datetime, link: str) -> Podium | None:
 
 
 def club_json(club: Club) -> ClubJson:
-    members = clubs.members_of(club)
+    members = queries.members_of(club)
     return {
         "id": club.uuid,
         "name": club.name,
@@ -163,10 +163,10 @@ def invite_page(club: Club, who: Identity, refusal: str) -> InvitePage:
 
 
 def question_page(club: Club, who: Identity, form: Form) -> QuestionPage:
-    members = clubs.members_of(club)
+    members = queries.members_of(club)
     others = [each for each in members if each.user_id != who.user_id]
     hands_over = others and not any(each.is_host for each in others)
-    heir = clubs.next_host(club, besides=who.user_id) if hands_over else None
+    heir = queries.next_host(club, besides=who.user_id) if hands_over else None
     return {
         "club": club,
         "form": form,

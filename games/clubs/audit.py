@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from django.db.models import Exists, OuterRef
 
+from games.clubs import services
 from games.core.audit import Fault
 from games.core.transactions import lock_first, queued_transaction
 from games.models import Club, Membership
-from games.services import succession
 
 
 def audit_clubs(*, repair: bool = False) -> Iterator[Fault]:
@@ -29,4 +29,4 @@ def audit_clubs(*, repair: bool = False) -> Iterator[Fault]:
 def _repair(club: Club) -> None:
     if locked := lock_first(Club.objects.filter(pk=club.pk)):
         locked.memberships.filter(player__user=None).delete()
-        succession.settle(locked)
+        services.settle_club(locked)

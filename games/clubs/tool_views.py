@@ -10,15 +10,14 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from games.clubs import forms, services
+from games.clubs.pages import question_page
+from games.clubs.queries import name_now
 from games.core.membership import is_host, own_club
-from games.forms import clubs as forms
 from games.lib import time
 from games.lib.formatting import dated
 from games.models import Club
-from games.presenters.clubs import question_page
-from games.queries.clubs import name_now
 from games.rules import Refusal
-from games.services import club_tools, clubs
 from games.web.access import get_or_post, members_club
 from games.web.errors import problem
 from games.web.forms import is_set
@@ -66,8 +65,8 @@ def _use_tool(
             shown["member"] = form.cleaned_data["member"] or shown["member"]
         try:
             was_done = service(who, club, *form.cleaned_data.values()) is not False
-        except club_tools.NoSuchMember:
-            form.add_error(None, str(club_tools.NoSuchMember(name=shown["member"])))
+        except services.NoSuchMember:
+            form.add_error(None, str(services.NoSuchMember(name=shown["member"])))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -77,7 +76,7 @@ def _use_tool(
                 messages.info(request, unchanged.format(**shown))
             return redirect(then or club)
     if not is_host(who, club):
-        return problem(request, 403, club_tools.NotHost.sentence)
+        return problem(request, 403, services.NotHost.sentence)
     return _ask(request, club, form, question)
 
 
@@ -102,7 +101,7 @@ def leave(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ClubForm)
     if not form.is_bound:
         return _ask(request, club, form, "leave")
-    clubs.leave(identify(request), club)
+    services.leave(identify(request), club)
     messages.success(request, _("You have left %(club)s.") % {"club": club.name})
     return redirect("friends")
 
@@ -112,14 +111,14 @@ def leave(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def delete(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ClubForm)
     done = _("The club is deleted.")
-    return _use_tool(request, club, form, "delete", club_tools.delete, done, then="friends")
+    return _use_tool(request, club, form, "delete", services.delete, done, then="friends")
 
 
 @get_or_post
 def rename(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club = members_club(request, uuid)
     form, done = _form(request, forms.NameForm, name=club.name), _("The club is now called {name}.")
-    return _use_tool(request, club, form, "rename", club_tools.rename, done)
+    return _use_tool(request, club, form, "rename", services.rename, done)
 
 
 @get_or_post
@@ -128,7 +127,7 @@ def renew(request: HttpRequest, uuid: UUID) -> HttpResponse:
     form = _form(request, forms.RenewForm, invite=club.invite)
     done = _("The club has a new link. The old one no longer works.")
     same = _("That link had been renewed already.")
-    return _use_tool(request, club, form, "renew", club_tools.renew_invite, done, unchanged=same)
+    return _use_tool(request, club, form, "renew", services.renew_invite, done, unchanged=same)
 
 
 @get_or_post
@@ -136,14 +135,14 @@ def remove(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.MemberForm)
     done = _("{member} is out of the club.")
     same = _("Nobody called {member} is in this club.")
-    return _use_tool(request, club, form, "remove", club_tools.remove_member, done, unchanged=same)
+    return _use_tool(request, club, form, "remove", services.remove_member, done, unchanged=same)
 
 
 @get_or_post
 def hand_over(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.MemberForm)
     done = _("{member} is the host.")
-    return _use_tool(request, club, form, "hand_over", club_tools.hand_over, done)
+    return _use_tool(request, club, form, "hand_over", services.hand_over, done)
 
 
 @get_or_post
@@ -151,7 +150,7 @@ def set_aside(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club = members_club(request, uuid)
     form = _form(request, forms.SetAsideForm, date=request.GET.get("date") or str(time.today()))
     done = _("{member}'s result of {date} is set aside.")
-    return _use_tool(request, club, form, "set_aside", club_tools.set_aside, done)
+    return _use_tool(request, club, form, "set_aside", services.set_aside, done)
 
 
 @require_POST
@@ -159,4 +158,4 @@ def put_back(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ResultForm)
     done = _("{member}'s result of {date} is not set aside any more.")
     same = _("That result of {member}’s was not set aside.")
-    return _use_tool(request, club, form, "put_back", club_tools.put_back, done, unchanged=same)
+    return _use_tool(request, club, form, "put_back", services.put_back, done, unchanged=same)

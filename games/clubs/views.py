@@ -10,6 +10,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from games.clubs import services
+from games.clubs.forms import NameForm
+from games.clubs.pages import club_json, club_page, invite_page
+from games.clubs.queries import member_named
 from games.core.addresses import Addresses, absolute
 from games.core.disclosure import why_dice_hidden
 from games.core.games import own_attempt_at
@@ -17,14 +21,10 @@ from games.core.log import state_of
 from games.core.membership import invited_to, may_sign_up, own_club
 from games.daily.leaderboards import ranked_first_attempt
 from games.daily.views import day_named, ended_first_attempt
-from games.forms.clubs import NameForm
 from games.lib import time
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH
-from games.presenters.clubs import club_json, club_page, invite_page
-from games.queries.clubs import member_named
 from games.review.side_by_side import daily_of, side_by_side_page
 from games.rules import Refusal
-from games.services import clubs
 from games.web.access import get_or_post, members_club
 from games.web.errors import NotFound
 from games.web.visitors import identify
@@ -42,7 +42,7 @@ def make(request: HttpRequest) -> HttpResponse:
         return _sign_up_first(request)
     if form.is_valid():
         try:
-            club, is_new = clubs.make(who, form.cleaned_data["name"])
+            club, is_new = services.make(who, form.cleaned_data["name"])
         except Refusal as refusal:
             form.add_error(None, str(refusal))
         else:
@@ -63,14 +63,14 @@ def invite(request: HttpRequest, code: str) -> HttpResponse:
     """
     who, club, refused = identify(request), invited_to(code), ""
     if club is None:
-        raise NotFound(clubs.DeadInvite.sentence)
+        raise NotFound(services.DeadInvite.sentence)
     if own_club(who, club.uuid):
         return redirect(club)
     if request.method == "POST":
         if not who.user_id:
             return _sign_up_first(request)
         try:
-            return redirect(clubs.join(who, code))
+            return redirect(services.join(who, code))
         except Refusal as refusal:
             refused = str(refusal)
     context = invite_page(club, who, refused)

@@ -1,12 +1,14 @@
+"""The admin's pages for finding and deleting clubs."""
+
 from typing import Any
 
 from django.contrib import admin
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
+from games.clubs import services
+from games.clubs.queries import members_of
 from games.models import Challenge, Club, Membership
-from games.queries.clubs import members_of
-from games.services import clubs
 from games.web.admin import ReadOnlyAdmin
 
 
@@ -58,8 +60,8 @@ class ClubAdmin(ReadOnlyAdmin[Club]):
         )
 
     def delete_model(self, request: HttpRequest, obj: Club) -> None:
-        clubs.delete(obj)
+        services.delete_club(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Club]) -> None:
         for club in queryset:
-            clubs.delete(club)
+            services.delete_club(club)

@@ -1,4 +1,4 @@
-"""Clubs and their members. To anyone but a member, a club does not exist."""
+"""A club's members and challenges. `core.membership` says who is in which club."""
 
 from datetime import date
 from typing import NamedTuple

@@ -1,0 +1,1 @@
+"""Clubs: making and joining one, its page, and its host's tools."""
