@@ -164,7 +164,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "games.web.visitors.link_tokens",
-                "games.views.friends.menu_mark",
+                "games.challenges.friends.menu_mark",
                 "games.web.preferences.chosen_theme",
                 "games.views.passwords.ways_in",
             ]

@@ -1,5 +1,7 @@
 from django.urls import include, path
 
+from games.challenges import views as challenges
+from games.challenges.views import board_json, close, enter, friends_page_view, new
 from games.clubs.tool_views import (
     delete,
     hand_over,
@@ -24,9 +26,7 @@ from games.review.views import analyse, analyse_json, retry, review, review_json
 from games.rules import Kind
 from games.views import (
     accounts,
-    challenges,
     device_links,
-    friends,
     history,
     improve,
     play,
@@ -55,9 +55,9 @@ game_patterns = [
 
 challenge_patterns = [
     path("", challenges.page, name="challenge"),
-    path("play/", challenges.enter, name="challenge_play"),
-    path("close/", challenges.close, name="challenge_close"),
-    path("board.json", challenges.board_json, name="challenge_json"),
+    path("play/", enter, name="challenge_play"),
+    path("close/", close, name="challenge_close"),
+    path("board.json", board_json, name="challenge_json"),
     path("compare/<uuid:entry>/", challenges.compare, name="challenge_compare"),
 ]
 
@@ -106,8 +106,8 @@ urlpatterns = [
     path("clubs/join/<slug:code>/", invite, name="club_invite"),
     path("clubs/<uuid:uuid>/", include(club_patterns)),
     path("shared/<str:token>/", shares.page, name="shared"),
-    path("friends/", friends.page, name="friends"),
-    path("challenges/", challenges.new, name="challenges"),
+    path("friends/", friends_page_view, name="friends"),
+    path("challenges/", new, name="challenges"),
     path("challenges/<uuid:uuid>/", include(challenge_patterns)),
     path("rules/", rules, name="rules"),
     path("about/", about, name="about"),

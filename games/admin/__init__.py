@@ -5,7 +5,7 @@ from importlib import import_module
 for module in (
     "games.moderation.admin",
     "games.moderation.day_admin",
-    "games.admin.challenges",
+    "games.challenges.admin",
     "games.clubs.admin",
     "games.admin.games",
     "games.admin.groups",

@@ -6,9 +6,9 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.challenges.queries import last_name_given
 from games.core.games import games_of
 from games.models import DeviceLink, Identity, User
-from games.queries.challenges import last_name_given
 
 
 class ArrivalPage(TypedDict):

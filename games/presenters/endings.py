@@ -5,6 +5,7 @@ from typing import NamedTuple, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
 
+from games.challenges.pages import ChallengeResult, challenge_result
 from games.core import disclosure
 from games.core.counting import why_no_challenge
 from games.core.games import targets_of
@@ -14,7 +15,6 @@ from games.lib import time
 from games.lib.formatting import in_a_list
 from games.models import Game, Removal
 from games.presenters.board_state import BoardState
-from games.presenters.challenge_result import ChallengeResult, challenge_result
 from games.presenters.comparison import Comparison, comparison, luck_and_choices
 from games.presenters.daily_result import DailyResult, daily_result
 from games.presenters.honours import Honours, honours

@@ -6,10 +6,10 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
+from games.challenges.pages import ChallengeResult
 from games.core import counting
 from games.models import Game
 from games.presenters.board_state import BoardState
-from games.presenters.challenge_result import ChallengeResult
 from games.rules import MODES, Card, daily
 from games.rules.translation import translated
 

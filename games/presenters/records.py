@@ -3,10 +3,10 @@
 from datetime import timedelta
 from typing import NotRequired, TypedDict
 
+from games.challenges.queries import visible_challenge
 from games.daily.pages import LastChance, last_chance
 from games.presenters.board_state import BoardState, attempt_name
 from games.queries import bests
-from games.queries.challenges import visible_challenge
 from games.rules import daily, fingerprint
 
 

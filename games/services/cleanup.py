@@ -4,11 +4,12 @@ from typing import cast
 
 from django.core.cache import cache
 
+from games.challenges.services import delete_deserted
 from games.lib import time
 from games.lib.cache import Cache
 from games.lib.write_queue import queued_writes
 from games.rules import daily
-from games.services import challenges, device_links, players
+from games.services import device_links, players
 from games.web.sessions import SessionStore
 
 
@@ -19,7 +20,7 @@ def clean_up() -> int:
     cast(Cache, cache).clear_expired()  # its keys hold clients' addresses
     device_links.delete_expired()
     guests = players.delete_expired_guests()
-    challenges.delete_deserted()
+    delete_deserted()
     return guests
 
 

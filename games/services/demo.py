@@ -10,6 +10,7 @@ from random import Random
 from django.db.models import Exists, OuterRef
 
 from games import rules
+from games.challenges.services import delete_deserted, make_an_entry
 from games.clubs.services import delete_club
 from games.core.columns import assign, copied_columns, feats_for, move_for
 from games.core.transactions import queued_transaction
@@ -20,7 +21,7 @@ from games.moderation.services import evidence_for, store_evidence
 from games.moves import unplayed_game
 from games.review.services import store_review
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
-from games.services import challenges, players
+from games.services import players
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
 
@@ -44,7 +45,7 @@ def remove() -> int:
     if theirs := club():  # else a real player who had joined would be left with it
         delete_club(theirs)
     removed = players.delete_players(Player.objects.filter(is_demo=True))
-    challenges.delete_deserted()
+    delete_deserted()
     DailyBoard.objects.exclude(Exists(Game.objects.filter(date=OuterRef("date")))).delete()
     return removed
 
@@ -165,7 +166,7 @@ def _play_game(
     day = daily.day_of(now) if mode.dated else None
     game = unplayed_game(player, mode, day, [str(player), *_RIVALS], now)
     if challenge:
-        challenges.make_an_entry(game, challenge)
+        make_an_entry(game, challenge)
     state = game.opening_state()
     log: list[LogEntry] = []
     moves = []

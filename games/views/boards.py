@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
 
+from games.challenges import friends
 from games.core.addresses import absolute
 from games.core.games import Snapshot, has_finished_daily, latest_shared_game
 from games.core.log import log_of, salvaged
@@ -23,7 +24,7 @@ from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
 from games.queries import history
 from games.rules import Mode, State, daily, new_game
-from games.views import friends, moment
+from games.views import moment
 from games.web.access import own_games, own_snapshot
 from games.web.errors import is_htmx
 from games.web.pieces import move_fields

@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from django.db.models import F
 from django.test import Client
 
+from games.challenges import services as challenges
 from games.clubs import services as clubs
 from games.lib import time
 from games.models import (
@@ -27,7 +28,7 @@ from games.models import (
 from games.queries.practice import first_puzzle
 from games.rules import CLASSIC, MODES, daily, seated
 from games.rules.periods import periods_of, total_of
-from games.services import challenges, demo, practice, shares
+from games.services import demo, practice, shares
 from tests import factories
 from tests.benchmarks import inside, routes
 from tests.strategies import at_random

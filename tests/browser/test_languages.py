@@ -7,9 +7,9 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import expect
 
+from games.challenges import services as challenges
 from games.models import Game
 from games.rules import MODES, TRADITIONAL, seated
-from games.services import challenges
 from tests.browser.test_fit import FAULTS, OVERFLOW
 from tests.browser.test_masthead import SPILLS
 from tests.clubs import club_of

@@ -9,9 +9,10 @@ from django.db import transaction
 from django.test import Client
 from django.urls import resolve
 
+from games.challenges import services as challenges
 from games.models import User
 from games.rules import CLASSIC, MODES, seated
-from games.services import challenges, demo, shares
+from games.services import demo, shares
 from games.web import visitors
 from tests.factories import abandon, finished, identity, play_on, start
 from tests.races.writes import build

@@ -4,12 +4,13 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from games.challenges import services as challenges
+from games.challenges.rivals import rivals
 from games.clubs import services as clubs
 from games.lib import time
 from games.moderation import removals
-from games.presenters.rivals import rivals
 from games.rules import CLASSIC, MODES, seated
-from games.services import challenges, players
+from games.services import players
 from tests.clubs import club_of, crowd, scored
 from tests.factories import (
     UserFactory,

@@ -8,6 +8,7 @@ from django.contrib.auth.models import Group
 from django.test import Client
 
 from games import moves
+from games.challenges import services as challenges
 from games.clubs import services as club_services
 from games.lib import time
 from games.models import Clearance, Identity, Mistake, Player, Removal
@@ -15,7 +16,7 @@ from games.moderation import removals
 from games.moderation import services as moderation_services
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, MODES, Action, Kind
-from games.services import challenges, device_links, practice, shares
+from games.services import device_links, practice, shares
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors

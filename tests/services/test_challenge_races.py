@@ -1,9 +1,9 @@
 from contextlib import suppress
 from itertools import count
 
+from games.challenges import services as challenges
 from games.models import Challenge, Game, Identity
 from games.rules import MODES
-from games.services import challenges
 from tests.services.test_play import at_once
 
 

@@ -6,8 +6,9 @@ from urllib.robotparser import RobotFileParser
 import pytest
 from icalendar import Calendar
 
+from games.challenges import services as challenges
 from games.rules import MODES
-from games.services import challenges, shares
+from games.services import shares
 from tests.clubs import club_of
 from tests.factories import finished, identity
 from tests.pages import text, url

@@ -5,11 +5,12 @@ import pytest
 from django.test import Client
 
 from games import moves
+from games.challenges import services as challenges
 from games.lib import time
 from games.models import Challenge, Club, Game, Membership, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, Action, Kind, fingerprint
-from games.services import adoption, challenges, players
+from games.services import adoption, players
 from games.services.audit import audit_games
 from games.web import visitors
 from tests.factories import (

@@ -10,14 +10,15 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from games.challenges import queries as challenge_queries
+from games.challenges import services as challenges
 from games.daily.periods import ClubPeriodLeaderboard
 from games.lib import time
 from games.models import Challenge, Identity, Mistake, Move, Review, SetAside
-from games.queries import challenges as queries
 from games.queries.practice import first_puzzle
 from games.rules import CLASSIC, MODES, seated
 from games.rules.periods import Period
-from games.services import challenges, chores, shares
+from games.services import chores, shares
 from games.services.audit_report import run_audit
 from games.solver import review
 from tests.clubs import club_of, crowd, scored
@@ -131,16 +132,16 @@ def test_a_clubs_leaders_are_found_below_any_number_of_results_set_aside(ann, cl
 
 
 def test_the_friends_page_reads_only_the_latest_entries(ann, bob, clock, monkeypatch):
-    monkeypatch.setattr(queries, "LISTED", 2)
+    monkeypatch.setattr(challenge_queries, "LISTED", 2)
     who, made, counts = Identity(ann.pk), [], []
     for _ in range(7):
         made.append(challenges.on_fresh_dice(Identity(bob.pk), MODES["classic"]))
         challenges.enter(who, made[-1])
-        counts.append(rows_read(lambda: queries.concerning(who)))
+        counts.append(rows_read(lambda: challenge_queries.summaries_for(who)))
         clock.shift(60)
     assert counts[3] == counts[-1]
     rematch = Challenge.objects.create(mode="classic", rematch_of=made[0], created_at=time.now())
-    assert [each.challenge for each in queries.concerning(who)] == [rematch, made[-1]]
+    assert [each.challenge for each in challenge_queries.summaries_for(who)] == [rematch, made[-1]]
 
 
 def test_more_entries_in_a_challenge_need_no_more_queries(ann, as_ann):

@@ -4,11 +4,12 @@ from datetime import timedelta
 
 import pytest
 
+from games.challenges import services as challenges
 from games.clubs import services as clubs
 from games.models import Challenge
 from games.models.challenge import LIFETIME
 from games.rules import MODES
-from games.services import challenges, players, shares
+from games.services import players, shares
 from tests.clubs import club_of
 from tests.factories import UserFactory, finished, identity, play_on, seeded
 from tests.pages import HTMX, text, url

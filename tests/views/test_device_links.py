@@ -8,9 +8,10 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from games.challenges import services as challenges
 from games.models import DeviceLink, Game, Player, User
 from games.rules import MODES
-from games.services import challenges, cleanup
+from games.services import cleanup
 from games.services.audit_report import run_audit
 from games.web import visitors
 from tests.factories import everything_stored, finished, identity, play_on, start

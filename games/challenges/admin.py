@@ -6,16 +6,16 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from games.challenges import services
+from games.challenges.queries import RankedEntry, entries_of
 from games.core.games import name_of
 from games.lib import time
 from games.models import Challenge, Identity
-from games.queries.challenges import Entry, entries_of
-from games.services import challenges
 from games.web.admin import ReadOnlyAdmin
 
 
 class ChallengeContext(TypedDict):
-    entries: list[Entry]
+    entries: list[RankedEntry]
     maker: str
     is_closed: bool
 
@@ -34,11 +34,11 @@ class ChallengeAdmin(ReadOnlyAdmin[Challenge]):
         return request.user.has_perm("games.delete_challenge")
 
     def delete_model(self, request: HttpRequest, obj: Challenge) -> None:
-        challenges.delete(obj)
+        services.delete(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Challenge]) -> None:
         for challenge in queryset:
-            challenges.delete(challenge)
+            services.delete(challenge)
 
     def made_by(self, challenge: Challenge) -> str:
         return name_of(challenge.maker, challenge.maker_name)

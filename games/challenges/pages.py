@@ -1,4 +1,4 @@
-"""A challenge's page and its JSON."""
+"""A challenge's page and its JSON, and what it adds to an entry's result sheet."""
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
@@ -6,16 +6,17 @@ from typing import NamedTuple, TypedDict
 
 from django.utils.translation import gettext as _
 
+from games.challenges.queries import RankedEntry, entries_of, may_close, visible_challenge
 from games.core import disclosure
 from games.core.games import is_player, name_of
+from games.core.ranking import Unranked
 from games.daily.places import OwnPlace
-from games.models import Challenge, Identity
-from games.queries.challenges import Entry, entries_of, may_close
+from games.models import Challenge, Game, Identity
 from games.rules import Status, fingerprint
 
 
 class Row(NamedTuple):
-    entry: Entry
+    entry: RankedEntry
     is_guest: bool  # and their name does not say so
     can_compare: bool
 
@@ -29,7 +30,7 @@ class ChallengePage(TypedDict):
     title: str  # these two are also what a link to it unfurls with
     summary: str
     rows: list[Row]
-    own: Entry | None
+    own: RankedEntry | None
     place: OwnPlace | None
     rematch: Challenge | None
     link: str
@@ -56,22 +57,22 @@ class ChallengeJson(TypedDict):
     entries: list[EntryJson]
 
 
-def own_entry(entries: list[Entry]) -> Entry | None:
+def own_entry(entries: list[RankedEntry]) -> RankedEntry | None:
     return next((entry for entry in entries if entry.is_own), None)
 
 
-def others_results(entries: Iterable[Entry]) -> int:
+def others_results(entries: Iterable[RankedEntry]) -> int:
     return sum(not entry.is_own and entry.score is not None for entry in entries)
 
 
-def place_of(own: Entry | None, entries: list[Entry]) -> OwnPlace | None:
+def place_of(own: RankedEntry | None, entries: list[RankedEntry]) -> OwnPlace | None:
     ranks = [entry.rank for entry in entries if entry.rank]
     if not (own and own.rank):
         return None
     return OwnPlace(own.rank, len(ranks), is_held=True, is_tied=ranks.count(own.rank) > 1)
 
 
-def has_ended(entry: Entry | None) -> bool:
+def has_ended(entry: RankedEntry | None) -> bool:
     return entry is not None and entry.game.logged_status != Status.PLAYING
 
 
@@ -130,7 +131,7 @@ def challenge_page(
     }
 
 
-def _summary(entries: list[Entry], is_closed: bool) -> str:
+def _summary(entries: list[RankedEntry], is_closed: bool) -> str:
     leaders = [entry for entry in entries if entry.rank == 1]
     if not leaders:
         return _("Nobody finished in time.") if is_closed else _("Nobody has set a score yet.")
@@ -165,3 +166,35 @@ def challenge_json(challenge: Challenge, who: Identity, now: datetime) -> Challe
             for each in entries
         ],
     }
+
+
+class ChallengeResult(NamedTuple):
+    url: str
+    place: OwnPlace | None  # None until there is someone to be placed against
+    to_beat: RankedEntry | None  # the best of the others
+    remark: str
+    results: int = 0  # other people's finished entries, which the place takes in
+
+
+def challenge_result(game: Game, who: Identity) -> ChallengeResult | None:
+    """What the game's challenge adds to its result sheet.
+
+    Returns None if there is no challenge, or it belongs to a club that the player has left.
+    """
+    challenge = visible_challenge(who, game.challenge.uuid) if game.challenge else None
+    if challenge is None:
+        return None
+    url, entries = challenge.get_absolute_url(), entries_of(challenge, who)
+    own = own_entry(entries)
+    if own is None or own.game != game:
+        return ChallengeResult(
+            url, None, None, _("You had already entered, so this game is not listed.")
+        )
+    rival = next((each for each in entries if each.rank and not each.is_own), None)
+    remark = (
+        _("It was finished after the close, so it is unranked.")
+        if own.unranked is Unranked.LATE
+        else ""
+    )
+    place = place_of(own, entries) if rival else None
+    return ChallengeResult(url, place, rival, remark, others_results(entries))

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from games import moves
+from games.challenges.queries import may_close, names_taken
 from games.core import counting, deleting
 from games.core.counting import why_no_challenge
 from games.core.ranking import on_challenge_boards
@@ -15,12 +16,12 @@ from games.lib import time
 from games.lib.names import passes_for
 from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
-from games.queries.challenges import may_close, names_taken
 from games.rules import Action, Kind, Mode, Refusal, Status
 from games.web import limits
 
 OPEN_CHALLENGES = 50  # for each maker
 ENTRIES = 500  # for each challenge: a full club
+_SALT = "games.services.challenges"  # never change it: ids in open forms follow from it
 _EITHER_CARD = "the Traditional or the Classic card"
 
 
@@ -86,7 +87,7 @@ def on_fresh_dice(
         if is_alike and not known.is_closed(time.now()):
             return known
         # The same for a second tap, and not to be guessed from the first one's link.
-        digest = salted_hmac(__name__, ascii((made.uuid, wanted)), algorithm="sha256").digest()
+        digest = salted_hmac(_SALT, ascii((made.uuid, wanted)), algorithm="sha256").digest()
         made.uuid = UUID(bytes=digest[:16], version=4)
     return _saved(made, maker, name, secrets.token_hex(32), client)
 

@@ -1,4 +1,4 @@
-"""A challenge and its entries, and the challenges that concern one player."""
+"""A challenge and its entries, and a summary of each challenge that a player has a part in."""
 
 from collections import defaultdict
 from collections.abc import Collection
@@ -32,7 +32,7 @@ _ENTRY_COLUMNS = (
 )
 
 
-class Entry(NamedTuple):
+class RankedEntry(NamedTuple):
     game: Game
     name: str
     rank: int | None
@@ -44,7 +44,7 @@ class Entry(NamedTuple):
         return self.game.score if self.game.logged_status == Status.FINISHED else None
 
 
-class Concern(NamedTuple):
+class ChallengeSummary(NamedTuple):
     """A challenge as it stands for one player."""
 
     challenge: Challenge
@@ -67,7 +67,7 @@ def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
     return visible.select_related("maker__user", "club", "rematch").first()
 
 
-def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
+def entries_of(challenge: Challenge, who: Identity) -> list[RankedEntry]:
     """The challenge's entries by rank, then the unranked ones in the order that they began."""
     standing = challenge.entries.filter(on_challenge_boards()).select_related("player__user")
     in_order = standing.only(*_ENTRY_COLUMNS).order_by("started_at", "pk")
@@ -76,7 +76,7 @@ def entries_of(challenge: Challenge, who: Identity) -> list[Entry]:
     accounts = [game.player.user for game in games if game.player.user]
     taken = {look for user in accounts for look in (user.look, user.written_look)}
     entries = [
-        Entry(
+        RankedEntry(
             game,
             _entrants_name(game, taken),
             None if unranked else ranks.of(game.score),
@@ -135,7 +135,7 @@ def last_name_given(who: Identity) -> str:
     return named.order_by("-started_at").values_list("entrant_name", flat=True).first() or ""
 
 
-def concerning(who: Identity, *, made_after: datetime | None = None) -> list[Concern]:
+def summaries_for(who: Identity, *, made_after: datetime | None = None) -> list[ChallengeSummary]:
     """The player's challenges, newest first: made, entered, their rematches, and their clubs'.
 
     Every page's menu asks this, and Django builds small queries far quicker than a nested one.
@@ -154,10 +154,10 @@ def concerning(who: Identity, *, made_after: datetime | None = None) -> list[Con
         Q(created_at__gt=made_after) if made_after else Q(),
     )
     newest = list(listed.order_by("-created_at", "-pk").values_list("pk", flat=True)[:LISTED])
-    return _concerns(newest, own) if newest else []
+    return _summaries(newest, own) if newest else []
 
 
-def _concerns(pks: list[int], own: GameQuerySet) -> list[Concern]:
+def _summaries(pks: list[int], own: GameQuerySet) -> list[ChallengeSummary]:
     entries = own.filter(challenge__in=pks).values_list("challenge", "logged_status", "score")
     standing = {pk: (status, score) for pk, status, score in entries}
     counts = (
@@ -171,5 +171,7 @@ def _concerns(pks: list[int], own: GameQuerySet) -> list[Concern]:
     for row in rows.order_by("-created_at", "-pk"):
         status, score = standing.get(row.pk, (None, None))
         size, finished = sizes.get(row.pk, (0, 0))
-        found.append(Concern(row, status, score, size, finished - (status == Status.FINISHED)))
+        found.append(
+            ChallengeSummary(row, status, score, size, finished - (status == Status.FINISHED))
+        )
     return found

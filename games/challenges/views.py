@@ -1,4 +1,4 @@
-"""Making a challenge, looking at it, entering it and comparing its entries."""
+"""Making a challenge, entering it and comparing its entries, and the Friends page."""
 
 from functools import partial
 from typing import TypedDict
@@ -10,27 +10,29 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games.core.addresses import absolute
-from games.core.log import state_of
-from games.core.membership import clubs_of, own_club
-from games.lib import time
-from games.models import Challenge, Club, Game, Identity
-from games.presenters.challenges import (
+from games.challenges import friends, services
+from games.challenges.friends import friends_page, seen_by
+from games.challenges.pages import (
     challenge_json,
     challenge_page,
     has_ended,
     others_results,
     own_entry,
 )
-from games.queries.challenges import entries_of, last_name_given, visible_challenge
+from games.challenges.queries import entries_of, last_name_given, visible_challenge
+from games.challenges.rivals import rivals
+from games.core.addresses import absolute
+from games.core.log import state_of
+from games.core.membership import clubs_of, own_club
+from games.lib import time
+from games.models import Challenge, Club, Game, Identity
 from games.review.side_by_side import side_by_side_page
 from games.rules import MODES, Mode, Refusal, Status
-from games.services import challenges
-from games.views import friends
 from games.web import visitors
 from games.web.access import NO_SUCH_CHALLENGE, get_or_post, own_game, with_cookies
 from games.web.errors import NotFound
-from games.web.forms import is_set, keyword, parse_id, parse_mode, parse_name
+from games.web.forms import PageForm, is_set, keyword, parse_id, parse_mode, parse_name
+from games.web.visitors import identify
 from games.web.words import card_name
 
 
@@ -46,7 +48,7 @@ class NewChallengePage(TypedDict):
 
 
 def _challenge(request: HttpRequest, uuid: UUID) -> Challenge:
-    challenge = visible_challenge(visitors.identify(request), uuid)
+    challenge = visible_challenge(identify(request), uuid)
     if challenge is None:
         raise NotFound(NO_SUCH_CHALLENGE)
     return challenge
@@ -59,12 +61,12 @@ def _name_to_offer(request: HttpRequest, who: Identity) -> str:
 @get_or_post
 @with_cookies
 def new(request: HttpRequest) -> HttpResponse:
-    who, is_post = visitors.identify(request), request.method == "POST"
+    who, is_post = identify(request), request.method == "POST"
     data, game, refusal = request.POST if is_post else request.GET, None, ""
     try:
         if uuid := parse_id(data, "game"):
             offered = own_game(request, uuid)
-            challenges.check_suitable(offered)
+            services.check_suitable(offered)
             game = offered
         if is_post:
             return redirect(_make(request, who, game))
@@ -86,14 +88,14 @@ def new(request: HttpRequest) -> HttpResponse:
 def _make(request: HttpRequest, who: Identity, game: Game | None) -> Challenge:
     data, client, club = request.POST, visitors.client_address(request), None
     if old := parse_id(data, "rematch"):
-        return challenges.rematch(who, _challenge(request, old), client=client)
+        return services.rematch(who, _challenge(request, old), client=client)
     if (club_id := parse_id(data, "club")) and not (club := own_club(who, club_id)):
         raise NotFound(_("There is no such club among yours."))
     name = "" if who.user_id else parse_name(data)
     if game:
-        return challenges.from_game(who, game, name=name, club=club)
+        return services.from_game(who, game, name=name, club=club)
     mode, uuid = parse_mode(data), parse_id(data, "id")
-    return challenges.on_fresh_dice(who, mode, name=name, club=club, uuid=uuid, client=client)
+    return services.on_fresh_dice(who, mode, name=name, club=club, uuid=uuid, client=client)
 
 
 @require_safe
@@ -105,7 +107,7 @@ def page(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def _show(
     request: HttpRequest, challenge: Challenge, refusal: Refusal | None = None, status: int = 200
 ) -> HttpResponse:
-    who = visitors.identify(request)
+    who = identify(request)
     context = challenge_page(
         challenge,
         who,
@@ -118,7 +120,7 @@ def _show(
         context["name"] = challenge.maker_name
     results = others_results(row.entry for row in context["rows"])
     seen = friends.note_seen(request, challenge, results, closed=context["is_closed"])
-    is_name_taken = {"is_name_taken": isinstance(refusal, challenges.NameTaken)}
+    is_name_taken = {"is_name_taken": isinstance(refusal, services.NameTaken)}
     response = render(request, "challenges/page.html", {**context, **is_name_taken}, status=status)
     if results or context["is_closed"]:
         friends.remember_seen(response, seen)
@@ -127,17 +129,17 @@ def _show(
 
 @require_safe
 def board_json(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    who, now = visitors.identify(request), time.now()
+    who, now = identify(request), time.now()
     return JsonResponse(challenge_json(_challenge(request, uuid), who, now))
 
 
 @with_cookies
 def enter(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    challenge, who = _challenge(request, uuid), visitors.identify(request)
+    challenge, who = _challenge(request, uuid), identify(request)
     if request.method != "POST":
         return _not_posted(request, challenge)
     try:
-        entry = challenges.enter(
+        entry = services.enter(
             who,
             challenge,
             name="" if who.user_id else parse_name(request.POST),
@@ -159,7 +161,7 @@ def close(request: HttpRequest, uuid: UUID) -> HttpResponse:
     if request.method != "POST":
         return _not_posted(request, challenge)
     try:
-        challenges.close(visitors.identify(request), challenge)
+        services.close(identify(request), challenge)
     except Refusal as refusal:
         return _show(request, challenge, refusal, 403)
     return redirect(challenge)
@@ -174,7 +176,7 @@ def _not_posted(request: HttpRequest, challenge: Challenge) -> HttpResponse:
 @require_safe
 def compare(request: HttpRequest, uuid: UUID, entry: UUID) -> HttpResponse:
     challenge = _challenge(request, uuid)
-    entries = entries_of(challenge, visitors.identify(request))
+    entries = entries_of(challenge, identify(request))
     own = own_entry(entries)
     other = next((each for each in entries if each.game.uuid == entry and not each.is_own), None)
     if not (own and has_ended(own)):
@@ -192,3 +194,11 @@ def compare(request: HttpRequest, uuid: UUID, entry: UUID) -> HttpResponse:
         back=(_("Back to the challenge"), challenge.get_absolute_url()),
     )
     return render(request, "review/side_by_side.html", context)
+
+
+@require_safe
+def friends_page_view(request: HttpRequest) -> HttpResponse:
+    who, now, form = identify(request), time.now(), PageForm(request.GET)
+    number = form.cleaned_data["page"] if form.is_valid() else 1
+    context = {**friends_page(who, seen_by(request), now), **rivals(who, number, now)}
+    return render(request, "friends/page.html", context)

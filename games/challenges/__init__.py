@@ -1,0 +1,1 @@
+"""Challenges, and the Friends page with its rivals."""

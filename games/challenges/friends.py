@@ -1,0 +1,129 @@
+"""The Friends page's list of challenges, and which of them are news.
+
+Opening a challenge stores nothing, so the browser keeps a cookie of the results that it has seen.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple, TypedDict
+
+from django.conf import settings
+from django.core.exceptions import TooManyFieldsSent
+from django.http import HttpRequest, HttpResponse
+
+from games.challenges.queries import NEWS_FOR, ChallengeSummary, summaries_for, winners_of
+from games.core.games import is_player, name_of
+from games.core.membership import clubs_of
+from games.lib import time
+from games.models import Challenge, Club, Identity
+from games.rules import Status
+from games.web.visitors import identify
+
+COOKIE = "yacht_seen"
+REMEMBERED = 120  # notes: two for each challenge that Friends lists
+_NOTE = re.compile("([0-9a-f]{8}x?)-([0-9]{1,4})")
+
+
+# How many results each challenge had when it was last looked at, by `seen_key`. If it had closed
+# by then, it also has a 1 under `closed_key`.
+Seen = Mapping[str, int]
+
+
+class Line(NamedTuple):
+    concern: ChallengeSummary
+    maker: str  # empty for their own
+    is_closed: bool
+    waits: bool
+    news: int
+    close_is_news: bool = False
+    winners: Sequence[str] = ()  # once it has closed
+
+    @property
+    def is_marked(self) -> bool:
+        return bool(self.waits or self.news or self.close_is_news)
+
+
+class FriendsPage(TypedDict):
+    lines: list[Line]
+    clubs: Iterable[Club]
+    friends_is_marked: bool  # for the menu, which would otherwise read these challenges again
+
+
+def seen_key(challenge: Challenge) -> str:
+    return challenge.uuid.hex[:8]
+
+
+def closed_key(challenge: Challenge) -> str:
+    return f"{seen_key(challenge)}x"
+
+
+def _line(concern: ChallengeSummary, who: Identity, seen: Seen, now: datetime) -> Line:
+    challenge = concern.challenge
+    is_own, is_closed = is_player(challenge.maker, who), challenge.is_closed(now)
+    # A browser that has never looked would otherwise call every old result new.
+    follows = (is_own or concern.own_status) and challenge.created_at > now - NEWS_FOR
+    return Line(
+        concern,
+        "" if is_own else name_of(challenge.maker, challenge.maker_name),
+        is_closed,
+        waits=not is_closed and concern.own_status in (None, Status.PLAYING),
+        news=max(0, concern.results - seen.get(seen_key(challenge), 0)) if follows else 0,
+        close_is_news=bool(follows and is_closed and closed_key(challenge) not in seen),
+    )
+
+
+def friends_page(who: Identity, seen: Seen, now: datetime) -> FriendsPage:
+    lines = [_line(concern, who, seen, now) for concern in summaries_for(who)]
+    winners = winners_of([line.concern.challenge for line in lines if line.is_closed])
+    lines = [line._replace(winners=winners.get(line.concern.challenge.pk, ())) for line in lines]
+    lines.sort(key=lambda line: not line.is_marked)
+    return {"lines": lines, "clubs": clubs_of(who), "friends_is_marked": _any_marked(lines)}
+
+
+def has_marks(who: Identity, seen: Seen, now: datetime) -> bool:
+    """Whether Friends gets a dot in the menu: a challenge waits, has new results or has closed."""
+    lines = (_line(each, who, seen, now) for each in summaries_for(who, made_after=now - NEWS_FOR))
+    return _any_marked(lines)
+
+
+def _any_marked(lines: Iterable[Line]) -> bool:
+    return any(line.is_marked for line in lines)
+
+
+def seen_by(request: HttpRequest) -> dict[str, int]:
+    return {key: int(count) for key, count in _NOTE.findall(request.COOKIES.get(COOKIE, ""))}
+
+
+def note_seen(
+    request: HttpRequest, challenge: Challenge, results: int, *, closed: bool = False
+) -> str:
+    """Notes that this browser has seen the challenge's results, and returns the cookie's value.
+
+    With `closed`, it has seen the close too. The note counts for this request's menu.
+    """
+    new = {seen_key(challenge): results} | ({closed_key(challenge): 1} if closed else {})
+    older = [(key, count) for key, count in seen_by(request).items() if key not in new]
+    notes = [*older, *new.items()][-REMEMBERED:]
+    request.COOKIES[COOKIE] = ".".join(f"{key}-{count}" for key, count in notes if count)
+    return request.COOKIES[COOKIE]
+
+
+def remember_seen(response: HttpResponse, value: str) -> None:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(COOKIE, value, NEWS_FOR, secure=secure, httponly=True, samesite="Lax")
+
+
+def menu_mark(request: HttpRequest) -> dict[str, Callable[[], bool]]:
+    """Context processor that tells the menu whether to mark Friends. It reads only when asked."""
+
+    @cache
+    def is_marked() -> bool:
+        try:
+            who = identify(request)
+        except TooManyFieldsSent:  # the page that says so has a menu too
+            return False
+        return bool(who.user_id or who.guest_key) and has_marks(who, seen_by(request), time.now())
+
+    return {"friends_is_marked": is_marked}

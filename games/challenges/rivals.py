@@ -1,0 +1,125 @@
+"""A player's wins, losses and draws against other people. It reads only what they can see."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from datetime import date, datetime
+from typing import NamedTuple, TypedDict
+
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, Exists, F, OuterRef, Subquery
+from django.db.models.functions import Sign
+
+from games.core import counting
+from games.core.membership import club_standings, clubs_of
+from games.core.ranking import on_challenge_boards, ranked_entries
+from games.models import Game, Identity, Membership, Standing
+from games.rules import daily
+
+
+class HeadToHead(NamedTuple):
+    wins: int
+    losses: int
+    draws: int
+
+    @classmethod
+    def of(cls, signs: Counter[int]) -> "HeadToHead":
+        """Reads a count of results, in which 1 is a win, -1 a loss and 0 a draw."""
+        return cls(signs[1], signs[-1], signs[0])
+
+
+class Person(NamedTuple):
+    """Someone played. A guest is a person for each name, since no page says that they are one."""
+
+    player_id: int
+    name: str
+    is_guest: bool = False
+
+
+def in_challenges(who: Identity) -> dict[Person, Counter[int]]:
+    """The player's results against each person, where both entries hold a rank."""
+    own = Game.objects.of(who).filter(counting.first_attempts(), challenge__isnull=False)
+    ranked = own.filter(on_challenge_boards(), ranked_entries()).values("challenge")
+    own_score = Subquery(own.filter(challenge=OuterRef("challenge")).values("score"))
+    results = (
+        Game.objects.filter(on_challenge_boards(), ranked_entries(), challenge__in=ranked)
+        .exclude(**who.lookup("player__"))
+        .values_list(
+            "player", "player__user__username", "entrant_name", Sign(own_score - F("score"))
+        )
+        .annotate(games=Count("*"))
+    )
+    found: dict[Person, Counter[int]] = defaultdict(Counter)
+    for player_id, account, guest, sign, games in results:
+        found[Person(player_id, account or guest, not account)][int(sign)] += games
+    return found
+
+
+def club_mates(who: Identity) -> list[Person]:
+    """Those who share a club with the player and have a Daily result, longest-standing first."""
+    has_result = Standing.objects.filter(player=OuterRef("player"), first_score__gte=0)
+    members = Membership.objects.filter(Exists(has_result), club__in=clubs_of(who))
+    rows = members.exclude(**who.lookup("player__")).order_by("joined_at", "pk")
+    return [
+        Person(*row) for row in dict.fromkeys(rows.values_list("player", "player__user__username"))
+    ]
+
+
+def in_dailies(who: Identity, rivals: Collection[int], now: datetime) -> dict[int, Counter[int]]:
+    """The player's results against these players, on days when both are on one club's board."""
+    own = (
+        Membership.objects.filter(**who.lookup("player__")).values_list("player", flat=True).first()
+    )
+    if own is None:
+        return {}
+    people, clubs = [own, *rivals], list(clubs_of(who))
+    joined = Membership.objects.filter(club__in=clubs, player__in=people)
+    since = {
+        (club, player): daily.first_open_day(at)
+        for club, player, at in joined.values_list("club", "player", "joined_at")
+    }
+    standings = club_standings(clubs, daily.next_opens_at(now))
+    rows = standings.filter(player__in=people, first_score__gte=0)
+    columns = rows.values_list(F("club_id"), "player", "date", "first_score")
+    scores = {
+        (club, player, day): score
+        for club, player, day, score in columns
+        if day >= since.get((club, player), date.max)
+    }
+    margins = {  # a day counts once, however many clubs the two share
+        (player, day): scores[club, own, day] - score
+        for (club, player, day), score in scores.items()
+        if player != own and (club, own, day) in scores
+    }
+    found: dict[int, Counter[int]] = defaultdict(Counter)
+    for (player, _), margin in margins.items():
+        found[player][(margin > 0) - (margin < 0)] += 1
+    return found
+
+
+_PAGE_SIZE = 20  # people, which bounds the Dailies that are read
+
+
+class Rival(NamedTuple):
+    person: Person
+    overall: HeadToHead
+    challenges: HeadToHead
+    dailies: HeadToHead
+
+
+class Rivals(TypedDict):
+    rivals: list[Rival]
+    page: Page[Person]
+
+
+def rivals(who: Identity, number: int, now: datetime) -> Rivals:
+    challenges = in_challenges(who)
+    most_played = sorted(challenges, key=lambda each: (-challenges[each].total(), each))
+    people = list(dict.fromkeys([*most_played, *club_mates(who)]))
+    page = Paginator(people, _PAGE_SIZE).get_page(number)
+    dailies = in_dailies(who, [person.player_id for person in page], now) if people else {}
+    found = []
+    for person in page:
+        parts = challenges.get(person, Counter()), dailies.get(person.player_id, Counter())
+        if overall := sum(parts, Counter[int]()):
+            found.append(Rival(person, HeadToHead.of(overall), *map(HeadToHead.of, parts)))
+    return {"rivals": sorted(found, key=lambda rival: -sum(rival.overall)), "page": page}
