@@ -24,6 +24,8 @@ from games.daily.views import (
 )
 from games.review.views import analyse, analyse_json, retry, review, review_json
 from games.rules import Kind
+from games.stats import views as stats
+from games.stats.views import overview_json
 from games.views import (
     accounts,
     device_links,
@@ -35,7 +37,6 @@ from games.views import (
     seating,
     shares,
     starting,
-    stats,
 )
 from games.web.views import about, favicon, language, manifest, robots, rules, theme
 
@@ -84,7 +85,7 @@ urlpatterns = [
     path("history/export.csv", history.export_csv, name="export_csv"),
     path("history/export.json", history.export_json, name="export_json"),
     path("stats/", stats.page, name="stats"),
-    path("stats/overview.json", stats.overview_json, name="overview_json"),
+    path("stats/overview.json", overview_json, name="overview_json"),
     path("improve/", improve.page, name="improve"),
     path("analyse/", analyse, name="analyse"),
     path("analyse.json", analyse_json, name="analyse_json"),

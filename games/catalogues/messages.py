@@ -17,7 +17,6 @@ from django.utils.translation import templatize
 from games.catalogues import libraries
 from games.catalogues.notes import NOTES
 from games.core.disclosure import DiceHidden, SeedHidden
-from games.queries.stats import GROUPS
 from games.review.queries import NoAnalysis
 from games.rules import CARDS, MODE_NAMES, MODES, Refusal, seated
 from games.rules.modes import FEWEST_SEATS, MOST_SEATS, stand_in
@@ -26,6 +25,7 @@ from games.solver.habits import HABITS
 from games.solver.review import NoReview
 from games.solver.skill import LEVELS
 from games.solver.trophies import TROPHIES
+from games.stats.queries import GROUPS
 
 _NOTE = "Translators:"
 _KEYWORDS = {

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from games.queries.history import ORDERS
 from games.rules import MODE_NAMES, Status
 from games.rules.translation import translatable
-from games.web.forms import DateRange, NumberField, PageForm
+from games.web.forms import DateRange, PageForm
 
 _STATUS_NAMES = {
     Status.PLAYING: translatable("Open"),
@@ -50,7 +50,3 @@ class HistoryFilter(DateRange, PageForm):
         """The filters that are set. A form with an error has none."""
         fields = self.cleaned_data if self.is_valid() else {}
         return {name: value for name, value in fields.items() if value and name != "page"}
-
-
-class YearForm(forms.Form):
-    year = NumberField(required=False)

@@ -10,8 +10,9 @@ from games.core.disclosure import shown_seed
 from games.core.log import with_states
 from games.lib.formatting import instant
 from games.models import Game, GameQuerySet
-from games.queries import stats
 from games.rules import Roll, State, Status, fingerprint
+from games.stats import queries as stats
+from games.stats.queries import GROUPS
 from games.web import story
 from games.web.downloads import csv_heading, csv_rows
 
@@ -66,7 +67,7 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
 
 
 def history_json(games: GameQuerySet, owner: str, now: datetime) -> Iterator[str]:
-    figures = {key: stats.figures(games, group, now) for key, group in stats.GROUPS.items()}
+    figures = {key: stats.figures(games, group, now) for key, group in GROUPS.items()}
     yield f'{{"format": {FORMAT}, "stats": {json.dumps(figures)}, "games": ['
     for number, (game, state) in enumerate(with_states(games)):
         yield f"{',' if number else ''}\n{json.dumps(record(game, state, owner, now))}"

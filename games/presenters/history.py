@@ -14,12 +14,12 @@ from games.core.addresses import Addresses
 from games.core.games import best_game
 from games.lib import time
 from games.models import Game, GameQuerySet
-from games.queries import stats
-from games.queries.trophies import shelf
 from games.review.verdicts import WholePoints, in_whole_points, verdict_on
 from games.rules.cards import YACHT
 from games.rules.translation import translated
 from games.solver.trophies import Trophy
+from games.stats.queries import GROUPS
+from games.stats.trophies import shelf
 
 _TAGS = {
     ranking.Unranked.LATE: gettext_noop("Unranked"),
@@ -72,7 +72,7 @@ def by_day(
 ) -> list[tuple[date, list[SmallScorecard]]]:
     """Groups neighbouring rows by the day that they began. `games` is all of the player's."""
     own, addresses = shelf(games, now), Addresses(token=token)
-    groups = [group for group in stats.GROUPS.values() if not group.is_apart]
+    groups = [group for group in GROUPS.values() if not group.is_apart]
     bests = {best_game(group.within(games), now) for group in groups}
     cards = [
         SmallScorecard(

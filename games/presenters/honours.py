@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from games.models import Game
 from games.queries.rivals import table_wins
-from games.queries.skill import level_reached_with
-from games.queries.trophies import owners_shelf
 from games.rules import Status
 from games.rules.modes import as_shown
 from games.solver.skill import Level
 from games.solver.trophies import Trophy
+from games.stats.skill import level_reached_with
+from games.stats.trophies import owners_shelf
 
 
 class Honours(NamedTuple):

@@ -12,14 +12,13 @@ from django.utils.translation import ngettext
 from games.lib import time
 from games.lib.formatting import tenths
 from games.models import Game
-from games.presenters.skill import Progress, progress
 from games.queries.leaks import WINDOW, Example, Findings
-from games.queries.skill import Costs
 from games.review.pages import Judged, judged
 from games.rules import Card
 from games.solver import Position
 from games.solver.habits import Habit, HabitCost, clearly_leads
 from games.solver.skill import ENOUGH, clearly_differ, margin, skill_of
+from games.stats.skill import Costs, Progress, progress
 from games.web import words
 
 _RUN = 10  # games in each bar of a habit's chart

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from games.core.log import DamagedLog, state_of
 from games.models import Game, GameQuerySet
-from games.queries import skill
 from games.rules import Card
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.habits import CostsByHabit, HabitCost, costliest_habits
 from games.solver.review import Decision, review_seat
+from games.stats import skill
 
 WINDOW = skill.WINDOW
 LEADING = 3  # leaks that get examples

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from games.moderation.services import fill_evidence, has_games_without_evidence
 from games.review.services import fill_older_reviews, has_older_reviews
-from games.services import feats
+from games.stats.services import fill_feats, has_games_without_feats
 
 
 class Chore(NamedTuple):
@@ -22,7 +22,7 @@ class Chore(NamedTuple):
 CHORES = [
     Chore("Games weighed for evidence", has_games_without_evidence, fill_evidence),
     Chore("Older reviews filled in", has_older_reviews, fill_older_reviews),
-    Chore("Older games checked for trophies", feats.has_backlog, feats.fill_backlog),
+    Chore("Older games checked for trophies", has_games_without_feats, fill_feats),
 ]
 
 

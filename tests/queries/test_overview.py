@@ -15,9 +15,6 @@ from games import moves
 from games.lib import time
 from games.models import Game, Move, Review
 from games.moderation import removals
-from games.presenters.skill import progress
-from games.queries.days import days_played
-from games.queries.skill import Costs
 from games.rules import CLASSIC, MODES, Action, Kind, seated
 from games.services import adoption, chores
 from games.services.audit_report import run_audit
@@ -25,6 +22,8 @@ from games.solver.averages import luck_share
 from games.solver.par import day_targets
 from games.solver.skill import level_of
 from games.solver.trophies import TROPHIES, Feat
+from games.stats.days import days_played
+from games.stats.skill import Costs, progress
 from games.templatetags.badges import badge
 from games.web.preferences import ZONE_COOKIE
 from tests.factories import (
@@ -266,7 +265,7 @@ def test_older_games_earn_their_trophies_by_a_chore_or_a_visit(ann, as_ann, monk
     assert (everything_stored()["Game"], chores.waiting()) == (whole, [])
 
     Game.objects.update(feats=None)
-    monkeypatch.setattr("games.services.feats._BATCH", 2)
+    monkeypatch.setattr("games.stats.services._BATCH", 2)
     assert "Trophy" not in sheet(last_move(as_ann, start(ann), headers=HTMX))
     assert "still being checked" in text(as_ann.get("/stats/"))
     assert shelf(as_ann) == earned

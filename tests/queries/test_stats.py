@@ -11,9 +11,9 @@ import pytest
 from games import moves
 from games.lib import time
 from games.models import Game, Identity, Move
-from games.queries import stats
 from games.rules import MODES, Action, Kind
 from games.services import adoption
+from games.stats import queries as stats
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.strategies import ROLL, at_random, best, score
 

@@ -7,7 +7,8 @@ from io import StringIO
 from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Identity, Removal, Share, User
 from games.moderation import queue
-from games.queries import practice, practice_sets, stats
+from games.queries import practice, practice_sets
+from games.stats import queries as stats
 from games.web import visitors
 from tests.releases.browser import Browser, route
 

@@ -23,8 +23,9 @@ from django.db.migrations.executor import MigrationExecutor
 from config import preparation
 from games.models import Challenge
 from games.moderation.evidence import unweighed_count
-from games.services import chores, feats
+from games.services import chores
 from games.services.audit_report import run_audit
+from games.stats import services as stats_services
 from tests.releases.browser import PASSWORD, Browser, reply_to, site_at
 from tests.releases.provider import sign_on
 from tests.releases.shown import shown
@@ -154,7 +155,7 @@ def upgrade(folder):
             open_games += [(Browser(known["cookies"][name]), game) for game in games]
         report["played"] = [play_to_the_end(*each, clock) for each in open_games]
 
-        report["had_unchecked_games"] = feats.has_backlog()
+        report["had_unchecked_games"] = stats_services.has_games_without_feats()
         report["unweighed"] = unweighed_count()
         report["chore_steps"] = sum(1 for chore in chores.waiting() for _ in chore.steps())
         browser = Browser()

@@ -103,7 +103,7 @@ def test_the_latest_games_stand_against_those_before_and_older_ones_drop_out(ann
         games.append(finished(ann, seed=seed))
         clock.shift(60)
     Review.objects.update(habit_costs=None)  # as in older games
-    with patch("games.queries.leaks.WINDOW", 2), patch("games.queries.skill.WINDOW", 2):
+    with patch("games.queries.leaks.WINDOW", 2), patch("games.stats.skill.WINDOW", 2):
         page = text(as_ann.get("/improve/"))
     costs = [game.review.cost for game in games]
     assert f"Last 2 games {fmean(costs[3:]):.1f}" in page

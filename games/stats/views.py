@@ -1,23 +1,25 @@
-"""A player's overview, and each mode's own figures."""
+"""The filters and page numbers of History, Stats and the leaderboards."""
 
+from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.core.games import mode_played_last, started_between
-from games.forms.history import YearForm
 from games.lib import time
-from games.presenters import overview
-from games.presenters.stats import ENOUGH_TO_CHART, StatsPage, pictures, scores_over_time
-from games.presenters.year import NoSuchYear
-from games.queries import stats
 from games.rules import MODE_NAMES, mode_named
-from games.services import feats
+from games.stats import overview, queries, services
+from games.stats.overview import NoSuchYear
+from games.stats.pages import ENOUGH_TO_CHART, StatsPage, pictures, scores_over_time
 from games.web.access import own_games
 from games.web.errors import problem
-from games.web.forms import DateRange, keyword
+from games.web.forms import DateRange, NumberField, keyword
 from games.web.visitors import identify, token_of
+
+
+class YearForm(forms.Form):
+    year = NumberField(required=False)
 
 
 @require_safe
@@ -27,7 +29,7 @@ def page(request: HttpRequest) -> HttpResponse:
     form = YearForm(request.GET)
     if not form.is_valid():
         return problem(request, 400, _("Year: write one like 2026."))
-    feats.fill_own(own_games(request))
+    services.fill_own_feats(own_games(request))
     try:
         year = form.cleaned_data["year"]
         context = overview.overview_page(identify(request), time.now(), year, token_of(request))
@@ -38,30 +40,30 @@ def page(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def overview_json(request: HttpRequest) -> HttpResponse:
-    feats.fill_own(own_games(request))
+    services.fill_own_feats(own_games(request))
     return JsonResponse(overview.overview_json(identify(request), time.now()))
 
 
 def _mode_page(request: HttpRequest) -> HttpResponse:
     games, now = own_games(request), time.now()
     key = keyword(request.GET, "mode") or mode_played_last(games).figures_key
-    group = stats.GROUPS.get(mode_named(key).figures_key if key in MODE_NAMES else key)
+    group = queries.GROUPS.get(mode_named(key).figures_key if key in MODE_NAMES else key)
     if group is None:
-        sentence = _("Mode: choose one of %(modes)s.") % {"modes": ", ".join(stats.GROUPS)}
+        sentence = _("Mode: choose one of %(modes)s.") % {"modes": ", ".join(queries.GROUPS)}
         return problem(request, 400, sentence)
     dates = DateRange(request.GET)
     span = dates.cleaned_data if dates.is_valid() else {}
     shown = started_between(games, span.get("since"), span.get("until"))
     shown = games.none() if dates.errors else shown  # else they would seem to be for those dates
-    recent, scores = stats.recent(shown, group, now), stats.latest_scores(shown, group, now)
+    recent, scores = queries.recent(shown, group, now), queries.latest_scores(shown, group, now)
     context: StatsPage = {
         "group": group,
         "dates": dates,
         "since": str(span.get("since") or ""),
         "until": str(span.get("until") or ""),
-        "bests": stats.groups_played(shown, now),
-        "figures": stats.figures(shown, group, now),
-        "window": stats.WINDOW,
+        "bests": queries.groups_played(shown, now),
+        "figures": queries.figures(shown, group, now),
+        "window": queries.WINDOW,
         "is_empty": not recent.days,
         "scores": scores_over_time(scores, group.mode, token_of(request)),
         "enough": ENOUGH_TO_CHART,

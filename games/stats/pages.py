@@ -1,4 +1,4 @@
-"""A mode's pictures, each with the same figures as text."""
+"""A mode's page: its charts, each with the same figures as text."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -15,11 +15,11 @@ from games.core.addresses import Addresses
 from games.lib import time
 from games.lib.formatting import dated
 from games.models import Game
-from games.queries.stats import Choices, Figures, Group, Recent, Scored
 from games.rules import Mode
 from games.rules.dice import FACES
 from games.solver import optimal_average
 from games.solver.averages import category_averages
+from games.stats.queries import Choices, Figures, Group, Recent, Scored
 from games.web import charts
 
 ENOUGH_TO_CHART = 5  # finished games

@@ -1,4 +1,4 @@
-"""Works out the feats that a game stores, and fills them in for games from before trophies."""
+"""Fills in the feats of games that were stored before there were trophies."""
 
 from collections.abc import Iterator
 
@@ -12,17 +12,17 @@ from games.solver.review import has_review, review_seat
 _BATCH = 20  # games
 
 
-def has_backlog() -> bool:
+def has_games_without_feats() -> bool:
     return Game.objects.filter(feats=None).exists()
 
 
-def fill_backlog() -> Iterator[None]:
+def fill_feats() -> Iterator[None]:
     """Fills in every game that lacks its feats, yielding once for each."""
     while filled := _fill_some(Game.objects.all()):
         yield from [None] * filled
 
 
-def fill_own(games: GameQuerySet) -> None:
+def fill_own_feats(games: GameQuerySet) -> None:
     """Fills in a few of one player's older games, so that a short record need not wait its turn."""
     with unless_busy():
         _fill_some(games)

@@ -1,4 +1,4 @@
-"""A player's statistics, read from the figures that each move copies onto its game."""
+"""A mode's figures, read from the columns that each move copies onto its game."""
 
 import json
 from datetime import date, datetime

@@ -1,6 +1,8 @@
-"""The whole of a player's record: skill over the months, bests, days played and trophies."""
+"""The overview: skill over the months, bests, a year's calendar, and trophies."""
 
-from collections.abc import Sequence
+from calendar import monthrange
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from itertools import groupby
 from statistics import fmean
@@ -12,15 +14,60 @@ from games.daily.queries import day_streak, last_chance_game, own_results
 from games.lib import time
 from games.lib.formatting import dated, instant
 from games.models import Game, Identity
-from games.presenters.skill import Progress, progress
-from games.presenters.year import Year, year_of
-from games.queries import skill, stats
-from games.queries.days import Day, days_played
-from games.queries.trophies import Earned, shelf
+from games.rules import Refusal
 from games.rules.periods import periods_of
 from games.solver.skill import LEVELS, Level, level_of, skill_of
 from games.solver.trophies import TROPHIES, Trophy
+from games.stats import queries, skill
+from games.stats.days import Day, days_played
+from games.stats.skill import Progress, progress
+from games.stats.trophies import Earned, shelf
 from games.web import charts
+
+_BUSY = 3  # games in a day, for the strongest colour
+
+
+class NoSuchYear(Refusal):
+    sentence = "Your record has no such year. It runs from {first} to {last}."
+
+
+class CalendarMonth(NamedTuple):
+    first_day: date
+    last_day: date
+    played: int  # days
+    paths: list[tuple[int, str]]  # a shade, and a dot for each of its days on a grid of 7 by 6
+
+
+class Year(NamedTuple):
+    number: int
+    earlier: int | None
+    later: int | None
+    played: int  # days
+    months: list[CalendarMonth]
+
+
+def year_of(days: Sequence[Day], number: int | None, today: date) -> Year | None:
+    """The calendar of that year or of this one, or None before any game."""
+    first, last = min(days[0].day, today).year if days else today.year, today.year
+    number = last if number is None else number
+    if not first <= number <= last:
+        raise NoSuchYear(first=first, last=last)
+    games = {each.day: each.finished for each in days if each.finished}
+    if not games:
+        return None
+    months = [_month(date(number, month, 1), games) for month in range(1, 13)]
+    earlier, later = (year if first <= year <= last else None for year in (number - 1, number + 1))
+    return Year(number, earlier, later, sum(month.played for month in months), months)
+
+
+def _month(first_day: date, games: Mapping[date, int]) -> CalendarMonth:
+    weekday, length = monthrange(first_day.year, first_day.month)
+    counts = [games.get(first_day.replace(day=day + 1), 0) for day in range(length)]
+    paths: dict[int, str] = defaultdict(str)
+    for square, count in enumerate(counts, start=weekday):
+        paths[min(count, _BUSY)] += f"M{square % 7} {square // 7}h0"
+    played = length - counts.count(0)
+    return CalendarMonth(first_day, first_day.replace(day=length), played, list(paths.items()))
 
 
 class Month(NamedTuple):
@@ -38,7 +85,7 @@ class OverviewPage(TypedDict):
     played: int
     yachts: int
     streak: int
-    bests: list[tuple[stats.Group, Game | None]]
+    bests: list[tuple[queries.Group, Game | None]]
     year: Year | None
     trophies: list[tuple[Trophy, Earned | None]]  # the earned ones first
     earned: int
@@ -61,7 +108,7 @@ def overview_page(who: Identity, now: datetime, year: int | None, token: str) ->
         "played": sum(day.finished for day in days),
         "yachts": sum(day.yachts for day in days),
         "streak": day_streak(own_results(who), last_chance_game(who, now), now),
-        "bests": stats.groups_played(games, now),
+        "bests": queries.groups_played(games, now),
         "year": year_of(days, year, time.local_day(now)),
         "trophies": sorted(trophies, key=lambda each: each[1] is None),
         "earned": len(own.earned),

@@ -1,0 +1,1 @@
+"""Stats: the overview with skill and trophies, and each mode's figures."""
