@@ -22,6 +22,8 @@ from games.daily.views import (
     period_leaderboard,
     reminder,
 )
+from games.history import views as history
+from games.history.views import export_csv, export_json, record, shared
 from games.review.views import analyse, analyse_json, retry, review, review_json
 from games.rules import Kind
 from games.stats import views as stats
@@ -29,7 +31,6 @@ from games.stats.views import overview_json
 from games.views import (
     accounts,
     device_links,
-    history,
     improve,
     play,
     practice,
@@ -48,7 +49,7 @@ game_patterns = [
     path("hint/ask/", play.ask_before_hint),
     path("share/", shares.share, name="share"),
     path("unshare/", shares.unshare, name="unshare"),
-    path("record.json", history.record, name="record"),
+    path("record.json", record, name="record"),
     path("review/", review, name="review"),
     path("review/try/<int:seat>/<int:decision>/", retry, name="retry"),
     path("review.json", review_json, name="review_json"),
@@ -82,8 +83,8 @@ urlpatterns = [
     path("games/", starting.start, name="start"),
     path("", play.home, name="home"),
     path("history/", history.page, name="history"),
-    path("history/export.csv", history.export_csv, name="export_csv"),
-    path("history/export.json", history.export_json, name="export_json"),
+    path("history/export.csv", export_csv, name="export_csv"),
+    path("history/export.json", export_json, name="export_json"),
     path("stats/", stats.page, name="stats"),
     path("stats/overview.json", overview_json, name="overview_json"),
     path("improve/", improve.page, name="improve"),
@@ -106,7 +107,7 @@ urlpatterns = [
     path("clubs/", make, name="clubs"),
     path("clubs/join/<slug:code>/", invite, name="club_invite"),
     path("clubs/<uuid:uuid>/", include(club_patterns)),
-    path("shared/<str:token>/", shares.page, name="shared"),
+    path("shared/<str:token>/", shared, name="shared"),
     path("friends/", friends_page_view, name="friends"),
     path("challenges/", new, name="challenges"),
     path("challenges/<uuid:uuid>/", include(challenge_patterns)),

@@ -11,6 +11,7 @@ from games.core.counting import why_no_challenge
 from games.core.games import targets_of
 from games.core.membership import is_in_a_club
 from games.daily.queries import removal_of
+from games.history.queries import share_of
 from games.lib import time
 from games.lib.formatting import in_a_list
 from games.models import Game, Removal
@@ -19,7 +20,6 @@ from games.presenters.comparison import Comparison, comparison, luck_and_choices
 from games.presenters.daily_result import DailyResult, daily_result
 from games.presenters.honours import Honours, honours
 from games.presenters.next_steps import Step, next_steps
-from games.queries.shares import share_of
 from games.review.side_by_side import gap_to_best_play
 from games.review.verdicts import Verdict, WholePoints, verdict_on
 from games.rules import Status, Turn, daily

@@ -15,14 +15,14 @@ from games.challenges import friends
 from games.core.addresses import absolute
 from games.core.games import Snapshot, has_finished_daily, latest_shared_game
 from games.core.log import log_of, salvaged
-from games.forms.history import HistoryFilter
 from games.forms.play import parse_rematch
 from games.forms.seating import Seating, as_typed
+from games.history.forms import HistoryFilter
+from games.history.queries import matching, neighbours
 from games.lib import time
 from games.models import Game
 from games.models.game import NAME_LENGTH
 from games.presenters.board import Board
-from games.queries import history
 from games.rules import Mode, State, daily, new_game
 from games.views import moment
 from games.web.access import own_games, own_snapshot
@@ -106,10 +106,10 @@ def show(
 def _neighbours(request: HttpRequest, board: Board, game: Game) -> list[str]:
     """The addresses of the games before and after this one in History, under its filter."""
     filters = HistoryFilter(request.GET).chosen
-    games = history.matching(own_games(request), board.now, **filters)
+    games = matching(own_games(request), board.now, **filters)
     return [
         board.addresses.link(reverse("game", args=[each]), **filters) if each else ""
-        for each in history.neighbours(games, game, board.now)
+        for each in neighbours(games, game, board.now)
     ]
 
 

@@ -10,6 +10,7 @@ import time_machine
 from django.db import connection, transaction
 
 from games.daily import services as daily_services
+from games.history import exports
 from games.lib import time
 from games.models import (
     DailyBoard,
@@ -23,7 +24,6 @@ from games.models import (
     Standing,
     User,
 )
-from games.presenters import exports
 from games.rules import MODES, daily
 from games.rules.periods import Period, total_of
 from games.services import demo

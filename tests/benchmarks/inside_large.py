@@ -12,6 +12,7 @@ from django.test import Client
 
 from games.challenges import services as challenges
 from games.clubs import services as clubs
+from games.history import services as history_services
 from games.lib import time
 from games.models import (
     Challenge,
@@ -28,7 +29,7 @@ from games.models import (
 from games.queries.practice import first_puzzle
 from games.rules import CLASSIC, MODES, daily, seated
 from games.rules.periods import periods_of, total_of
-from games.services import demo, practice, shares
+from games.services import demo, practice
 from tests import factories
 from tests.benchmarks import inside, routes
 from tests.strategies import at_random
@@ -65,7 +66,7 @@ def build():
         "solo": solo.uuid,
         "party": party.uuid,
         "party_pk": party.pk,
-        "share": shares.share(party).token,
+        "share": history_services.share(party).token,
         "mistake": puzzle.mistake.pk,
         "answer": f"?step={puzzle.state.step}&category={puzzle.decision.committed_to.key}",
         "set": practice.start_set(Identity(hoarder.user_id), CLASSIC).uuid,

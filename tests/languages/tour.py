@@ -10,9 +10,10 @@ from django.test import Client
 from django.urls import resolve
 
 from games.challenges import services as challenges
+from games.history import services as history_services
 from games.models import User
 from games.rules import CLASSIC, MODES, seated
-from games.services import demo, shares
+from games.services import demo
 from games.web import visitors
 from tests.factories import abandon, finished, identity, play_on, start
 from tests.races.writes import build
@@ -61,7 +62,7 @@ def furnish(random):
     for who in (identity(ann), guest):
         play_on(challenges.enter(who, challenge, name="Gran"))
     list(demo.play_games(ann.player, 30, 70, random))
-    shares.share(finished(ann, "two_player"))
+    history_services.share(finished(ann, "two_player"))
     (
         finished(ann, "two_player"),
         finished(ann, seated(CLASSIC, 3)),

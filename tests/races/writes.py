@@ -10,13 +10,14 @@ from django.test import Client
 from games import moves
 from games.challenges import services as challenges
 from games.clubs import services as club_services
+from games.history import services as history_services
 from games.lib import time
 from games.models import Clearance, Identity, Mistake, Player, Removal
 from games.moderation import removals
 from games.moderation import services as moderation_services
 from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, MODES, Action, Kind
-from games.services import device_links, practice, shares
+from games.services import device_links, practice
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
@@ -48,7 +49,7 @@ def build():
 
     club, alone = club_of(ann, bob, di), club_of(ann, name="Alone")
     done, shared = finished(ann), finished(ann, seed="another")
-    shares.share(shared)
+    history_services.share(shared)
     of_club = challenges.on_fresh_dice(identity(ann), MODES["classic"], club=club)
     public = challenges.on_fresh_dice(identity(ann), MODES["classic"])
     challenges.on_fresh_dice(identity(ann), MODES["classic"], club=alone)

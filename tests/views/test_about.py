@@ -7,8 +7,8 @@ import pytest
 from icalendar import Calendar
 
 from games.challenges import services as challenges
+from games.history import services as history_services
 from games.rules import MODES
-from games.services import shares
 from tests.clubs import club_of
 from tests.factories import finished, identity
 from tests.pages import text, url
@@ -41,7 +41,11 @@ def test_only_public_pages_are_for_search_engines(ann, client):
     robots = RobotFileParser()
     robots.parse(client.get("/robots.txt").text.splitlines())
     challenge = challenges.on_fresh_dice(identity(ann), MODES["classic"])
-    for link in (url(challenge), club_of(ann).invite_path, url(shares.share(finished(ann)))):
+    for link in (
+        url(challenge),
+        club_of(ann).invite_path,
+        url(history_services.share(finished(ann))),
+    ):
         assert robots.can_fetch("*", link)  # or its noindex would go unread
         assert client.get(link)["X-Robots-Tag"] == "noindex"
     for page in ("/", "/rules/"):

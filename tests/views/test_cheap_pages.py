@@ -13,12 +13,13 @@ from django.test.utils import CaptureQueriesContext
 from games.challenges import queries as challenge_queries
 from games.challenges import services as challenges
 from games.daily.periods import ClubPeriodLeaderboard
+from games.history import services as history_services
 from games.lib import time
 from games.models import Challenge, Identity, Mistake, Move, Review, SetAside
 from games.queries.practice import first_puzzle
 from games.rules import CLASSIC, MODES, seated
 from games.rules.periods import Period
-from games.services import chores, shares
+from games.services import chores
 from games.services.audit_report import run_audit
 from games.solver import review
 from tests.clubs import club_of, crowd, scored
@@ -91,7 +92,10 @@ def test_the_audit_repairs_a_wrong_mark_of_a_slip(ann, mark):
 
 def test_a_party_is_reviewed_one_seat_at_a_time(ann, as_ann, client):
     game = finished(ann, seated(CLASSIC, 3), names=["Ann", "Bob", "Cy"])
-    for reader, path in ((as_ann, url(game, "review/")), (client, url(shares.share(game)))):
+    for reader, path in (
+        (as_ann, url(game, "review/")),
+        (client, url(history_services.share(game))),
+    ):
         with reviews_made() as made:
             page = reader.get(path, {"seat": 3})
         assert (made.call_count, [seat["name"] for seat in page.context["seats"]]) == (1, ["Cy"])

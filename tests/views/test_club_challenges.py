@@ -6,10 +6,11 @@ import pytest
 
 from games.challenges import services as challenges
 from games.clubs import services as clubs
+from games.history import services as history_services
 from games.models import Challenge
 from games.models.challenge import LIFETIME
 from games.rules import MODES
-from games.services import players, shares
+from games.services import players
 from tests.clubs import club_of
 from tests.factories import UserFactory, finished, identity, play_on, seeded
 from tests.pages import HTMX, text, url
@@ -33,7 +34,7 @@ def test_a_deleted_challenges_dice_stay_sealed_and_make_no_other(
 ):
     game = finished(ann)
     entry = play_on(enter(bob, challenges.from_game(identity(ann), game, club=club)))
-    link = url(shares.share(entry))
+    link = url(history_services.share(entry))
     clubs.delete_club(club)
     assert client_of(bob).get(url(entry, "record.json")).json()["seed"] is None
     assert "Turn by turn" not in text(client.get(link))
@@ -131,7 +132,7 @@ def test_an_entrys_last_move_puts_out_the_dot(ann, bob, client_of, another_waits
 
 def test_a_link_is_not_said_to_show_a_card_that_is_sealed(clock, ann, as_ann):
     entry = play_on(enter(ann, made_by(ann)))
-    pages = url(entry), url(shares.share(entry))
+    pages = url(entry), url(history_services.share(entry))
     assert ["Anyone with this link" in text(as_ann.get(page)) for page in pages] == [False] * 2
     clock.shift(LIFETIME)
     assert ["Anyone with this link" in text(as_ann.get(page)) for page in pages] == [True] * 2

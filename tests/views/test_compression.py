@@ -14,7 +14,7 @@ EXPORT = "/history/export.csv"
 
 
 def export_of(pieces):
-    return patch("games.presenters.exports.history_csv", return_value=pieces)
+    return patch("games.history.exports.history_csv", return_value=pieces)
 
 
 def noise():

@@ -9,7 +9,7 @@ import pytest
 from django.test import Client
 
 from games.core.addresses import absolute
-from games.services import shares
+from games.history import services as history_services
 from games.web import visitors
 from tests.factories import finished, start
 from tests.pages import HTMX, text, url
@@ -62,7 +62,7 @@ def test_every_link_from_an_open_game_keeps_the_token_and_play_finds_the_game(db
 @pytest.mark.slow
 def test_every_link_from_an_ended_game_keeps_the_token(db, mode):
     game = finished(GUEST, mode, at_random(Random(1)))
-    shares.share(game)
+    history_services.share(game)
     assert {url(game, "review/"), "/history/export.csv"} <= wander(f"{url(game)}?{TOKEN}")
 
 

@@ -71,7 +71,7 @@ def test_a_slot_is_freed_wherever_the_client_hangs_up(threads, ann, as_ann, chun
 
 
 def test_a_view_that_fails_frees_its_slot(threads, as_ann):
-    with patch("games.views.history.download", side_effect=KeyError), pytest.raises(KeyError):
+    with patch("games.history.views.download", side_effect=KeyError), pytest.raises(KeyError):
         as_ann.get(EXPORT)
     begin_downloads(threads, as_ann)
 

@@ -1,28 +1,37 @@
-"""The History page, a game's record, and the exports."""
+"""The History page, a game's record, the exports, and a shared scorecard."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    JsonResponse,
+    StreamingHttpResponse,
+)
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
+from games.core.addresses import absolute
 from games.core.log import salvaged
-from games.forms.history import HistoryFilter
+from games.history import exports, queries
+from games.history.forms import HistoryFilter
+from games.history.pages import HistoryPage, by_day, row, shared_page
+from games.history.queries import share_named
 from games.lib import time
-from games.presenters import exports
-from games.presenters.history import HistoryPage, by_day, row
-from games.queries import history
+from games.review.views import seat_asked_for
 from games.rules.translation import translatable
+from games.web import visitors
 from games.web.access import own_games, own_snapshot, owner_name
 from games.web.downloads import download, long_request
+from games.web.errors import NotFound
 from games.web.forms import is_set
 from games.web.visitors import token_of
 
@@ -40,8 +49,8 @@ def page(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         return render(request, "history/page.html", HistoryPage(form=form), status=400)
     own, filters = own_games(request), form.chosen
-    matching = history.matching(own, now, **filters)
-    ids, games = history.page_of(matching, form.cleaned_data["page"], PAGE_SIZE)
+    matching = queries.matching(own, now, **filters)
+    ids, games = queries.page_of(matching, form.cleaned_data["page"], PAGE_SIZE)
     rows = [row(game, is_removed, now) for game, is_removed in games]
     days = by_day(rows, own, now, token_of(request), filters) if rows else []
     context = HistoryPage(form=form, page=ids, rows=rows, days=days, is_filtered=bool(filters))
@@ -88,3 +97,13 @@ def export_csv(request: HttpRequest) -> StreamingHttpResponse:
 def export_json(request: HttpRequest) -> StreamingHttpResponse:
     text = exports.history_json(own_games(request), owner_name(request), time.now())
     return download(text, "yacht-history.json", "application/json")
+
+
+@require_safe
+def shared(request: HttpRequest, token: str) -> HttpResponse:
+    now, found = time.now(), share_named(token)
+    if found is None:
+        raise NotFound(_("There is no scorecard at this link. Its owner may have withdrawn it."))
+    who, seat = visitors.identify(request), seat_asked_for(request, found.game)
+    context = shared_page(found, who, now, partial(absolute, request), seat)
+    return render(request, "shared/page.html", context)

@@ -1,4 +1,4 @@
-"""The filters and page numbers of History, Stats and the leaderboards."""
+"""History's filters."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from django import forms
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy
 
-from games.queries.history import ORDERS
+from games.history.queries import ORDERS
 from games.rules import MODE_NAMES, Status
 from games.rules.translation import translatable
 from games.web.forms import DateRange, PageForm

@@ -1,25 +1,31 @@
-"""A page of a player's games, each as a small scorecard."""
+"""History's page of small scorecards, and a game as its read-only link shows it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from itertools import groupby
 from typing import NamedTuple, NotRequired, TypedDict
 
 from django.core.paginator import Page
 from django.forms import Form
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from games.core import counting, disclosure, ranking
 from games.core.addresses import Addresses
-from games.core.games import best_game
+from games.core.games import best_game, is_player, name_of, own_attempt_at
+from games.core.log import log_of, salvaged
 from games.lib import time
-from games.models import Game, GameQuerySet
+from games.models import Game, GameQuerySet, Identity, Share
+from games.review.pages import SeatPage, seat_page
 from games.review.verdicts import WholePoints, in_whole_points, verdict_on
 from games.rules.cards import YACHT
+from games.rules.modes import as_shown
 from games.rules.translation import translated
+from games.solver.review import review_seat
 from games.solver.trophies import Trophy
 from games.stats.queries import GROUPS
 from games.stats.trophies import shelf
+from games.web import story
 
 _TAGS = {
     ranking.Unranked.LATE: gettext_noop("Unranked"),
@@ -103,3 +109,57 @@ def _boxes(game: Game) -> list[str]:
         scored = "yacht" if category is YACHT else "scored"
         boxes.append("open" if points is None else scored if points else "zero")
     return boxes
+
+
+class SharedPage(TypedDict):
+    game: Game
+    headline: str
+    summary: str
+    is_owner: bool
+    link: str
+    message: str  # that sends the link
+    dice_hidden: disclosure.DiceHidden | None
+    hidden_from_others: bool
+    dice_were_known: bool
+    names: list[str]
+    totals: list[int]
+    seat_index: int
+    # These are empty while the dice are hidden.
+    card: list[tuple[str, list[int | None]]]
+    lines: list[story.Line]
+    seats: list[SeatPage]  # only the one asked for
+
+
+def shared_page(
+    share: Share, who: Identity, now: datetime, absolute: Callable[[str], str], seat: int = 0
+) -> SharedPage:
+    game = share.game
+    (state, damage), mode = salvaged(game, log_of(game)), game.mode_rules
+    owner, is_owner = name_of(game.player, game.entrant_name), is_player(game.player, who)
+    hidden = None if is_owner else disclosure.why_dice_hidden(game, own_attempt_at(who, game), now)
+    names = as_shown(game.names) or [owner]
+    scores = ", ".join(f"{name} {total}" for name, total in zip(names, state.totals, strict=True))
+    cards = [state.filled(seat) for seat in range(mode.seats)]
+    rows = () if hidden or mode.banks else mode.categories
+    reviewed = () if hidden or damage or disclosure.why_no_review(game) else [seat]
+    scored = _("%(name)s scored %(score)d") % {"name": owner, "score": game.score}
+    headline, link = scores if game.names else scored, absolute(share.get_absolute_url())
+    return {
+        "game": game,
+        "headline": headline,
+        "summary": _("A game of Yacht Dice, the five-dice scorecard game."),
+        "is_owner": is_owner,
+        "link": link,
+        "message": f"{headline} · Yacht Dice\n{link}",
+        "dice_hidden": hidden,
+        "hidden_from_others": disclosure.why_dice_hidden(game, None, now) is not None,
+        "dice_were_known": counting.dice_were_known(game),
+        "names": names,
+        "totals": state.totals,
+        "seat_index": seat,
+        "card": [(row.name, [card.get(row) for card in cards]) for row in rows],
+        "lines": [] if hidden else list(story.lines(state, as_shown(game.names))),
+        "seats": [
+            seat_page(review_seat(state, n), names[n] if game.names else "") for n in reviewed
+        ],
+    }

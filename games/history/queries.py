@@ -1,4 +1,4 @@
-"""A player's games, as a list."""
+"""A player's games as a list, and a game's read-only link."""
 
 from datetime import date, datetime
 from uuid import UUID
@@ -8,7 +8,7 @@ from django.db.models import Case, F, OrderBy, Q, When
 
 from games.core import ranking
 from games.core.games import started_between
-from games.models import Game, GameQuerySet
+from games.models import Game, GameQuerySet, Share
 from games.models.game import has_status
 from games.rules import Status
 
@@ -72,3 +72,12 @@ def page_of(
     ids = Paginator(games.values_list("pk", flat=True), size).get_page(number)
     on_page = with_removal(games.filter(pk__in=list(ids))).select_related("review")
     return ids, [(game, game.is_removed) for game in on_page]  # type: ignore[attr-defined]
+
+
+def share_of(game: Game) -> Share | None:
+    return Share.objects.filter(game=game).first()
+
+
+def share_named(token: str) -> Share | None:
+    shares = Share.objects.select_related("game__player__user", "game__challenge")
+    return shares.filter(token=token).first()
