@@ -13,6 +13,15 @@ from games.clubs.tool_views import (
     set_aside,
 )
 from games.clubs.views import as_json, compare, invite, make, page
+from games.coach.views import (
+    exercise,
+    improve,
+    next_puzzle,
+    practice_set,
+    puzzle,
+    puzzle_answer,
+    start_set,
+)
 from games.daily.views import (
     beside_best_play,
     day_json,
@@ -28,17 +37,7 @@ from games.review.views import analyse, analyse_json, retry, review, review_json
 from games.rules import Kind
 from games.stats import views as stats
 from games.stats.views import overview_json
-from games.views import (
-    accounts,
-    device_links,
-    improve,
-    play,
-    practice,
-    practice_sets,
-    seating,
-    shares,
-    starting,
-)
+from games.views import accounts, device_links, play, seating, shares, starting
 from games.web.views import about, favicon, language, manifest, robots, rules, theme
 
 _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
@@ -87,15 +86,15 @@ urlpatterns = [
     path("history/export.json", export_json, name="export_json"),
     path("stats/", stats.page, name="stats"),
     path("stats/overview.json", overview_json, name="overview_json"),
-    path("improve/", improve.page, name="improve"),
+    path("improve/", improve, name="improve"),
     path("analyse/", analyse, name="analyse"),
     path("analyse.json", analyse_json, name="analyse_json"),
-    path("practice/", practice.next_puzzle, name="practice"),
-    path("practice/sets/", practice_sets.start, name="practice_sets"),
-    path("practice/sets/<uuid:uuid>/", practice_sets.page, name="practice_set"),
-    path("practice/sets/<uuid:uuid>/<int:number>/", practice_sets.exercise, name="exercise"),
-    path("practice/<int:number>/answer/", practice.answer, name="puzzle_answer"),
-    path("practice/<int:number>/", practice.puzzle, name="puzzle"),
+    path("practice/", next_puzzle, name="practice"),
+    path("practice/sets/", start_set, name="practice_sets"),
+    path("practice/sets/<uuid:uuid>/", practice_set, name="practice_set"),
+    path("practice/sets/<uuid:uuid>/<int:number>/", exercise, name="exercise"),
+    path("practice/<int:number>/answer/", puzzle_answer, name="puzzle_answer"),
+    path("practice/<int:number>/", puzzle, name="puzzle"),
     path("daily/", day_leaderboard, name="daily"),
     path("daily/reminder.ics", reminder, name="reminder"),
     path("daily/<str:day>/", day_leaderboard, name="daily_board"),

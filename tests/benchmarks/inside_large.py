@@ -12,6 +12,8 @@ from django.test import Client
 
 from games.challenges import services as challenges
 from games.clubs import services as clubs
+from games.coach import services as coach_services
+from games.coach.queries import first_puzzle
 from games.history import services as history_services
 from games.lib import time
 from games.models import (
@@ -26,10 +28,9 @@ from games.models import (
     Removal,
     Standing,
 )
-from games.queries.practice import first_puzzle
 from games.rules import CLASSIC, MODES, daily, seated
 from games.rules.periods import periods_of, total_of
-from games.services import demo, practice
+from games.services import demo
 from tests import factories
 from tests.benchmarks import inside, routes
 from tests.strategies import at_random
@@ -69,7 +70,7 @@ def build():
         "share": history_services.share(party).token,
         "mistake": puzzle.mistake.pk,
         "answer": f"?step={puzzle.state.step}&category={puzzle.decision.committed_to.key}",
-        "set": practice.start_set(Identity(hoarder.user_id), CLASSIC).uuid,
+        "set": coach_services.start_set(Identity(hoarder.user_id), CLASSIC).uuid,
         "club": club.uuid,
         "club_pk": club.pk,
         "invite": club.invite,

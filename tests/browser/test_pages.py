@@ -4,9 +4,9 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from games.coach.queries import puzzle_for
 from games.lib import time
 from games.models import Exercise, Game, Mistake, Player
-from games.queries.practice import puzzle_for
 from games.rules import MODES
 from games.services import demo
 from tests.browser.table import DESKTOP

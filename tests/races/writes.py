@@ -10,14 +10,15 @@ from django.test import Client
 from games import moves
 from games.challenges import services as challenges
 from games.clubs import services as club_services
+from games.coach import services as coach_services
+from games.coach.queries import puzzle_for
 from games.history import services as history_services
 from games.lib import time
 from games.models import Clearance, Identity, Mistake, Player, Removal
 from games.moderation import removals
 from games.moderation import services as moderation_services
-from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, MODES, Action, Kind
-from games.services import device_links, practice
+from games.services import device_links
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
@@ -70,7 +71,7 @@ def build():
     removals.hide_player(Player.objects.get(user=cy), rae, "Two accounts")
     club_services.set_aside(identity(ann), club, "Di", day, "Rehearsed")
     mistake = Mistake.objects.filter(game=done).first()
-    exercise = practice.start_set(Identity(ann.pk), CLASSIC).exercises.first()
+    exercise = coach_services.start_set(Identity(ann.pk), CLASSIC).exercises.first()
     answer = {"step": Scene.from_code(exercise.scene).state.step}
     answer["category"] = Scene.from_code(exercise.scene).position.turn.open[0].key
     puzzle = puzzle_for(mistake)

@@ -24,10 +24,10 @@ from django.core import mail
 from django.core.management import call_command
 from django.test import override_settings
 
+from games.coach import queries as coach_queries
 from games.core.log import state_of
 from games.lib import time
 from games.models import Clearance, Exercise, Game, Identity, Removal, User
-from games.queries import practice
 from games.rules import Action, Kind, Status
 from games.solver import rehearsal
 from games.solver.drills import Scene
@@ -74,8 +74,8 @@ def row_of(game):
 def practise(browser, name):
     """Solves one position, and misses another."""
     for is_right in (True, False):
-        mistake = practice.unsolved(Identity(User.objects.get(username=name).pk)).first()
-        puzzle = practice.puzzle_for(mistake)
+        mistake = coach_queries.unsolved(Identity(User.objects.get(username=name).pk)).first()
+        puzzle = coach_queries.puzzle_for(mistake)
         decision = puzzle.decision
         action = (decision.position.best if is_right else decision.chosen).action
         browser.post(f"/practice/{mistake.pk}/", 200, step=puzzle.state.step, **fields_of(action))

@@ -4,10 +4,10 @@ import csv
 import json
 from io import StringIO
 
+from games.coach import queries as coach_queries
 from games.lib import time
 from games.models import Challenge, Club, DailyBoard, Game, Identity, Removal, Share, User
 from games.moderation import queue
-from games.queries import practice, practice_sets
 from games.stats import queries as stats
 from games.web import visitors
 from tests.releases.browser import Browser, route
@@ -48,9 +48,12 @@ def _own(name, cookies):
         choices = [each._asdict() for each in recent.choices]
         yield f"pictures {key}", recent._asdict() | {"choices": choices}
     yield "next puzzle", browser.get("/practice/").get("Location")
-    yield "practice", [_puzzle(browser, each) for each in practice.mistakes_of(who).order_by("pk")]
-    yield "sets", [_practice_set(browser, each) for each in practice_sets.sets_of(who)]
-    yield "repeats", list(practice_sets.repeats_of(who).order_by("pk").values("scene", "due_at"))
+    yield (
+        "practice",
+        [_puzzle(browser, each) for each in coach_queries.mistakes_of(who).order_by("pk")],
+    )
+    yield "sets", [_practice_set(browser, each) for each in coach_queries.sets_of(who)]
+    yield "repeats", list(coach_queries.repeats_of(who).order_by("pk").values("scene", "due_at"))
     for challenge in Challenge.objects.all():
         yield f"challenge {challenge.uuid}", _if_allowed(browser, challenge, "board.json")
     for club in Club.objects.all():
@@ -100,7 +103,7 @@ def _practice_set(browser, practice_set):
 
 def _puzzle(browser, mistake):
     browser.read(f"/practice/{mistake.pk}/")
-    state = practice.puzzle_for(mistake).state
+    state = coach_queries.puzzle_for(mistake).state
     progress = {"tries": mistake.tries, "solved_at": mistake.solved_at}
     return {"number": mistake.pk, "round": state.round, "dice": state.dice, **progress}
 

@@ -8,8 +8,8 @@ import pytest
 from django.db import transaction
 from django.test import Client
 
+from games.coach.queries import puzzle_for
 from games.models import DailyBoard, Mistake
-from games.queries.practice import puzzle_for
 from games.urls import game_patterns
 from tests.clubs import club_of
 from tests.factories import finished, start

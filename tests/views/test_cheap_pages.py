@@ -12,11 +12,11 @@ from django.test.utils import CaptureQueriesContext
 
 from games.challenges import queries as challenge_queries
 from games.challenges import services as challenges
+from games.coach.queries import first_puzzle
 from games.daily.periods import ClubPeriodLeaderboard
 from games.history import services as history_services
 from games.lib import time
 from games.models import Challenge, Identity, Mistake, Move, Review, SetAside
-from games.queries.practice import first_puzzle
 from games.rules import CLASSIC, MODES, seated
 from games.rules.periods import Period
 from games.services import chores

@@ -9,9 +9,9 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from games import moves
+from games.coach.habits import Findings
+from games.coach.pages import improve_page
 from games.models import Move, PracticeSet, Review
-from games.presenters.improve import improve_page
-from games.queries.leaks import Findings
 from games.rules import Action, Kind
 from games.solver.habits import HABITS, HabitCost
 from games.web.visitors import guest_with_token
@@ -103,7 +103,7 @@ def test_the_latest_games_stand_against_those_before_and_older_ones_drop_out(ann
         games.append(finished(ann, seed=seed))
         clock.shift(60)
     Review.objects.update(habit_costs=None)  # as in older games
-    with patch("games.queries.leaks.WINDOW", 2), patch("games.stats.skill.WINDOW", 2):
+    with patch("games.coach.habits.WINDOW", 2), patch("games.stats.skill.WINDOW", 2):
         page = text(as_ann.get("/improve/"))
     costs = [game.review.cost for game in games]
     assert f"Last 2 games {fmean(costs[3:]):.1f}" in page
@@ -130,7 +130,7 @@ def test_a_game_is_filed_as_it_ends_and_more_games_then_need_no_more_queries(ann
     for seeds in ("ab", "cdef"):
         for seed in seeds:
             finished(ann, choose=with_habit("stopping_early"), seed=seed)
-        with patch("games.services.leaks.costs_by_habit", side_effect=AssertionError):
+        with patch("games.coach.services.costs_by_habit", side_effect=AssertionError):
             counts.append(count_queries(lambda: as_ann.get("/improve/")))
     assert counts[0] == counts[1]
 

@@ -6,12 +6,13 @@ import pytest
 from django.test import Client
 
 from games import moves
+from games.coach import services as coach_services
+from games.coach.queries import puzzle_for
 from games.core.log import state_of
 from games.lib import time
 from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
-from games.queries.practice import puzzle_for
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind
-from games.services import adoption, players, practice
+from games.services import adoption, players
 from games.solver.drills import CLEAR, Scene, decision_at, fresh_scene, is_slip_of_the_finger
 from games.solver.habits import HABITS, habit_of
 from games.solver.review import review_seat
@@ -76,7 +77,7 @@ def test_a_miss_returns_a_day_later_last_and_labelled_until_it_is_solved(as_ann,
     send(as_ann, missed, right=False)
     today = new_set(as_ann)
     assert not any(each.is_repeat for each in today)
-    practice.skip(today[0])
+    coach_services.skip(today[0])
     tomorrow = time.now() + timedelta(days=1)
     monkeypatch.setattr(time, "now", lambda: tomorrow)
     *fresh, repeat = new_set(as_ann)
@@ -119,7 +120,7 @@ def test_five_alike_put_in_ones_is_a_slip_of_the_finger(dice, is_slip):
 
 
 def test_only_the_latest_sets_are_kept_and_their_misses_outlive_them(as_ann, monkeypatch):
-    monkeypatch.setattr(practice, "SETS_KEPT", 1)
+    monkeypatch.setattr(coach_services, "SETS_KEPT", 1)
     old = new_set(as_ann)[0]
     send(as_ann, old, right=False)
     assert new_set(as_ann)[0].practice_set == PracticeSet.objects.get()
@@ -177,7 +178,7 @@ def test_a_new_drill_keeps_a_half_done_set_and_says_so(as_ann):
 def test_own_mistakes_in_a_set_that_was_left_come_again(ann, as_ann):
     finished(ann, "classic", at_random(Random(2)))
     left = new_set(as_ann)
-    practice.skip(left[0])
+    coach_services.skip(left[0])
     own = [{each.mistake_id for each in dealt} - {None} for dealt in (left, new_set(as_ann))]
     assert own[0] == own[1] == set(Mistake.objects.values_list("pk", flat=True))
 
@@ -201,7 +202,7 @@ def test_going_back_does_not_undo_a_miss(clock, ann, as_ann):
     assert "Only your first answer counted" in send_form(found.decision.position.best)
     assert "All solved" not in text(start_page := as_ann.get("/practice/"))
     assert start_page.status_code == 200
-    clock.shift(practice.REST)
+    clock.shift(coach_services.REST)
     assert as_ann.get("/practice/").url == path
     assert "retired" in send_form(found.decision.position.best)
 

@@ -6,9 +6,9 @@ from random import Random
 import pytest
 
 from games import moves
+from games.coach.queries import puzzle_for
 from games.core.addresses import Addresses
 from games.models import Game, Mistake, Review
-from games.queries.practice import puzzle_for
 from games.rules import Action, Kind
 from games.solver import Position
 from games.web import visitors

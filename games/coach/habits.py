@@ -1,4 +1,4 @@
-"""The games that Improve looks at, and the decisions that show a habit."""
+"""What each habit has cost in a player's recent games, and the decisions that show it."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,7 +26,7 @@ class Example(NamedTuple):
     decision: Decision
 
 
-class Evidenced(NamedTuple):
+class HabitWithExamples(NamedTuple):
     leak: HabitCost
     card: Card  # on which it cost most
     examples: list[Example]
@@ -36,7 +36,7 @@ class Findings(NamedTuple):
     costs: list[float]  # of each recent game
     earlier_costs: list[float]
     leaks: list[HabitCost]
-    leading: list[Evidenced]
+    leading: list[HabitWithExamples]
     first_costs: Sequence[float] = ()
     starts: Sequence[datetime] = ()  # of the games in each leak's `by_game`
 
@@ -52,18 +52,18 @@ def findings(games: GameQuerySet, recent: Sequence[Game]) -> Findings:
     """
     filed = {game: costs for game in recent if (costs := game.review.habit_costs) is not None}
     leaks, runs = costliest_habits(list(filed.values())), skill.costs(games)
-    leading = [_evidenced(leak, filed) for leak in leaks[:LEADING]]
+    leading = [_with_examples(leak, filed) for leak in leaks[:LEADING]]
     starts = [game.started_at for game in filed]
     return Findings(runs.recent, runs.earlier, leaks, leading, runs.first, starts)
 
 
-def _evidenced(leak: HabitCost, filed: dict[Game, CostsByHabit]) -> Evidenced:
+def _with_examples(leak: HabitCost, filed: dict[Game, CostsByHabit]) -> HabitWithExamples:
     by_card: dict[Card, float] = {}
     for game, cost in zip(filed, leak.by_game, strict=True):
         card = game.mode_rules.card
         by_card[card] = by_card.get(card, 0.0) + cost
     examples = list(islice(_examples(leak.habit.key, filed), EXAMPLES))
-    return Evidenced(leak, max(by_card, key=by_card.__getitem__), examples)
+    return HabitWithExamples(leak, max(by_card, key=by_card.__getitem__), examples)
 
 
 def _examples(habit: str, filed: dict[Game, CostsByHabit]) -> Iterator[Example]:

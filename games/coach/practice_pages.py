@@ -1,18 +1,37 @@
-"""Choosing a set, the way through it, and its summary."""
+"""Choosing a practice set, the way through it, its summary, and what becomes of a position."""
 
 from typing import NamedTuple, TypedDict
 
 from django.utils.translation import gettext as _
 
 from games.models import Exercise, PracticeSet
-from games.presenters.practice import WILL_RETURN
 from games.review.puzzles import Framing, Link
 from games.rules import Card, Dice, card_named
-from games.rules.translation import translated
+from games.rules.translation import translatable, translated
 from games.solver import Option
 from games.solver.drills import Scene
 from games.solver.habits import HABITS, Habit, habit_of
 from games.web import words
+
+WILL_RETURN = translatable("It returns on a later day, as a repeat at the end of a set.")
+
+
+def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:
+    """Says whether a practised mistake will return.
+
+    It goes by what is stored now, since an answer's page can be opened again at any time.
+    """
+    if will_return:
+        return (
+            _(WILL_RETURN)
+            if missed
+            else " ".join([_("Only your first answer counted."), _(WILL_RETURN)])
+        )
+    if is_solved and missed:
+        return _("You have solved this position on another try, so it is retired.")
+    if is_solved:
+        return _("You have solved this position, so it is retired.")
+    return _("This position is still among your unsolved ones.")
 
 
 class StartPage(TypedDict):

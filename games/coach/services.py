@@ -1,20 +1,36 @@
-"""Starting a set of practice, and what an answer changes."""
+"""Starts a practice set, records an answer, and files older games' costs by habit."""
 
+from contextlib import suppress
 from datetime import timedelta
 from random import Random
+from threading import Lock
 
 from django.db.models import F
 
-from games.core.transactions import lock_first, lock_player, queued_transaction
+from games.coach.habits import recent_games
+from games.coach.queries import Puzzle, deal, sets_of, untouched_set
+from games.core.log import DamagedLog, state_of
+from games.core.transactions import lock_all, lock_first, lock_player, queued_transaction
 from games.lib import time
-from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
-from games.queries.practice import Puzzle
-from games.queries.practice_sets import deal, sets_of, untouched_set
+from games.lib.write_queue import unless_busy
+from games.models import (
+    Exercise,
+    Game,
+    GameQuerySet,
+    Identity,
+    Mistake,
+    Player,
+    PracticeSet,
+    Repeat,
+    Review,
+)
 from games.review.queries import option_for
 from games.rules import Action, Card, Refusal
 from games.rules.translation import translated
 from games.solver import Option
 from games.solver.drills import Scene
+from games.solver.habits import costs_by_habit
+from games.solver.review import review_seat
 from games.web import limits
 
 SETS_KEPT = 20  # for each player
@@ -100,3 +116,32 @@ def _count(player: int, scene: Scene, habit: str, mistake: int | None, *, missed
         return
     values = {"card": scene.card.key, "habit": habit, "mistake_id": mistake, "due_at": now + REST}
     Repeat.objects.update_or_create(player_id=player, scene=scene.code, defaults=values)
+
+
+# So that moves share the GIL with one such request at most, and a second tab finds the work done.
+_filing = Lock()
+
+
+def file_recent(games: GameQuerySet) -> list[Game]:
+    """Returns the player's recent games, first filing their costs by habit where needed.
+
+    A game whose log is damaged stays unfiled.
+    """
+    recent = recent_games(games)
+    if not _unfiled(recent):
+        return recent
+    with _filing:
+        recent, filed = recent_games(games), []
+        for game in _unfiled(recent):
+            with suppress(DamagedLog):
+                game.review.habit_costs = costs_by_habit(review_seat(state_of(game), 0))
+                filed.append(game.review)
+        if filed:
+            with unless_busy(), queued_transaction():
+                lock_all(Player.objects.filter(pk__in={game.player_id for game in recent}))
+                Review.objects.bulk_update(filed, ["habit_costs"])
+    return recent
+
+
+def _unfiled(games: list[Game]) -> list[Game]:
+    return [game for game in games if game.review.habit_costs is None]

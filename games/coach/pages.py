@@ -9,10 +9,10 @@ from typing import NamedTuple, TypedDict
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.coach.habits import WINDOW, Example, Findings
 from games.lib import time
 from games.lib.formatting import tenths
 from games.models import Game
-from games.queries.leaks import WINDOW, Example, Findings
 from games.review.pages import Judged, judged
 from games.rules import Card
 from games.solver import Position
@@ -47,7 +47,7 @@ class HabitOverTime(NamedTuple):
     trend: str  # empty unless the change is more than ordinary ups and downs
 
 
-class ShownLeak(NamedTuple):
+class ShownHabit(NamedTuple):
     habit: Habit
     cost: str
     times: int
@@ -75,7 +75,7 @@ class ImprovePage(TypedDict):
     periods: list[Period]
     trend: str
     certainty: str
-    leading: list[ShownLeak]
+    leading: list[ShownHabit]
     rows: list[Row]
 
 
@@ -90,7 +90,7 @@ def improve_page(found: Findings) -> ImprovePage:
         "trend": own.trend if own else "",
         "certainty": _certainty(found),
         "leading": [
-            ShownLeak(
+            ShownHabit(
                 leak.habit,
                 _points(leak.cost),
                 leak.times,

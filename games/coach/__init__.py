@@ -1,0 +1,1 @@
+"""The coach: a player's costliest habits on Improve, and practice."""
