@@ -135,7 +135,7 @@ MIDDLEWARE = [
     "games.lib.write_queue.queue_every_write",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.refuse_absurd_requests",
-    "games.resending.answer_as_before",
+    "games.accounts.middleware.answer_duplicate_posts",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -147,7 +147,7 @@ MIDDLEWARE = [
     "games.web.visitors.remember_guests",
     "games.web.visitors.renew_sign_ins",
     "games.web.preferences.use_the_visitors_zone",
-    "games.views.passwords.CloseWhenOff",
+    "games.accounts.middleware.CloseWhenOff",
     "games.web.middleware.AnswerLostRaces",
 ]
 ROOT_URLCONF = "config.urls"
@@ -166,7 +166,7 @@ TEMPLATES = [
                 "games.web.visitors.link_tokens",
                 "games.challenges.friends.menu_mark",
                 "games.web.preferences.chosen_theme",
-                "games.views.passwords.ways_in",
+                "games.accounts.middleware.ways_in",
             ]
         },
     }
@@ -198,11 +198,11 @@ SESSION_ENGINE = "games.web.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
-ACCOUNT_ADAPTER = "games.account_adapter.AccountAdapter"
+ACCOUNT_ADAPTER = "games.accounts.adapter.AccountAdapter"
 ACCOUNT_FORMS = {
-    "login": "games.forms.accounts.LoginForm",
-    "reset_password": "games.forms.accounts.ResetPasswordForm",
-    "signup": "games.forms.accounts.SignupForm",
+    "login": "games.accounts.forms.LoginForm",
+    "reset_password": "games.accounts.forms.ResetPasswordForm",
+    "signup": "games.accounts.forms.SignupForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 # An address serves only for password resets, and a family may share one.
@@ -223,7 +223,7 @@ _provider = environment.single_sign_on()
 SINGLE_SIGN_ON = _provider.get("name", "")  # on its button
 if _provider:
     INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
-    SOCIALACCOUNT_ADAPTER = "games.oidc.Adapter"
+    SOCIALACCOUNT_ADAPTER = "games.accounts.oidc.Adapter"
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APP": _provider}}
     SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
 PASSWORDS = environment.choice("YACHT_PASSWORDS", "on", "off") == "on"

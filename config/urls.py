@@ -9,7 +9,7 @@ urlpatterns = [
 ]
 
 if settings.SINGLE_SIGN_ON:
-    from games.views import single_sign_on  # only here, since it needs the extra
+    from games.accounts import single_sign_on  # only here, since it needs the extra
 
     urlpatterns.append(path("accounts/", include(single_sign_on.urlpatterns)))
 

@@ -1,5 +1,17 @@
 from django.urls import include, path
 
+from games.accounts import device_link_views
+from games.accounts import views as accounts
+from games.accounts.device_link_views import follow
+from games.accounts.views import (
+    SignupView,
+    email,
+    listing,
+    overview,
+    reset_password,
+    set_password,
+    sign_out_everywhere,
+)
 from games.challenges import views as challenges
 from games.challenges.views import board_json, close, enter, friends_page_view, new
 from games.clubs.tool_views import (
@@ -37,7 +49,7 @@ from games.review.views import analyse, analyse_json, retry, review, review_json
 from games.rules import Kind
 from games.stats import views as stats
 from games.stats.views import overview_json
-from games.views import accounts, device_links, play, seating, shares, starting
+from games.views import play, seating, shares, starting
 from games.web.views import about, favicon, language, manifest, robots, rules, theme
 
 _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
@@ -117,16 +129,16 @@ urlpatterns = [
     path("language/", language, name="language"),
     path("favicon.ico", favicon),
     path("manifest.webmanifest", manifest, name="manifest"),
-    path("accounts/", accounts.overview, name="account"),
-    path("accounts/listing/", accounts.listing, name="account_listing"),
+    path("accounts/", overview, name="account"),
+    path("accounts/listing/", listing, name="account_listing"),
     path("accounts/delete/", accounts.delete, name="account_delete"),
-    path("accounts/link/", device_links.make, name="account_link"),
-    path("continue/<str:code>/", device_links.follow, name="continue"),
-    path("accounts/logout/everywhere/", accounts.sign_out_everywhere, name="account_logout_all"),
+    path("accounts/link/", device_link_views.make, name="account_link"),
+    path("continue/<str:code>/", follow, name="continue"),
+    path("accounts/logout/everywhere/", sign_out_everywhere, name="account_logout_all"),
     path("accounts/name/", accounts.rename, name="account_name"),
-    path("accounts/signup/", accounts.SignupView.as_view(), name="account_signup"),
-    path("accounts/password/set/", accounts.set_password, name="account_set_password"),
+    path("accounts/signup/", SignupView.as_view(), name="account_signup"),
+    path("accounts/password/set/", set_password, name="account_set_password"),
     # These two take the place of allauth's, which cannot work without a mail server.
-    path("accounts/email/", accounts.email),
-    path("accounts/password/reset/", accounts.reset_password, name="account_reset_password"),
+    path("accounts/email/", email),
+    path("accounts/password/reset/", reset_password, name="account_reset_password"),
 ]

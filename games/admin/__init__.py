@@ -8,7 +8,7 @@ for module in (
     "games.challenges.admin",
     "games.clubs.admin",
     "games.admin.games",
-    "games.admin.groups",
-    "games.admin.players",
+    "games.accounts.admin",
+    "games.accounts.admin",
 ):
     import_module(module)

@@ -10,6 +10,7 @@ from random import Random
 from django.db.models import Exists, OuterRef
 
 from games import rules
+from games.accounts.services import delete_players
 from games.challenges.services import delete_deserted, make_an_entry
 from games.clubs.services import delete_club
 from games.core.columns import assign, copied_columns, feats_for, move_for
@@ -21,7 +22,6 @@ from games.moderation.services import evidence_for, store_evidence
 from games.moves import unplayed_game
 from games.review.services import store_review
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
-from games.services import players
 from games.solver import Position, rehearsal
 from games.solver.review import has_review, review_seat
 
@@ -44,7 +44,7 @@ def club() -> Club | None:
 def remove() -> int:
     if theirs := club():  # else a real player who had joined would be left with it
         delete_club(theirs)
-    removed = players.delete_players(Player.objects.filter(is_demo=True))
+    removed = delete_players(Player.objects.filter(is_demo=True))
     delete_deserted()
     DailyBoard.objects.exclude(Exists(Game.objects.filter(date=OuterRef("date")))).delete()
     return removed

@@ -6,13 +6,14 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.management import call_command
 
+from games.accounts import services as account_services
+from games.accounts.merge import merge_into_account
 from games.lib import time
 from games.models import Clearance, DailyBoard, Move, Removal
 from games.moderation import pages as moderation_pages
 from games.moderation import removals
 from games.moderation.pages import evidence_in_words, rarity
 from games.moderation.queue import strongest_first
-from games.services import adoption, players
 from games.services.audit_report import run_audit
 from games.solver import rehearsal
 from tests.admin.test_admin import staff_with
@@ -70,8 +71,8 @@ def test_the_strongest_come_first(flagged, bob, as_reviewer):
 def test_only_what_ranks_or_could_is_queued(clock, ann, guest, reviewer, as_reviewer):
     game = finished(guest, "daily", line_of(REHEARSED))
     assert queue(as_reviewer) == []
-    adoption.adopt(ann, guest.guest_key)
-    players.set_listed(ann, False)
+    merge_into_account(ann, guest.guest_key)
+    account_services.set_listed(ann, False)
     clock.shift(timedelta(days=1))
     finished(reviewer, "daily", line_of(REHEARSED), day=game.date)
     assert queue(as_reviewer) == [("Ann", None), ("Ann", game)]

@@ -7,11 +7,11 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from games import moves
+from games.accounts.merge import merge_into_account
 from games.core.log import state_of
 from games.models import Game, Mistake, Move, Review
 from games.review import services as review_services
 from games.rules import Action, Kind
-from games.services import adoption
 from games.services.audit_report import run_audit
 from games.solver.review import review_seat
 from tests.factories import abandon, everything_stored, finished, play_on, start
@@ -131,7 +131,7 @@ def test_a_daily_that_became_a_replay_at_a_sign_in_keeps_its_mistakes(ann, guest
     finished(ann, "daily", best)
     finished(ann, "daily")
     adopted = finished(guest, "daily")
-    adoption.adopt(ann, guest.guest_key)
+    merge_into_account(ann, guest.guest_key)
     assert Game.objects.get(pk=adopted.pk).is_replay
     assert run_audit(repair=True).faults == []
     assert adopted.mistakes.count() == 3

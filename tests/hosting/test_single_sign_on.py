@@ -206,5 +206,6 @@ def test_a_partial_set_of_settings_stops_the_start(tmp_path, settings, said):
 
 
 def test_where_it_is_not_set_none_of_it_is_loaded(tmp_path):
-    code = "import sys, config.urls; print({'jwt', 'requests', 'games.oidc'} & set(sys.modules))"
+    extra = "{'jwt', 'requests', 'games.accounts.oidc'}"
+    code = f"import sys, config.urls; print({extra} & set(sys.modules))"
     assert Site(tmp_path).run("shell", "-v0", "-c", code).stdout == "set()\n"

@@ -1,7 +1,7 @@
+from games.accounts import services as account_services
 from games.daily.leaderboards import Leaderboard
 from games.daily.turn_summaries import turn_summaries
 from games.models import Standing
-from games.services import players
 from tests.factories import finished
 from tests.strategies import best
 
@@ -11,6 +11,6 @@ def test_the_field_follows_its_players_even_where_the_scores_stay_the_same(clock
     Standing.objects.update(first_score=150)
     for shown, game in games.items():
         for user in games:
-            players.set_listed(user, user == shown)
+            account_services.set_listed(user, user == shown)
         turns = turn_summaries(Leaderboard(game.date, "first_score"))
         assert sum(turn.average for turn in turns) == game.score

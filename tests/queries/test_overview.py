@@ -12,11 +12,12 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from games import moves
+from games.accounts.merge import merge_into_account
 from games.lib import time
 from games.models import Game, Move, Review
 from games.moderation import removals
 from games.rules import CLASSIC, MODES, Action, Kind, seated
-from games.services import adoption, chores
+from games.services import chores
 from games.services.audit_report import run_audit
 from games.solver.averages import luck_share
 from games.solver.par import day_targets
@@ -56,7 +57,7 @@ def play_a_history(random, clock, user, guest, reviewer):
         clock.shift(timedelta(hours=random.choice([1, 1, 5]), days=28 * (number == 20)))
         owner = guest if number < 14 and random.random() < 0.5 else user
         if number == 14:
-            adoption.adopt(user, guest.guest_key)
+            merge_into_account(user, guest.guest_key)
         mode = random.choice([*MODES.values(), MODES["daily"], seated(CLASSIC, 3)])
         game = start(owner, mode, seed=random.choice([YACHT_SEED, str(random.random())]), roll=True)
         if mode.allows_hints and random.random() < 0.3:

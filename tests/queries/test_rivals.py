@@ -4,13 +4,13 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
+from games.accounts import services as account_services
 from games.challenges import services as challenges
 from games.challenges.rivals import rivals
 from games.clubs import services as clubs
 from games.lib import time
 from games.moderation import removals
 from games.rules import CLASSIC, MODES, seated
-from games.services import players
 from tests.clubs import club_of, crowd, scored
 from tests.factories import (
     UserFactory,
@@ -50,7 +50,7 @@ def test_rivals_count_challenges_in_which_both_hold_a_place(ann, bob, guest, as_
     assert "Bob210" in text(as_ann.get("/friends/"))
     clubs.leave(identity(bob), club)
     assert record_of(ann)["Bob"] == record_of(bob)["Ann"] == (1, 1, 0)
-    players.delete_account(bob)
+    account_services.delete_account(bob)
     assert "Bob" not in record_of(ann)
 
 

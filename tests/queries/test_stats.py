@@ -9,10 +9,10 @@ from statistics import mean
 import pytest
 
 from games import moves
+from games.accounts.merge import merge_into_account
 from games.lib import time
 from games.models import Game, Identity, Move
 from games.rules import MODES, Action, Kind
-from games.services import adoption
 from games.stats import queries as stats
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.strategies import ROLL, at_random, best, score
@@ -25,7 +25,7 @@ def play_a_history(random, clock, user, guest):
         clock.shift(timedelta(hours=random.choice([1, 1, 9])))
         owner = guest if number < 14 and random.random() < 0.5 else user
         if number == 14:
-            adoption.adopt(user, guest.guest_key)
+            merge_into_account(user, guest.guest_key)
         mode = random.choice(list(MODES))
         seed = random.choice([YACHT_SEED, str(random.random())])
         game = start(owner, mode, seed=seed)

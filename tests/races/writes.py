@@ -8,6 +8,7 @@ from django.contrib.auth.models import Group
 from django.test import Client
 
 from games import moves
+from games.accounts import device_links
 from games.challenges import services as challenges
 from games.clubs import services as club_services
 from games.coach import services as coach_services
@@ -18,7 +19,6 @@ from games.models import Clearance, Identity, Mistake, Player, Removal
 from games.moderation import removals
 from games.moderation import services as moderation_services
 from games.rules import CLASSIC, MODES, Action, Kind
-from games.services import device_links
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
@@ -77,7 +77,7 @@ def build():
     puzzle = puzzle_for(mistake)
     a_try = {"step": puzzle.state.step, "category": puzzle.decision.position.turn.open[0].key}
 
-    links = [device_links.make(identity(who), "guest") for who in (ann, guest)]
+    links = [device_links.make_link(identity(who), "guest") for who in (ann, guest)]
 
     browsers = {}
     for user in (ann, bob, cy, di, rae):

@@ -196,7 +196,7 @@ def send_forms(maker):
         # Its id is taken by now, so this one's challenge gets a salted hash of it.
         "challenge on the other card": challenge
         | {"fields": challenge["fields"] | {"mode": "traditional"}},
-        # Its reply is pickled in the cache for a minute, under a salted hash of its CSRF token.
+        # Its reply stays in the cache for a minute, which a later release must not trip over.
         "sign-up": Browser().form("/accounts/signup/", username="Tom", password1=PASSWORD),
     }
     sent = {name: form | {"reply": reply_to(form)} for name, form in forms.items()}

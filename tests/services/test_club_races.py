@@ -5,12 +5,12 @@ from itertools import count
 
 import pytest
 
+from games.accounts import services as account_services
 from games.clubs import services as clubs
 from games.clubs.audit import audit_clubs
 from games.lib import time
 from games.models import Club, Identity, User
 from games.rules import Refusal
-from games.services import players
 from tests.clubs import club_of, roster, scored
 from tests.services.test_sign_in_race import interrupt
 
@@ -34,7 +34,7 @@ def hands_to(name):
 
 
 def quits(name):
-    return lambda club: players.delete_account(User.objects.get(username=name))
+    return lambda club: account_services.delete_account(User.objects.get(username=name))
 
 
 def sets_aside(club):

@@ -7,10 +7,11 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 
+from games.accounts.merge import merge_into_account
 from games.models import Evidence, Game, Move, PlayerEvidence, Removal, Unweighed
 from games.moderation import evidence, removals
 from games.moderation import services as moderation_services
-from games.services import adoption, chores
+from games.services import chores
 from games.services.audit_report import run_audit
 from games.solver import foresight
 from tests.factories import abandon, everything_stored, finished, start
@@ -76,7 +77,7 @@ def test_a_players_evidence_covers_their_latest_ranked_first_attempts(clock, ann
 
 def test_a_sign_in_brings_a_guests_evidence(ann, guest):
     finished(guest, "daily", line_of(REHEARSED))
-    adoption.adopt(ann, guest.guest_key)
+    merge_into_account(ann, guest.guest_key)
     assert evidence_of(ann) == (1, 4251.33543)
     assert not run_audit().faults
 
@@ -84,7 +85,7 @@ def test_a_sign_in_brings_a_guests_evidence(ann, guest):
 def test_a_first_attempt_that_a_sign_in_makes_a_replay_has_no_evidence(ann, guest):
     finished(ann, "daily", line_of(HONEST))
     game = finished(guest, "daily", line_of(REHEARSED))
-    adoption.adopt(ann, guest.guest_key)
+    merge_into_account(ann, guest.guest_key)
     assert evidence.of_game(Game.objects.get(pk=game.pk)) is None
     assert evidence_of(ann) == (1, HONEST["evidence"])
     assert not run_audit().faults
@@ -119,7 +120,7 @@ def test_weighing_an_older_game_may_be_overtaken(ann, guest, rival):
     overtake = {
         "another instance": lambda: list(moderation_services.fill_evidence()),
         "a deletion": lambda: Game.objects.get().player.delete(),
-        "a sign-in": lambda: adoption.adopt(ann, guest.guest_key),
+        "a sign-in": lambda: merge_into_account(ann, guest.guest_key),
     }
     rivals, weigh = [overtake[rival]], foresight.weigh
 

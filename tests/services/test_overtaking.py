@@ -10,13 +10,13 @@ import pytest
 from django.db import connection
 
 from games import moves
+from games.accounts import services as account_services
 from games.core.games import owned_snapshot
 from games.core.log import state_of
 from games.lib import sql, time
 from games.models import Game, Identity, Move, User
 from games.rules import MODES, Action, Kind, Refusal, Status
 from games.rules.errors import TimeUp
-from games.services import players
 from games.services.audit import audit_games
 from tests.factories import UserFactory, everything_stored, identity, play_on, start
 from tests.pages import text
@@ -86,7 +86,7 @@ def test_an_account_is_deleted_while_it_plays(transactional_db):
         with ThreadPoolExecutor(1) as pool:
             playing = pool.submit(keep_playing, Identity(user.pk), moving)
             assert moving.wait(60)
-            players.delete_account(user)
+            account_services.delete_account(user)
             playing.result()
         assert [model.objects.count() for model in (User, Game, Move)] == [0, 0, 0]
 

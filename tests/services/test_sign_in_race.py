@@ -8,10 +8,10 @@ import pytest
 from django.db import connection, transaction
 
 from games import moves
+from games.accounts.merge import merge_into_account
 from games.daily.audit import audit_leaderboards
 from games.models import Game, Identity, Player, Standing
 from games.rules import Status
-from games.services import adoption
 from games.services.audit import audit_games
 from tests.factories import UserFactory, abandon, play_on, start
 from tests.strategies import ROLL, score
@@ -62,7 +62,7 @@ def test_the_account_gets_the_whole_game(transactional_db, clock, mode, tried, i
             abandon(start(user, mode))
         game = one_move_from_the_end(guest, mode)
         move = partial(moves.act, game, score(game.mode_rules.categories[-1].key))
-        sign_in = partial(adoption.adopt, user, guest.guest_key)
+        sign_in = partial(merge_into_account, user, guest.guest_key)
         work, rival = (move, sign_in) if interrupted == "move" else (sign_in, move)
 
         raced = interrupt(work, rival, at=statement)

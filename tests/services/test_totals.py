@@ -6,12 +6,13 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from games.accounts import services as account_services
+from games.accounts.merge import merge_into_account
 from games.daily import services as daily_services
 from games.daily.audit import audit_leaderboards
 from games.models import PeriodTotal, Player, Removal, Standing
 from games.moderation import removals
 from games.rules import daily
-from games.services import adoption, players
 from tests.factories import abandon, finished, start
 from tests.strategies import best
 
@@ -37,7 +38,7 @@ def test_only_a_finished_first_attempt_adds_to_a_total(ann, bob):
 def test_totals_follow_a_sign_in_a_removal_a_hiding_and_opting_out(ann, guest, reviewer):
     game = finished(guest, "daily")
     assert stored() == both(None, game.score, shown=False)
-    adoption.adopt(ann, guest.guest_key)
+    merge_into_account(ann, guest.guest_key)
     assert stored() == both(ann, game.score)
     game.refresh_from_db()
     for remove, subject, left in [
@@ -48,9 +49,9 @@ def test_totals_follow_a_sign_in_a_removal_a_hiding_and_opting_out(ann, guest, r
         assert stored() == left
         removals.undo(Removal.objects.in_force().get(), reviewer, "A test")
         assert stored() == both(ann, game.score)
-    players.set_listed(ann, False)
+    account_services.set_listed(ann, False)
     assert stored() == both(ann, game.score, shown=False)
-    players.delete_account(ann)
+    account_services.delete_account(ann)
     assert stored() == set()
 
 

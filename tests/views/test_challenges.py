@@ -5,12 +5,13 @@ import pytest
 from django.test import Client
 
 from games import moves
+from games.accounts import services as account_services
+from games.accounts.merge import merge_into_account
 from games.challenges import services as challenges
 from games.lib import time
 from games.models import Challenge, Club, Game, Membership, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, Action, Kind, fingerprint
-from games.services import adoption, players
 from games.services.audit import audit_games
 from games.web import visitors
 from tests.factories import (
@@ -287,7 +288,7 @@ def test_of_two_entries_in_one_account_the_earlier_stands(
     for owner in (guest, bob) if guest_first else (bob, guest):
         entries.append(play_on(enter(owner, challenge, "Cy"), at_random(Random(len(entries)))))
         clock.shift(1)
-    adoption.adopt(bob, guest.guest_key)
+    merge_into_account(bob, guest.guest_key)
     as_bob = client_of(bob)
     assert [(name, score) for _, name, score, _ in listed(as_bob, challenge) if name != "Ann"] == [
         ("Bob", entries[0].score)
@@ -298,18 +299,18 @@ def test_of_two_entries_in_one_account_the_earlier_stands(
 
 def test_a_guests_challenge_follows_them_to_an_account(guest, bob, client_of):
     made = challenges.on_fresh_dice(guest, MODES["classic"], name="Cy")
-    adoption.adopt(bob, guest.guest_key)
+    merge_into_account(bob, guest.guest_key)
     assert client_of(bob).post(url(made, "close/")).status_code == 302
 
 
 def test_whoever_goes_takes_their_own_entry_and_nobody_elses(clock, challenge, ann, guest, client):
     play_on(enter(guest, challenge, "Cy"))
-    players.delete_account(ann)
+    account_services.delete_account(ann)
     assert [name for _, name, *_ in listed(client, challenge)] == ["Cy"]
     assert "Ann" not in client.get(url(challenge)).text
     assert challenges.delete_deserted() == 0
     clock.shift(timedelta(days=367))
-    assert (players.delete_expired_guests(), challenges.delete_deserted()) == (1, 1)
+    assert (account_services.delete_expired_guests(), challenges.delete_deserted()) == (1, 1)
 
 
 def test_the_admin_finds_and_deletes_one_and_its_entries_stay_apart(

@@ -7,10 +7,10 @@ from random import Random
 
 import pytest
 
+from games.accounts import services as account_services
 from games.clubs import services as clubs
 from games.models import Identity, SetAside
 from games.moderation import removals
-from games.services import players
 from tests.clubs import club_of, crowd, scored
 from tests.factories import UserFactory, abandon, finished, start
 from tests.pages import count_queries, csv_rows, text, url
@@ -43,7 +43,7 @@ def table(client, club, key="2026-W52"):
 
 
 def test_a_board_has_members_alone_even_those_off_the_public_one(club, ann, bob, as_ann, client_of):
-    players.set_listed(bob, False)
+    account_services.set_listed(bob, False)
     for user, score in ((ann, 150), (bob, 200), (UserFactory(username="Cy"), 250)):
         scored(user, {FRIDAY: score})
     assert board(as_ann, club) == [(1, "Bob", 200), (2, "Ann", 150)]

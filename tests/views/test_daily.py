@@ -4,10 +4,10 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from django.test import Client
 
+from games.accounts.merge import merge_into_account
 from games.daily.audit import audit_leaderboards
 from games.models import Game, Removal
 from games.moderation import removals
-from games.services import adoption
 from tests.factories import UserFactory, abandon, finished, play_on, start
 from tests.pages import count_queries, text, url
 from tests.strategies import best
@@ -89,7 +89,7 @@ def test_a_guest_sees_where_they_would_stand_and_takes_it_by_signing_in(ann, bob
     finished(guest, "daily")
     assert f"Your score {PLAIN} Would be 2nd of 2" in text(as_guest.get("/daily/"))
     assert len(boards()[0]) == 1
-    adoption.adopt(bob, guest.guest_key)
+    merge_into_account(bob, guest.guest_key)
     assert boards()[0] == [(1, "Ann", PAR), (2, "Bob", PLAIN)]
 
 
@@ -97,7 +97,7 @@ def test_in_a_merge_the_attempt_that_was_started_first_stands(clock, ann, guest)
     finished(ann, "daily")
     clock.shift(60)
     finished(guest, "daily", best)
-    adoption.adopt(ann, guest.guest_key)
+    merge_into_account(ann, guest.guest_key)
     assert boards() == [[(1, "Ann", PLAIN)], [(1, "Ann", PAR, 2)]]
 
 
@@ -108,7 +108,7 @@ def test_a_merge_does_not_change_a_closed_day(clock, ann, guest, account_played)
         finished(ann, "daily")
     clock.move_to(utc(26, 1))
     before = boards()
-    adoption.adopt(ann, guest.guest_key)
+    merge_into_account(ann, guest.guest_key)
     assert boards() == before
 
 

@@ -6,10 +6,10 @@ from datetime import date, timedelta
 import pytest
 from django.test import Client
 
+from games.accounts import services as account_services
 from games.models import Game, Player, Standing, User
 from games.moderation import removals
 from games.rules import daily
-from games.services import players
 from tests.clubs import club_of
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, count_queries, text, url
@@ -184,12 +184,12 @@ def test_nobody_is_told_to_do_what_they_have_done(ann, as_ann, reviewer):
     assert "Sign in and play, to set the score" in text(Client().get("/daily/"))
     assert "Play, to set the score" in text(as_ann.get("/daily/"))
     game = finished(ann, "daily")
-    players.set_listed(ann, False)
+    account_services.set_listed(ann, False)
     page = text(as_ann.get("/daily/"))
     assert ("left the boards" in page, "to set the score" in page) == (True, False)
     field([40])
     assert '<rect class="own"' not in as_ann.get("/daily/").text
-    players.set_listed(ann, True)
+    account_services.set_listed(ann, True)
     assert '<rect class="own"' in as_ann.get("/daily/").text
     removals.remove_result(game, reviewer, "Rehearsed")
     assert '<rect class="own"' not in as_ann.get("/daily/").text
@@ -260,7 +260,7 @@ def test_a_tie_is_never_shown_as_an_outright_place(ann, bob, as_ann, is_listed):
     club = club_of(ann, bob)
     finished(bob, "daily")
     first, replay = finished(ann, "daily"), finished(ann, "daily")
-    players.set_listed(ann, is_listed)
+    account_services.set_listed(ann, is_listed)
     tables = [f"/tables/2026-12/{query}" for query in ("", f"?club={club.uuid}")]
     for page in (url(first), url(replay), "/daily/", *tables):
         assert re.search(
@@ -275,7 +275,7 @@ def test_a_deadline_names_its_day(clock, left_at_ten_to_midnight, as_ann):
 
 def test_a_place_that_is_not_held_comes_with_its_reason(ann, as_ann, reviewer):
     game = finished(ann, "daily")
-    players.set_listed(ann, False)
+    account_services.set_listed(ann, False)
     assert re.search("Would be 1st.*You have left the boards", text(as_ann.get(url(game))))
     removals.hide_player(game.player, reviewer, "Two accounts")
     assert re.search("Would be 1st.*An admin has hidden you", text(as_ann.get(url(game))))

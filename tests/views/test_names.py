@@ -11,9 +11,10 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.test import Client
 
+from games.accounts import services as accounts
 from games.lib import names
 from games.models import User
-from games.services import accounts, demo
+from games.services import demo
 from tests.factories import UserFactory, finished
 from tests.pages import text
 from tests.views.test_accounts import sign_in, sign_up

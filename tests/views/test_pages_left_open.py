@@ -8,12 +8,12 @@ import pytest
 from django.test import Client
 from django.urls import get_resolver
 
+from games.accounts import services as accounts
 from games.challenges import services as challenges
 from games.lib import time
 from games.models import Challenge, Game, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, daily
-from games.services import accounts
 from tests.clubs import club_of, roster
 from tests.factories import UserFactory, finished, identity
 from tests.pages import HTMX, text, url

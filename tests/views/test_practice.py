@@ -6,13 +6,14 @@ import pytest
 from django.test import Client
 
 from games import moves
+from games.accounts import services as account_services
+from games.accounts.merge import merge_into_account
 from games.coach import services as coach_services
 from games.coach.queries import puzzle_for
 from games.core.log import state_of
 from games.lib import time
 from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind
-from games.services import adoption, players
 from games.solver.drills import CLEAR, Scene, decision_at, fresh_scene, is_slip_of_the_finger
 from games.solver.habits import HABITS, habit_of
 from games.solver.review import review_seat
@@ -131,10 +132,10 @@ def test_sets_follow_a_guest_to_their_account_and_go_with_it(ann):
     client = Client()
     client.get(SETS)
     send(client, new_set(client)[0], right=False)
-    adoption.adopt(ann, guest_with_cookie(client.cookies[GUEST_COOKIE].value).guest_key)
+    merge_into_account(ann, guest_with_cookie(client.cookies[GUEST_COOKIE].value).guest_key)
     lookup = Identity(ann.pk).lookup("player__")
     assert PracticeSet.objects.get(**lookup).player == Repeat.objects.get(**lookup).player
-    players.delete_account(ann)
+    account_services.delete_account(ann)
     assert not Exercise.objects.exists()
     assert not Repeat.objects.exists()
 

@@ -38,7 +38,7 @@ def test_pages_offer_only_the_sign_up_that_will_be_taken(
 def test_a_link_that_was_renewed_or_a_full_club_lets_nobody_in(settings, invite, monkeypatch):
     settings.SIGNUPS = "invite"
     assert "current link" in text(sign_up(Client(), "Cy", next="/clubs/join/old/"))
-    monkeypatch.setattr("games.queries.signups.MEMBERS_EACH", 1)
+    monkeypatch.setattr("games.core.membership.MEMBERS_EACH", 1)
     assert sign_up(Client(), "Cy", next=invite).status_code == 403
 
 

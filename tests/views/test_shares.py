@@ -4,8 +4,8 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
+from games.accounts import services as account_services
 from games.models import Game, Share
-from games.services import players
 from tests.factories import abandon, everything_stored, finished, play_on, start
 from tests.pages import text, url
 
@@ -32,7 +32,7 @@ def test_a_link_shows_the_card_and_review_until_it_is_withdrawn(ann, as_ann, cli
     gone = client.get(link)
     assert (gone.status_code, "withdrawn" in text(gone)) == (404, True)
     assert as_ann.post(url(game, "share/")).url != link
-    players.delete_account(ann)
+    account_services.delete_account(ann)
     assert not Share.objects.exists()
 
 

@@ -3,12 +3,12 @@ from random import Random
 
 import pytest
 
+from games.accounts import services as account_services
 from games.daily import periods
 from games.daily import services as daily_services
 from games.models import DailyBoard, Player, Standing, User
 from games.moderation import removals
 from games.rules.periods import Entrant, Period, places
-from games.services import players
 from tests.factories import finished, play_on, start
 from tests.pages import count_queries, csv_rows, text
 from tests.strategies import best
@@ -115,9 +115,9 @@ def test_a_removed_hidden_or_opted_out_winner_gives_up_their_place_and_win(
         assert sentence in text(as_ann.get("/tables/2026-12/"))
 
     check(with_ann, "Place 1st of 2 Total 198 Days 1")
-    players.set_listed(ann, False)
+    account_services.set_listed(ann, False)
     check(without, "Would be 1st of 2 Total 198 Days 1 You have left the boards.")
-    players.set_listed(ann, True)
+    account_services.set_listed(ann, True)
     removals.hide_player(game.player, reviewer, "A test")
     check(without, "Would be 1st of 2 Total 198 Days 1 An admin has hidden you")
     removals.undo(game.player.removals.get(), reviewer, "A test")

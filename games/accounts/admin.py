@@ -1,4 +1,4 @@
-"""The admin's pages for players and their accounts."""
+"""The admin's pages for accounts and groups."""
 
 from importlib import import_module
 from typing import Any, cast
@@ -6,13 +6,15 @@ from typing import Any, cast
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
 from django.apps import apps
 from django.contrib import admin
+from django.contrib.auth.admin import GroupAdmin as DjangoGroupAdmin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
 from django.contrib.auth.forms import AdminPasswordChangeForm
+from django.contrib.auth.models import Group
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from games.accounts import services
 from games.models import Game, User
-from games.services import accounts, players
 from games.web.admin import CHECKBOXES, ListAdmin
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
@@ -25,7 +27,7 @@ for _model in apps.get_models():  # and single sign-on keeps nothing in allauth'
 class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]  # generic only in the stubs
     def save(self, commit: bool = True) -> User:
         user = cast(User, super().save(commit=False))
-        accounts.store_password(user)
+        services.store_password(user)
         return user
 
 
@@ -48,13 +50,22 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
         return [str(user) for user in objs], {"users": len(objs), "games": games}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
-        players.delete_account(obj)
+        services.delete_account(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
         for user in queryset:
-            players.delete_account(user)
+            services.delete_account(user)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        accounts.save_edited(obj)
+        services.save_edited(obj)
         if "email" in form.changed_data:
-            players.set_email(obj, obj.email)
+            services.set_email(obj, obj.email)
+
+
+admin.site.unregister(Group)
+
+
+@admin.register(Group)
+class GroupAdmin(DjangoGroupAdmin):
+    filter_horizontal = ()
+    formfield_overrides = CHECKBOXES

@@ -14,13 +14,13 @@ from django.urls import reverse
 from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy
 
+from games.accounts import services
+from games.accounts.forms import MailFailed
+from games.accounts.views import sign_in
 from games.core.addresses import absolute
 from games.core.membership import may_sign_up
-from games.forms.accounts import MailFailed
 from games.lib import names
 from games.models import User
-from games.services import accounts
-from games.views.signing_in import sign_in
 from games.web import limits
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         super().save_user(request, user, form, commit=False)
         if commit:
-            accounts.create(user)
+            services.create(user)
         return user
 
     def get_client_ip(self, request: HttpRequest) -> str:
@@ -90,7 +90,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def set_password(self, user: User, password: str) -> None:
         user.set_password(password)
-        accounts.store_password(user)
+        services.store_password(user)
 
     def login(self, request: HttpRequest, user: User) -> None:
         sign_in(request, user, get_next_redirect_url(request))

@@ -10,17 +10,15 @@ from django.urls import path, re_path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
-from games import oidc
+from games.accounts import oidc, services
+from games.accounts.forms import NewcomerForm, PasswordCheck
+from games.accounts.queries import is_connected, signed_on_as, uses_password
+from games.accounts.views import sign_in, signup_closed
 from games.core.addresses import Addresses
 from games.core.membership import may_sign_up
-from games.forms.accounts import NewcomerForm, PasswordCheck
 from games.lib import time
 from games.models import User
-from games.queries.signups import is_connected, signed_on_as, uses_password
 from games.rules import Refusal
-from games.services import accounts
-from games.views.accounts import signup_closed
-from games.views.signing_in import sign_in
 from games.web import sessions
 from games.web.access import get_or_post
 from games.web.errors import problem
@@ -67,8 +65,8 @@ def come_back(request: HttpRequest, provider_id: str) -> HttpResponse:
 def _prove_or_connect(request: HttpRequest, account: User, answer: oidc.Answer) -> HttpResponse:
     if signed_on_as(answer.issuer, answer.subject) != account:
         if is_connected(account) and not uses_password(account):  # so nothing has been proved
-            raise accounts.SomeoneElses
-        accounts.connect(account, answer.issuer, answer.subject)
+            raise services.SomeoneElses
+        services.connect(account, answer.issuer, answer.subject)
         sentence = _("You can now sign in with %(provider)s.")
         messages.success(request, sentence % {"provider": settings.SINGLE_SIGN_ON})
     sessions.note_proof(request.session)
@@ -91,8 +89,8 @@ def choose_name(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         name = form.cleaned_data["username"]
         try:
-            user = accounts.create_signed_on(name, answer.issuer, answer.subject)
-        except accounts.NameRefused as refusal:
+            user = services.create_signed_on(name, answer.issuer, answer.subject)
+        except services.NameRefused as refusal:
             form.add_error("username", str(refusal))
         else:
             del request.session[_NEWCOMER]

@@ -1,20 +1,19 @@
-"""Answers a form that replaces the browser's cookies, if it is sent twice, with its first reply.
-
-Signing up, in or out, and changing a password, replace the cookies that a second request still
-carries, so only the first one's reply is right. A password reset and a link to another device
-likewise work once. Any other form is carried out again, since its old reply may no longer be true.
-"""
+"""What the account forms pass through: one answer for a form sent twice, and passwords off."""
 
 from http.cookies import SimpleCookie
 from time import sleep
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.cache import cache
-from django.http import HttpRequest, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.http.response import HttpResponseBase
+from django.urls import reverse
 from django.utils.crypto import salted_hmac
+from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 
+from games.web.errors import problem
 from games.web.sessions import SessionStore
 from games.web.visitors import Handler
 
@@ -26,7 +25,10 @@ _POLL_SECONDS = 0.05
 
 
 class _Sending(NamedTuple):
-    """The last form that was sent with one CSRF token. Each page is given a token of its own."""
+    """The last form that was sent with one CSRF token. Each page is given a token of its own.
+
+    It is cached as a plain tuple, since a pickled class would name this module.
+    """
 
     digest: str
     browsers: tuple[str, ...]  # the CSRF cookie before the reply, and after it
@@ -34,8 +36,12 @@ class _Sending(NamedTuple):
     cookies: SimpleCookie | None = None
 
 
-def answer_as_before(get_response: Handler) -> Handler:
+def answer_duplicate_posts(get_response: Handler) -> Handler:
     """Middleware that answers a repeated form with the first one's redirect and cookies.
+
+    Signing up, in or out, and changing a password, replace the cookies that a second request still
+    carries, so only the first one's reply is right. A password reset and a link to another device
+    likewise work once. Any other form is carried out again, since its old reply may be untrue now.
 
     It stands outside the middleware that sets cookies, so that it can keep them.
     """
@@ -66,7 +72,7 @@ def answer_as_before(get_response: Handler) -> Handler:
 
 def _digest(*parts: object) -> str:
     """Hashes the parts with the secret key, since a form's fields may hold a password."""
-    return salted_hmac(__name__, ascii(parts), algorithm="sha256").hexdigest()
+    return salted_hmac("duplicate posts", ascii(parts), algorithm="sha256").hexdigest()
 
 
 def _first_or_claim(key: str, sending: _Sending) -> _Sending | None:
@@ -74,14 +80,14 @@ def _first_or_claim(key: str, sending: _Sending) -> _Sending | None:
 
     If there is none, it records this sending as the first and returns None.
     """
-    while not cache.add(key, sending, _WAIT_SECONDS):
-        first: _Sending | None = cache.get(key)
+    while not cache.add(key, tuple(sending), _WAIT_SECONDS):
+        first = _Sending(*stored) if (stored := cache.get(key)) else None
         # Another browser must not be handed these cookies, or a hostile page could sign it in.
         is_another = first and (
             first.digest != sending.digest or sending.browsers[0] not in first.browsers
         )
         if is_another or (first and _has_signed_out_since(first)):
-            cache.set(key, sending, _WAIT_SECONDS)
+            cache.set(key, tuple(sending), _WAIT_SECONDS)
             break
         if first and first.location:
             return first
@@ -106,4 +112,28 @@ def _keep(key: str, sending: _Sending, response: HttpResponseBase) -> None:
     renewed = response.cookies.get(settings.CSRF_COOKIE_NAME)
     browsers = (*sending.browsers, renewed.value) if renewed else sending.browsers
     answered = _Sending(sending.digest, browsers, response["Location"], response.cookies)
-    cache.set(key, answered, KEPT_SECONDS)
+    cache.set(key, tuple(answered), KEPT_SECONDS)
+
+
+_IN_A_ROUTES_NAME = ("password", "reauthenticat", "account_signup", "user_add")
+
+
+class CloseWhenOff(MiddlewareMixin):
+    """Middleware that refuses every page about a password, and every form that sends one."""
+
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        if settings.PASSWORDS or not request.resolver_match:
+            return None
+        route = request.resolver_match.view_name
+        if route == "account_signup" and request.method == "GET":  # invitations lead there
+            return HttpResponseRedirect(f"{reverse('account_login')}?{request.GET.urlencode()}")
+        sends_one = any("password" in field for field in request.POST)
+        if sends_one or any(word in route for word in _IN_A_ROUTES_NAME):
+            sentence = _("This site uses no passwords. Sign in with %(provider)s.")
+            return problem(request, 403, sentence % {"provider": settings.SINGLE_SIGN_ON})
+        return None
+
+
+def ways_in(request: HttpRequest) -> dict[str, object]:
+    """Context processor that says whether there are passwords, and names any provider."""
+    return {"passwords": settings.PASSWORDS, "provider": settings.SINGLE_SIGN_ON}

@@ -1,4 +1,4 @@
-"""The account pages that allauth does not have, or has otherwise."""
+"""The account pages that allauth lacks or has otherwise, and what every sign-in ends with."""
 
 from typing import Any, cast
 
@@ -11,16 +11,51 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
+from games.accounts import services
+from games.accounts.forms import EmailForm, MailFailed, NameForm, PasswordCheck
+from games.accounts.merge import Merged, merge_into_account
+from games.accounts.pages import games_came, older_duplicates, which_stands
+from games.accounts.queries import is_connected, may_link, uses_password
+from games.clubs.services import join
 from games.core.games import games_of
+from games.core.membership import invited_by_path
 from games.core.ranking import why_visitor_unlisted
+from games.core.transactions import lock_again, queued_transaction
 from games.daily.queries import has_opted_out, own_removals
-from games.forms.accounts import EmailForm, MailFailed, NameForm, PasswordCheck
 from games.models import Identity, User
-from games.queries.device_links import may_link
-from games.queries.signups import is_connected, uses_password
+from games.rules import Refusal
 from games.rules.translation import translatable
-from games.services import accounts, players
+from games.web import visitors
 from games.web.forms import is_set
+
+_DUPLICATES_NAMED = 2
+
+
+def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> None:
+    """Signs the browser in, brings its guest's games, and joins any club that it is invited to."""
+    with queued_transaction():
+        lock_again(user)  # it may have been deleted while its password was being checked
+        auth.login(request, user)
+    guest = visitors.guest_with_cookie(visitors.cookie_of(request))
+    tell_of(request, merge_into_account(user, guest.guest_key))
+    if club := invited_by_path(next_path):
+        try:
+            join(Identity(user.pk), club.invite)
+        except Refusal as refusal:
+            messages.error(request, str(refusal))
+        else:
+            messages.success(request, _("You are in %(club)s.") % {"club": club.name})
+
+
+def tell_of(request: HttpRequest, adopted: Merged) -> None:
+    """Says what became of a guest's games in their account."""
+    if adopted.games:
+        messages.success(request, games_came(adopted.games))
+    for stands, is_guests in adopted.meetings[:_DUPLICATES_NAMED]:
+        messages.info(request, which_stands(stands, is_guests=is_guests))
+    if older := adopted.meetings[_DUPLICATES_NAMED:]:
+        messages.info(request, older_duplicates(len(older)))
+
 
 _STILL_HIDDEN = translatable("Your choice is saved, but an admin has hidden you from the boards.")
 
@@ -41,7 +76,7 @@ class SignupView(allauth_views.SignupView):
     def form_valid(self, form: Any) -> HttpResponse:
         try:
             return cast(HttpResponse, super().form_valid(form))
-        except accounts.NameRefused as refusal:  # taken while the password was being hashed
+        except services.NameRefused as refusal:  # taken while the password was being hashed
             form.add_error("username", str(refusal))
             return cast(HttpResponse, self.form_invalid(form))
 
@@ -65,7 +100,7 @@ def overview(request: HttpRequest) -> HttpResponse:
 @login_required
 def listing(request: HttpRequest) -> HttpResponse:
     user, listed = _user(request), is_set(request.POST, "listed")
-    players.set_listed(user, listed)
+    services.set_listed(user, listed)
     if listed and why_visitor_unlisted(Identity(user.pk)):
         messages.warning(request, _(_STILL_HIDDEN))
     elif listed:
@@ -80,8 +115,8 @@ def rename(request: HttpRequest) -> HttpResponse:
     form = NameForm(request, initial={"username": _user(request).username})
     if form.is_valid():
         try:
-            accounts.rename(_user(request), form.cleaned_data["username"])
-        except accounts.NameRefused as refusal:
+            services.rename(_user(request), form.cleaned_data["username"])
+        except services.NameRefused as refusal:
             form.add_error("username", str(refusal))
         else:
             messages.success(request, _("Your username is saved. Sign in with it from now on."))
@@ -94,7 +129,7 @@ def email(request: HttpRequest) -> HttpResponse:
     form = EmailForm(request, initial={"email": _user(request).email})
     if not form.is_valid():
         return render(request, "account/email.html", {"form": form})
-    players.set_email(_user(request), form.cleaned_data["email"])
+    services.set_email(_user(request), form.cleaned_data["email"])
     messages.success(request, _("Your email address is saved."))
     return redirect("account")
 
@@ -105,7 +140,7 @@ def delete(request: HttpRequest) -> HttpResponse:
     if not form.is_valid():
         games = games_of(Identity(user.pk)).count()
         return render(request, "account/delete.html", {"form": form, "games": games})
-    players.delete_account(user)
+    services.delete_account(user)
     auth.logout(request)
     messages.success(request, _("Your account and all its games are deleted."))
     return redirect("home")
@@ -114,7 +149,7 @@ def delete(request: HttpRequest) -> HttpResponse:
 @require_POST
 @login_required
 def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
-    accounts.sign_out_everywhere(_user(request))
+    services.sign_out_everywhere(_user(request))
     auth.logout(request)
     messages.success(request, _("You are signed out on every device."))
     return redirect("home")

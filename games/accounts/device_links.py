@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from games.accounts.merge import Merged, merge, merge_into_account
+from games.accounts.queries import digest_of, live_link, may_link
 from games.core.transactions import lock_all, lock_player, queued_transaction
 from games.lib import time
 from games.models import DeviceLink, Identity, Player, User
-from games.queries.device_links import digest_of, live_link, may_link
 from games.rules import Refusal
-from games.services import adoption
 
 LIFETIME = timedelta(minutes=10)
 
@@ -30,11 +30,11 @@ class Arrival(NamedTuple):
 
     user: User | None = None  # to sign in as
     cookie: str = ""  # to keep, as the same guest
-    adopted: adoption.Adoption = adoption.Adoption()
+    adopted: Merged = Merged()
 
 
 @queued_transaction()
-def make(who: Identity, cookie: str) -> str:
+def make_link(who: Identity, cookie: str) -> str:
     """Makes a link for an account, or for the guest with this cookie, and returns its code."""
     player, code = lock_player(who), secrets.token_urlsafe(16)
     link = DeviceLink(digest=digest_of(code), player=player, expires_at=time.now() + LIFETIME)
@@ -49,7 +49,7 @@ def make(who: Identity, cookie: str) -> str:
 
 
 @queued_transaction()
-def use(code: str, here: Identity) -> Arrival:
+def use_link(code: str, here: Identity) -> Arrival:
     """Uses a link up, in a browser that is `here`. Guests' games move as at a sign-in."""
     if (link := live_link(code)) is None:
         raise DeadLink
@@ -63,12 +63,12 @@ def use(code: str, here: Identity) -> Arrival:
         return Arrival(user=owner.user)
     if here.user_id:
         account = User.objects.get(pk=here.user_id)
-        return Arrival(adopted=adoption.adopt(account, owner.guest_key or ""))
+        return Arrival(adopted=merge_into_account(account, owner.guest_key or ""))
     cookie = _masked(bytes.fromhex(link.masked_cookie), code).decode()
-    return Arrival(cookie=cookie, adopted=adoption.merge(here.guest_key, into=owner))
+    return Arrival(cookie=cookie, adopted=merge(here.guest_key, into=owner))
 
 
-def delete_expired() -> None:
+def delete_expired_links() -> None:
     DeviceLink.objects.filter(expires_at__lte=time.now()).delete()
 
 

@@ -1,11 +1,24 @@
-"""Finding the link that a code belongs to."""
+"""The ways in which an account can sign in: a password, single sign-on and a link."""
 
 from hashlib import sha256
 
 from django.conf import settings
 
 from games.lib import time
-from games.models import DeviceLink, User
+from games.models import DeviceLink, SignOn, User
+
+
+def signed_on_as(issuer: str, subject: str) -> User | None:
+    return User.objects.filter(sign_on__issuer=issuer, sign_on__subject=subject).first()
+
+
+def is_connected(user: User) -> bool:
+    """Whether the account can sign in by single sign-on."""
+    return SignOn.objects.filter(user=user).exists()
+
+
+def uses_password(user: User) -> bool:
+    return settings.PASSWORDS and user.has_usable_password()
 
 
 def digest_of(code: str) -> str:

@@ -1,4 +1,4 @@
-"""A link to another browser: its picture, and what using it would do."""
+"""What a player is told before they use a link, and after their games as a guest have moved."""
 
 from typing import TypedDict
 
@@ -8,7 +8,9 @@ from django.utils.translation import ngettext
 
 from games.challenges.queries import last_name_given
 from games.core.games import games_of
-from games.models import DeviceLink, Identity, User
+from games.lib import time
+from games.lib.formatting import dated
+from games.models import DeviceLink, Game, Identity, User
 
 
 class ArrivalPage(TypedDict):
@@ -67,5 +69,33 @@ def played_in_both(count: int) -> str:
     return ngettext(
         "%(count)d game was played in both browsers. History marks the replay.",
         "%(count)d games were played in both browsers. History marks the replays.",
+        count,
+    ) % {"count": count}
+
+
+def games_came(count: int) -> str:
+    return ngettext(
+        "Your %(count)d game as a guest came with you.",
+        "Your %(count)d games as a guest came with you.",
+        count,
+    ) % {"count": count}
+
+
+def which_stands(game: Game, *, is_guests: bool) -> str:
+    """Says which of two attempts at one Daily or challenge counts."""
+    day = {"day": dated(game.date or time.local_day(game.started_at), "j F")}
+    if game.date and is_guests:
+        return _("You played the Daily of %(day)s twice. Your game as a guest stands.") % day
+    if game.date:
+        return _("You played the Daily of %(day)s twice. Your account’s game stands.") % day
+    if is_guests:
+        return _("You entered a challenge twice. Your entry of %(day)s as a guest stands.") % day
+    return _("You entered a challenge twice. Your account’s entry of %(day)s stands.") % day
+
+
+def older_duplicates(count: int) -> str:
+    return ngettext(
+        "%(count)d older game was also played twice. History marks the replay.",
+        "%(count)d older games were also played twice. History marks the replays.",
         count,
     ) % {"count": count}

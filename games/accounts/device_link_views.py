@@ -7,12 +7,12 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from games.accounts import device_links
+from games.accounts.pages import arrival_page, played_in_both, qr_code
+from games.accounts.queries import live_link, may_link
+from games.accounts.views import sign_in, tell_of
 from games.core.addresses import Addresses, absolute
 from games.lib import time
-from games.presenters.device_links import arrival_page, played_in_both, qr_code
-from games.queries.device_links import live_link, may_link
-from games.services import device_links
-from games.views.signing_in import sign_in, tell_of
 from games.web import limits, visitors
 from games.web.access import get_or_post
 from games.web.errors import onward, problem, too_many_requests
@@ -29,7 +29,7 @@ def make(request: HttpRequest) -> HttpResponse:
         return render(request, "account/link.html")
     cookie = visitors.cookie_of(request) or visitors.new_secret()
     who = visitors.identify(request) if account else visitors.guest_with_cookie(cookie)
-    path = reverse("continue", args=[device_links.make(who, cookie)])
+    path = reverse("continue", args=[device_links.make_link(who, cookie)])
     then = {"next": onward(request)} if "next" in request.GET else {}  # such as a challenge
     address = absolute(request, Addresses().link(path, **then))
     response = render(request, "account/link.html", {"address": address, "qr": qr_code(address)})
@@ -54,7 +54,7 @@ def follow(request: HttpRequest, code: str) -> HttpResponse:
         status = 409 if request.method == "POST" else 200
         return render(request, "account/continue.html", context, status=status)
     try:
-        return _arrive(request, device_links.use(code, here))
+        return _arrive(request, device_links.use_link(code, here))
     except device_links.DeadLink:
         return _dead(request)
 

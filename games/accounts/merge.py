@@ -6,51 +6,51 @@ from typing import NamedTuple
 from django.db.models import Q
 
 from games.core import counting
+from games.core.disclosure import is_sealed
 from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.daily.services import refresh_standing
 from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.moderation.services import refresh_player_evidence
-from games.policies.meeting import attempt_that_stands
 from games.rules import daily
 
 
-class Meeting(NamedTuple):
+class DuplicateAttempt(NamedTuple):
     """Dice that both the guest and the account had played."""
 
     stands: Game
     is_guests: bool
 
 
-class Adoption(NamedTuple):
+class Merged(NamedTuple):
     games: int = 0
-    meetings: tuple[Meeting, ...] = ()  # the latest first
+    meetings: tuple[DuplicateAttempt, ...] = ()  # the latest first
 
 
 @queued_transaction()
-def adopt(user: User, guest_key: str) -> Adoption:
+def merge_into_account(user: User, guest_key: str) -> Merged:
     """Gives the account all that the guest has, and deletes the guest."""
     guests = Player.objects.filter(guest_key=guest_key)
     if not guests.exists():
-        return Adoption()
+        return Merged()
     lock_again(user)
     return merge(guest_key, into=Player.objects.get_or_create(user=user)[0])
 
 
 @queued_transaction()
-def merge(guest_key: str, *, into: Player) -> Adoption:
+def merge(guest_key: str, *, into: Player) -> Merged:
     """Gives a player all that another guest has, and deletes that guest."""
     lock_all(Player.objects.filter(Q(pk=into.pk) | Q(guest_key=guest_key)))
     guest = Player.objects.filter(guest_key=guest_key).exclude(pk=into.pk).first()
     if guest is None:  # another sign-in came first
-        return Adoption()
+        return Merged()
     games, now = guest.games.all(), time.now()
     days = list(games.dates("date", "day"))
     lock_all(guest.challenges.all())
     on_same_dice = Q(date__in=days) | Q(challenge__in=games.values("challenge"))
     lock_all(Game.objects.filter(Q(player=guest) | Q(player=into) & on_same_dice))
 
-    meetings = tuple(_meet(*pair, now) for pair in _pairs(guest, into, on_same_dice))
+    meetings = tuple(_settle(*pair, now) for pair in _pairs(guest, into, on_same_dice))
     if into.user_id:
         closed = [day for day in days if daily.is_closed(day, now)]
         games.filter(date__in=closed).update(joined_late=True)
@@ -64,7 +64,7 @@ def merge(guest_key: str, *, into: Player) -> Adoption:
     for day in days:
         refresh_standing(into.pk, day)
     refresh_player_evidence(into.pk)
-    return Adoption(moved, meetings)
+    return Merged(moved, meetings)
 
 
 def _pairs(guest: Player, account: Player, on_same_dice: Q) -> list[tuple[Game, Game]]:
@@ -78,13 +78,25 @@ def _pairs(guest: Player, account: Player, on_same_dice: Q) -> list[tuple[Game, 
     ]
 
 
-def _meet(guests: Game, accounts: Game, now: datetime) -> Meeting:
+def _settle(guests: Game, accounts: Game, now: datetime) -> DuplicateAttempt:
     removals = Removal.objects.in_force().filter(game__player=accounts.player_id)
     removed = accounts.date is not None and removals.filter(game__date=accounts.date).exists()
-    stands = attempt_that_stands(guests, accounts, now, removed=removed)
+    stands = _attempt_that_stands(guests, accounts, now, removed=removed)
     other = accounts if stands is guests else guests
     if other.date or other.for_challenge:
         Game.objects.filter(pk=other.pk).update(is_replay=True)
     else:  # the game that made the challenge only leaves it, since its dice were new to its player
         Game.objects.filter(pk=other.pk).update(challenge=None)
-    return Meeting(stands, is_guests=stands is guests)
+    return DuplicateAttempt(stands, is_guests=stands is guests)
+
+
+def _attempt_that_stands(guests: Game, accounts: Game, now: datetime, *, removed: bool) -> Game:
+    """The one started first, while the Daily or challenge is open. Otherwise it is the account's.
+
+    `removed` says that an admin removed a result of the account's on that day. Signing in must not
+    be a way around that.
+    """
+    is_open = not daily.is_closed(accounts.date, now) if accounts.date else is_sealed(accounts, now)
+    if is_open and not removed:
+        return min(guests, accounts, key=lambda game: (game.started_at, game.pk))
+    return accounts

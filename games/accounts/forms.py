@@ -11,11 +11,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from games.accounts.queries import uses_password
 from games.core.addresses import TOKEN, Addresses
 from games.lib import names
 from games.lib.names import folded
 from games.models import User
-from games.queries.signups import uses_password
 from games.web.sessions import has_fresh_proof
 
 

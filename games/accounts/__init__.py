@@ -1,0 +1,1 @@
+"""Signing up and in, another device, single sign-on, merging a guest, deleting an account."""
