@@ -45,21 +45,21 @@ from games.daily.views import (
 )
 from games.history import views as history
 from games.history.views import export_csv, export_json, record, shared
+from games.play.views import ask_before_hint, game, home, move, rearrange, share, start, unshare
 from games.review.views import analyse, analyse_json, retry, review, review_json
 from games.rules import Kind
 from games.stats import views as stats
 from games.stats.views import overview_json
-from games.views import play, seating, shares, starting
 from games.web.views import about, favicon, language, manifest, robots, rules, theme
 
 _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
 
 game_patterns = [
-    *(path(f"{kind}/", play.move, {"kind": kind}, name=kind.value) for kind in _MOVES),
-    path("", play.game, name="game"),
-    path("hint/ask/", play.ask_before_hint),
-    path("share/", shares.share, name="share"),
-    path("unshare/", shares.unshare, name="unshare"),
+    *(path(f"{kind}/", move, {"kind": kind}, name=kind.value) for kind in _MOVES),
+    path("", game, name="game"),
+    path("hint/ask/", ask_before_hint),
+    path("share/", share, name="share"),
+    path("unshare/", unshare, name="unshare"),
     path("record.json", record, name="record"),
     path("review/", review, name="review"),
     path("review/try/<int:seat>/<int:decision>/", retry, name="retry"),
@@ -90,9 +90,9 @@ club_patterns = [
 
 urlpatterns = [
     path("games/<uuid:uuid>/", include(game_patterns)),
-    path("games/seats/", seating.rearrange, name="seats"),
-    path("games/", starting.start, name="start"),
-    path("", play.home, name="home"),
+    path("games/seats/", rearrange, name="seats"),
+    path("games/", start, name="start"),
+    path("", home, name="home"),
     path("history/", history.page, name="history"),
     path("history/export.csv", export_csv, name="export_csv"),
     path("history/export.json", export_json, name="export_json"),

@@ -1,21 +1,79 @@
-"""Assembles the board's template context from the other presenters, which never import it."""
+"""Gathers all that the board's templates show, and what its styles, scripts and form read."""
 
 from collections.abc import Callable
+from datetime import date
+from typing import TypedDict
 
 from django.utils.translation import gettext as _
 
 from games.core import disclosure
-from games.presenters import board_facts, words
-from games.presenters.board_context import BoardContext, RushCard, Urls
-from games.presenters.board_state import BoardState
-from games.presenters.endings import ending
-from games.presenters.records import records
-from games.rules import Category, daily
+from games.models import Game
+from games.play import prompts
+from games.play.board import BoardState
+from games.play.header import Header, header
+from games.play.result_sheet import ResultSheet, result_sheet
+from games.rules import Category, Mode, Turn, daily
 from games.rules.cards import YACHT
 from games.rules.modes import as_shown
+from games.rules.translation import translated
 from games.solver import Position
 from games.web import pieces
 from games.web import words as web_words
+
+
+class Urls(TypedDict):
+    game: str
+    start: str
+    roll: str
+    score: str
+    aside: str  # where the button beside Roll goes
+
+
+class RushCard(TypedDict):
+    patterns: list[pieces.Pattern]
+    in_hand: pieces.Pattern | None
+    banks: tuple[Turn, ...]
+    seconds_left: float | None
+    paused: bool
+
+
+class BoardContext(TypedDict):
+    """The board's template context.
+
+    Every key is always there, since a template is slow to find one missing.
+    """
+
+    board: BoardState
+    game: Game | None
+    mode: Mode
+    path: str
+    query: str
+    urls: Urls
+    facts: str  # attributes of #board, for its styles and scripts
+    move_fields: str
+    board_fields: str
+    status: str
+    step: str
+    seat: str
+    names: list[str]
+    column_names: list[str]
+    counters: list[pieces.Counters]
+    totals: list[tuple[str, int]]
+    dice: list[pieces.Die]
+    buttons: list[pieces.Buttons]
+    rows: list[pieces.Row]
+    rush: RushCard | None
+    prompt: str
+    announcement: str
+    refusal: str
+    pending: pieces.Row | None
+    asking: str
+    hints: list[tuple[str, float]]
+    cheer: str
+    records: Header | None
+    ending: ResultSheet | None
+    neighbours: list[str]  # of a past game
+
 
 HINT_OPTIONS = 3
 
@@ -49,7 +107,7 @@ class Board(BoardState):
         made = pieces.just_made(state) if playable else None
         choosing = playable and not asking
         rows = [] if mode.banks else pieces.rows(state, names, choosing, pending, made)
-        result = ending(self, absolute, just_ended=just_ended) if self.has_ended else None
+        result = result_sheet(self, absolute, just_ended=just_ended) if self.has_ended else None
         return {
             "board": self,
             "game": self.game,
@@ -57,28 +115,28 @@ class Board(BoardState):
             "path": self.path,
             "query": self.query,
             "urls": self._urls(asking),
-            "facts": board_facts.facts(self, made),
+            "facts": _facts(self, made),
             "move_fields": move_fields,
-            "board_fields": board_facts.fields(self),
+            "board_fields": _fields(self),
             "status": self.status.value if self.game else "ready",
             "step": str(state.step),
             "seat": str(state.seat) if names and not self.has_ended else "",
             "names": names,
-            "column_names": words.column_names(names, 6 if mode.is_party else 4),
+            "column_names": prompts.column_names(names, 6 if mode.is_party else 4),
             "counters": [pieces.counters(state, names, self.has_ended)],
             "totals": list(zip(names or [_("Total")], state.totals, strict=True)),
             "dice": pieces.dice(state, playable),
             "buttons": [buttons],
             "rows": rows,
             "rush": self._rush(playable, buttons.bankable) if mode.banks else None,
-            "prompt": words.prompt(state, names) if self.game else words.invitation(state),
-            "announcement": words.announcement(state, names),
+            "prompt": prompts.prompt(state, names) if self.game else prompts.invitation(state),
+            "announcement": prompts.announcement(state, names),
             "refusal": refusal or self.damage,
             "pending": next((row for row in rows if row.pending and row.enabled), None),
             "asking": asking,
             "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],
             "cheer": result["cheer"] if result else _cheer(made),
-            "records": None if after_move and self._keeps_its_records else records(self),
+            "records": None if after_move and self._keeps_its_records else header(self),
             "ending": result,
             "neighbours": [],
         }
@@ -129,3 +187,50 @@ class Board(BoardState):
 
 def _cheer(made: Category | None) -> str:
     return _("Yacht!") if made is YACHT else ""
+
+
+def _facts(board: BoardState, made: Category | None) -> str:
+    """The `data-` attributes of `#board`, which its styles and scripts read."""
+    state, mode = board.state, board.state.mode
+    waiting = board.addresses.play(mode, _named_day(board), replay=True)
+    is_on = board.game is not None and not board.has_ended
+    clock = ("paused" if state.paused else "running") if is_on else "stopped"
+    values = {
+        "mode": mode.key,
+        "seats": mode.seats,
+        "rows": len(mode.categories),
+        "name": translated(mode.name) if mode.has_rivals else None,  # changes with the seats
+        "totals": " ".join(map(str, state.totals)),
+        "here": board.url if board.game else waiting,
+        "waiting": waiting,  # leads to the game that a start has made
+        "clock": clock if state.clock else None,
+        "day": board.day and daily.stage_of(board.day, board.now),
+        "made": made.key if made else None,
+        "hinted": state.hinted_step,
+        "can-hold": "" if is_on and state.can_hold else None,
+    }
+    return pieces.data_attributes(values)
+
+
+def _fields(board: BoardState) -> str:
+    """The hidden fields that let the board's form start a game and say that it sends all holds."""
+    values = {
+        "board": 1,
+        "mode": board.state.mode.key,
+        "replace": board.game.uuid if board.game else None,
+        "date": _named_day(board),
+        "roll": 1 if board.state.mode.banks or not board.game else None,
+    }
+    return pieces.hidden_fields(values)
+
+
+def _named_day(board: BoardState) -> date | None:
+    """The date that the board's form names.
+
+    It is None for a first attempt at today's Daily that has yet to start. Left open overnight,
+    that page should start the next day's first attempt, and a replay's page must not.
+    """
+    is_todays_first = not (board.game or board.offers_replay) and board.day == daily.day_of(
+        board.now
+    )
+    return None if is_todays_first else board.day

@@ -1,16 +1,16 @@
-"""The lines above the board that only a game's end, or a day's, can change."""
+"""The lines above the board, which only a game's end, or a day's, can change."""
 
 from datetime import timedelta
 from typing import NotRequired, TypedDict
 
 from games.challenges.queries import visible_challenge
 from games.daily.pages import LastChance, last_chance
-from games.presenters.board_state import BoardState, attempt_name
-from games.queries import bests
+from games.play import queries
+from games.play.board import BoardState, attempt_name
 from games.rules import daily, fingerprint
 
 
-class Records(TypedDict):
+class Header(TypedDict):
     best: int | None
     is_first_game: bool
     fingerprint: str
@@ -27,17 +27,17 @@ class Records(TypedDict):
     ranks_for: NotRequired[timedelta | None]  # how much longer an open game can rank
 
 
-def records(board: BoardState) -> Records:
+def header(board: BoardState) -> Header:
     game, now = board.game, board.now
     entered = game.challenge if game and not board.has_ended else None
     challenge = visible_challenge(board.who, entered.uuid) if entered else None
     closes_in = challenge.closes_at - now if challenge and not challenge.is_closed(now) else None
-    best = bests.best_score(board.who, board.state.mode, now)
+    best = queries.best_score(board.who, board.state.mode, now)
     # Without cookies, every game would seem to be the first.
     may_be_first = best is None and not (board.token or board.state.turns or board.has_ended)
-    found = Records(
+    found = Header(
         best=best,
-        is_first_game=may_be_first and not bests.has_other_games(board.who, game),
+        is_first_game=may_be_first and not queries.has_other_games(board.who, game),
         fingerprint=fingerprint(game.seed) if game else "",
         last_chance=last_chance(board.who, now),
         can_rank=closes_in is not None,
@@ -46,7 +46,7 @@ def records(board: BoardState) -> Records:
     )
     if board.day is None:
         return found
-    scores, is_today = bests.day_scores(board.who, board.day, now), board.day == daily.day_of(now)
+    scores, is_today = queries.day_scores(board.who, board.day, now), board.day == daily.day_of(now)
     would_be = attempt_name(is_today and not board.token, is_replay=scores.has_tried)
     can_lapse = game and game.is_in_time(now) and not board.has_ended
     return {

@@ -7,9 +7,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from games import moves
 from games.models import Game
-from games.presenters.board import Board
+from games.play.boards import own_board, show
+from games.play.pages import Board
 from games.rules import Kind, Refusal
-from games.views.boards import own_board, show
 from games.web.errors import is_htmx
 from games.web.forms import is_set, keyword, parse_action, ticked
 

@@ -1,6 +1,7 @@
-"""Renders a board: the whole page, or the part that htmx swaps."""
+"""Finds the board that a request asks for, and renders it: whole, or the part that htmx swaps."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import date
 from functools import partial
 from typing import Any
@@ -13,20 +14,21 @@ from django.urls import reverse
 
 from games.challenges import friends
 from games.core.addresses import absolute
-from games.core.games import Snapshot, has_finished_daily, latest_shared_game
+from games.core.games import Snapshot, first_attempt, has_finished_daily, latest_shared_game
 from games.core.log import log_of, salvaged
-from games.forms.play import parse_rematch
-from games.forms.seating import Seating, as_typed
+from games.daily.queries import days_result
 from games.history.forms import HistoryFilter
 from games.history.queries import matching, neighbours
 from games.lib import time
 from games.models import Game
 from games.models.game import NAME_LENGTH
-from games.presenters.board import Board
-from games.rules import Mode, State, daily, new_game
-from games.views import moment
+from games.play.cookies import game_to_return_to, has_just_ended, last_board
+from games.play.forms import Seating, as_typed, parse_rematch
+from games.play.pages import Board
+from games.rules import Mode, State, Status, daily, mode_named, new_game
 from games.web.access import own_games, own_snapshot
 from games.web.errors import is_htmx
+from games.web.forms import is_set
 from games.web.pieces import move_fields
 from games.web.visitors import identify, token_of
 
@@ -88,7 +90,7 @@ def show(
         move_fields=move_fields(request, board.state.step, board.token, plain=board.has_ended),
         absolute=partial(absolute, request),
         after_move=after_move,
-        just_ended=moment.has_just_ended(request, board),
+        just_ended=has_just_ended(request, board),
     )
     ending = context["ending"]
     if ending and board.game and not ending["just_ended"] and request.path == board.path:
@@ -128,3 +130,33 @@ def not_posted(request: HttpRequest, board: Board) -> HttpResponse:
     response = show(request, board, status=405)
     response["Allow"] = "POST"
     return response
+
+
+def board_left(request: HttpRequest) -> Board:
+    now, left = time.now(), last_board(request)
+    if isinstance(left, Mode):
+        return board_to_open(request, left)
+    if left.status(now) is not Status.PLAYING:
+        return board_to_open(request, mode_named(left.mode))
+    return board_from(request, Snapshot(left, log_of(left), now))
+
+
+def board_to_open(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
+    """The mode's board. A Daily already played shows its result, unless it is being replayed."""
+    board = ready_board(request, mode, day)
+    if board.game or board.day is None or is_set(request.GET, "replay"):
+        return board
+    played = days_result(own_games(request), board.day, board.now)
+    return board_of(request, played) if played else board
+
+
+def ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> Board:
+    now = time.now()
+    if mode.dated:
+        day = day or daily.day_of(now)
+        daily.check_exists(day, now)
+    waiting = game_to_return_to(request, mode, day, now)
+    if waiting is None:
+        has_tried = day is not None and first_attempt(own_games(request), day) is not None
+        return replace(empty_board(request, mode, day), offers_replay=has_tried)
+    return board_from(request, Snapshot(waiting, log_of(waiting), now))

@@ -1,12 +1,14 @@
-"""The result sheet: the score, how it compares, and what to do next."""
+"""Where a result sheet leads."""
 
 from collections.abc import Callable
+from datetime import date
 from typing import NamedTuple, NotRequired, TypedDict
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from games.challenges.pages import ChallengeResult, challenge_result
-from games.core import disclosure
+from games.core import counting, disclosure
 from games.core.counting import why_no_challenge
 from games.core.games import targets_of
 from games.core.membership import is_in_a_club
@@ -15,16 +17,65 @@ from games.history.queries import share_of
 from games.lib import time
 from games.lib.formatting import in_a_list
 from games.models import Game, Removal
-from games.presenters.board_state import BoardState
-from games.presenters.comparison import Comparison, comparison, luck_and_choices
-from games.presenters.daily_result import DailyResult, daily_result
-from games.presenters.honours import Honours, honours
-from games.presenters.next_steps import Step, next_steps
+from games.play.board import BoardState
+from games.play.result_parts import (
+    Comparison,
+    DailyResult,
+    Honours,
+    comparison,
+    daily_result,
+    honours,
+    luck_and_choices,
+)
 from games.review.side_by_side import gap_to_best_play
 from games.review.verdicts import Verdict, WholePoints, verdict_on
-from games.rules import Status, Turn, daily
+from games.rules import MODES, Card, Status, Turn, daily
+from games.rules.translation import translated
 from games.solver.review import review_seat
 from games.web import story
+
+
+class Step(NamedTuple):
+    id: str
+    label: str
+    url: str
+
+
+def next_steps(
+    board: BoardState, game: Game, has_review: bool, challenge: ChallengeResult | None
+) -> list[Step]:
+    """The buttons of a result, the main one first. The first two are on the sheet itself."""
+    addresses, mode = board.addresses, board.state.mode
+    review = [Step("review", _("Review"), addresses.review)] if has_review else []
+    if game.date:
+        return _after_a_daily(board, game, game.date, review)
+    label = _("Rematch") if mode.is_party else _("Play again")
+    again = Step("play-again", label, addresses.again(mode, game.uuid))
+    see = [Step("to-challenge", _("See the challenge"), challenge.url)] if challenge else []
+    if game.for_challenge:  # "again" would promise the same dice
+        return [*see, *review, again._replace(label=_play(mode.card))]
+    return [again, *review, *see]
+
+
+def _after_a_daily(board: BoardState, game: Game, day: date, review: list[Step]) -> list[Step]:
+    addresses, mode = board.addresses, board.state.mode
+    fresh = Step("fresh-game", _play(mode.card), addresses.play(MODES[mode.card.key]))
+    others = [Step("daily-board", _("See the board"), addresses.day(day))]
+    if counting.is_first_attempt(game) and not review:  # else the review has it
+        others.append(Step("compare", _("You and best play"), addresses.day(day, "compare/")))
+    replay = Step(
+        "replay",
+        pgettext("a button: play these dice again", "Replay"),
+        addresses.play(mode, day, replay=True),
+    )
+    if day == daily.day_of(board.now):
+        return [fresh, *review, *others, replay._replace(id="play-again")]
+    todays = Step("play-again", _("Today’s Daily"), addresses.play(mode))
+    return [todays, *review, fresh, *others, replay]
+
+
+def _play(card: Card) -> str:
+    return _("Play %(mode)s") % {"mode": translated(card.name)}
 
 
 class Headline(NamedTuple):
@@ -49,7 +100,7 @@ class Seat(NamedTuple):
     verdict: str = ""  # only where there are two seats, and so room for it
 
 
-class Ending(TypedDict):
+class ResultSheet(TypedDict):
     headline: str
     headline_parts: Headline
     has_review: bool
@@ -80,9 +131,9 @@ class Ending(TypedDict):
     share: NotRequired[str]
 
 
-def ending(
+def result_sheet(
     board: BoardState, absolute: Callable[[str], str], *, just_ended: bool = False
-) -> Ending:
+) -> ResultSheet:
     game = board.game
     assert game is not None
     # A token stands for one game, so nothing is known of the player's others.
@@ -96,7 +147,7 @@ def ending(
     verdict = verdict_on(board.state.mode.card, game.score, game.review.cost) if points else None
     headline = _headline(board, game, seats, verdict)
     can_challenge = not (why_no_challenge(game) or game.challenge_id or board.token or board.damage)
-    found = Ending(
+    found = ResultSheet(
         headline=str(headline),
         headline_parts=headline,
         has_review=has_review,

@@ -1,18 +1,43 @@
-"""What is on the board for one visitor, as a plain value that the other presenters read."""
+"""What is on the board for one visitor, as a plain value that makes no query."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 from games.core import counting
 from games.core.addresses import Addresses, path_of_game
 from games.models import Game, Identity
-from games.presenters import seating
-from games.rules import Card, State, Status
-from games.rules.modes import as_shown
+from games.rules import CARDS, Card, State, Status
+from games.rules.modes import FEWEST_SEATS, MOST_SEATS, as_shown, stand_in
 from games.rules.translation import translatable
+
+
+class SeatField(NamedTuple):
+    name: str
+    stand_in: str
+
+
+class Setup(NamedTuple):
+    seats: list[SeatField]
+    card: Card
+    cards: list[Card]
+    can_add: bool
+    can_remove: bool
+    focus: str  # where to carry on after a change: last-name, add-seat or a card's key
+
+
+def setup(names: Sequence[str], card: Card, rearranged: str) -> Setup:
+    # A stand-in is left blank, so that it follows its seat's number when an earlier seat goes.
+    seats = [
+        SeatField("" if name == stand_in(seat) else name, stand_in(seat))
+        for seat, name in enumerate(names)
+    ]
+    focus = {"add": "last-name", "remove": "add-seat", "card": card.key}.get(rearranged, "")
+    count = len(seats)
+    return Setup(seats, card, [*CARDS.values()], count < MOST_SEATS, count > FEWEST_SEATS, focus)
+
 
 FIRST_ATTEMPT = translatable("First attempt")
 _UNRANKED, _REPLAY = translatable("Unranked"), translatable("Replay")
@@ -67,9 +92,9 @@ class BoardState:
         return [*(self.typed_names or self.names), *[""] * seats][:seats]
 
     @property
-    def setup(self) -> seating.Setup:
+    def setup(self) -> Setup:
         card = self.typed_card or self.state.mode.card
-        return seating.setup(self.names_to_edit, card, self.rearranged)
+        return setup(self.names_to_edit, card, self.rearranged)
 
     @cached_property
     def status(self) -> Status:

@@ -1,0 +1,177 @@
+"""The parts of a result sheet: how the score compares, what it earned, and a Daily's place."""
+
+from collections.abc import Callable
+from datetime import date, datetime, timedelta
+from typing import NamedTuple
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from games.core import counting, disclosure, ranking
+from games.core.ranking import why_visitor_unlisted
+from games.daily.leaderboards import Leaderboard, club_places, own_standing
+from games.daily.places import LATENESS, OwnPlace, own_place
+from games.daily.queries import day_streak, last_chance_game, own_results
+from games.models import Club, Game
+from games.play import queries
+from games.play.board import FIRST_ATTEMPT, BoardState
+from games.play.queries import winners_so_far
+from games.review.pages import grade_of_cost
+from games.review.verdicts import WholePoints, in_whole_points
+from games.rules import State, Status, daily
+from games.rules.modes import as_shown
+from games.rules.translation import translated
+from games.solver.review import review_seat
+from games.solver.skill import Level
+from games.solver.trophies import Trophy
+from games.stats.skill import level_reached_with
+from games.stats.trophies import owners_shelf
+from games.web.words import daily_title
+
+
+class Yardstick(NamedTuple):
+    name: str
+    score: int
+    margin: int  # by which this game passed it
+
+    @property
+    def words(self) -> str:
+        if self.margin == 0:
+            return _("equalled")
+        words = _("beaten by %(gap)d") if self.margin > 0 else _("missed by %(gap)d")
+        return words % {"gap": abs(self.margin)}
+
+
+class Comparison(NamedTuple):
+    """How a score compares with the games before it, so that later games never change it."""
+
+    remark: str = ""
+    yardsticks: tuple[Yardstick, ...] = ()
+    beat_best: bool = False
+
+
+def comparison(game: Game, now: datetime) -> Comparison:
+    if game.status(now) is Status.ABANDONED:
+        return Comparison(_("An abandoned game counts for no best or average."))
+    if counting.why_apart(game) is counting.Uncounted.CHALLENGE:
+        return Comparison(_("A challenge stands apart from your best and average."))
+    if counting.why_apart(game):
+        first = _yardstick(game, _("First attempt"), queries.first_score_of_day(game, now))
+        return Comparison(_("A replay counts for no best or average."), first)
+    earlier = queries.earlier_than(game, now)
+    average = _yardstick(game, _("Earlier average"), earlier.average)
+    if counting.why_never_best(game):
+        return Comparison(_("A game with hints cannot be a best."), average)
+    if earlier.best is None:
+        return Comparison(_("Your first score to beat here."), average)
+    yardsticks = _yardstick(game, _("Earlier best"), earlier.best) + average
+    if game.score > earlier.best:
+        return Comparison(_("A personal best at the time."), yardsticks, beat_best=True)
+    return Comparison("", yardsticks)
+
+
+def _yardstick(game: Game, name: str, figure: float | None) -> tuple[Yardstick, ...]:
+    return () if figure is None else (Yardstick(name, round(figure), game.score - round(figure)),)
+
+
+def luck_and_choices(game: Game) -> WholePoints | None:
+    """The game's luck and cost, rounded as in its review.
+
+    Returns None on dice that the player had already seen, where they would say little.
+    """
+    if disclosure.why_no_review(game) or counting.dice_were_known(game):
+        return None
+    stored = queries.luck_and_cost(game)
+    return in_whole_points(game.score, *stored) if stored else None
+
+
+class Honours(NamedTuple):
+    trophies: tuple[Trophy, ...] = ()
+    level: Level | None = None  # only while it is news
+    tally: tuple[tuple[str, int], ...] = ()  # each seat's wins, from the second game on
+    draws: int = 0
+
+
+def honours(game: Game, now: datetime, *, just_ended: bool) -> Honours:
+    if game.status(now) is not Status.FINISHED:
+        return Honours()
+    own = owners_shelf(game, now)
+    winners = winners_so_far(game) if game.names else []
+    tally = [(name, winners.count(seat)) for seat, name in enumerate(as_shown(game.names))]
+    return Honours(
+        tuple(own.won_in(game)) if own.is_whole else (),  # else an older game may have them
+        level_reached_with(game) if just_ended else None,
+        tuple(sorted(tally, key=lambda each: -each[1])) if len(winners) > 1 else (),
+        winners.count(None),
+    )
+
+
+# Each has its own shape, for those who cannot tell the colours apart. A better grade is 🟩.
+SQUARES = {"Slip": "🟡", "Mistake": "🔶", "Blunder": "🔻"}
+
+
+class DailyResult(NamedTuple):
+    place: OwnPlace | None
+    place_name: str
+    unranked: str  # why a finished game has no place, unless an admin removed it
+    streak: int
+    next_in: timedelta | None  # None while today's has yet to be played
+    grades: list[str]  # of each turn
+    share: str
+    clubs: list[tuple[Club, OwnPlace]]
+    tab: str = ""  # of the leaderboard that those places are on, if not the first
+    unlisted: ranking.Unranked | None = None  # why that place is only where they would stand
+
+
+def daily_result(
+    board: BoardState, game: Game, day: date, absolute: Callable[[str], str], *, removed: bool
+) -> DailyResult:
+    """Builds the Daily's part of a finished game's result sheet."""
+    who, now = board.who, board.now
+    first, best = Leaderboard.both(day)
+    counts = not ranking.why_unranked(game, removed=removed)
+    own = own_standing(who, day) if counts else None
+    ranked_in = first if counting.is_first_attempt(game) else best
+    place = own_place(ranked_in, own, now)
+    in_clubs = club_places(who, own, ranked_in.column) if own else []
+    results, late = own_results(who), game.why_late(now)
+    grades = [] if board.damage else turn_grades(board.state)
+    squares = "".join(SQUARES.get(each, "🟩") for each in grades)
+
+    title = daily_title(day)
+    if board.attempt != FIRST_ATTEMPT:
+        title += f" ({translated(board.attempt)})"
+    scored = ngettext("%(score)d point", "%(score)d points", game.score) % {"score": game.score}
+    if place and place.is_held and ranked_in is first:
+        scored += f", {place.in_full}"
+    link = absolute(reverse("daily_board", args=[day]))
+    return DailyResult(
+        place,
+        _place_name(place, game),
+        translated(LATENESS[late]) if late else "",
+        day_streak(results, last_chance_game(who, now), now),
+        daily.time_to_next(now) if daily.day_of(now) in results else None,
+        [each.lower() for each in grades],
+        share="\n".join(filter(None, [title, scored, squares, link])),
+        clubs=[
+            (club, OwnPlace(rank, size, True, is_tied)) for club, rank, size, is_tied in in_clubs
+        ],
+        tab="" if ranked_in is first else "best",
+        unlisted=why_visitor_unlisted(who) if place and not place.is_held else None,
+    )
+
+
+def turn_grades(state: State) -> list[str]:
+    """Grades each turn by what its choices cost together, which gives away nothing of the dice."""
+    costs = [0.0] * len(state.turns)
+    for decision in review_seat(state, 0).decisions:
+        costs[decision.round - 1] += decision.cost
+    return list(map(grade_of_cost, costs))
+
+
+def _place_name(place: OwnPlace | None, game: Game) -> str:
+    if place and not counting.is_first_attempt(game):
+        # Translators: above the place of a player's best score, such as "2nd of 9".
+        return _("Your best is") if place.is_held else _("Your best, unlisted")
+    return place.label if place else ""

@@ -1,1 +1,0 @@
-"""What templates show, worked out from the rules' state. Presenters never write."""
