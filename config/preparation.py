@@ -20,7 +20,8 @@ from django.db import Error as DatabaseError
 from django.db.migrations.executor import MigrationExecutor
 
 from config import static_files
-from games.services import chores, cleanup
+from games.maintenance import chores
+from games.maintenance.chores import clean_up_if_due
 
 logger = logging.getLogger(__name__)
 
@@ -72,7 +73,7 @@ def keep_clean() -> None:
     """
     while True:
         try:
-            cleanup.clean_up_if_due()
+            clean_up_if_due()
         except DatabaseError as error:
             logger.error("The daily cleanup could not use the database: %s", error)
         finally:

@@ -7,7 +7,7 @@ from django.db import OperationalError, connection
 from django.db.backends.utils import CursorWrapper
 from django.test import Client
 
-from games.services import cleanup
+from games.maintenance.chores import clean_up_if_due
 from tests.pages import text
 from tests.views.test_accounts import sign_in
 
@@ -50,11 +50,11 @@ def test_a_key_that_is_there_is_no_fault(db):
 def test_the_cleanup_is_due_once_a_day_and_clears_only_expired_counts(db, clock):
     cache.set("lasting", 1, 10**6)
     for _ in range(2):
-        cleanup.clean_up_if_due()
+        clean_up_if_due()
         cache.set("brief", 1, 60)
         clock.shift(3600)
-        cleanup.clean_up_if_due()
+        clean_up_if_due()
         assert "brief" in stored_keys()
         clock.shift(timedelta(hours=23))
-    cleanup.clean_up_if_due()
+    clean_up_if_due()
     assert stored_keys() & {"brief", "lasting"} == {"lasting"}

@@ -14,8 +14,7 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 from django.utils.translation import templatize
 
-from games.catalogues import libraries
-from games.catalogues.notes import NOTES
+from games.catalogues.notes import FROM_LIBRARIES, NOTES
 from games.core.disclosure import DiceHidden, SeedHidden
 from games.review.queries import NoAnalysis
 from games.rules import CARDS, MODE_NAMES, MODES, Refusal, seated
@@ -86,7 +85,7 @@ def _in_constants() -> Iterator[_Found]:
     for text in sorted({text for kind in _kinds_of(Refusal) for text in _sentences_of(kind)}):
         if " " in text:  # one that only passes on another sentence has no words
             yield _Found(text, note="A refusal.")
-    for borrowed in libraries.MESSAGES:
+    for borrowed in FROM_LIBRARIES:
         yield _Found(borrowed, note="From Django or allauth, here for the site's tone.")
 
 

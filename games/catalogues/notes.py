@@ -1,4 +1,4 @@
-"""Notes for translators, on short messages that stand in a template or in several places."""
+"""What the catalogues need that the code does not say: notes, and libraries' messages."""
 
 _BUTTONS = (
     *("Analyse", "Apply", "Compare", "Confirm", "Connect %(provider)s", "Continue", "Give up"),
@@ -51,3 +51,33 @@ NOTES = {
     "Unranked": "A game that holds no place on a leaderboard.",
     "You against": "Over a list of rivals.",
 }
+
+
+FROM_LIBRARIES: tuple[str | tuple[str, str], ...] = (
+    "Current Password",
+    "Email (optional)",
+    "Email address",
+    "Ensure this value is greater than or equal to %(limit_value)s.",
+    "Ensure this value is less than or equal to %(limit_value)s.",
+    "Enter a valid email address.",
+    "Enter a whole number.",
+    "New Password",
+    "New Password (again)",
+    "Null characters are not allowed.",
+    "Password successfully changed.",
+    "Password successfully set.",
+    "Password (again)",
+    "The username and/or password you specified are not correct.",
+    "This field is required.",
+    "This password is too common.",
+    "You have signed out.",
+    "You must type the same password each time.",
+    (
+        "Ensure this value has at most %(limit_value)d character (it has %(show_value)d).",
+        "Ensure this value has at most %(limit_value)d characters (it has %(show_value)d).",
+    ),
+    (
+        "This password is too short. It must contain at least %d character.",
+        "This password is too short. It must contain at least %d characters.",
+    ),
+)

@@ -9,12 +9,12 @@ from django.core.management import call_command
 from games.accounts import services as account_services
 from games.accounts.merge import merge_into_account
 from games.lib import time
+from games.maintenance.audit import run_audit
 from games.models import Clearance, DailyBoard, Move, Removal
 from games.moderation import pages as moderation_pages
 from games.moderation import removals
 from games.moderation.pages import evidence_in_words, rarity
 from games.moderation.queue import strongest_first
-from games.services.audit_report import run_audit
 from games.solver import rehearsal
 from tests.admin.test_admin import staff_with
 from tests.factories import finished

@@ -12,6 +12,7 @@ from django.db import connection, transaction
 from games.daily import services as daily_services
 from games.history import exports
 from games.lib import time
+from games.maintenance import demo
 from games.models import (
     DailyBoard,
     Evidence,
@@ -26,7 +27,6 @@ from games.models import (
 )
 from games.rules import MODES, daily
 from games.rules.periods import Period, total_of
-from games.services import demo
 
 ORIGINALS = 100
 

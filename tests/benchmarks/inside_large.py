@@ -16,6 +16,7 @@ from games.coach import services as coach_services
 from games.coach.queries import first_puzzle
 from games.history import services as history_services
 from games.lib import time
+from games.maintenance import demo
 from games.models import (
     Challenge,
     Clearance,
@@ -30,7 +31,6 @@ from games.models import (
 )
 from games.rules import CLASSIC, MODES, daily, seated
 from games.rules.periods import periods_of, total_of
-from games.services import demo
 from tests import factories
 from tests.benchmarks import inside, routes
 from tests.strategies import at_random

@@ -7,9 +7,9 @@ import pytest
 from playwright.sync_api import expect
 
 from games.lib import time
+from games.maintenance import demo
 from games.models import Player
 from games.rules import MODES
-from games.services import demo
 from tests.factories import finished, play_on, start
 from tests.strategies import at_random
 

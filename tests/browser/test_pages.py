@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 from games.coach.queries import puzzle_for
 from games.lib import time
+from games.maintenance import demo
 from games.models import Exercise, Game, Mistake, Player
 from games.rules import MODES
-from games.services import demo
 from tests.browser.table import DESKTOP
 from tests.browser.test_modes import check_fits_a_phone
 from tests.factories import finished, play_on

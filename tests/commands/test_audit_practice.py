@@ -9,10 +9,10 @@ from django.utils import timezone
 from games import moves
 from games.accounts.merge import merge_into_account
 from games.core.log import state_of
+from games.maintenance.audit import run_audit
 from games.models import Game, Mistake, Move, Review
 from games.review import services as review_services
 from games.rules import Action, Kind
-from games.services.audit_report import run_audit
 from games.solver.review import review_seat
 from tests.factories import abandon, everything_stored, finished, play_on, start
 from tests.pages import text
@@ -149,6 +149,6 @@ def test_one_repair_gives_a_replay_that_becomes_the_first_attempt_its_mistakes(a
 
 def test_a_faulty_game_is_solved_once(game):
     Review.objects.update(luck=1)
-    with patch("games.services.audit.review_seat", wraps=review_seat) as solver:
+    with patch("games.maintenance.audit.review_seat", wraps=review_seat) as solver:
         assert run_audit(repair=True).repaired == 1
     assert solver.call_count == 1

@@ -5,8 +5,8 @@ from django.core.management import call_command
 
 from games.clubs import services as clubs
 from games.lib import time
+from games.maintenance.audit import run_audit
 from games.models import Club, Identity, Membership, Player, SetAside, User
-from games.services.audit_report import run_audit
 from tests.clubs import club_of, roster, scored
 from tests.factories import UserFactory, everything_stored
 from tests.pages import text

@@ -11,9 +11,9 @@ from django.urls import resolve
 
 from games.challenges import services as challenges
 from games.history import services as history_services
+from games.maintenance import demo
 from games.models import User
 from games.rules import CLASSIC, MODES, seated
-from games.services import demo
 from games.web import visitors
 from tests.factories import abandon, finished, identity, play_on, start
 from tests.races.writes import build

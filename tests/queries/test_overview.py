@@ -14,11 +14,11 @@ from django.utils import timezone
 from games import moves
 from games.accounts.merge import merge_into_account
 from games.lib import time
+from games.maintenance import chores
+from games.maintenance.audit import run_audit
 from games.models import Game, Move, Review
 from games.moderation import removals
 from games.rules import CLASSIC, MODES, Action, Kind, seated
-from games.services import chores
-from games.services.audit_report import run_audit
 from games.solver.averages import luck_share
 from games.solver.par import day_targets
 from games.solver.skill import level_of

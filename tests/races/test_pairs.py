@@ -17,8 +17,8 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 
+from games.maintenance.audit import run_audit
 from games.models import User
-from games.services.audit_report import run_audit
 from tests.factories import everything_stored
 from tests.races.writes import build
 from tests.services.test_sign_in_race import interrupt

@@ -21,10 +21,10 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from config import preparation
+from games.maintenance import chores
+from games.maintenance.audit import run_audit
 from games.models import Challenge
 from games.moderation.evidence import unweighed_count
-from games.services import chores
-from games.services.audit_report import run_audit
 from games.stats import services as stats_services
 from tests.releases.browser import PASSWORD, Browser, reply_to, site_at
 from tests.releases.provider import sign_on

@@ -8,11 +8,11 @@ from django.core.management import call_command
 from django.db import connection
 
 from games.accounts.merge import merge_into_account
+from games.maintenance import chores
+from games.maintenance.audit import run_audit
 from games.models import Evidence, Game, Move, PlayerEvidence, Removal, Unweighed
 from games.moderation import evidence, removals
 from games.moderation import services as moderation_services
-from games.services import chores
-from games.services.audit_report import run_audit
 from games.solver import foresight
 from tests.factories import abandon, everything_stored, finished, start
 from tests.reference import REFERENCE, line_of

@@ -14,10 +14,10 @@ from games.accounts import services as account_services
 from games.core.games import owned_snapshot
 from games.core.log import state_of
 from games.lib import sql, time
+from games.maintenance.audit import audit_games
 from games.models import Game, Identity, Move, User
 from games.rules import MODES, Action, Kind, Refusal, Status
 from games.rules.errors import TimeUp
-from games.services.audit import audit_games
 from tests.factories import UserFactory, everything_stored, identity, play_on, start
 from tests.pages import text
 

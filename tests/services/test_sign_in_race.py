@@ -10,9 +10,9 @@ from django.db import connection, transaction
 from games import moves
 from games.accounts.merge import merge_into_account
 from games.daily.audit import audit_leaderboards
+from games.maintenance.audit import audit_games
 from games.models import Game, Identity, Player, Standing
 from games.rules import Status
-from games.services.audit import audit_games
 from tests.factories import UserFactory, abandon, play_on, start
 from tests.strategies import ROLL, score
 

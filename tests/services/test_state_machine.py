@@ -18,9 +18,9 @@ from hypothesis.stateful import (
 from games import moves, rules
 from games.core.log import state_of
 from games.lib import time
+from games.maintenance.audit import audit_games
 from games.models import Game, Identity
 from games.rules import CLASSIC, MODES, TRADITIONAL, Action, Kind, Refusal, Status
-from games.services.audit import audit_games
 from tests.factories import everything_stored, start
 from tests.strategies import NOON, in_order
 

@@ -9,10 +9,10 @@ from games.accounts import services as account_services
 from games.accounts.merge import merge_into_account
 from games.challenges import services as challenges
 from games.lib import time
+from games.maintenance.audit import audit_games
 from games.models import Challenge, Club, Game, Membership, Player
 from games.models.challenge import LIFETIME
 from games.rules import MODES, Action, Kind, fingerprint
-from games.services.audit import audit_games
 from games.web import visitors
 from tests.factories import (
     UserFactory,

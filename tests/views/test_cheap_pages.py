@@ -16,11 +16,11 @@ from games.coach.queries import first_puzzle
 from games.daily.periods import ClubPeriodLeaderboard
 from games.history import services as history_services
 from games.lib import time
+from games.maintenance import chores
+from games.maintenance.audit import run_audit
 from games.models import Challenge, Identity, Mistake, Move, Review, SetAside
 from games.rules import CLASSIC, MODES, seated
 from games.rules.periods import Period
-from games.services import chores
-from games.services.audit_report import run_audit
 from games.solver import review
 from tests.clubs import club_of, crowd, scored
 from tests.factories import YACHT_SEED, UserFactory, everything_stored, finished

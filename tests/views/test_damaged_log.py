@@ -2,8 +2,8 @@
 
 import pytest
 
+from games.maintenance.audit import audit_games
 from games.models import Game, Move
-from games.services.audit import audit_games
 from tests.factories import everything_stored, finished, play_on, start
 from tests.pages import HTMX, exported, text, url
 

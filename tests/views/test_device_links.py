@@ -9,10 +9,10 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from games.challenges import services as challenges
+from games.maintenance.audit import run_audit
+from games.maintenance.chores import clean_up
 from games.models import DeviceLink, Game, Player, User
 from games.rules import MODES
-from games.services import cleanup
-from games.services.audit_report import run_audit
 from games.web import visitors
 from tests.factories import everything_stored, finished, identity, play_on, start
 from tests.pages import text, url
@@ -153,7 +153,7 @@ def test_neither_code_nor_cookie_is_stored_and_an_old_link_is_cleaned_up(clock, 
     assert len(code) == 22
     assert [each for each in (code, "a-guest", b"a-guest".hex()) if each in stored] == []
     clock.shift(timedelta(minutes=11))
-    cleanup.clean_up()
+    clean_up()
     assert not DeviceLink.objects.exists()
 
 

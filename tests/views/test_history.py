@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 from games.challenges import services as challenges
+from games.maintenance import demo
 from games.models import Player
 from games.rules import MODES, fingerprint
-from games.services import demo
 from tests.factories import YACHT_SEED, abandon, finished, identity, play_on, start
 from tests.pages import count_queries, csv_rows, exported, streamed, text, url
 from tests.strategies import at_random, best

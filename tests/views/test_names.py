@@ -13,8 +13,8 @@ from django.test import Client
 
 from games.accounts import services as accounts
 from games.lib import names
+from games.maintenance import demo
 from games.models import User
-from games.services import demo
 from tests.factories import UserFactory, finished
 from tests.pages import text
 from tests.views.test_accounts import sign_in, sign_up

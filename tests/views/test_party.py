@@ -6,10 +6,10 @@ import pytest
 from django.core.management import call_command
 
 from games.core.log import state_of
+from games.maintenance.audit import audit_games
 from games.models import Game
 from games.play.prompts import column_names
 from games.rules import CLASSIC, TRADITIONAL, seated
-from games.services.audit import audit_games
 from tests.factories import abandon, everything_stored, finished, play_on, start
 from tests.pages import url
 

@@ -5,10 +5,10 @@ from datetime import timedelta
 import pytest
 
 from games.challenges import services as challenges
+from games.maintenance.audit import run_audit
 from games.models import Game, Standing
 from games.moderation import removals
 from games.rules import MODES
-from games.services.audit_report import run_audit
 from tests.factories import finished, identity, play_on, start
 from tests.pages import text
 from tests.strategies import best

@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
+from games.maintenance.audit import run_audit
 from games.management.base import SiteCommand
 from games.models import Game
-from games.services.audit_report import run_audit
 
 
 class Command(SiteCommand):

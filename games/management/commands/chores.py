@@ -3,8 +3,8 @@ from argparse import ArgumentParser
 from contextlib import suppress
 from typing import Any
 
+from games.maintenance import chores
 from games.management.base import SiteCommand
-from games.services import chores
 
 
 class Command(SiteCommand):

@@ -1,7 +1,7 @@
 from typing import Any
 
+from games.maintenance.chores import clean_up
 from games.management.base import SiteCommand
-from games.services.cleanup import clean_up
 
 
 class Command(SiteCommand):

@@ -7,8 +7,8 @@ from typing import Any
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
+from games.maintenance import demo
 from games.management.base import SiteCommand
-from games.services import demo
 
 _PLAYERS, _GAMES, _YEAR = 25, 40, 240
 

@@ -13,12 +13,12 @@ from games.core import disclosure
 from games.core.audit import check_log
 from games.core.games import own_attempt_at
 from games.lib import time
+from games.maintenance.audit import run_audit
 from games.models import Clearance, DailyBoard, Game, GameQuerySet, Identity, Move, Removal, User
 from games.models.game import has_status
 from games.moderation import queue, removals
 from games.moderation.pages import Reroll, reroll
 from games.rules import Status, fingerprint
-from games.services.audit_report import run_audit
 from games.web import story
 from games.web.admin import ReadOnlyAdmin
 from games.web.downloads import long_request

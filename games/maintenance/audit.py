@@ -1,16 +1,24 @@
-"""Checks each game's log, and everything that is copied from it: figures, review and so on."""
+"""The whole audit: each log and all that is copied from it, then each feature's own check."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from functools import cache
+from typing import NamedTuple
 
+from games.clubs.audit import audit_clubs
 from games.core.audit import Fault, check_log
 from games.core.columns import copied_columns, differing, feats_for
 from games.core.log import in_batches
 from games.core.transactions import lock_first, queued_transaction
+from games.daily.audit import audit_leaderboards
 from games.models import Game, GameQuerySet, Move
 from games.models.move import to_digits
-from games.moderation.audit import game_evidence_fault, may_have_evidence, repair_game_evidence
+from games.moderation.audit import (
+    game_evidence_fault,
+    may_have_evidence,
+    player_evidence_faults,
+    repair_game_evidence,
+)
 from games.review.audit import review_faults
 from games.review.services import rebuild_review
 from games.rules import State
@@ -83,3 +91,40 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
         if repair:
             repair_game_evidence(game, weighed)
     return [Fault(subject, sentence, repair) for sentence in sentences]
+
+
+class Report(NamedTuple):
+    games: int
+    faults: list[Fault]
+
+    @property
+    def repaired(self) -> int:
+        return sum(fault.repaired for fault in self.faults)
+
+    @property
+    def summary(self) -> str:
+        return f"Games audited: {self.games:,}. Faults: {len(self.faults)}."
+
+
+def run_audit(
+    games: GameQuerySet | None = None,
+    *,
+    repair: bool = False,
+    after_each_game: Callable[[], object] = lambda: None,
+) -> Report:
+    """Audits these games with their days and standings, or else the whole site."""
+    count, faults = 0, []
+    for found in audit_games(Game.objects.all() if games is None else games, repair=repair):
+        count += 1
+        faults += found
+        after_each_game()
+    # Boards come second, since a standing is rebuilt from the games' repaired scores.
+    faults += audit_leaderboards(games, repair, lambda some: list(audit_games(some, repair=True)))
+    # And a player's evidence from the games that those standings rank, if they are sound.
+    unsound = {fault.subject for fault in faults if not fault.repaired}
+    for player_id, sentence in player_evidence_faults(games, repair):
+        if (subject := f"Player {player_id}") not in unsound:
+            faults.append(Fault(subject, sentence, repair))
+    if games is None:
+        faults += audit_clubs(repair=repair)
+    return Report(count, faults)

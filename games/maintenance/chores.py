@@ -1,0 +1,58 @@
+"""Work that nothing waits for, which `yacht serve` does in the background."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, cast
+
+from django.core.cache import cache
+
+from games.accounts import device_links
+from games.accounts.services import delete_expired_guests
+from games.challenges.services import delete_deserted
+from games.lib import time
+from games.lib.cache import Cache
+from games.lib.write_queue import queued_writes
+from games.moderation.services import fill_evidence, has_games_without_evidence
+from games.review.services import fill_older_reviews, has_older_reviews
+from games.rules import daily
+from games.stats.services import fill_feats, has_games_without_feats
+from games.web.sessions import SessionStore
+
+
+class Chore(NamedTuple):
+    """One piece of background work, done in short steps.
+
+    It must be safe to run in several processes at once, and to kill at any moment.
+    """
+
+    label: str  # of the count of steps done
+    has_work: Callable[[], bool]  # asked at every start, so it must be quick
+    steps: Callable[[], Iterator[None]]  # yields after each short step
+
+
+CHORES = [
+    Chore("Games weighed for evidence", has_games_without_evidence, fill_evidence),
+    Chore("Older reviews filled in", has_older_reviews, fill_older_reviews),
+    Chore("Older games checked for trophies", has_games_without_feats, fill_feats),
+]
+
+
+def waiting() -> list[Chore]:
+    return [chore for chore in CHORES if chore.has_work()]
+
+
+@queued_writes()
+def clean_up() -> int:
+    """Deletes expired sessions, counts, links and guests. Returns how many guests went."""
+    SessionStore.clear_expired()
+    cast(Cache, cache).clear_expired()  # its keys hold clients' addresses
+    device_links.delete_expired_links()
+    guests = delete_expired_guests()
+    delete_deserted()
+    return guests
+
+
+@queued_writes()
+def clean_up_if_due() -> None:
+    """Cleans up once a day. Of all workers and instances, the first to ask does it."""
+    if cache.add(f"cleanup:{time.today()}", True, daily.DAY.total_seconds()):
+        clean_up()
