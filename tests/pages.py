@@ -6,6 +6,7 @@ from io import StringIO
 
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver
 from django.utils.html import strip_tags
 
 HTMX = {"HX-Request": "true"}
@@ -37,3 +38,15 @@ def count_queries(request):
     with CaptureQueriesContext(connection) as queries:
         assert request().status_code < 300
     return sum(not _TRANSACTION_CONTROL.match(query["sql"]) for query in queries)
+
+
+def patterns(resolver, prefix=""):
+    for each in resolver.url_patterns:
+        route = prefix + str(each.pattern).removeprefix("^")
+        yield from patterns(each, route) if isinstance(each, URLResolver) else [(route, each)]
+
+
+def routes_of_a_game():
+    """What may follow a game's address, whichever feature serves it."""
+    game, routes = "games/<uuid:uuid>/", [route for route, _ in patterns(get_resolver())]
+    return [route.removeprefix(game) for route in routes if route.startswith(game)]

@@ -197,7 +197,7 @@ def compare(request: HttpRequest, uuid: UUID, entry: UUID) -> HttpResponse:
 
 
 @require_safe
-def friends_page_view(request: HttpRequest) -> HttpResponse:
+def friends_and_rivals(request: HttpRequest) -> HttpResponse:
     who, now, form = identify(request), time.now(), PageForm(request.GET)
     number = form.cleaned_data["page"] if form.is_valid() else 1
     context = {**friends_page(who, seen_by(request), now), **rivals(who, number, now)}

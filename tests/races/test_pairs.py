@@ -15,11 +15,12 @@ from django.contrib.auth.models import Group
 from django.core.cache import cache
 from django.db import connection, transaction
 from django.test import Client
-from django.urls import URLResolver, get_resolver, resolve
+from django.urls import get_resolver, resolve
 
 from games.maintenance.audit import run_audit
 from games.models import User
 from tests.factories import everything_stored
+from tests.pages import patterns
 from tests.races.writes import build
 from tests.services.test_sign_in_race import interrupt
 
@@ -101,12 +102,6 @@ class SmallSite:
 @pytest.fixture
 def small_site(transactional_db, clock):
     return SmallSite()
-
-
-def patterns(resolver, prefix=""):
-    for each in resolver.url_patterns:
-        route = prefix + str(each.pattern).removeprefix("^")
-        yield from patterns(each, route) if isinstance(each, URLResolver) else [(route, each)]
 
 
 def test_the_writes_cover_every_route_that_takes_a_post_and_each_works_alone(small_site, rf):

@@ -7,12 +7,11 @@ import pytest
 from django.test import Client
 
 from games.models import Game, Mistake, Player
-from games.urls import game_patterns
 from games.web import visitors
 from tests.factories import everything_stored, finished, start
-from tests.pages import HTMX, exported, streamed, text, url
+from tests.pages import HTMX, exported, routes_of_a_game, streamed, text, url
 
-ROUTES = [re.sub(r"<int:\w+>", "0", str(pattern.pattern)) for pattern in game_patterns]
+ROUTES = [re.sub(r"<int:\w+>", "0", route) for route in routes_of_a_game()]
 READS = ["", "record.json", "review/", "review.json", "review/try/0/0/", "hint/ask/"]
 OURS = {"Origin": "http://testserver"}
 

@@ -10,10 +10,9 @@ from django.test import Client
 
 from games.coach.queries import puzzle_for
 from games.models import DailyBoard, Mistake
-from games.urls import game_patterns
 from tests.clubs import club_of
 from tests.factories import finished, start
-from tests.pages import url
+from tests.pages import routes_of_a_game, url
 from tests.views.inputs import BAD, PATHS, ROUTES, Route
 
 pytestmark = pytest.mark.slow
@@ -88,7 +87,7 @@ def test_each_bad_value_in_an_address_gets_its_exact_status(places, as_ann, path
 def test_fields_meant_for_other_pages_never_give_a_500(send, settings, name):
     settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 10**6  # they are sent all at once
     pages = {(route.path, route.signed_in) for route in ROUTES}
-    pages |= {(f"{{game}}{each.pattern}", True) for each in game_patterns}
+    pages |= {(f"{{game}}{each}", True) for each in routes_of_a_game()}
     every_field = {field for route in ROUTES for field in route.fields} - {"token"}
     for (path, signed_in), method in product(sorted(pages), ("GET", "POST")):
         rows = [route for route in ROUTES if (route.method, route.path) == (method, path)]

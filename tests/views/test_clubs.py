@@ -7,9 +7,9 @@ import pytest
 from django.test import Client
 
 from games.clubs import services as clubs
+from games.clubs.urls import club_patterns
 from games.lib import time
 from games.models import Challenge, Club, Game, Identity, SetAside, User
-from games.urls import club_patterns
 from tests.clubs import club_of, crowd, roster, scored
 from tests.factories import UserFactory, everything_stored, finished
 from tests.pages import text, url

@@ -172,7 +172,7 @@ def test_the_audit_checks_the_stored_costs_and_repairs_them(ann, as_ann):
     ],
 )
 def test_a_change_is_called_a_trend_only_when_the_games_show_one(earlier, said):
-    assert said == improve_page(Findings([15, 25] * 25, earlier, [], []))["trend"]
+    assert said == improve_page(Findings([15, 25] * 25, earlier, [], [], [], []))["trend"]
 
 
 @pytest.mark.parametrize(
@@ -183,7 +183,7 @@ def test_it_says_whether_the_first_leak_is_clearly_the_largest(second, said):
         HabitCost(HABITS["low_faces"], [5] * 10, 10),
         HabitCost(HABITS["wrong_run"], second, 10),
     ]
-    certainty = improve_page(Findings([10, 20] * 5, [], leaks, []))["certainty"]
+    certainty = improve_page(Findings([10, 20] * 5, [], leaks, [], [], []))["certainty"]
     assert "your skill is probably between 81 and 89" in certainty
     assert said in certainty
 

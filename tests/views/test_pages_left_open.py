@@ -16,8 +16,7 @@ from games.models.challenge import LIFETIME
 from games.rules import MODES, daily
 from tests.clubs import club_of, roster
 from tests.factories import UserFactory, finished, identity
-from tests.pages import HTMX, text, url
-from tests.races.test_pairs import patterns
+from tests.pages import HTMX, patterns, text, url
 from tests.views.test_sent_twice import token_on
 from tests.visitor import PASSWORD
 

@@ -246,7 +246,7 @@ def test_a_move_at_a_full_table_has_a_small_reply(ann, as_ann):
     ],
 )
 def test_no_two_columns_have_one_heading(names, headings):
-    assert column_names(names) == headings
+    assert column_names(names, 4) == headings
 
 
 def test_the_first_seats_mistakes_are_practised_on_a_card_for_one(ann, as_ann):
