@@ -1,4 +1,4 @@
-"""Links that keep a cookieless guest's token, which `url` would drop."""
+"""Links that keep a cookieless guest's token, which `url` would drop, and where a link may lead."""
 
 from typing import Any
 
@@ -8,6 +8,7 @@ from django.shortcuts import resolve_url
 from django.utils.html import format_html
 
 from games.core.addresses import Addresses
+from games.core.membership import invited_by_path, may_sign_up
 from games.solver import Position
 
 register = template.Library()
@@ -38,3 +39,7 @@ def contact() -> dict[str, str]:
     """Says how to reach the site's admin, if YACHT_CONTACT does."""
     shown = settings.CONTACT.removeprefix("mailto:")
     return {"link": format_html('<a href="{}">{}</a>', settings.CONTACT, shown) if shown else ""}
+
+
+register.simple_tag(invited_by_path, name="invited_club")
+register.simple_tag(may_sign_up)

@@ -1,20 +1,29 @@
 """The parts that pages are built from. Their styles are in styles/parts.css."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
 from html import escape
+from string import Template
 from zlib import crc32
 
 from django import template
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.templatetags.static import static
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from games.core.addresses import absolute
 from games.rules.translation import StandIn, translated
 from games.solver import Position
+from games.stats.badges import badge
 from games.web import words
 
 register = template.Library()
 register.filter(translated)
+register.simple_tag(badge)
 register.filter(words.card_name)
 register.filter(words.daily_title)
 
@@ -84,3 +93,38 @@ def share_button(
 ) -> dict[str, object]:
     """Draws a button that shares or copies the text. Without scripts, the text shows instead."""
     return {"label": label, "text": text, "name": name, "main": main}
+
+
+@lru_cache(maxsize=4096)
+def _drawn(template_name: str, piece: Hashable, language: str | None) -> str:
+    return render_to_string(template_name, {"piece": piece})
+
+
+@register.simple_tag
+def draw(template_name: str, pieces: Iterable[Hashable]) -> SafeString:
+    """Renders the template once for each piece and language, and remembers the results.
+
+    Pieces are most of every move's reply, and the same few thousand recur in every game.
+    The template sees only `piece`, so nothing of one request can reach another's page.
+    """
+    if settings.DEBUG:
+        _drawn.cache_clear()  # an edited template shows at once
+    language = get_language()
+    return SafeString("".join([_drawn(template_name, piece, language) for piece in pieces]))
+
+
+@register.simple_tag
+def draw_at(template_name: str, pieces: Iterable[Hashable], urls: Mapping[str, str]) -> SafeString:
+    """Draws the pieces, then fills in the addresses that they name as `$roll`.
+
+    The pieces must hold no text of a player's, which could contain a `$`.
+    """
+    escaped = {name: escape(url) for name, url in urls.items()}
+    return SafeString(Template(draw(template_name, pieces)).substitute(escaped))
+
+
+@register.inclusion_tag("parts/preview.html", takes_context=True)
+def preview(context: template.Context, title: str, description: str) -> dict[str, str]:
+    request = context.get("request")  # error pages are rendered without one
+    image = absolute(request, static("games/icons/preview-1200.png")) if request else ""
+    return {"title": title, "description": description, "image": image}

@@ -1,11 +1,12 @@
-"""Small things that many pages draw or spell the same way."""
+"""Filters and small tags for numbers, times, dice and modes."""
 
-from datetime import timedelta
+from datetime import date, datetime, time, timedelta
 from html import escape
 from math import ceil
 
 from django import template
 from django.conf import settings
+from django.utils import timezone
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
@@ -14,9 +15,10 @@ from django.utils.translation import gettext as _
 from games.core.counting import is_first_attempt
 from games.daily.places import rank_in_full
 from games.lib import formatting
-from games.lib.formatting import listed, percentage
+from games.lib.formatting import dated, listed, percentage
 from games.rules import MODES, Dice, Hold, Mode
 from games.rules.modes import as_shown
+from games.rules.periods import Period, Span
 from games.web.words import cost
 
 register = template.Library()
@@ -103,3 +105,36 @@ def _time_left() -> str:
 def minutes_and_seconds(span: timedelta) -> str:
     minutes, seconds = divmod(round(span.total_seconds()), 60)
     return f"{minutes}:{seconds:02}"
+
+
+register.filter("dated", dated, expects_localtime=True)
+
+
+@register.simple_tag
+def zone_name() -> str:
+    return timezone.get_current_timezone_name()
+
+
+@register.filter
+def moment(when: datetime, form: str) -> SafeString:
+    shown = dated(timezone.localtime(when), form)
+    return format_html('<time datetime="{}">{}</time>', when.isoformat(timespec="seconds"), shown)
+
+
+@register.filter
+def zoned(when: datetime, form: str = "H:i") -> SafeString:
+    """Writes a time as `moment` does, followed by "UTC" or "your time"."""
+    # Translators: after a time of day, which is in the reader's own time zone.
+    sentence = _("{time} UTC") if zone_name() == "UTC" else _("{time} your time")
+    return format_html(sentence, time=moment(when, form))
+
+
+@register.simple_tag
+def hours() -> list[time]:
+    return [time(hour) for hour in range(24)]
+
+
+@register.filter
+def period(day: date, span: str) -> str:
+    """The key of the week or month that the day is in."""
+    return Period.containing(day, Span(span)).key

@@ -12,8 +12,9 @@ from django.test import Client
 from games.catalogues import files
 from games.catalogues.messages import all_messages
 from games.models import Challenge, Club, Share, User
-from games.templatetags import pieces
-from games.web import pieces as parts
+from games.templatetags import parts
+from games.templatetags.parts import _drawn
+from games.web import pieces
 from tests.languages import tour
 from tests.views.inputs import BAD, ROUTES
 from tests.views.test_bad_input import places  # noqa: F401
@@ -52,8 +53,8 @@ def pseudo(settings, tmp_path, monkeypatch):
     files.path_of(PSEUDO, "mo").write_bytes(files.compiled(catalogue))
     settings.LOCALE_PATHS = [tmp_path]
     # Caches of its own, so that it neither meets nor leaves pieces that pass for Korean.
-    monkeypatch.setattr(pieces, "_drawn", cache(pieces._drawn.__wrapped__))
-    monkeypatch.setattr(parts, "_offer", cache(parts._offer.__wrapped__))
+    monkeypatch.setattr(parts, "_drawn", cache(_drawn.__wrapped__))
+    monkeypatch.setattr(pieces, "_offer", cache(pieces._offer.__wrapped__))
     settings.CAN_SEND_EMAIL, settings.CONTACT = True, "mailto:host@example.org"
 
 

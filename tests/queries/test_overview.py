@@ -23,9 +23,9 @@ from games.solver.averages import luck_share
 from games.solver.par import day_targets
 from games.solver.skill import level_of
 from games.solver.trophies import TROPHIES, Feat
+from games.stats.badges import badge
 from games.stats.days import days_played
 from games.stats.skill import Costs, progress
-from games.templatetags.badges import badge
 from games.web.preferences import ZONE_COOKIE
 from tests.factories import (
     YACHT_SEED,

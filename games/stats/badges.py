@@ -1,12 +1,9 @@
 """Draws a trophy's badge: a medal, with a picture or a number on it."""
 
-from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from games.solver.trophies import Trophy
-
-register = template.Library()
 
 _BOAT = "M5 16h14l-3 4H8zM12 3v13M12 4l6 9h-6M10 7l-4 6h4"
 _EYE = "M2 12q10-12 20 0-10 12-20 0zM12 9a3 3 0 100 6 3 3 0 000-6"
@@ -36,7 +33,6 @@ _FACES: dict[str, tuple[int, str | int]] = {
 }
 
 
-@register.simple_tag
 def badge(trophy: Trophy) -> SafeString:
     hue, face = _FACES[trophy.key]
     if isinstance(face, str):

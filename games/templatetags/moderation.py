@@ -1,10 +1,11 @@
-"""Filters that show evidence of foresight. Only the admin's templates may use them."""
+"""Filters for reviewers' pages. Only the admin's templates may show evidence."""
 
 from django import template
 from django.utils.html import format_html
 
 from games.moderation.evidence import Weight, of_game
 from games.moderation.pages import evidence_in_words
+from games.moderation.removals import why_no_undo
 
 register = template.Library()
 register.filter("weight", of_game)
@@ -17,3 +18,6 @@ def evidence_figure(weight: Weight | None) -> str:
     if weight.flagged:
         return format_html('<b class="flag">{}, flagged</b>', evidence_in_words(weight.evidence))
     return evidence_in_words(weight.evidence)
+
+
+register.filter(why_no_undo)
