@@ -30,6 +30,15 @@ def test_a_row_reads_as_the_orm_reads_it(ann, as_ann, model):
     assert sql.get(model, "WHERE 1 = %s", [0]) is None
 
 
+@pytest.mark.parametrize("model", [Game, Move, User, Session])
+def test_no_column_has_another_name_or_gets_its_value_on_saving(model):
+    for field in model._meta.concrete_fields:
+        assert field.column == field.attname
+        assert not field.generated
+        assert not field.has_db_default()
+        assert not any(getattr(field, option, False) for option in ("auto_now", "auto_now_add"))
+
+
 def test_what_a_move_writes_reads_back_the_same(ann):
     game = finished(ann, "daily")
     assert values(Game.objects.get()) == values(game)

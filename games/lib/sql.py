@@ -1,7 +1,8 @@
 """Single-row reads and writes for the statements that every move makes.
 
 For these, the ORM spends several times longer building the query than the database does running
-it. Fields still convert their own values. A system check refuses a model that this cannot handle.
+it. Fields still convert their own values. Names go unquoted and `save` is never called, so the
+models used here stay plain, which a test checks.
 """
 
 from collections.abc import Sequence
