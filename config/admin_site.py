@@ -23,7 +23,7 @@ _ROW_ID = re.compile("[0-9]{1,18}")
 class AdminSite(admin.AdminSite):
     site_header = site_title = "Yacht Dice admin"
     index_title = "Boards, games and players"
-    index_template = "admin/games/home.html"
+    index_template = "moderation/home.html"
 
     def index(
         self, request: HttpRequest, extra_context: dict[str, Any] | None = None

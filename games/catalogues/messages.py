@@ -57,9 +57,9 @@ def all_messages() -> Catalog:
 def _in_files() -> Iterator[_Found]:
     for pattern in ("config/**/*.py", "games/**/*.py", "templates/**/*.*"):
         for file in sorted(settings.BASE_DIR.glob(pattern)):
-            if "admin" not in (place := file.relative_to(settings.BASE_DIR)).parts:
-                read = _in_python if file.suffix == ".py" else _in_template
-                yield from (each._replace(place=place.as_posix()) for each in read(file))
+            place = file.relative_to(settings.BASE_DIR).as_posix()
+            read = _in_python if file.suffix == ".py" else _in_template
+            yield from (each._replace(place=place) for each in read(file))
 
 
 def _in_python(file: Path) -> Iterator[_Found]:

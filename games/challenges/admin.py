@@ -28,7 +28,7 @@ class ChallengeAdmin(ReadOnlyAdmin[Challenge]):
     search_help_text = "By its maker or club, or the start of its id."
     ordering = ["-pk"]
     fields = ["uuid"]
-    change_form_template = "admin/games/challenge.html"
+    change_form_template = "challenges/admin.html"
 
     def has_delete_permission(self, request: HttpRequest, obj: Challenge | None = None) -> bool:
         return request.user.has_perm("games.delete_challenge")

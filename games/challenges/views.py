@@ -201,4 +201,4 @@ def friends_and_rivals(request: HttpRequest) -> HttpResponse:
     who, now, form = identify(request), time.now(), PageForm(request.GET)
     number = form.cleaned_data["page"] if form.is_valid() else 1
     context = {**friends_page(who, seen_by(request), now), **rivals(who, number, now)}
-    return render(request, "friends/page.html", context)
+    return render(request, "challenges/friends/page.html", context)

@@ -46,7 +46,9 @@ from games.web.visitors import csrf_unless_cookieless, identify, token_of
 @require_safe
 def improve(request: HttpRequest) -> HttpResponse:
     games = own_games(request)
-    return render(request, "improve/page.html", improve_page(findings(games, file_recent(games))))
+    return render(
+        request, "coach/improve/page.html", improve_page(findings(games, file_recent(games)))
+    )
 
 
 @require_safe
@@ -173,7 +175,7 @@ def _choose(request: HttpRequest, *, needs_cookies: bool = False) -> HttpRespons
         needs_cookies=needs_cookies,
         refusal=refusal,
     )
-    return render(request, "practice/start.html", context, status=status)
+    return render(request, "coach/practice/start.html", context, status=status)
 
 
 def _own_set(request: HttpRequest, uuid: UUID) -> PracticeSet:
@@ -191,7 +193,7 @@ def practice_set(request: HttpRequest, uuid: UUID) -> HttpResponse:
     if waiting := next((each for each in exercises if each.is_waiting), None):
         return redirect(waiting)
     returning = queries.misses_to_return(found)
-    return render(request, "practice/summary.html", summary_page(found, returning))
+    return render(request, "coach/practice/summary.html", summary_page(found, returning))
 
 
 @get_or_post

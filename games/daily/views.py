@@ -131,7 +131,7 @@ def period_leaderboard(request: HttpRequest, period: str) -> HttpResponse:
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
     context = period_page(table, identify(request), form.cleaned_data["page"], time.now())
-    return render(request, "tables/page.html", context)
+    return render(request, "daily/periods/page.html", context)
 
 
 @require_safe

@@ -106,4 +106,4 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
         raise NotFound(_("There is no scorecard at this link. Its owner may have withdrawn it."))
     who, seat = visitors.identify(request), seat_asked_for(request, found.game)
     context = shared_page(found, who, now, partial(absolute, request), seat)
-    return render(request, "shared/page.html", context)
+    return render(request, "history/shared.html", context)

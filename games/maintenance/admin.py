@@ -80,7 +80,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
     ordering = ["-pk"]
     actions = ["audit"]
     fields = ["uuid"]
-    change_form_template = "admin/games/game.html"
+    change_form_template = "maintenance/game.html"
 
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("remove", self.remove_view), *super().get_urls()]

@@ -42,7 +42,7 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
     search_help_text = "By username."
     ordering = ["-pk"]
     fields = ["listed"]
-    change_form_template = "admin/games/player.html"
+    change_form_template = "moderation/player.html"
 
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("hide", self.hide_view), *super().get_urls()]
@@ -96,7 +96,7 @@ class RemovalAdmin(ReadOnlyAdmin[Removal]):
     search_help_text = "By player, reviewer or reason."
     ordering = ["-made_at"]
     fields = ["reason"]
-    change_form_template = "admin/games/removal.html"
+    change_form_template = "moderation/removal.html"
 
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("undo", self.undo_view), *super().get_urls()]
@@ -139,7 +139,7 @@ class ClearanceAdmin(ReadOnlyAdmin[Clearance]):
     allowed_lookups = ("state",)
     ordering = ["-pk"]
     fields = ["made_by"]
-    change_form_template = "admin/games/clearance.html"
+    change_form_template = "moderation/clearance.html"
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view

@@ -78,8 +78,8 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
     list_per_page = 31
     date_hierarchy = "date"
     allowed_lookups = ("date__year", "date__month", "date__day")
-    change_list_template = "admin/games/days.html"
-    change_form_template = "admin/games/day.html"
+    change_list_template = "moderation/days.html"
+    change_form_template = "moderation/day.html"
 
     @admin.display(ordering="par")
     def best_play(self, board: DailyBoard) -> int:

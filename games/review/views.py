@@ -138,7 +138,7 @@ def analyse(request: HttpRequest) -> HttpResponse:
         if reason := _why_not(request, position):
             problems, status = [translated(reason)], 403
     context = analysis_page(setting, addresses, problems, absolute=partial(absolute, request))
-    return render(request, "analysis/page.html", context, status=status)
+    return render(request, "review/analysis/page.html", context, status=status)
 
 
 @require_safe

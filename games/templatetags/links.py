@@ -34,7 +34,7 @@ def analysis_link(context: template.Context, position: Position) -> str:
     return Addresses(token=context.get("link_token") or "").analysis(position)
 
 
-@register.inclusion_tag("parts/contact.html")
+@register.inclusion_tag("web/contact.html")
 def contact() -> dict[str, str]:
     """Says how to reach the site's admin, if YACHT_CONTACT does."""
     shown = settings.CONTACT.removeprefix("mailto:")

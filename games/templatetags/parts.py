@@ -87,7 +87,7 @@ def explanation(content: str) -> SafeString:
     return fold(content, _("How is this worked out?"))
 
 
-@register.inclusion_tag("parts/share_button.html")
+@register.inclusion_tag("web/share_button.html")
 def share_button(
     label: str, text: str, name: str = "", *, main: object = False
 ) -> dict[str, object]:
@@ -123,7 +123,7 @@ def draw_at(template_name: str, pieces: Iterable[Hashable], urls: Mapping[str, s
     return SafeString(Template(draw(template_name, pieces)).substitute(escaped))
 
 
-@register.inclusion_tag("parts/preview.html", takes_context=True)
+@register.inclusion_tag("web/preview.html", takes_context=True)
 def preview(context: template.Context, title: str, description: str) -> dict[str, str]:
     request = context.get("request")  # error pages are rendered without one
     image = absolute(request, static("games/icons/preview-1200.png")) if request else ""

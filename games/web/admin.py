@@ -157,7 +157,7 @@ class ReadOnlyAdmin(ListAdmin[M]):
             context = {"title": title, "explanation": explanation, "form": form}
             context |= {"opts": self.opts, "subject": subject, "media": self.media}
             context |= self.admin_site.each_context(request)
-            return TemplateResponse(request, "admin/games/reason.html", context)
+            return TemplateResponse(request, "web/admin_reason.html", context)
         assert isinstance(request.user, User)
         if service(subject, request.user, form.cleaned_data["reason"]):
             self.log_change(request, subject, f"{title}: {form.cleaned_data['reason']}")

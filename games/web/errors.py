@@ -74,7 +74,7 @@ def problem(request: HttpRequest, status: int, sentence: str, again: str = "") -
     context |= link_tokens(request) | chosen_theme(request)
     # Naming the visitor takes the database, which the other errors may be about.
     asker = request if status in (403, 404, 405) else None
-    return HttpResponse(render_to_string("problem.html", context, asker), status=status)
+    return HttpResponse(render_to_string("web/problem.html", context, asker), status=status)
 
 
 def _as_whole_page(response: HttpResponse) -> HttpResponse:

@@ -36,12 +36,12 @@ def rules(request: HttpRequest) -> HttpResponse:
         "first_day": daily.FIRST_DAY,
         "turns_over": daily.next_opens_at(time.now()),
     }
-    return render(request, "rules.html", context)
+    return render(request, "web/rules.html", context)
 
 
 @require_safe
 def about(request: HttpRequest) -> HttpResponse:
-    return render(request, "about.html")
+    return render(request, "web/about.html")
 
 
 @require_safe
@@ -51,7 +51,7 @@ def robots(request: HttpRequest) -> HttpResponse:
     Links that people send stay open, so that a preview can be made and their noindex be read.
     """
     closed = ("accounts/", "admin/", "analyse", "continue/", "games/", "history/", "practice/")
-    return render(request, "robots.txt", {"closed": closed}, content_type="text/plain")
+    return render(request, "web/robots.txt", {"closed": closed}, content_type="text/plain")
 
 
 @require_safe
