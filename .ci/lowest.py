@@ -20,9 +20,9 @@ ROOT = Path(__file__).resolve().parent.parent
 TESTS = {
     "sqlite": [
         "tests/test_library_internals.py",
-        "tests/test_static_files.py",
-        "tests/views/test_local_time.py::test_a_games_time_is_the_visitors_own",
-        "tests/views/test_names.py",
+        "tests/hosting/test_static_files.py",
+        "tests/web/test_local_time.py::test_a_games_time_is_the_visitors_own",
+        "tests/accounts/test_names.py",
         "tests/hosting/test_environment.py",
         "tests/hosting/test_address.py::test_a_public_address_is_spelled_as_browsers_send_it",
         "tests/hosting/test_serve.py::test_the_first_load_is_under_50_kb",

@@ -12,7 +12,7 @@ from games.models import Game
 from games.rules import MODES, TRADITIONAL, seated
 from tests.browser.test_fit import FAULTS, OVERFLOW
 from tests.browser.test_masthead import SPILLS
-from tests.clubs import club_of
+from tests.clubs.helpers import club_of
 from tests.factories import finished, identity, play_on
 from tests.strategies import at_random
 

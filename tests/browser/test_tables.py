@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from games.lib import time
 from games.rules.periods import Period, Span
-from tests.views.test_tables import enter
+from tests.daily.test_periods import enter
 
 
 def test_a_table_opens_on_the_viewers_standing_and_leads_to_their_place(phone, ann):

@@ -16,8 +16,8 @@ from games.templatetags import parts
 from games.templatetags.parts import _drawn
 from games.web import pieces
 from tests.languages import tour
-from tests.views.inputs import BAD, ROUTES
-from tests.views.test_bad_input import places  # noqa: F401
+from tests.web.inputs import BAD, ROUTES
+from tests.web.test_bad_input import places  # noqa: F401
 
 pytestmark = pytest.mark.slow
 

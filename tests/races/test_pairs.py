@@ -19,10 +19,10 @@ from django.urls import get_resolver, resolve
 
 from games.maintenance.audit import run_audit
 from games.models import User
+from tests.accounts.test_sign_in_race import interrupt
 from tests.factories import everything_stored
 from tests.pages import patterns
 from tests.races.writes import build
-from tests.services.test_sign_in_race import interrupt
 
 pytestmark = pytest.mark.slow
 

@@ -22,7 +22,7 @@ from games.rules import CLASSIC, MODES, Action, Kind
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
-from tests.clubs import club_of
+from tests.clubs.helpers import club_of
 from tests.factories import UserFactory, finished, identity, play_on, start
 from tests.strategies import ROLL
 from tests.visitor import PASSWORD
