@@ -1,6 +1,6 @@
 """What a player is told before they use a link, and after their games as a guest have moved."""
 
-from typing import TypedDict
+from typing import Any
 
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
@@ -13,12 +13,6 @@ from games.lib.formatting import dated
 from games.models import DeviceLink, Game, Identity, User
 
 
-class ArrivalPage(TypedDict):
-    name: str  # who this browser will be; empty for a guest who has given none
-    sentences: list[str]
-    replaces: User | None  # the account that would be signed out
-
-
 def qr_code(address: str) -> SafeString:
     import segno  # here, since loading it would slow every start
 
@@ -26,15 +20,15 @@ def qr_code(address: str) -> SafeString:
     return SafeString(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
 
 
-def arrival_page(link: DeviceLink, here: Identity, account: User | None) -> ArrivalPage:
+def arrival_page(link: DeviceLink, here: Identity, account: User | None) -> dict[str, Any]:
     """Says who this browser will become, and what happens to its own games."""
     user, there = link.player.user, Identity(link.player.user_id, link.player.guest_key or "")
     name = user.username if user else last_name_given(there)
     if here == there:
         return {
-            "name": name,
+            "name": name,  # who this browser will be; empty for a guest who has given none
             "sentences": [_("This browser is that player already.")],
-            "replaces": None,
+            "replaces": None,  # the account that would be signed out
         }
     if user and account:
         sentence = _("This signs %(name)s out here. Their games stay in their own account.")

@@ -1,23 +1,17 @@
 """The admin's pages for finding and deleting challenges."""
 
-from typing import TypedDict
+from typing import Any
 
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from games.challenges import services
-from games.challenges.queries import RankedEntry, entries_of
+from games.challenges.queries import entries_of
 from games.core.games import name_of
 from games.lib import time
 from games.models import Challenge, Identity
 from games.web.admin import ReadOnlyAdmin
-
-
-class ChallengeContext(TypedDict):
-    entries: list[RankedEntry]
-    maker: str
-    is_closed: bool
 
 
 @admin.register(Challenge)
@@ -46,7 +40,7 @@ class ChallengeAdmin(ReadOnlyAdmin[Challenge]):
     def state(self, challenge: Challenge) -> str:
         return "Closed" if challenge.is_closed(time.now()) else "Open"
 
-    def page_context(self, request: HttpRequest, challenge: Challenge) -> ChallengeContext:
+    def page_context(self, request: HttpRequest, challenge: Challenge) -> dict[str, Any]:
         return {
             "entries": entries_of(challenge, Identity(request.user.pk)),
             "maker": self.made_by(challenge),

@@ -7,9 +7,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 
@@ -17,9 +16,9 @@ from games.challenges.queries import NEWS_FOR, ChallengeSummary, summaries_for, 
 from games.core.games import is_player, name_of
 from games.core.membership import clubs_of
 from games.lib import time
-from games.models import Challenge, Club, Identity
+from games.models import Challenge, Identity
 from games.rules import Status
-from games.web.visitors import identify
+from games.web.visitors import identify, set_cookie
 
 COOKIE = "yacht_seen"
 REMEMBERED = 120  # notes: two for each challenge that Friends lists
@@ -45,12 +44,6 @@ class Line(NamedTuple):
         return bool(self.waits or self.news or self.close_is_news)
 
 
-class FriendsPage(TypedDict):
-    lines: list[Line]
-    clubs: Iterable[Club]
-    friends_is_marked: bool  # for the menu, which would otherwise read these challenges again
-
-
 def seen_key(challenge: Challenge) -> str:
     return challenge.uuid.hex[:8]
 
@@ -74,7 +67,7 @@ def _line(concern: ChallengeSummary, who: Identity, seen: Seen, now: datetime) -
     )
 
 
-def friends_page(who: Identity, seen: Seen, now: datetime) -> FriendsPage:
+def friends_page(who: Identity, seen: Seen, now: datetime) -> dict[str, Any]:
     lines = [_line(concern, who, seen, now) for concern in summaries_for(who)]
     winners = winners_of([line.concern.challenge for line in lines if line.is_closed])
     lines = [line._replace(winners=winners.get(line.concern.challenge.pk, ())) for line in lines]
@@ -111,8 +104,7 @@ def note_seen(
 
 
 def remember_seen(response: HttpResponse, value: str) -> None:
-    secure = settings.SESSION_COOKIE_SECURE
-    response.set_cookie(COOKIE, value, NEWS_FOR, secure=secure, httponly=True, samesite="Lax")
+    set_cookie(response, COOKIE, value, NEWS_FOR)
 
 
 def menu_mark(request: HttpRequest) -> dict[str, Callable[[], bool]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import datetime
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -19,42 +19,6 @@ class Row(NamedTuple):
     entry: RankedEntry
     is_guest: bool  # and their name does not say so
     can_compare: bool
-
-
-class ChallengePage(TypedDict):
-    challenge: Challenge
-    maker: str
-    is_maker: bool
-    can_close: bool
-    is_closed: bool
-    title: str  # these two are also what a link to it unfurls with
-    summary: str
-    rows: list[Row]
-    own: RankedEntry | None
-    place: OwnPlace | None
-    rematch: Challenge | None
-    link: str
-    invitation: str
-    fingerprint: str
-    seed: str | None
-    seed_hidden: disclosure.SeedHidden | None
-    name: str  # in the form, for a guest
-    refusal: str
-
-
-class EntryJson(TypedDict):
-    rank: int | None
-    name: str
-    score: int | None
-    status: str
-
-
-class ChallengeJson(TypedDict):
-    mode: str
-    closed: bool
-    seed_sha256: str
-    seed: str | None
-    entries: list[EntryJson]
 
 
 def own_entry(entries: list[RankedEntry]) -> RankedEntry | None:
@@ -82,9 +46,9 @@ def challenge_page(
     now: datetime,
     absolute: Callable[[str], str],
     *,
-    name: str = "",
-    refusal: str = "",
-) -> ChallengePage:
+    name: str,
+    refusal: str,
+) -> dict[str, Any]:
     entries = entries_of(challenge, who)
     own, is_closed = own_entry(entries), challenge.is_closed(now)
     maker, link = (
@@ -108,7 +72,7 @@ def challenge_page(
         "is_maker": is_player(challenge.maker, who),
         "can_close": not is_closed and may_close(who, challenge),
         "is_closed": is_closed,
-        "title": title % {"name": maker},
+        "title": title % {"name": maker},  # these two are also what a link to it unfurls with
         "summary": _summary(entries, is_closed),
         "rows": [
             Row(
@@ -147,7 +111,7 @@ def _summary(entries: list[RankedEntry], is_closed: bool) -> str:
     return _("%(name)s leads with %(score)d.") % lead
 
 
-def challenge_json(challenge: Challenge, who: Identity, now: datetime) -> ChallengeJson:
+def challenge_json(challenge: Challenge, who: Identity, now: datetime) -> dict[str, Any]:
     entries = entries_of(challenge, who)
     own = own_entry(entries)
     hidden = disclosure.why_challenge_seed_hidden(challenge, own.game if own else None, now)

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from datetime import date, datetime
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.db.models import Count, Exists, F, OuterRef, Subquery
 from django.db.models.functions import Sign
 
@@ -106,12 +106,7 @@ class Rival(NamedTuple):
     dailies: HeadToHead
 
 
-class Rivals(TypedDict):
-    rivals: list[Rival]
-    page: Page[Person]
-
-
-def rivals(who: Identity, number: int, now: datetime) -> Rivals:
+def rivals(who: Identity, number: int, now: datetime) -> dict[str, Any]:
     challenges = in_challenges(who)
     most_played = sorted(challenges, key=lambda each: (-challenges[each].total(), each))
     people = list(dict.fromkeys([*most_played, *club_mates(who)]))

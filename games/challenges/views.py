@@ -1,7 +1,6 @@
 """Making a challenge, entering it and comparing its entries, and the Friends page."""
 
 from functools import partial
-from typing import TypedDict
 from uuid import UUID, uuid4
 
 from django.contrib import messages
@@ -25,26 +24,15 @@ from games.core.addresses import absolute
 from games.core.log import state_of
 from games.core.membership import clubs_of, own_club
 from games.lib import time
-from games.models import Challenge, Club, Game, Identity
+from games.models import Challenge, Game, Identity
 from games.review.side_by_side import side_by_side_page
-from games.rules import MODES, Mode, Refusal, Status
+from games.rules import MODES, Refusal, Status
 from games.web import visitors
 from games.web.access import NO_SUCH_CHALLENGE, get_or_post, own_game, with_cookies
-from games.web.errors import NotFound
+from games.web.errors import NotFound, refusal_as_404
 from games.web.forms import PageForm, is_set, keyword, parse_id, parse_mode, parse_name
 from games.web.visitors import identify
 from games.web.words import card_name
-
-
-class NewChallengePage(TypedDict):
-    game: Game | None
-    modes: list[Mode]
-    mode: str
-    clubs: list[Club]
-    club: str
-    name: str
-    uuid: UUID
-    refusal: str
 
 
 def _challenge(request: HttpRequest, uuid: UUID) -> Challenge:
@@ -72,16 +60,16 @@ def new(request: HttpRequest) -> HttpResponse:
             return redirect(_make(request, who, game))
     except Refusal as error:
         refusal = str(error)
-    context = NewChallengePage(
-        game=game,
-        modes=[mode for mode in MODES.values() if mode.takes_challenges],
-        mode=keyword(data, "mode") or "classic",
-        clubs=list(clubs_of(who)),
-        club=keyword(data, "club"),
-        name=_name_to_offer(request, who),
-        uuid=uuid4(),
-        refusal=refusal,
-    )
+    context = {
+        "game": game,
+        "modes": [mode for mode in MODES.values() if mode.takes_challenges],
+        "mode": keyword(data, "mode") or "classic",
+        "clubs": list(clubs_of(who)),
+        "club": keyword(data, "club"),
+        "name": _name_to_offer(request, who),
+        "uuid": uuid4(),
+        "refusal": refusal,
+    }
     return render(request, "challenges/new.html", context, status=422 if refusal else 200)
 
 
@@ -183,10 +171,8 @@ def compare(request: HttpRequest, uuid: UUID, entry: UUID) -> HttpResponse:
         raise NotFound(_("Play this challenge first. The comparison would give away its dice."))
     if not (other and has_ended(other)):
         raise NotFound(_("There is no such entry to compare with, or it is still being played."))
-    try:
+    with refusal_as_404():
         states = state_of(own.game), state_of(other.game)
-    except Refusal as damage:
-        raise NotFound(str(damage)) from None
     context = side_by_side_page(
         *states,
         other.name,

@@ -10,7 +10,7 @@ from games.core.transactions import lock_first, queued_transaction
 from games.models import Club, Membership
 
 
-def audit_clubs(*, repair: bool = False) -> Iterator[Fault]:
+def audit_clubs(*, repair: bool) -> Iterator[Fault]:
     members = Membership.objects.filter(club=OuterRef("pk"))
     guests = members.filter(player__user=None)
     checks = {

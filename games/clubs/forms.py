@@ -54,15 +54,13 @@ class _LongSelect(forms.Select):
 class ClubForm(forms.Form):
     """The base of the club forms. By itself it has no fields, and confirms a question."""
 
-    def offer(self, names: Iterable[str], player_ids: Mapping[str, int] | None = None) -> None:
+    def offer(self, names: Iterable[str], player_ids: Mapping[str, int]) -> None:
         """Fills the form's list of members, if it has one. The service checks the member sent.
 
-        With their ids, a choice still means the same person after they change their name.
+        Each choice has its member's id, so it means the same person after a change of name.
         """
         if "member" in self.fields:
-            values = (
-                (f"{player_ids[name]}:{name}" if player_ids else name, name) for name in names
-            )
+            values = ((f"{player_ids[name]}:{name}", name) for name in names)
             choices = [("", gettext_lazy("Choose a member")), *values]
             self.fields["member"].widget.choices = choices
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from datetime import date, datetime
-from typing import NamedTuple, TypedDict
-from uuid import UUID
+from typing import Any, NamedTuple
 
 from django.forms import Form
 from django.utils.translation import gettext as _
@@ -13,10 +12,10 @@ from games.clubs.queries import Member
 from games.core.games import games_of, targets_of
 from games.core.membership import set_asides, size_of
 from games.daily.leaderboards import Leaderboard, Place
-from games.daily.pages import Listing, OwnDay, abridged, own_day
-from games.daily.period_pages import Winners, past_winners
+from games.daily.pages import abridged, own_day
+from games.daily.period_pages import past_winners
 from games.daily.periods import ClubPeriodLeaderboard
-from games.models import Challenge, Club, Identity, SetAside
+from games.models import Club, Identity
 from games.models.clubs import MEMBERS_EACH
 from games.rules import daily
 from games.rules.periods import periods_of
@@ -41,51 +40,9 @@ class Podium(NamedTuple):
     text: str
 
 
-class ClubPage(OwnDay):
-    club: Club
-    members: list[Member]
-    is_host: bool
-    is_full: bool
-    invite_link: str
-    invite_text: str
-    day: date
-    table: Listing
-    is_abridged: bool
-    not_begun: Names
-    without_result: Names
-    set_asides: Iterable[SetAside]
-    podium: Podium | None
-    champions: list[Winners]
-    challenges: list[tuple[Challenge, bool]]  # with whether it is closed
-
-
-class ClubJson(TypedDict):
-    id: UUID
-    name: str
-    host: str | None
-    members: list[str]
-    invite: str
-
-
-class InvitePage(TypedDict):
-    club: Club
-    title: str
-    size: int
-    is_full: bool
-    is_guest: bool
-    refusal: str
-
-
-class QuestionPage(TypedDict):
-    club: Club
-    form: Form
-    everyone: list[str]
-    others: list[str]
-    ids: dict[str, int]  # each member's player id, by name
-    heir: str  # who would host if the reader left, where that would change
-
-
-def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str], str]) -> ClubPage:
+def club_page(
+    club: Club, who: Identity, now: datetime, absolute: Callable[[str], str]
+) -> dict[str, Any]:
     today, members = daily.day_of(now), queries.members_of(club)
     ranking, link = Leaderboard(today, "first_score", club), absolute(club.invite_path)
     shown = abridged(ranking, ranking.own(who))
@@ -98,7 +55,6 @@ def club_page(club: Club, who: Identity, now: datetime, absolute: Callable[[str]
         "members": members,
         "is_host": any(each.is_host and each.user_id == who.user_id for each in members),
         "is_full": len(members) >= MEMBERS_EACH,
-        "invite_link": link,
         "invite_text": _("Join %(club)s, our club for the Yacht Dice Daily: %(link)s")
         % {"club": club.name, "link": link},
         "day": today,
@@ -139,7 +95,7 @@ def podium(club: Club, day: date, now: datetime, link: str) -> Podium | None:
     return Podium(day, places, more, open_until, "\n".join(filter(None, text)))
 
 
-def club_json(club: Club) -> ClubJson:
+def club_json(club: Club) -> dict[str, Any]:
     members = queries.members_of(club)
     return {
         "id": club.uuid,
@@ -150,7 +106,7 @@ def club_json(club: Club) -> ClubJson:
     }
 
 
-def invite_page(club: Club, who: Identity, refusal: str) -> InvitePage:
+def invite_page(club: Club, who: Identity, refusal: str) -> dict[str, Any]:
     size = size_of(club)
     return {
         "club": club,
@@ -162,7 +118,7 @@ def invite_page(club: Club, who: Identity, refusal: str) -> InvitePage:
     }
 
 
-def question_page(club: Club, who: Identity, form: Form) -> QuestionPage:
+def question_page(club: Club, who: Identity, form: Form) -> dict[str, Any]:
     members = queries.members_of(club)
     others = [each for each in members if each.user_id != who.user_id]
     hands_over = others and not any(each.is_host for each in others)
@@ -172,6 +128,6 @@ def question_page(club: Club, who: Identity, form: Form) -> QuestionPage:
         "form": form,
         "everyone": sorted((each.name for each in members), key=str.casefold),
         "others": sorted((each.name for each in others), key=str.casefold),
-        "ids": {each.name: each.player_id for each in members},
+        "ids": {each.name: each.player_id for each in members},  # each member's player id, by name
         "heir": str(heir.player) if heir else "",
     }

@@ -37,8 +37,8 @@ class Findings(NamedTuple):
     earlier_costs: list[float]
     leaks: list[HabitCost]
     leading: list[HabitWithExamples]
-    first_costs: Sequence[float] = ()
-    starts: Sequence[datetime] = ()  # of the games in each leak's `by_game`
+    first_costs: list[float]
+    starts: list[datetime]  # of the games in each leak's `by_game`
 
 
 def recent_games(games: GameQuerySet) -> list[Game]:

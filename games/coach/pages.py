@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date, datetime
 from math import ceil, floor
 from statistics import fmean
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -18,7 +18,7 @@ from games.rules import Card
 from games.solver import Position
 from games.solver.habits import Habit, HabitCost, clearly_leads
 from games.solver.skill import ENOUGH, clearly_differ, margin, skill_of
-from games.stats.skill import Costs, Progress, progress
+from games.stats.skill import Costs, progress
 from games.web import words
 
 _RUN = 10  # games in each bar of a habit's chart
@@ -33,7 +33,7 @@ class ShownExample(NamedTuple):
     did: str
     best: str
     cost: str
-    judged: Judged | None = None
+    judged: Judged
 
 
 class Bar(NamedTuple):
@@ -53,14 +53,14 @@ class ShownHabit(NamedTuple):
     times: int
     card: Card
     examples: list[ShownExample]
-    over_time: HabitOverTime | None = None
+    over_time: HabitOverTime | None
 
 
 class Row(NamedTuple):
     habit: Habit
     cost: str
     times: int
-    over_time: HabitOverTime | None = None
+    over_time: HabitOverTime | None
 
 
 class Period(NamedTuple):
@@ -68,19 +68,8 @@ class Period(NamedTuple):
     cost: str
 
 
-class ImprovePage(TypedDict):
-    games: int
-    window: int
-    progress: Progress | None
-    periods: list[Period]
-    trend: str
-    certainty: str
-    leading: list[ShownHabit]
-    rows: list[Row]
-
-
-def improve_page(found: Findings) -> ImprovePage:
-    own = progress(Costs(found.costs, found.earlier_costs, list(found.first_costs)))
+def improve_page(found: Findings) -> dict[str, Any]:
+    own = progress(Costs(found.costs, found.earlier_costs, found.first_costs))
     over_time = {leak.habit: _over_time(leak, found.starts) for leak in found.leaks}
     return {
         "games": len(found.costs),

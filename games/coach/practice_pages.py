@@ -1,16 +1,16 @@
 """Choosing a practice set, the way through it, its summary, and what becomes of a position."""
 
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
 from games.models import Exercise, PracticeSet
 from games.review.puzzles import Framing, Link
-from games.rules import Card, Dice, card_named
+from games.rules import Dice, card_named
 from games.rules.translation import translatable, translated
 from games.solver import Option
 from games.solver.drills import Scene
-from games.solver.habits import HABITS, Habit, habit_of
+from games.solver.habits import HABITS, habit_of
 from games.web import words
 
 WILL_RETURN = translatable("It returns on a later day, as a repeat at the end of a set.")
@@ -34,37 +34,12 @@ def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:
     return _("This position is still among your unsolved ones.")
 
 
-class StartPage(TypedDict):
-    cards: list[Card]
-    card: Card
-    habits: list[Habit]
-    habit: Habit | None
-    unfinished: list[tuple[PracticeSet, str]]  # each with its title
-    solved: int
-    has_unsolved: bool  # that can be tried now
-    has_resting: bool
-    sets_kept: int
-    needs_cookies: bool
-    refusal: str
-
-
 class Result(NamedTuple):
     exercise: Exercise
     dice: Dice
     verdict: str
     grade: str  # a class of the review's grades
     best: str  # kept back until it is answered
-
-
-class SummaryPage(TypedDict):
-    practice_set: PracticeSet
-    title: str
-    results: list[Result]
-    right: int
-    answered: int
-    skipped: int
-    returning: int
-    weakest: Habit | None
 
 
 def option_given(exercise: Exercise) -> Option:
@@ -109,7 +84,7 @@ def title_of(practice_set: PracticeSet) -> str:
     return " · ".join([translated(drilled.name) if drilled else _("A mix"), card])
 
 
-def summary_page(practice_set: PracticeSet, returning: int) -> SummaryPage:
+def summary_page(practice_set: PracticeSet, returning: int) -> dict[str, Any]:
     exercises = list(practice_set.exercises.all())
     costs: dict[str, float] = {}
     for each in exercises:

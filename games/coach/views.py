@@ -15,7 +15,6 @@ from games.coach.forms import parse_card, parse_habit, parse_tries, unconfirmed
 from games.coach.habits import findings
 from games.coach.pages import improve_page
 from games.coach.practice_pages import (
-    StartPage,
     fate_of_mistake,
     option_given,
     summary_page,
@@ -37,7 +36,7 @@ from games.solver.drills import Scene
 from games.solver.habits import HABITS
 from games.web import visitors
 from games.web.access import get_or_post, own_games, with_cookies
-from games.web.errors import NotFound, problem
+from games.web.errors import NotFound, problem, refusal_as_404
 from games.web.forms import is_set, ticked
 from games.web.pieces import hidden_fields, move_fields
 from games.web.visitors import csrf_unless_cookieless, identify, token_of
@@ -63,10 +62,8 @@ def _own_puzzle(request: HttpRequest, number: int) -> queries.Puzzle:
     mistake = queries.own_mistake(identify(request), number)
     if mistake is None:
         raise NotFound(_("There is no such position among yours."))
-    try:
+    with refusal_as_404():
         return queries.puzzle_for(mistake)
-    except Refusal as refusal:
-        raise NotFound(str(refusal)) from None
 
 
 @get_or_post
@@ -162,19 +159,19 @@ def _choose(request: HttpRequest, *, needs_cookies: bool = False) -> HttpRespons
             return redirect(started)
     except Refusal as error:
         refusal, status = str(error), 422 if is_post else 400
-    context = StartPage(
-        cards=[CLASSIC, TRADITIONAL],
-        card=card,
-        habits=list(HABITS.values()),
-        habit=HABITS.get(habit),
-        unfinished=[(each, title_of(each)) for each in queries.unfinished_sets(who)],
-        solved=solved_count(who),
-        has_unsolved=first_puzzle(who) is not None,
-        has_resting=resting(who).exists(),
-        sets_kept=services.SETS_KEPT,
-        needs_cookies=needs_cookies,
-        refusal=refusal,
-    )
+    context = {
+        "cards": [CLASSIC, TRADITIONAL],
+        "card": card,
+        "habits": list(HABITS.values()),
+        "habit": HABITS.get(habit),
+        "unfinished": [(each, title_of(each)) for each in queries.unfinished_sets(who)],
+        "solved": solved_count(who),
+        "has_unsolved": first_puzzle(who) is not None,
+        "has_resting": resting(who).exists(),
+        "sets_kept": services.SETS_KEPT,
+        "needs_cookies": needs_cookies,
+        "refusal": refusal,
+    }
     return render(request, "coach/practice/start.html", context, status=status)
 
 

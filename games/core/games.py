@@ -102,7 +102,7 @@ def played_last(games: GameQuerySet, *, after: datetime | None = None) -> Game |
     return games.order_by("-last_move_at", "-pk").first()
 
 
-def latest_shared_game(games: GameQuerySet, mode: Mode, rematch: UUID | None = None) -> Game | None:
+def latest_shared_game(games: GameQuerySet, mode: Mode, rematch: UUID | None) -> Game | None:
     """The earlier game whose names and card an empty board offers.
 
     In Two players, that may be a party.

@@ -4,9 +4,9 @@ from calendar import Calendar
 from collections.abc import Collection, Iterable
 from datetime import date, datetime, timedelta
 from itertools import zip_longest
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -15,13 +15,13 @@ from games.core.games import first_attempt, games_of, targets_of, waiting_game
 from games.core.membership import is_host
 from games.daily import queries
 from games.daily.leaderboards import PAGE_SIZE, Leaderboard, Place
-from games.daily.places import LATENESS, OwnPlace, own_place
+from games.daily.places import LATENESS, own_place
 from games.daily.queries import DayResult, day_streak, days_result, own_days, own_results
 from games.daily.turn_summaries import turn_summaries
 from games.lib.formatting import listed
-from games.models import Club, Game, GameQuerySet, Identity, Removal, SetAside, Standing
+from games.models import Club, Game, GameQuerySet, Identity, Standing
 from games.review.side_by_side import gap_to_best_play
-from games.rules import CLASSIC, MODES, Dice, Status, Turn, daily
+from games.rules import CLASSIC, MODES, Dice, Status, daily
 from games.rules.translation import StandIn, translated
 from games.solver.par import Targets, perfect_game
 from games.web import charts, story
@@ -60,67 +60,11 @@ class Listing(TypedDict):
     size: int
     nearby: NotRequired[list[Place]]  # around the viewer, when that is further down
     own: NotRequired[Place]
-    own_is_ranked: NotRequired[bool]
-    own_is_on_page: NotRequired[bool]
-
-
-class OwnDay(TypedDict):
-    waiting: Game | None
-    first_attempt: Game | None
-    verdict: NotRequired[str]
-    unranked: NotRequired[str]
-
-
-class Month(TypedDict):
-    weeks: list[list[Square]]
-    earlier: date | None
-    later: date | None
-    streak: int
-
-
-class PerfectTurn(TypedDict):
-    turn: Turn
-    throws: list[story.Throw]
-    total: int
-    # What the field did, if anyone ranked.
-    keeps: NotRequired[list[tuple[str, float]]]
-    categories: NotRequired[list[tuple[str, float]]]
-    average: NotRequired[float]
-
-
-class DayPage(OwnDay):
-    club: Club | None
-    is_host: bool
-    set_asides: list[SetAside]
-    is_set_aside: bool  # the viewer's own result
-    day: date
-    day_before: date | None
-    day_after: date | None
-    is_today: bool
-    is_closed: bool
-    closes_at: datetime
-    turns_over: datetime
-    next_in: timedelta
-    marks: Targets
-    tab: str
-    table: Listing
-    is_abridged: bool
-    page: Page[int] | None
-    place: OwnPlace | None
-    is_guest: bool
-    removals: Iterable[Removal]
-    last_chance: LastChance | None
-    month: Month
-    result: DayResult | None
-    result_game: Game | None
-    histogram: charts.Histogram | None
-    is_in_histogram: bool
-    turns: list[PerfectTurn]
 
 
 def day_page(
-    who: Identity, day: date, tab: str, number: int | None, now: datetime, club: Club | None = None
-) -> DayPage:
+    who: Identity, day: date, tab: str, number: int | None, now: datetime, club: Club | None
+) -> dict[str, Any]:
     """Builds a day's page. With no page `number`, it lists the top places and the viewer's."""
     first, best = Leaderboard.both(day, club)
     ranking, own = best if tab == "best" else first, first.own(who)
@@ -157,7 +101,6 @@ def day_page(
         "result": days.results.get(day),
         "result_game": days_result(games_of(who), day, now) if day in days.results else None,
         "histogram": charts.histogram(first.scores, counted) if first.size else None,
-        "is_in_histogram": counted is not None,
         "turns": turns(first) if is_closed else [],
     }
 
@@ -188,16 +131,14 @@ def _with_own(
         found["own"] = Place(
             ranking.rank_of(score), StandIn(gettext_noop("You")), score, own.tries, own.player_id
         )
-        found["own_is_ranked"] = own.shown
-        found["own_is_on_page"] = any(each.player_id == own.player_id for each in places + nearby)
     return found
 
 
-def own_day(games: GameQuerySet, day: date, marks: Targets, now: datetime) -> OwnDay:
+def own_day(games: GameQuerySet, day: date, marks: Targets, now: datetime) -> dict[str, Any]:
     """How the viewer's own day stands, and why, if their first attempt holds no rank."""
     first, waiting = first_attempt(games, day), waiting_game(games, MODES["daily"], day, now)
     has_ended = first and first.logged_status != Status.PLAYING
-    found: OwnDay = {"waiting": waiting, "first_attempt": first if has_ended else None}
+    found: dict[str, Any] = {"waiting": waiting, "first_attempt": first if has_ended else None}
     if first and first.logged_status == Status.ABANDONED:
         found["verdict"] = _("You abandoned your first attempt, so it holds no place.")
     elif first and first.logged_status == Status.FINISHED:
@@ -211,10 +152,10 @@ def month(
     day: date,
     results: dict[date, DayResult],
     now: datetime,
-    open_days: Collection[date] = (),
-    unfinished: Game | None = None,
-    removed: Iterable[Game] = (),
-) -> Month:
+    open_days: Collection[date],
+    unfinished: Game | None,
+    removed: Iterable[Game],
+) -> dict[str, Any]:
     struck = {game.date for game in removed if _is_on_the_calendar(game, results)}
     weeks = [
         [
@@ -243,12 +184,12 @@ def _is_on_the_calendar(game: Game, results: dict[date, DayResult]) -> bool:
     return counting.is_first_attempt(game) or bool(is_shown_replay)
 
 
-def turns(first_attempts: Leaderboard) -> list[PerfectTurn]:
+def turns(first_attempts: Leaderboard) -> list[dict[str, Any]]:
     found, total = [], 0
     perfect, field = perfect_game(first_attempts.day), turn_summaries(first_attempts)
     for turn, others in zip_longest(perfect, field):
         total += turn.points
-        line: PerfectTurn = {"turn": turn, "throws": story.throws(turn.rolls), "total": total}
+        line: dict[str, Any] = {"turn": turn, "throws": story.throws(turn.rolls), "total": total}
         if others:
             line["keeps"] = [(_keep_words(keep), share) for keep, share in others.keeps]
             line["categories"] = [

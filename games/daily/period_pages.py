@@ -1,17 +1,17 @@
 """A week's or a month's leaderboard as a page, as JSON and as CSV."""
 
 from collections.abc import Iterator
-from datetime import date, datetime
-from typing import NamedTuple, TypedDict
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.utils.translation import gettext as _
 
 from games.daily.leaderboards import PAGE_SIZE
 from games.daily.periods import Own, PeriodLeaderboard
 from games.daily.places import OwnPlace
 from games.lib.formatting import dated, days_between
-from games.models import Club, Identity
+from games.models import Identity
 from games.rules import daily
 from games.rules.periods import Period, PeriodPlace, Span
 from games.web.downloads import csv_heading, csv_rows
@@ -29,33 +29,6 @@ class Winners(NamedTuple):
     total: int
 
 
-class PeriodPage(TypedDict):
-    club: Club | None
-    period: Period
-    title: str
-    dates: str
-    day: date  # its latest Daily, which the tabs lead to
-    is_closed: bool
-    is_current: bool  # neither this nor closed, in the hour after its last midnight
-    previous: Period | None
-    next: Period | None
-    size: int
-    page: Page[int]
-    places: list[PeriodPlace]
-    own: Own | None
-    own_place: OwnPlace | None
-    winners: Winners | None
-    past_winners: list[Winners]
-
-
-class PeriodJson(TypedDict):
-    period: str
-    closed: bool
-    page: int
-    pages: int
-    places: list[dict[str, object]]
-
-
 def title(period: Period) -> str:
     if period.span is Span.MONTH:
         return dated(period.first_day, "F Y")
@@ -63,7 +36,9 @@ def title(period: Period) -> str:
     return _("Week %(week)d, %(year)d") % {"week": week, "year": year}
 
 
-def period_page(table: PeriodLeaderboard, who: Identity, number: int, now: datetime) -> PeriodPage:
+def period_page(
+    table: PeriodLeaderboard, who: Identity, number: int, now: datetime
+) -> dict[str, Any]:
     period, today, page = table.period, daily.day_of(now), _paginator(table).get_page(number)
     own = table.own(who)
     return {
@@ -71,7 +46,7 @@ def period_page(table: PeriodLeaderboard, who: Identity, number: int, now: datet
         "period": period,
         "title": title(period),
         "dates": days_between(period.first_day, period.last_day),
-        "day": min(period.last_day, today),
+        "day": min(period.last_day, today),  # its latest Daily, which the tabs lead to
         "is_closed": period.is_closed(now),
         "is_current": today <= period.last_day,
         "previous": period.previous if period.previous.exists(now) else None,
@@ -92,7 +67,7 @@ def _own_place(own: Own, table: PeriodLeaderboard, now: datetime) -> OwnPlace:
     return OwnPlace(own.place.rank, field, is_held, own.is_tied, table.period.is_closed(now))
 
 
-def period_json(table: PeriodLeaderboard, number: int, now: datetime) -> PeriodJson:
+def period_json(table: PeriodLeaderboard, number: int, now: datetime) -> dict[str, Any]:
     return {
         "period": table.period.key,
         "closed": table.period.is_closed(now),

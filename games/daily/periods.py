@@ -25,7 +25,7 @@ class Own(NamedTuple):
     place: PeriodPlace
     page: int
     why_unlisted: Unranked | None
-    is_tied: bool = False
+    is_tied: bool
 
 
 class PeriodLeaderboard(Protocol):

@@ -22,13 +22,13 @@ from games.daily.reminder import calendar_file
 from games.lib import time
 from games.review import side_by_side
 from games.review.views import show_review
-from games.rules import Refusal, State, Status, daily
+from games.rules import State, Status, daily
 from games.rules.periods import Period
 from games.rules.translation import translatable
 from games.solver.review import has_review
 from games.web.access import club_asked_for, own_games
 from games.web.downloads import download, long_request
-from games.web.errors import NotFound, problem
+from games.web.errors import NotFound, problem, refusal_as_404
 from games.web.forms import PageForm, keyword
 from games.web.visitors import identify, token_of
 
@@ -38,11 +38,10 @@ _BAD_PAGE = translatable("Page: give a whole number from 1 to 1,000,000.")
 def day_named(text: str | None) -> date:
     try:
         day = date.fromisoformat(text) if text else time.today()
-        daily.check_exists(day, time.now())
     except ValueError:
         raise NotFound(_("There is no such date. Write one like 2026-12-25.")) from None
-    except Refusal as refusal:
-        raise NotFound(str(refusal)) from None
+    with refusal_as_404():
+        daily.check_exists(day, time.now())
     return day
 
 
@@ -83,10 +82,8 @@ def ended_first_attempt(request: HttpRequest, day: date) -> State:
     first = first_attempt(own_games(request), day)
     if first is None or first.status(time.now()) is Status.PLAYING:
         raise NotFound(_("Play this Daily first. The comparison would give away its dice."))
-    try:
+    with refusal_as_404():
         return state_of(first)
-    except Refusal as damage:
-        raise NotFound(str(damage)) from None
 
 
 @require_safe
@@ -116,11 +113,9 @@ def day_json(request: HttpRequest, day: str) -> HttpResponse:
 
 
 def _period_leaderboard(request: HttpRequest, key: str) -> PeriodLeaderboard:
-    try:
+    with refusal_as_404():
         period = Period.named(key)
         period.check_exists(time.now())
-    except Refusal as refusal:
-        raise NotFound(str(refusal)) from None
     club = club_asked_for(request)
     return ClubPeriodLeaderboard(period, club) if club else SitePeriodLeaderboard(period)
 

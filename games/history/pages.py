@@ -3,10 +3,8 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from itertools import groupby
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple
 
-from django.core.paginator import Page
-from django.forms import Form
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -16,7 +14,7 @@ from games.core.games import best_game, is_player, name_of, own_attempt_at
 from games.core.log import log_of, salvaged
 from games.lib import time
 from games.models import Game, GameQuerySet, Identity, Share
-from games.review.pages import SeatPage, seat_page
+from games.review.pages import seat_page
 from games.review.verdicts import WholePoints, in_whole_points, verdict_on
 from games.rules.cards import YACHT
 from games.rules.modes import as_shown
@@ -48,14 +46,6 @@ class SmallScorecard(NamedTuple):
     boxes: list[str]  # each category: open, zero, scored or yacht
     is_best: bool
     trophies: list[Trophy]
-
-
-class HistoryPage(TypedDict):
-    form: Form
-    page: NotRequired[Page[int]]
-    rows: NotRequired[list[Row]]
-    days: NotRequired[list[tuple[date, list[SmallScorecard]]]]
-    is_filtered: NotRequired[bool]
 
 
 def row(game: Game, is_removed: bool, now: datetime) -> Row:
@@ -111,28 +101,9 @@ def _boxes(game: Game) -> list[str]:
     return boxes
 
 
-class SharedPage(TypedDict):
-    game: Game
-    headline: str
-    summary: str
-    is_owner: bool
-    link: str
-    message: str  # that sends the link
-    dice_hidden: disclosure.DiceHidden | None
-    hidden_from_others: bool
-    dice_were_known: bool
-    names: list[str]
-    totals: list[int]
-    seat_index: int
-    # These are empty while the dice are hidden.
-    card: list[tuple[str, list[int | None]]]
-    lines: list[story.Line]
-    seats: list[SeatPage]  # only the one asked for
-
-
 def shared_page(
-    share: Share, who: Identity, now: datetime, absolute: Callable[[str], str], seat: int = 0
-) -> SharedPage:
+    share: Share, who: Identity, now: datetime, absolute: Callable[[str], str], seat: int
+) -> dict[str, Any]:
     game = share.game
     (state, damage), mode = salvaged(game, log_of(game)), game.mode_rules
     owner, is_owner = name_of(game.player, game.entrant_name), is_player(game.player, who)
@@ -150,7 +121,7 @@ def shared_page(
         "summary": _("A game of Yacht Dice, the five-dice scorecard game."),
         "is_owner": is_owner,
         "link": link,
-        "message": f"{headline} · Yacht Dice\n{link}",
+        "message": f"{headline} · Yacht Dice\n{link}",  # that sends the link
         "dice_hidden": hidden,
         "hidden_from_others": disclosure.why_dice_hidden(game, None, now) is not None,
         "dice_were_known": counting.dice_were_known(game),

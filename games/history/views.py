@@ -23,7 +23,7 @@ from games.core.addresses import absolute
 from games.core.log import salvaged
 from games.history import exports, queries
 from games.history.forms import HistoryFilter
-from games.history.pages import HistoryPage, by_day, row, shared_page
+from games.history.pages import by_day, row, shared_page
 from games.history.queries import share_named
 from games.lib import time
 from games.review.views import seat_asked_for
@@ -47,13 +47,13 @@ Export = Callable[[HttpRequest], HttpResponseBase]
 def page(request: HttpRequest) -> HttpResponse:
     form, now = HistoryFilter(request.GET), time.now()
     if not form.is_valid():
-        return render(request, "history/page.html", HistoryPage(form=form), status=400)
+        return render(request, "history/page.html", {"form": form}, status=400)
     own, filters = own_games(request), form.chosen
     matching = queries.matching(own, now, **filters)
     ids, games = queries.page_of(matching, form.cleaned_data["page"], PAGE_SIZE)
     rows = [row(game, is_removed, now) for game, is_removed in games]
     days = by_day(rows, own, now, token_of(request), filters) if rows else []
-    context = HistoryPage(form=form, page=ids, rows=rows, days=days, is_filtered=bool(filters))
+    context = {"form": form, "page": ids, "rows": rows, "days": days, "is_filtered": bool(filters)}
     return render(request, "history/page.html", context)
 
 

@@ -1,7 +1,6 @@
 """The admin's pages for reading, auditing and removing games."""
 
-from collections.abc import Iterable
-from typing import Any, TypedDict, cast
+from typing import Any, cast
 
 from django.contrib import admin, messages
 from django.db.models import QuerySet, Value
@@ -14,10 +13,10 @@ from games.core.audit import check_log
 from games.core.games import own_attempt_at
 from games.lib import time
 from games.maintenance.audit import run_audit
-from games.models import Clearance, DailyBoard, Game, GameQuerySet, Identity, Move, Removal, User
+from games.models import DailyBoard, Game, GameQuerySet, Identity, User
 from games.models.game import has_status
 from games.moderation import queue, removals
-from games.moderation.pages import Reroll, reroll
+from games.moderation.pages import reroll
 from games.rules import Status, fingerprint
 from games.web import story
 from games.web.admin import ReadOnlyAdmin
@@ -25,24 +24,6 @@ from games.web.downloads import long_request
 
 AUDIT_LIMIT = 1_000  # games in one request
 FAULTS_SHOWN = 20
-
-
-class GameContext(TypedDict):
-    fault: str | None
-    moves: list[Move]
-    status: str
-    fingerprint: str
-    seed: str | None
-    seed_hidden: disclosure.SeedHidden | None
-    dice_hidden: disclosure.DiceHidden | None
-    scorecard: list[tuple[str, list[int | None]]]
-    totals: list[int]
-    lines: Iterable[story.Line]
-    board: DailyBoard | None
-    removals: list[Removal]
-    can_remove: bool
-    rerolls: list[Reroll]
-    clearances: list[Clearance]
 
 
 class StatusFilter(admin.SimpleListFilter):
@@ -93,7 +74,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
     def status(self, game: Game) -> str:
         return game.status(time.now()).value
 
-    def page_context(self, request: HttpRequest, game: Game) -> GameContext:
+    def page_context(self, request: HttpRequest, game: Game) -> dict[str, Any]:
         now = game.read_at  # type: ignore[attr-defined]
         moves, status = list(game.moves.order_by("sequence")), game.status(now)
         state, _, fault = check_log(game, moves)

@@ -12,9 +12,9 @@ from games.rules import MODES, Mode
 LIFETIME = timedelta(days=7)
 
 
-def is_open(now: datetime, prefix: str = "") -> Q:
+def is_open(now: datetime) -> Q:
     """Matches the challenges that are still open: the opposite of `Challenge.is_closed`."""
-    return Q(**{f"{prefix}closed_at": None, f"{prefix}created_at__gt": now - LIFETIME})
+    return Q(closed_at=None, created_at__gt=now - LIFETIME)
 
 
 class Challenge(models.Model):

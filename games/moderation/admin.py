@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from datetime import date
-from typing import Any, TypedDict, TypeVar, cast
+from typing import Any, TypeVar, cast
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -21,15 +21,6 @@ from games.moderation import evidence, removals, services
 from games.moderation.removals import why_no_undo
 from games.solver.foresight import WINDOW
 from games.web.admin import ReadOnlyAdmin, back_to_the_queue, null_filter
-
-
-class PlayerContext(TypedDict):
-    games: int
-    removals: QuerySet[Removal]
-    clearances: QuerySet[Clearance]
-    weight: evidence.Weight | None
-    page: Page[Any]
-    dailies: list[tuple[Game, ranking.Unranked | None]]
 
 
 @admin.register(Player)
@@ -54,7 +45,7 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
     def hidden(self, player: Any) -> str:
         return "Hidden" if player.is_hidden else ""
 
-    def page_context(self, request: HttpRequest, player: Player) -> PlayerContext:
+    def page_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
         history = player.removals.select_related("game").order_by("made_at")
         pages: Paginator[Any] = Paginator(evidence.first_attempts(player), WINDOW)
         page = pages.get_page(request.GET.get("page"))

@@ -1,11 +1,11 @@
 """The admin's list of Dailies, each day's attempts, and their CSV."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, TypedDict
+from typing import Any
 
 from django.contrib import admin
 from django.contrib.admin.views.main import ChangeList
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.http import HttpRequest, StreamingHttpResponse
 from django.template.defaultfilters import floatformat
 from django.urls import URLPattern
@@ -39,17 +39,6 @@ _CSV_COLUMNS = (
     *("unranked_because", "gap_to_perfect", "luck", "cost", "started_at_utc", "seconds"),
     *("evidence", "flagged"),
 )
-
-
-class DayContext(TypedDict):
-    summary: attempts.DaySummary
-    streams: list[list[list[int]]]  # by die, turn and roll
-    histogram: charts.Histogram | None
-    headings: list[tuple[str, str]]
-    only_first: bool
-    sort: str
-    page: Page[int]
-    attempts: list[attempts.Attempt]
 
 
 def _reverse(sort: str) -> str:
@@ -95,7 +84,7 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
             board.summary = summaries[board.date]
         return changelist
 
-    def page_context(self, request: HttpRequest, board: DailyBoard) -> DayContext:
+    def page_context(self, request: HttpRequest, board: DailyBoard) -> dict[str, Any]:
         sort = request.GET.get("sort", "")
         if sort.removeprefix("-") not in attempts.SORTS:
             sort = "-score"

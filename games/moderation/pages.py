@@ -2,9 +2,9 @@
 
 from datetime import date
 from math import floor, log10
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.http import HttpRequest
 
 from games.lib import time
@@ -142,18 +142,7 @@ class Suspect(NamedTuple):
     others: int  # flags besides those in full, some of which may not be listed
 
 
-class HomeContext(TypedDict):
-    days: list[Day]
-    page: Page[list[queue.FlagRow]] | None  # None for someone who may see no flag
-    suspects: list[Suspect]
-    cases: list[Case]  # all that they list
-    to_this_page: str  # a query that brings a decision back here, unless this is the first page
-    unweighed: int
-    decisions: list[tuple[Removal | Clearance, bool]]  # each with whether it is a removal
-    reason_length: int
-
-
-def home_context(request: HttpRequest) -> HomeContext:
+def home_context(request: HttpRequest) -> dict[str, Any]:
     def may_view(model: str) -> bool:
         return request.user.has_perm(f"games.view_{model}")
 
@@ -169,7 +158,7 @@ def home_context(request: HttpRequest) -> HomeContext:
     suspects = [found for group in page or () if (found := _suspect(group)).in_full]
     return {
         "days": _days() if may_view("dailyboard") else [],
-        "page": page,
+        "page": page,  # None for someone who may see no flag
         "suspects": suspects,
         "cases": [each for suspect in suspects for each in (*suspect.in_full, *suspect.folded)],
         "to_this_page": f"page={page.number}" if page and page.number > 1 else "",

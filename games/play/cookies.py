@@ -8,7 +8,6 @@ from datetime import UTC, date, datetime, timedelta
 from typing import NamedTuple
 from uuid import UUID
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 from games.core.games import DEFAULT_MODE, game_to_resume, owned_game, played_last
@@ -18,7 +17,7 @@ from games.play.pages import Board
 from games.rules import MODE_NAMES, Mode, Status, mode_named
 from games.web.access import own_games
 from games.web.errors import is_htmx
-from games.web.visitors import identify, token_of
+from games.web.visitors import identify, set_cookie, token_of
 
 LAST_BOARD_COOKIE = "yacht_board"
 
@@ -37,14 +36,7 @@ def remember_board(
         key
     )
     if not (is_known or token_of(request)):
-        response.set_cookie(
-            LAST_BOARD_COOKIE,
-            f"{key}.{time.now().timestamp():.3f}",
-            max_age=settings.SESSION_COOKIE_AGE,
-            secure=settings.SESSION_COOKIE_SECURE,
-            httponly=True,
-            samesite="Lax",
-        )
+        set_cookie(response, LAST_BOARD_COOKIE, f"{key}.{time.now().timestamp():.3f}")
     return response
 
 
@@ -102,19 +94,12 @@ def note_just_ended(redirect: HttpResponse, board: Board) -> HttpResponse:
     If the address said so, the news would come again with each reload.
     """
     if board.has_ended and not board.token:
-        redirect.set_cookie(
-            JUST_ENDED_COOKIE,
-            board.path,
-            max_age=NEWS_FOR,
-            secure=settings.SESSION_COOKIE_SECURE,
-            httponly=True,
-            samesite="Lax",
-        )
+        set_cookie(redirect, JUST_ENDED_COOKIE, board.path, NEWS_FOR)
     return redirect
 
 
 def forget_just_ended(request: HttpRequest, response: HttpResponse, board: Board) -> HttpResponse:
-    """Deletes the cookie that `pass_on` set, once its page has been shown."""
+    """Deletes the cookie that `note_just_ended` set, once its page has been shown."""
     if _was_noted(request, board):
         response.delete_cookie(JUST_ENDED_COOKIE, samesite="Lax")
     return response

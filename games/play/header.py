@@ -1,33 +1,15 @@
 """The lines above the board, which only a game's end, or a day's, can change."""
 
-from datetime import timedelta
-from typing import NotRequired, TypedDict
+from typing import Any
 
 from games.challenges.queries import visible_challenge
-from games.daily.pages import LastChance, last_chance
+from games.daily.pages import last_chance
 from games.play import queries
 from games.play.board import BoardState, attempt_name
 from games.rules import daily, fingerprint
 
 
-class Header(TypedDict):
-    best: int | None
-    is_first_game: bool
-    fingerprint: str
-    last_chance: LastChance | None
-    can_rank: bool  # in its challenge
-    has_left_club: bool  # that its challenge belongs to
-    closes_in: timedelta | None  # its challenge, if the game can rank there
-    # The rest are a Daily's.
-    is_today: NotRequired[bool]
-    next_in: NotRequired[timedelta]
-    first: NotRequired[int | None]
-    day_best: NotRequired[int | None]
-    attempt: NotRequired[str]
-    ranks_for: NotRequired[timedelta | None]  # how much longer an open game can rank
-
-
-def header(board: BoardState) -> Header:
+def header(board: BoardState) -> dict[str, Any]:
     game, now = board.game, board.now
     entered = game.challenge if game and not board.has_ended else None
     challenge = visible_challenge(board.who, entered.uuid) if entered else None
@@ -35,15 +17,15 @@ def header(board: BoardState) -> Header:
     best = queries.best_score(board.who, board.state.mode, now)
     # Without cookies, every game would seem to be the first.
     may_be_first = best is None and not (board.token or board.state.turns or board.has_ended)
-    found = Header(
-        best=best,
-        is_first_game=may_be_first and not queries.has_other_games(board.who, game),
-        fingerprint=fingerprint(game.seed) if game else "",
-        last_chance=last_chance(board.who, now),
-        can_rank=closes_in is not None,
-        has_left_club=bool(entered and not challenge),
-        closes_in=closes_in,
-    )
+    found = {
+        "best": best,
+        "is_first_game": may_be_first and not queries.has_other_games(board.who, game),
+        "fingerprint": fingerprint(game.seed) if game else "",
+        "last_chance": last_chance(board.who, now),
+        "can_rank": closes_in is not None,
+        "has_left_club": bool(entered and not challenge),
+        "closes_in": closes_in,
+    }
     if board.day is None:
         return found
     scores, is_today = queries.day_scores(board.who, board.day, now), board.day == daily.day_of(now)

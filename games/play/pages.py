@@ -2,78 +2,22 @@
 
 from collections.abc import Callable
 from datetime import date
-from typing import TypedDict
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from games.core import disclosure
-from games.models import Game
 from games.play import prompts
 from games.play.board import BoardState
-from games.play.header import Header, header
-from games.play.result_sheet import ResultSheet, result_sheet
-from games.rules import Category, Mode, Turn, daily
+from games.play.header import header
+from games.play.result_sheet import result_sheet
+from games.rules import Category, daily
 from games.rules.cards import YACHT
 from games.rules.modes import as_shown
 from games.rules.translation import translated
 from games.solver import Position
 from games.web import pieces
 from games.web import words as web_words
-
-
-class Urls(TypedDict):
-    game: str
-    start: str
-    roll: str
-    score: str
-    aside: str  # where the button beside Roll goes
-
-
-class RushCard(TypedDict):
-    patterns: list[pieces.Pattern]
-    in_hand: pieces.Pattern | None
-    banks: tuple[Turn, ...]
-    seconds_left: float | None
-    paused: bool
-
-
-class BoardContext(TypedDict):
-    """The board's template context.
-
-    Every key is always there, since a template is slow to find one missing.
-    """
-
-    board: BoardState
-    game: Game | None
-    mode: Mode
-    path: str
-    query: str
-    urls: Urls
-    facts: str  # attributes of #board, for its styles and scripts
-    move_fields: str
-    board_fields: str
-    status: str
-    step: str
-    seat: str
-    names: list[str]
-    column_names: list[str]
-    counters: list[pieces.Counters]
-    totals: list[tuple[str, int]]
-    dice: list[pieces.Die]
-    buttons: list[pieces.Buttons]
-    rows: list[pieces.Row]
-    rush: RushCard | None
-    prompt: str
-    announcement: str
-    refusal: str
-    pending: pieces.Row | None
-    asking: str
-    hints: list[tuple[str, float]]
-    cheer: str
-    records: Header | None
-    ending: ResultSheet | None
-    neighbours: list[str]  # of a past game
-
 
 HINT_OPTIONS = 3
 
@@ -83,19 +27,20 @@ class Board(BoardState):
 
     def context(
         self,
-        refusal: str = "",
-        pending: str = "",
-        asking: str = "",
+        refusal: str,
+        pending: str,
+        asking: str,
         *,
-        move_fields: str = "",
-        absolute: Callable[[str], str] = str,
-        after_move: bool = False,
-        just_ended: bool = False,
-    ) -> BoardContext:
+        move_fields: str,
+        absolute: Callable[[str], str],
+        after_move: bool,
+        just_ended: bool,
+    ) -> dict[str, Any]:
         """Returns all that the board's templates show.
 
         `pending` is a category waiting to be confirmed, and `asking` is any other question: `hint`
-        or `new-game`. `absolute` turns a path into a whole address, for sharing.
+        or `new-game`. `absolute` turns a path into a whole address, for sharing. Every key is
+        always there, since a template is slow to find one missing.
         """
         state, mode = self.state, self.state.mode
         in_play = self.game is not None and not self.has_ended
@@ -115,7 +60,7 @@ class Board(BoardState):
             "path": self.path,
             "query": self.query,
             "urls": self._urls(asking),
-            "facts": _facts(self, made),
+            "facts": _facts(self, made),  # attributes of #board, for its styles and scripts
             "move_fields": move_fields,
             "board_fields": _fields(self),
             "status": self.status.value if self.game else "ready",
@@ -138,7 +83,7 @@ class Board(BoardState):
             "cheer": result["cheer"] if result else _cheer(made),
             "records": None if after_move and self._keeps_its_records else header(self),
             "ending": result,
-            "neighbours": [],
+            "neighbours": [],  # of a past game
         }
 
     @property
@@ -147,7 +92,7 @@ class Board(BoardState):
         has_closed = self.game and self.is_entry and not disclosure.is_sealed(self.game, self.now)
         return not (self.has_ended or has_closed) and self.day in (None, daily.day_of(self.now))
 
-    def _urls(self, asking: str) -> Urls:
+    def _urls(self, asking: str) -> dict[str, Any]:
         state, addresses = self.state, self.addresses
         if state.mode.banks:
             aside = "resume/" if state.paused else "bank/"
@@ -158,7 +103,7 @@ class Board(BoardState):
             "start": addresses.start,
             "roll": addresses.within_game("roll/"),
             "score": addresses.within_game("score/"),
-            "aside": addresses.within_game(aside),
+            "aside": addresses.within_game(aside),  # where the button beside Roll goes
         }
 
     def _restart_label(self) -> str:
@@ -168,7 +113,7 @@ class Board(BoardState):
             return _("New game")
         return _("Names") if self.state.mode.has_rivals else ""
 
-    def _rush(self, playable: bool, in_hand: pieces.Pattern | None) -> RushCard:
+    def _rush(self, playable: bool, in_hand: pieces.Pattern | None) -> dict[str, Any]:
         return {
             "patterns": pieces.patterns(self.state, playable),
             "in_hand": in_hand,

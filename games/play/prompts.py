@@ -10,7 +10,7 @@ from games.rules.cards import YACHT
 from games.rules.translation import translated
 
 
-def column_names(names: Sequence[str], room: int = 4) -> list[str]:
+def column_names(names: Sequence[str], room: int) -> list[str]:
     """Shortens the seats' names to `room` characters for column heads, keeping them distinct."""
     short = [_shortened(name, room) for name in names]
     numbered = [f"{name[0]}{seat}" for seat, name in enumerate(names, start=1)]
@@ -70,7 +70,7 @@ def invitation(state: State) -> str:
     return _("Fill the card with points. Roll to begin.")
 
 
-def announcement(state: State, names: Sequence[str] = ()) -> str:
+def announcement(state: State, names: Sequence[str]) -> str:
     """What a screen reader needs besides the prompt, since it cannot see the tray change."""
     if state.rolls:
         roll = {"number": len(state.rolls), "dice": listed(state.dice)}

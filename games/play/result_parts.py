@@ -120,8 +120,8 @@ class DailyResult(NamedTuple):
     grades: list[str]  # of each turn
     share: str
     clubs: list[tuple[Club, OwnPlace]]
-    tab: str = ""  # of the leaderboard that those places are on, if not the first
-    unlisted: ranking.Unranked | None = None  # why that place is only where they would stand
+    tab: str  # of the leaderboard that those places are on, if not the first
+    unlisted: ranking.Unranked | None  # why that place is only where they would stand
 
 
 def daily_result(

@@ -94,10 +94,10 @@ class Seat(NamedTuple):
     name: str
     score: int
     has_won: bool
-    rank: int | None = None  # None unless the game was finished
-    is_tied: bool = False
-    review: str = ""  # the address of this seat's
-    verdict: str = ""  # only where there are two seats, and so room for it
+    rank: int | None  # None unless the game was finished
+    is_tied: bool
+    review: str  # the address of this seat's
+    verdict: str  # only where there are two seats, and so room for it
 
 
 class ResultSheet(TypedDict):
@@ -132,7 +132,7 @@ class ResultSheet(TypedDict):
 
 
 def result_sheet(
-    board: BoardState, absolute: Callable[[str], str], *, just_ended: bool = False
+    board: BoardState, absolute: Callable[[str], str], *, just_ended: bool
 ) -> ResultSheet:
     game = board.game
     assert game is not None

@@ -34,21 +34,19 @@ from games.rules import PARTY, Action, Kind, Mode, Refusal, StaleStep, State, mo
 from games.rules.errors import Unconfirmed
 from games.web import visitors
 from games.web.access import get_or_post, own_game, own_snapshot
-from games.web.errors import NotFound, is_htmx, problem
+from games.web.errors import is_htmx, problem, refusal_as_404
 from games.web.forms import is_set, keyword, parse_action, parse_mode
 from games.web.limits import TooManyGames
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    try:
+    with refusal_as_404():
         if keyword(request.GET, "mode") or is_set(request.GET, "daily"):
             mode = parse_mode(request.GET)
             board = board_to_open(request, mode, forms.parse_day(mode, request.GET))
         else:
             board = board_left(request)
-    except Refusal as refusal:
-        raise NotFound(str(refusal)) from None
     response = show(request, board)
     if not (request.user.is_authenticated or visitors.cookie_of(request) or board.token):
         # Given out before the first move, so that a double click cannot make two guests.

@@ -1,7 +1,7 @@
 """The analysis board: its controls, and every option in the position that they set."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from django.utils.safestring import SafeString
 
@@ -68,18 +68,6 @@ class Example(NamedTuple):
     position: Position
 
 
-class AnalysisPage(TypedDict):
-    setting: Setting
-    cards: list[Card]
-    dice: list[DieRow]
-    counts: Sequence[int]
-    chips: list[Chip]
-    problems: Sequence[str]
-    lines: list[Line]
-    examples: list[Example]
-    shared_at: str  # the position's whole address; blank if none is analysed
-
-
 def _example(question: str, card: Card, dice: Dice, rolls_left: int, *keys: str) -> Example:
     still_open = map(card.category, keys) if keys else card.categories
     open_set = sum(bit_of(card, category) for category in still_open)
@@ -106,10 +94,10 @@ EXAMPLES = [
 def analysis_page(
     setting: Setting,
     addresses: Addresses,
-    problems: Sequence[str] = (),
+    problems: Sequence[str],
     *,
-    absolute: Callable[[str], str] = str,
-) -> AnalysisPage:
+    absolute: Callable[[str], str],
+) -> dict[str, Any]:
     position = None if problems else setting.position
     return {
         "setting": setting,

@@ -5,11 +5,8 @@ from typing import Any, NamedTuple, TypedDict
 
 from django.utils.translation import pgettext_lazy
 
-from games.core.addresses import Addresses
-from games.models import Game
 from games.review import reasons
-from games.review.side_by_side import SideBySidePage
-from games.review.verdicts import Verdict, WholePoints, in_whole_points, verdict_on
+from games.review.verdicts import in_whole_points, verdict_on
 from games.rules import Category, Dice, Hold
 from games.solver import Option
 from games.solver.averages import luck_share
@@ -61,31 +58,6 @@ class Step(Judged):
     habit: Habit | None
 
 
-class SeatPage(WholePoints):
-    name: str
-    score: int
-    verdict: Verdict
-    choices: int
-    best_choices: int
-    chart: charts.Chart
-    costliest: list[Step]
-    decisions: list[Step]
-    errors: list[Step]
-    faultless: list[Step]
-
-
-class ReviewPage(TypedDict):
-    game: Game
-    seats: list[SeatPage]  # only the one asked for
-    seat_index: int
-    dice_were_known: bool
-    token: str
-    addresses: Addresses
-    play_again: str
-    beside: SideBySidePage | None  # best play's game, for a Daily's first attempt
-    gap: str  # to that game's score
-
-
 def grade(decision: Decision) -> str:
     return "Forced" if decision.position.is_forced else grade_of_cost(decision.cost)
 
@@ -120,7 +92,7 @@ def judged(decision: Decision, *, explain: bool = False) -> Judged:
     }
 
 
-def seat_page(review: SeatReview, name: str) -> SeatPage:
+def seat_page(review: SeatReview, name: str) -> dict[str, Any]:
     costliest = [each for each in review.costliest(COSTLIEST) if each.cost > _MATTERS]
     steps, choices = _steps(review.decisions), review.choices
     return {
@@ -134,7 +106,6 @@ def seat_page(review: SeatReview, name: str) -> SeatPage:
         "costliest": [steps[review.decisions.index(each)] for each in costliest],
         "decisions": steps,
         "errors": [each for each in steps if each["decision"].cost],
-        "faultless": [each for each in steps if not each["decision"].cost],
     }
 
 

@@ -1,14 +1,14 @@
 """One position on a board, to be tried, and the answer to a try."""
 
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games.review.pages import Judged, judged
-from games.rules import Hold, Mode, State
+from games.review.pages import judged
+from games.rules import Hold, State
 from games.solver import Option
 from games.solver.drills import decision_at
-from games.solver.habits import Habit, habit_of
+from games.solver.habits import habit_of
 from games.solver.review import Decision
 from games.web import pieces
 
@@ -28,34 +28,14 @@ class Framing(NamedTuple):
     can_skip: bool = False
 
 
-class PuzzlePage(TypedDict):
-    framing: Framing
-    mode: Mode
-    state: State
-    refusal: str
-    move_fields: str
-    dice: list[pieces.Die]
-    rows: list[pieces.Row]
-    pending: pieces.Row | None  # the one that waits to be confirmed
-    totals: list[tuple[str, int]]
-
-
-class AnswerPage(TypedDict):
-    tried: Judged
-    before: Judged | None  # the choice in the game that it comes from
-    habit: Habit | None
-    fate: str
-    links: list[Link]  # the first is the way on
-
-
 def puzzle_page(
     state: State,
     framing: Framing,
     move_fields: str,
-    refusal: str = "",
-    held: Hold = (),
+    refusal: str,
+    held: Hold,
     pending: str = "",
-) -> PuzzlePage:
+) -> dict[str, Any]:
     state = state._replace(held=held)
     rows = pieces.rows(state, (), playable=True, pending=pending)
     return {
@@ -77,12 +57,12 @@ def answer_page(
     fate: str,
     links: list[Link],
     before: Decision | None = None,
-) -> AnswerPage:
+) -> dict[str, Any]:
     decision = decision_at(state, tried)
     return {
         "tried": judged(decision, explain=True),
-        "before": judged(before) if before else None,
+        "before": judged(before) if before else None,  # the choice in the game that it comes from
         "habit": habit_of(decision.position, tried),
         "fate": fate,
-        "links": links,
+        "links": links,  # the first is the way on
     }

@@ -1,7 +1,7 @@
 """The page that sets the visitor's game beside another on the same dice."""
 
 from datetime import date
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -26,7 +26,7 @@ class Round(NamedTuple):
     number: int
     lines: list[Played]  # one, where both played it alike
     marks: list[str]
-    decides: bool = False
+    decides: bool
 
 
 class Gap(NamedTuple):
@@ -37,21 +37,9 @@ class Gap(NamedTuple):
     choices: int
 
 
-class SideBySidePage(TypedDict):
-    occasion: str
-    rival: str
-    scores: list[tuple[str, int, bool]]  # with whether the game was abandoned
-    verdict: str
-    gap: Gap | None
-    parting: str
-    deciding: str
-    rounds: list[Round]
-    back: tuple[str, str]  # a label and an address
-
-
 def side_by_side_page(
     ours: State, theirs: State, rival: str, *, occasion: str, back: tuple[str, str]
-) -> SideBySidePage:
+) -> dict[str, Any]:
     compared = side_by_side(ours, theirs)
     split, gap = compared.split, None
     if split:
@@ -69,11 +57,11 @@ def side_by_side_page(
         "parting": _parting(compared),
         "deciding": _deciding(compared),
         "rounds": [_round(each, compared, rival) for each in compared.turns],
-        "back": back,
+        "back": back,  # a label and an address
     }
 
 
-def beside_best_play(ours: State, day: date, back: str) -> SideBySidePage:
+def beside_best_play(ours: State, day: date, back: str) -> dict[str, Any]:
     """Sets a first attempt beside best play's game on that day's dice."""
     way_back = (_("See the board"), back)
     return side_by_side_page(ours, par_game(day), BEST_PLAY, occasion=daily_of(day), back=way_back)

@@ -11,12 +11,12 @@ from django.views.decorators.http import require_safe
 from games.core import counting, disclosure
 from games.core.addresses import TOKEN, Addresses, absolute
 from games.core.games import targets_of
-from games.core.log import DamagedLog, state_of
+from games.core.log import state_of
 from games.models import Game
 from games.review import side_by_side
 from games.review.analysis import analysis_page
 from games.review.forms import NO_DICE, parse_try, read_setting
-from games.review.pages import ReviewPage, option_json, seat_json, seat_page
+from games.review.pages import option_json, seat_json, seat_page
 from games.review.puzzles import Framing, Link, answer_page, puzzle_page
 from games.review.queries import (
     NoAnalysis,
@@ -32,7 +32,7 @@ from games.rules.translation import translated
 from games.solver import Position
 from games.solver.review import review_seat
 from games.web.access import own_game
-from games.web.errors import NotFound
+from games.web.errors import NotFound, refusal_as_404
 from games.web.forms import keyword, ticked
 from games.web.pieces import hidden_fields
 from games.web.visitors import identify, token_of
@@ -41,10 +41,8 @@ from games.web.visitors import identify, token_of
 def _ended(game: Game) -> State:
     if reason := disclosure.why_no_review(game):
         raise NotFound(translated(reason))
-    try:
+    with refusal_as_404():
         return state_of(game)
-    except DamagedLog as damage:
-        raise NotFound(str(damage)) from None
 
 
 def seat_asked_for(request: HttpRequest, game: Game) -> int:
@@ -66,19 +64,19 @@ def show_review(request: HttpRequest, game: Game) -> HttpResponse:
     addresses = Addresses(game.get_absolute_url(), token_of(request))
     state, seat = _ended(game), seat_asked_for(request, game)
     day = game.date if counting.is_first_attempt(game) else None
-    context = ReviewPage(
-        game=game,
-        seats=[
+    context = {
+        "game": game,
+        "seats": [
             seat_page(review_seat(state, seat), as_shown(game.names)[seat] if game.names else "")
         ],
-        seat_index=seat,
-        dice_were_known=counting.dice_were_known(game),
-        token=addresses.token,
-        addresses=addresses,
-        play_again=addresses.again(game.mode_rules, game.uuid),
-        beside=side_by_side.beside_best_play(state, day, addresses.day(day)) if day else None,
-        gap=gap_to_best_play(game.score, targets_of(day)) if day else "",
-    )
+        "seat_index": seat,
+        "dice_were_known": counting.dice_were_known(game),
+        "token": addresses.token,
+        "addresses": addresses,
+        "play_again": addresses.again(game.mode_rules, game.uuid),
+        "beside": side_by_side.beside_best_play(state, day, addresses.day(day)) if day else None,
+        "gap": gap_to_best_play(game.score, targets_of(day)) if day else "",
+    }
     return render(request, "review/page.html", context)
 
 
@@ -92,12 +90,7 @@ def review_json(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_safe
 def retry(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpResponse:
     game = own_game(request, uuid)
-    if reason := disclosure.why_no_review(game):
-        raise NotFound(reason.value)
-    try:
-        ended = state_of(game)
-    except DamagedLog as damage:
-        raise NotFound(str(damage)) from None
+    ended = _ended(game)
     decisions = review_seat(ended, seat).decisions if seat < ended.mode.seats else []
     if decision >= len(decisions):
         raise NotFound(_("This game has no such decision."))

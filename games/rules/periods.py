@@ -125,7 +125,7 @@ class PeriodPlace(NamedTuple):
     days: int
     wins: int
     player_id: int
-    average: float = 0.0  # over all of its days
+    average: float  # over all of its days
 
 
 def total_of(period: Period, scores: Iterable[int]) -> int:

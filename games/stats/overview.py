@@ -6,22 +6,22 @@ from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from itertools import groupby
 from statistics import fmean
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
 from games.core.addresses import Addresses
 from games.core.games import games_of
 from games.daily.queries import day_streak, last_chance_game, own_results
 from games.lib import time
 from games.lib.formatting import dated, instant
-from games.models import Game, Identity
+from games.models import Identity
 from games.rules import Refusal
 from games.rules.periods import periods_of
-from games.solver.skill import LEVELS, Level, level_of, skill_of
-from games.solver.trophies import TROPHIES, Trophy
+from games.solver.skill import LEVELS, level_of, skill_of
+from games.solver.trophies import TROPHIES
 from games.stats import queries, skill
 from games.stats.days import Day, days_played
-from games.stats.skill import Progress, progress
-from games.stats.trophies import Earned, shelf
+from games.stats.skill import progress
+from games.stats.trophies import shelf
 from games.web import charts
 
 _BUSY = 3  # games in a day, for the strongest colour
@@ -76,23 +76,7 @@ class Month(NamedTuple):
     skill: float
 
 
-class OverviewPage(TypedDict):
-    progress: Progress | None
-    window: int
-    levels: Sequence[Level]
-    chart: charts.Chart | None
-    months: list[tuple[str, int, str]]  # the chart as a table
-    played: int
-    yachts: int
-    streak: int
-    bests: list[tuple[queries.Group, Game | None]]
-    year: Year | None
-    trophies: list[tuple[Trophy, Earned | None]]  # the earned ones first
-    earned: int
-    shelf_is_whole: bool
-
-
-def overview_page(who: Identity, now: datetime, year: int | None, token: str) -> OverviewPage:
+def overview_page(who: Identity, now: datetime, year: int | None, token: str) -> dict[str, Any]:
     """Raises NoSuchYear for a year outside the player's record."""
     games, addresses = games_of(who), Addresses(token=token)
     days, own = days_played(games, now), shelf(games, now)
@@ -110,7 +94,7 @@ def overview_page(who: Identity, now: datetime, year: int | None, token: str) ->
         "streak": day_streak(own_results(who), last_chance_game(who, now), now),
         "bests": queries.groups_played(games, now),
         "year": year_of(days, year, time.local_day(now)),
-        "trophies": sorted(trophies, key=lambda each: each[1] is None),
+        "trophies": sorted(trophies, key=lambda each: each[1] is None),  # the earned ones first
         "earned": len(own.earned),
         "shelf_is_whole": own.is_whole,
     }

@@ -2,11 +2,9 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date
 from statistics import fmean
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple
 
-from django.forms import Form
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
@@ -14,12 +12,11 @@ from django.utils.translation import gettext_noop
 from games.core.addresses import Addresses
 from games.lib import time
 from games.lib.formatting import dated
-from games.models import Game
 from games.rules import Mode
 from games.rules.dice import FACES
 from games.solver import optimal_average
 from games.solver.averages import category_averages
-from games.stats.queries import Choices, Figures, Group, Recent, Scored
+from games.stats.queries import Choices, Recent, Scored
 from games.web import charts
 
 ENOUGH_TO_CHART = 5  # finished games
@@ -42,47 +39,9 @@ class CategoryLine(NamedTuple):
     best_play_at: str = ""  # along the bar
 
 
-class FacesRolled(TypedDict):
-    chart: charts.Chart
-    rows: list[tuple[str, int]]
-    rolled: int
-    expected: float
-    spread: float
-
-
-class ChoiceFigures(TypedDict):
-    games: int
-    cost: float
-    luck: float
-    share_best: float
-    by_kind: list[CategoryLine]
-    by_category: list[CategoryLine]
-
-
-class Pictures(TypedDict, total=False):
-    """The stats page's charts. Each is left out until there are games to draw it from."""
-
-    faces: FacesRolled
-    histogram: charts.Histogram
-    categories: list[CategoryLine]
-    choices: ChoiceFigures
-
-
-class StatsPage(Pictures):
-    group: Group
-    dates: Form
-    since: str
-    until: str
-    bests: list[tuple[Group, Game | None]]
-    figures: Figures
-    window: int
-    is_empty: bool
-    scores: Trend | None
-    enough: int
-
-
-def pictures(recent: Recent, mode: Mode, today: date) -> Pictures:
-    found: Pictures = {}
+def pictures(recent: Recent, mode: Mode) -> dict[str, Any]:
+    """The page's charts. Each is left out until there are games to draw it from."""
+    found: dict[str, Any] = {}
     if any(map(any, recent.faces)):
         found["faces"] = _faces(recent.faces)
     if len(recent.scores) >= ENOUGH_TO_CHART:
@@ -108,7 +67,7 @@ def scores_over_time(games: Sequence[Scored], mode: Mode, token: str) -> Trend |
     return Trend(chart, _AVERAGED, len(games), rows)
 
 
-def _faces(games: list[list[int]]) -> FacesRolled:
+def _faces(games: list[list[int]]) -> dict[str, Any]:
     counts = [sum(column) for column in zip(*games, strict=True)]
     rolled = sum(counts)
     expected = rolled / len(FACES)
@@ -140,7 +99,7 @@ def _categories(games: list[dict[str, int]], mode: Mode) -> list[CategoryLine]:
     return lines
 
 
-def _choices(games: list[Choices], mode: Mode) -> ChoiceFigures:
+def _choices(games: list[Choices], mode: Mode) -> dict[str, Any]:
     cost, on_holds = fmean(game.cost for game in games), fmean(game.hold_cost for game in games)
     by_category = {
         each.name: sum(game.category_costs.get(each.key, 0) for game in games) / len(games)

@@ -30,7 +30,6 @@ class Group(NamedTuple):
     mode: Mode
     is_replay: bool = False
     only: Q | None = None  # which of the mode's games, if not the usual ones
-    is_extra: bool = False  # offered on the stats page only once it has a best
 
     @property
     def is_apart(self) -> bool:
@@ -44,12 +43,12 @@ class Group(NamedTuple):
 
 def _entries(mode: Mode) -> Group:
     key, name = f"{mode.key}_challenges", f"{mode.name} challenges"
-    return Group(key, name, mode, only=Q(for_challenge=True), is_extra=True)
+    return Group(key, name, mode, only=Q(for_challenge=True))
 
 
 def _parties(card: Card) -> Group:
     mode = seated(card, 3)  # stands for every number of seats
-    return Group(mode.figures_key, f"{card.name} party", mode, is_extra=True)
+    return Group(mode.figures_key, f"{card.name} party", mode)
 
 
 GROUPS = {

@@ -1,5 +1,7 @@
 """The filters and page numbers of History, Stats and the leaderboards."""
 
+from typing import Any
+
 from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -11,7 +13,7 @@ from games.lib import time
 from games.rules import MODE_NAMES, mode_named
 from games.stats import overview, queries, services
 from games.stats.overview import NoSuchYear
-from games.stats.pages import ENOUGH_TO_CHART, StatsPage, pictures, scores_over_time
+from games.stats.pages import ENOUGH_TO_CHART, pictures, scores_over_time
 from games.web.access import own_games
 from games.web.errors import problem
 from games.web.forms import DateRange, NumberField, keyword
@@ -56,7 +58,7 @@ def _mode_page(request: HttpRequest) -> HttpResponse:
     shown = started_between(games, span.get("since"), span.get("until"))
     shown = games.none() if dates.errors else shown  # else they would seem to be for those dates
     recent, scores = queries.recent(shown, group, now), queries.latest_scores(shown, group, now)
-    context: StatsPage = {
+    context: dict[str, Any] = {
         "group": group,
         "dates": dates,
         "since": str(span.get("since") or ""),
@@ -67,6 +69,6 @@ def _mode_page(request: HttpRequest) -> HttpResponse:
         "is_empty": not recent.days,
         "scores": scores_over_time(scores, group.mode, token_of(request)),
         "enough": ENOUGH_TO_CHART,
-        **pictures(recent, group.mode, time.local_day(now)),
+        **pictures(recent, group.mode),
     }
     return render(request, "stats/page.html", context, status=400 if dates.errors else 200)

@@ -14,8 +14,7 @@ from django.utils.translation import gettext as _
 
 from games.core.counting import is_first_attempt
 from games.daily.places import rank_in_full
-from games.lib import formatting
-from games.lib.formatting import dated, listed, percentage
+from games.lib.formatting import dated, listed, percentage, thousands
 from games.rules import MODES, Dice, Hold, Mode
 from games.rules.modes import as_shown
 from games.rules.periods import Period, Span
@@ -24,6 +23,8 @@ from games.web.words import cost
 register = template.Library()
 register.filter(as_shown)
 register.filter(cost)
+register.filter(thousands)
+register.filter("percent", percentage)
 register.filter(rank_in_full)
 register.filter(is_first_attempt)
 
@@ -58,16 +59,6 @@ def offered_languages() -> list[tuple[str, str]]:
 def signed(number: float, places: int = 0) -> str:
     sign = "\N{MINUS SIGN}" if round(number, places) < 0 else "+"
     return sign + number_format(f"{abs(number):.{places}f}")
-
-
-@register.filter
-def thousands(number: int) -> str:
-    return formatting.thousands(number)
-
-
-@register.filter
-def percent(share: float) -> str:
-    return percentage(share)
 
 
 @register.filter

@@ -143,7 +143,7 @@ class ReadOnlyAdmin(ListAdmin[M]):
         *,
         title: str,
         explanation: str,
-        refusal: str | None = None,
+        refusal: str | None,
     ) -> HttpResponse:
         """Asks why, then calls the service and goes back to the subject's page or the queue."""
         back = redirect(f"admin:games_{self.opts.model_name}_change", subject.pk)

@@ -41,7 +41,7 @@ class Box(NamedTuple):
     width: str
     height: str
     title: str
-    kind: str = ""
+    kind: str
 
 
 @dataclass

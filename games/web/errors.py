@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.contrib import messages
 from django.contrib.auth import REDIRECT_FIELD_NAME
@@ -13,6 +15,7 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
+from games.rules import Refusal
 from games.rules.translation import translatable
 from games.web.preferences import chosen_theme
 from games.web.visitors import link_tokens
@@ -54,6 +57,15 @@ _TOO_MANY = {
 
 class NotFound(Http404):
     """A 404 whose message is meant for the visitor."""
+
+
+@contextmanager
+def refusal_as_404() -> Iterator[None]:
+    """Turns a Refusal in the block into a 404 with the same sentence."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise NotFound(str(refusal)) from None
 
 
 def is_htmx(request: HttpRequest) -> bool:

@@ -16,7 +16,7 @@ from games.rules.state import Roll
 from games.web.errors import onward, page_it_came_from, problem
 from games.web.forms import keyword
 from games.web.preferences import THEME_COOKIE, THEMES, is_offered
-from games.web.visitors import set_lasting_cookie
+from games.web.visitors import set_cookie
 
 FELT = "#0c4a45"
 ICONS = (("any", 192), ("any", 512), ("maskable", 512))  # drawn by `make icons`
@@ -107,5 +107,5 @@ def language(request: HttpRequest) -> HttpResponse:
 def _back_with(request: HttpRequest, cookie: str, value: str) -> HttpResponse:
     """Leads back to the page that sent the form, with the cookie set."""
     response = HttpResponseRedirect(page_it_came_from(request) or onward(request))
-    set_lasting_cookie(response, cookie, value)
+    set_cookie(response, cookie, value)
     return response

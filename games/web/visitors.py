@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import wraps
 from hashlib import sha256
 from ipaddress import IPv6Address, IPv6Network
@@ -117,20 +118,16 @@ def csrf_unless_cookieless(view: View) -> View:
     return guarded
 
 
-def set_lasting_cookie(response: HttpResponseBase, name: str, value: str) -> None:
-    """Sets a cookie for a year, out of scripts' reach."""
-    response.set_cookie(
-        name,
-        value,
-        max_age=sessions.GUEST_LIFETIME,
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
+def set_cookie(
+    response: HttpResponseBase, name: str, value: str, age: timedelta = sessions.GUEST_LIFETIME
+) -> None:
+    """Sets a cookie that scripts cannot read, for a year by default."""
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(name, value, age, secure=secure, httponly=True, samesite="Lax")
 
 
 def set_guest_cookie(response: HttpResponseBase, secret: str) -> None:
-    set_lasting_cookie(response, GUEST_COOKIE, secret)
+    set_cookie(response, GUEST_COOKIE, secret)
 
 
 def remember_guests(get_response: Handler) -> Handler:
@@ -156,7 +153,7 @@ def renew_sign_ins(get_response: Handler) -> Handler:
         # Django renews a session that has changed, and would wait for the database to do it.
         if is_visit and not session.modified and sessions.renew_sign_in(session):
             key = str(session.session_key)
-            set_lasting_cookie(response, settings.SESSION_COOKIE_NAME, key)
+            set_cookie(response, settings.SESSION_COOKIE_NAME, key)
         return response
 
     return middleware
