@@ -207,7 +207,7 @@ def player_with(habit):
     return lambda state: habit(state) or best(state)
 
 
-def largest_leak(habit, card, player, games=30):
+def first_habit(habit, card, player, games=30):
     played = reviews(player_with(habit), card, player, games)
-    leaks = costliest_habits([costs_by_habit(review) for review in played])
-    return leaks[0].habit.key if leaks else None
+    costs = costliest_habits([costs_by_habit(review) for review in played])
+    return costs[0].habit.key if costs else None

@@ -117,12 +117,12 @@ def reviews(choose, card, name, games):
         yield review_seat(ended, 0)
 
 
-def typical_leaks(name, card, games):
+def typical_costs(name, card, games):
     played = reviews(TYPICAL[name](Random(0)), card, name, games)
     return costliest_habits([costs_by_habit(review) for review in played])
 
 
-def share_of_last_resorts(leaks):
+def share_of_last_resorts(costs):
     """Of the cost: the commits that met no other test, or the holds, whichever is more."""
-    total = sum(leak.cost for leak in leaks)
-    return max(sum(x.cost for x in leaks if x.habit.key in keys) for keys in LAST_RESORTS) / total
+    total = sum(costly.cost for costly in costs)
+    return max(sum(x.cost for x in costs if x.habit.key in keys) for keys in LAST_RESORTS) / total

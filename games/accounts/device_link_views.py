@@ -64,12 +64,12 @@ def _arrive(request: HttpRequest, arrival: device_links.Arrival) -> HttpResponse
     if arrival.user:
         sign_in(request, arrival.user)
     elif not arrival.cookie:
-        tell_of(request, arrival.adopted)
+        tell_of(request, arrival.merged)
     else:
         visitors.set_guest_cookie(response, arrival.cookie)
         messages.success(request, _("Both browsers are now the same player."))
-        if arrival.adopted.meetings:
-            messages.info(request, played_in_both(len(arrival.adopted.meetings)))
+        if arrival.merged.duplicates:
+            messages.info(request, played_in_both(len(arrival.merged.duplicates)))
     return response
 
 

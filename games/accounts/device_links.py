@@ -30,7 +30,7 @@ class Arrival(NamedTuple):
 
     user: User | None = None  # to sign in as
     cookie: str = ""  # to keep, as the same guest
-    adopted: Merged = Merged()
+    merged: Merged = Merged()
 
 
 @queued_transaction()
@@ -63,9 +63,9 @@ def use_link(code: str, here: Identity) -> Arrival:
         return Arrival(user=owner.user)
     if here.user_id:
         account = User.objects.get(pk=here.user_id)
-        return Arrival(adopted=merge_into_account(account, owner.guest_key or ""))
+        return Arrival(merged=merge_into_account(account, owner.guest_key or ""))
     cookie = _masked(bytes.fromhex(link.masked_cookie), code).decode()
-    return Arrival(cookie=cookie, adopted=merge(here.guest_key, into=owner))
+    return Arrival(cookie=cookie, merged=merge(here.guest_key, into=owner))
 
 
 def delete_expired_links() -> None:

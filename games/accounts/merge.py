@@ -24,7 +24,7 @@ class DuplicateAttempt(NamedTuple):
 
 class Merged(NamedTuple):
     games: int = 0
-    meetings: tuple[DuplicateAttempt, ...] = ()  # the latest first
+    duplicates: tuple[DuplicateAttempt, ...] = ()  # the latest first
 
 
 @queued_transaction()
@@ -50,7 +50,7 @@ def merge(guest_key: str, *, into: Player) -> Merged:
     on_same_dice = Q(date__in=days) | Q(challenge__in=games.values("challenge"))
     lock_all(Game.objects.filter(Q(player=guest) | Q(player=into) & on_same_dice))
 
-    meetings = tuple(_settle(*pair, now) for pair in _pairs(guest, into, on_same_dice))
+    duplicates = tuple(_settle(*pair, now) for pair in _pairs(guest, into, on_same_dice))
     if into.user_id:
         closed = [day for day in days if daily.is_closed(day, now)]
         games.filter(date__in=closed).update(joined_late=True)
@@ -64,7 +64,7 @@ def merge(guest_key: str, *, into: Player) -> Merged:
     for day in days:
         refresh_standing(into.pk, day)
     refresh_player_evidence(into.pk)
-    return Merged(moved, meetings)
+    return Merged(moved, duplicates)
 
 
 def _pairs(guest: Player, account: Player, on_same_dice: Q) -> list[tuple[Game, Game]]:

@@ -47,13 +47,13 @@ def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> N
             messages.success(request, _("You are in %(club)s.") % {"club": club.name})
 
 
-def tell_of(request: HttpRequest, adopted: Merged) -> None:
+def tell_of(request: HttpRequest, merged: Merged) -> None:
     """Says what became of a guest's games in their account."""
-    if adopted.games:
-        messages.success(request, games_came(adopted.games))
-    for stands, is_guests in adopted.meetings[:_DUPLICATES_NAMED]:
+    if merged.games:
+        messages.success(request, games_came(merged.games))
+    for stands, is_guests in merged.duplicates[:_DUPLICATES_NAMED]:
         messages.info(request, which_stands(stands, is_guests=is_guests))
-    if older := adopted.meetings[_DUPLICATES_NAMED:]:
+    if older := merged.duplicates[_DUPLICATES_NAMED:]:
         messages.info(request, older_duplicates(len(older)))
 
 

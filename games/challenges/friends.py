@@ -31,7 +31,7 @@ Seen = Mapping[str, int]
 
 
 class Line(NamedTuple):
-    concern: ChallengeSummary
+    summary: ChallengeSummary
     maker: str  # empty for their own
     is_closed: bool
     waits: bool
@@ -52,25 +52,25 @@ def closed_key(challenge: Challenge) -> str:
     return f"{seen_key(challenge)}x"
 
 
-def _line(concern: ChallengeSummary, who: Identity, seen: Seen, now: datetime) -> Line:
-    challenge = concern.challenge
+def _line(summary: ChallengeSummary, who: Identity, seen: Seen, now: datetime) -> Line:
+    challenge = summary.challenge
     is_own, is_closed = is_player(challenge.maker, who), challenge.is_closed(now)
     # A browser that has never looked would otherwise call every old result new.
-    follows = (is_own or concern.own_status) and challenge.created_at > now - NEWS_FOR
+    follows = (is_own or summary.own_status) and challenge.created_at > now - NEWS_FOR
     return Line(
-        concern,
+        summary,
         "" if is_own else name_of(challenge.maker, challenge.maker_name),
         is_closed,
-        waits=not is_closed and concern.own_status in (None, Status.PLAYING),
-        news=max(0, concern.results - seen.get(seen_key(challenge), 0)) if follows else 0,
+        waits=not is_closed and summary.own_status in (None, Status.PLAYING),
+        news=max(0, summary.results - seen.get(seen_key(challenge), 0)) if follows else 0,
         close_is_news=bool(follows and is_closed and closed_key(challenge) not in seen),
     )
 
 
 def friends_page(who: Identity, seen: Seen, now: datetime) -> dict[str, Any]:
-    lines = [_line(concern, who, seen, now) for concern in summaries_for(who)]
-    winners = winners_of([line.concern.challenge for line in lines if line.is_closed])
-    lines = [line._replace(winners=winners.get(line.concern.challenge.pk, ())) for line in lines]
+    lines = [_line(summary, who, seen, now) for summary in summaries_for(who)]
+    winners = winners_of([line.summary.challenge for line in lines if line.is_closed])
+    lines = [line._replace(winners=winners.get(line.summary.challenge.pk, ())) for line in lines]
     lines.sort(key=lambda line: not line.is_marked)
     return {"lines": lines, "clubs": clubs_of(who), "friends_is_marked": _any_marked(lines)}
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from games.core import counting
 from games.core.games import is_player, name_of
 from games.core.membership import is_host
-from games.core.ranking import Unranked, on_challenge_boards, ranked_entries, why_entry_unranked
+from games.core.ranking import Unranked, listed_entries, ranked_entries, why_entry_unranked
 from games.lib import names
 from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player
 from games.rules import Status
@@ -23,7 +23,7 @@ from games.rules.ranks import Ranks
 
 NEWS_FOR = timedelta(days=21)  # from when it was made: two weeks after the longest can close
 LISTED = 60
-# What ranking, naming and replaying an entry need. Its other columns are slow to read.
+# What it takes to rank, name and compare an entry. Its other columns are slow to read.
 _ENTRY_COLUMNS = (
     *("uuid", "mode", "seed", "challenge", "for_challenge", "entrant_name", "missed_close", "held"),
     *("started_at", "last_move_at", "log_length", "logged_status", "score"),
@@ -69,7 +69,7 @@ def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
 
 def entries_of(challenge: Challenge, who: Identity) -> list[RankedEntry]:
     """The challenge's entries by rank, then the unranked ones in the order that they began."""
-    standing = challenge.entries.filter(on_challenge_boards()).select_related("player__user")
+    standing = challenge.entries.filter(listed_entries()).select_related("player__user")
     in_order = standing.only(*_ENTRY_COLUMNS).order_by("started_at", "pk")
     games = {game: why_entry_unranked(game, challenge) for game in in_order}
     ranks = Ranks(game.score for game, unranked in games.items() if not unranked)
@@ -88,10 +88,14 @@ def entries_of(challenge: Challenge, who: Identity) -> list[RankedEntry]:
     return sorted(entries, key=lambda entry: entry.rank or len(entries) + 1)
 
 
-def _entrants_name(entry: Game, accounts_looks: set[str]) -> str:
+def _entrants_name(entry: Game, accounts_skeletons: set[str]) -> str:
     """An account may enter after a guest of its name, or take that name. The guest gives way."""
     name = name_of(entry.player, entry.entrant_name)
-    if entry.player.user or not accounts_looks or accounts_looks.isdisjoint(names.skeletons(name)):
+    if (
+        entry.player.user
+        or not accounts_skeletons
+        or accounts_skeletons.isdisjoint(names.skeletons(name))
+    ):
         return name
     return _("%(name)s (guest)") % {"name": name}
 
@@ -103,7 +107,7 @@ def may_close(who: Identity, challenge: Challenge) -> bool:
 
 def winners_of(challenges: Collection[Challenge]) -> dict[int, list[str]]:
     """The names of those in first place, by each challenge's id."""
-    ranked = Game.objects.filter(on_challenge_boards(), ranked_entries(), challenge__in=challenges)
+    ranked = Game.objects.filter(listed_entries(), ranked_entries(), challenge__in=challenges)
     tops = [
         Q(challenge=pk, score=top)
         for pk, top in ranked.values_list("challenge").annotate(top=Max("score"))
@@ -161,7 +165,7 @@ def _summaries(pks: list[int], own: GameQuerySet) -> list[ChallengeSummary]:
     entries = own.filter(challenge__in=pks).values_list("challenge", "logged_status", "score")
     standing = {pk: (status, score) for pk, status, score in entries}
     counts = (
-        Game.objects.filter(on_challenge_boards(), challenge__in=pks)
+        Game.objects.filter(listed_entries(), challenge__in=pks)
         .values_list("challenge")
         .annotate(size=Count("*"), finished=Count("pk", filter=Q(logged_status=Status.FINISHED)))
     )

@@ -11,7 +11,7 @@ from django.db.models.functions import Sign
 
 from games.core import counting
 from games.core.membership import club_standings, clubs_of
-from games.core.ranking import on_challenge_boards, ranked_entries
+from games.core.ranking import listed_entries, ranked_entries
 from games.models import Game, Identity, Membership, Standing
 from games.rules import daily
 
@@ -38,10 +38,10 @@ class Person(NamedTuple):
 def in_challenges(who: Identity) -> dict[Person, Counter[int]]:
     """The player's results against each person, where both entries hold a rank."""
     own = Game.objects.of(who).filter(counting.first_attempts(), challenge__isnull=False)
-    ranked = own.filter(on_challenge_boards(), ranked_entries()).values("challenge")
+    ranked = own.filter(listed_entries(), ranked_entries()).values("challenge")
     own_score = Subquery(own.filter(challenge=OuterRef("challenge")).values("score"))
     results = (
-        Game.objects.filter(on_challenge_boards(), ranked_entries(), challenge__in=ranked)
+        Game.objects.filter(listed_entries(), ranked_entries(), challenge__in=ranked)
         .exclude(**who.lookup("player__"))
         .values_list(
             "player", "player__user__username", "entrant_name", Sign(own_score - F("score"))
@@ -65,7 +65,7 @@ def club_mates(who: Identity) -> list[Person]:
 
 
 def in_dailies(who: Identity, rivals: Collection[int], now: datetime) -> dict[int, Counter[int]]:
-    """The player's results against these players, on days when both are on one club's board."""
+    """The player's results against these players, on days when both rank in one club."""
     own = (
         Membership.objects.filter(**who.lookup("player__")).values_list("player", flat=True).first()
     )

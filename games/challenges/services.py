@@ -10,7 +10,7 @@ from games import moves
 from games.challenges.queries import may_close, names_taken
 from games.core import counting, deleting
 from games.core.counting import why_no_challenge
-from games.core.ranking import on_challenge_boards
+from games.core.ranking import listed_entries
 from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
 from games.lib import time
 from games.lib.names import passes_for
@@ -178,7 +178,7 @@ def enter(
         return entry
     if challenge.is_closed(now):
         raise Closed
-    if entries.filter(on_challenge_boards()).count() >= ENTRIES:
+    if entries.filter(listed_entries()).count() >= ENTRIES:
         raise Full
     game = moves.unplayed_game(player, challenge.mode_rules, None, (), now)
     make_an_entry(game, challenge)

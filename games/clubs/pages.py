@@ -44,11 +44,11 @@ def club_page(
     club: Club, who: Identity, now: datetime, absolute: Callable[[str], str]
 ) -> dict[str, Any]:
     today, members = daily.day_of(now), queries.members_of(club)
-    ranking, link = Leaderboard(today, "first_score", club), absolute(club.invite_path)
-    shown = abridged(ranking, ranking.own(who))
+    leaderboard, link = Leaderboard(today, "first_score", club), absolute(club.invite_path)
+    shown = abridged(leaderboard, leaderboard.own(who))
     begun = queries.who_began(club, today)
-    unranked = begun - ranking.player_ids()
-    tables = [ClubPeriodLeaderboard(period, club) for period in reversed(periods_of(today))]
+    unranked = begun - leaderboard.player_ids()
+    periods = [ClubPeriodLeaderboard(period, club) for period in reversed(periods_of(today))]
     return {
         **own_day(games_of(who), today, targets_of(today), now),
         "club": club,
@@ -58,13 +58,13 @@ def club_page(
         "invite_text": _("Join %(club)s, our club for the Yacht Dice Daily: %(link)s")
         % {"club": club.name, "link": link},
         "day": today,
-        "table": shown,
-        "is_abridged": len(shown["places"]) < ranking.size,
+        "listing": shown,
+        "is_abridged": len(shown["places"]) < leaderboard.size,
         "not_begun": _names(each for each in members if each.player_id not in begun),
         "without_result": _names(each for each in members if each.player_id in unranked),
         "set_asides": set_asides(club)[:LATEST],
         "podium": podium(club, today - daily.DAY, now, absolute(club.get_absolute_url())),
-        "champions": [each for table in tables for each in past_winners(table, now, CHAMPIONS)],
+        "champions": [each for period in periods for each in past_winners(period, now, CHAMPIONS)],
         "challenges": [
             (each, each.is_closed(now)) for each in queries.latest_challenges(club, LATEST)
         ],
@@ -77,11 +77,11 @@ def _names(members: Iterable[Member]) -> Names:
 
 
 def podium(club: Club, day: date, now: datetime, link: str) -> Podium | None:
-    ranking = Leaderboard(day, "first_score", club)
-    places = [place for place in ranking.rows(0, NAMED) if place.rank in MEDALS]
+    leaderboard = Leaderboard(day, "first_score", club)
+    places = [place for place in leaderboard.rows(0, NAMED) if place.rank in MEDALS]
     if not places:
         return None
-    more = ranking.rank_of(places[-1].score - 1) - 1 - len(places)
+    more = leaderboard.rank_of(places[-1].score - 1) - 1 - len(places)
     open_until = None if daily.is_closed(day, now) else daily.closes_at(day)
     text = [
         f"{club.name}: {daily_title(day)}",

@@ -204,7 +204,7 @@ def delete(who: Identity, club: Club) -> None:
 
 @queued_transaction()
 def set_aside(who: Identity, club: Club, name: str, day: date, reason: str) -> None:
-    """Takes the member's whole day off the club's boards and tables."""
+    """Takes the member's whole day off the club's leaderboards."""
     # Their account may be being deleted, which locks the player before the club.
     lock_all(Player.objects.filter(user__isnull=False, user=User.objects.named(name)))
     member = member_named(_lock_as_host(who, club), name)
@@ -219,7 +219,7 @@ def set_aside(who: Identity, club: Club, name: str, day: date, reason: str) -> N
 
 @queued_transaction()
 def put_back(who: Identity, club: Club, name: str, day: date) -> bool:
-    """Puts a member's day back on the club's boards. Returns False if it was not set aside."""
+    """Makes a member's day count in the club again. Returns False if it was not set aside."""
     member = member_named(_lock_as_host(who, club), name)
     if member is None:
         raise NoSuchMember(name=name)

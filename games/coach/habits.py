@@ -15,7 +15,7 @@ from games.solver.review import Decision, review_seat
 from games.stats import skill
 
 WINDOW = skill.WINDOW
-LEADING = 3  # leaks that get examples
+LEADING = 3  # habits that get examples
 EXAMPLES = 2  # for each of them
 _TRIED = 5  # decisions, in search of those
 
@@ -27,7 +27,7 @@ class Example(NamedTuple):
 
 
 class HabitWithExamples(NamedTuple):
-    leak: HabitCost
+    habit_cost: HabitCost
     card: Card  # on which it cost most
     examples: list[Example]
 
@@ -35,10 +35,10 @@ class HabitWithExamples(NamedTuple):
 class Findings(NamedTuple):
     costs: list[float]  # of each recent game
     earlier_costs: list[float]
-    leaks: list[HabitCost]
+    habit_costs: list[HabitCost]
     leading: list[HabitWithExamples]
     first_costs: list[float]
-    starts: list[datetime]  # of the games in each leak's `by_game`
+    starts: list[datetime]  # of the games in each habit's `by_game`
 
 
 def recent_games(games: GameQuerySet) -> list[Game]:
@@ -51,19 +51,19 @@ def findings(games: GameQuerySet, recent: Sequence[Game]) -> Findings:
     A game whose habits could not be worked out counts for skill alone.
     """
     filed = {game: costs for game in recent if (costs := game.review.habit_costs) is not None}
-    leaks, runs = costliest_habits(list(filed.values())), skill.costs(games)
-    leading = [_with_examples(leak, filed) for leak in leaks[:LEADING]]
+    habit_costs, runs = costliest_habits(list(filed.values())), skill.costs(games)
+    leading = [_with_examples(habit_cost, filed) for habit_cost in habit_costs[:LEADING]]
     starts = [game.started_at for game in filed]
-    return Findings(runs.recent, runs.earlier, leaks, leading, runs.first, starts)
+    return Findings(runs.recent, runs.earlier, habit_costs, leading, runs.first, starts)
 
 
-def _with_examples(leak: HabitCost, filed: dict[Game, CostsByHabit]) -> HabitWithExamples:
+def _with_examples(habit_cost: HabitCost, filed: dict[Game, CostsByHabit]) -> HabitWithExamples:
     by_card: dict[Card, float] = {}
-    for game, cost in zip(filed, leak.by_game, strict=True):
+    for game, cost in zip(filed, habit_cost.by_game, strict=True):
         card = game.mode_rules.card
         by_card[card] = by_card.get(card, 0.0) + cost
-    examples = list(islice(_examples(leak.habit.key, filed), EXAMPLES))
-    return HabitWithExamples(leak, max(by_card, key=by_card.__getitem__), examples)
+    examples = list(islice(_examples(habit_cost.habit.key, filed), EXAMPLES))
+    return HabitWithExamples(habit_cost, max(by_card, key=by_card.__getitem__), examples)
 
 
 def _examples(habit: str, filed: dict[Game, CostsByHabit]) -> Iterator[Example]:

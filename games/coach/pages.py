@@ -70,7 +70,9 @@ class Period(NamedTuple):
 
 def improve_page(found: Findings) -> dict[str, Any]:
     own = progress(Costs(found.costs, found.earlier_costs, found.first_costs))
-    over_time = {leak.habit: _over_time(leak, found.starts) for leak in found.leaks}
+    over_time = {
+        habit_cost.habit: _over_time(habit_cost, found.starts) for habit_cost in found.habit_costs
+    }
     return {
         "games": len(found.costs),
         "window": WINDOW,
@@ -80,18 +82,23 @@ def improve_page(found: Findings) -> dict[str, Any]:
         "certainty": _certainty(found),
         "leading": [
             ShownHabit(
-                leak.habit,
-                _points(leak.cost),
-                leak.times,
+                habit_cost.habit,
+                _points(habit_cost.cost),
+                habit_cost.times,
                 card,
                 list(map(_shown, examples)),
-                over_time[leak.habit],
+                over_time[habit_cost.habit],
             )
-            for leak, card, examples in found.leading
+            for habit_cost, card, examples in found.leading
         ],
         "rows": [
-            Row(leak.habit, _points(leak.cost), leak.times, over_time[leak.habit])
-            for leak in found.leaks
+            Row(
+                habit_cost.habit,
+                _points(habit_cost.cost),
+                habit_cost.times,
+                over_time[habit_cost.habit],
+            )
+            for habit_cost in found.habit_costs
         ],
     }
 
@@ -112,18 +119,18 @@ def _periods(found: Findings) -> list[Period]:
     return [Period(label, _points(fmean(costs))) for label, costs in periods if costs]
 
 
-def _over_time(leak: HabitCost, starts: Sequence[datetime]) -> HabitOverTime | None:
+def _over_time(habit_cost: HabitCost, starts: Sequence[datetime]) -> HabitOverTime | None:
     """Charts a habit's mean cost in runs of ten games, once there are two runs."""
     runs = [slice(end - _RUN, end) for end in range(_RUN, len(starts) + 1, _RUN)][::-1]
     if len(runs) < 2:
         return None
-    costs = [fmean(leak.by_game[run]) for run in runs]
+    costs = [fmean(habit_cost.by_game[run]) for run in runs]
     bars = [
         Bar(time.local_day(starts[run][-1]), _points(cost), round(100 * cost / (max(costs) or 1)))
         for run, cost in zip(runs, costs, strict=True)
     ]
     half = len(starts) // 2
-    lately, before = leak.by_game[:half], leak.by_game[half:]
+    lately, before = habit_cost.by_game[:half], habit_cost.by_game[half:]
     if not clearly_differ(lately, before):
         return HabitOverTime(bars, "")
     is_better = fmean(lately) < fmean(before)
@@ -133,17 +140,17 @@ def _over_time(leak: HabitCost, starts: Sequence[datetime]) -> HabitOverTime | N
 
 
 def _certainty(found: Findings) -> str:
-    leaks = found.leaks
-    if not leaks or len(found.costs) < ENOUGH:
+    habit_costs = found.habit_costs
+    if not habit_costs or len(found.costs) < ENOUGH:
         return ""
     mean, give = fmean(found.costs), margin(found.costs)
     bounds = {"low": floor(skill_of(mean + give)), "high": ceil(skill_of(max(0, mean - give)))}
     usual = (
         _("Playing as you do now, your skill is probably between %(low)d and %(high)d.") % bounds
     )
-    if len(leaks) == 1:
+    if len(habit_costs) == 1:
         return usual
-    if clearly_leads(*leaks[:2]):
+    if clearly_leads(*habit_costs[:2]):
         return " ".join([usual, _("Your first habit clearly loses the most.")])
     return " ".join([usual, _("Your first two habits are too close to say which loses more.")])
 

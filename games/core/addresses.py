@@ -99,7 +99,7 @@ class Addresses(NamedTuple):
         return self.page("home", mode=mode.key, rematch=game_id)
 
     def day(self, day: date, route: str = "") -> str:
-        """A day's boards, or a page under them."""
+        """A day's leaderboards, or a page under them."""
         return self.link(reverse("daily_board", args=[day]) + route)
 
     def play(self, mode: Mode, day: date | None = None, *, replay: bool = False) -> str:

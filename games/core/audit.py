@@ -67,8 +67,8 @@ def _play_again(game: Game, sequence: int, state: State, move: Move) -> tuple[St
         raise _BadMove(f"({move.kind}) is illegal. Its dice or holds are impossible.") from None
     if entry is None:
         raise _BadMove(f"({move.kind}) repeats the one in force.")
-    expected = move_for(game, sequence, state, entry)
+    right = move_for(game, sequence, state, entry)
     for name in _MOVE_COLUMNS:
-        if (logged := getattr(move, name)) != (due := getattr(expected, name)):
-            raise _BadMove(f"has {name} {logged}, but the rules give {due}.")
+        if (logged := getattr(move, name)) != (expected := getattr(right, name)):
+            raise _BadMove(f"has {name} {logged}, but the rules give {expected}.")
     return after, entry

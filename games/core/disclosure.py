@@ -54,7 +54,7 @@ def why_challenge_seed_hidden(
 def why_dice_hidden(game: Game, readers_own: Game | None, now: datetime) -> DiceHidden | None:
     """Why a reader may not see the dice of someone else's game, if there is a reason.
 
-    `readers_own` is their own first attempt at these dice: see `queries.games.own_go_at`.
+    `readers_own` is their own first attempt at these dice: see `games.own_attempt_at`.
     """
     if readers_own and not _is_open(readers_own):
         return None

@@ -51,7 +51,7 @@ def is_host(who: Identity, club: Club) -> bool:
 def on_club_leaderboards(clubs: Iterable[Club], closes_at: datetime) -> Q:
     """Matches the rows of players who count in a day or period which closes at `closes_at`.
 
-    Leaving the public boards makes no difference here.
+    Leaving the public leaderboards makes no difference here.
     """
     joined = Q(player__memberships__club__in=clubs, player__memberships__joined_at__lt=closes_at)
     return joined & ~Q(ranking.is_hidden("player"))

@@ -45,7 +45,7 @@ def is_removed() -> Exists:
 
 
 def why_unlisted(player: Player, *, hidden: bool) -> Unranked | None:
-    """Why none of the player's results show on the public boards."""
+    """Why none of the player's results show on the public leaderboards."""
     if player.user_id is None:
         return Unranked.GUEST
     if hidden:
@@ -61,7 +61,7 @@ def is_hidden(player: str = "pk") -> Exists:
     return Exists(Removal.objects.in_force().filter(player=OuterRef(player), game=None))
 
 
-def on_challenge_boards() -> Q:
+def listed_entries() -> Q:
     """Matches the entries that their challenge lists. In a club's, only present members' are."""
     is_member = Membership.objects.filter(
         club=OuterRef("challenge__club"), player=OuterRef("player")
@@ -84,7 +84,7 @@ def why_entry_unranked(entry: Game, challenge: Challenge) -> Unranked | None:
 
 
 def why_visitor_unlisted(who: Identity) -> Unranked | None:
-    """Why the visitor's name is not on the public boards, if it is not.
+    """Why the visitor's name is not on the public leaderboards, if it is not.
 
     Somebody who has yet to play is judged as they would start out.
     """

@@ -67,7 +67,7 @@ def lock_first(rows: QuerySet[_Row]) -> _Row | None:
 def lock_again(row: _Row) -> _Row:
     """Locks a row that was read earlier, and returns it as it is now.
 
-    If it has gone, this raises DoesNotExist, which `views.races` answers with a sentence.
+    If it has gone, this raises DoesNotExist, which `web.middleware` answers with a sentence.
     """
     rows: QuerySet[_Row] = QuerySet(row._meta.model)
     found = _locking(rows).get(pk=row.pk)

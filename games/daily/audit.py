@@ -28,8 +28,8 @@ def audit_leaderboards(
         entries.update(Standing.objects.values_list("player_id", "date"))
         days.update(DailyBoard.objects.values_list("date", flat=True))
 
-    for board_day in sorted(filter(None, days)):
-        yield from _target_faults(board_day, repair)
+    for each_day in sorted(filter(None, days)):
+        yield from _target_faults(each_day, repair)
     for player_id, day in sorted(entries):
         if day and _fault(player_id, day):
             with queued_transaction():  # confirmed under lock, since they may be playing now
@@ -47,8 +47,8 @@ def audit_leaderboards(
 
 
 def _wrong_totals(player_id: int) -> list[str]:
-    stored, due = services.stored_totals(player_id), services.expected_totals(player_id)
-    return sorted(key for key in {*stored, *due} if stored.get(key) != due.get(key))
+    stored, expected = services.stored_totals(player_id), services.expected_totals(player_id)
+    return sorted(key for key in {*stored, *expected} if stored.get(key) != expected.get(key))
 
 
 @queued_transaction()
@@ -64,10 +64,10 @@ def _confirmed_total_faults(player_id: int, repair: bool) -> list[Fault]:
 
 
 def _target_faults(day: date, repair: bool) -> Iterator[Fault]:
-    board, due = DailyBoard.objects.filter(date=day).first(), day_targets(day)._asdict()
-    if wrong := differing(board, due) if board else due:
+    stored, expected = DailyBoard.objects.filter(date=day).first(), day_targets(day)._asdict()
+    if wrong := differing(stored, expected) if stored else expected:
         if repair:
-            DailyBoard.objects.update_or_create(date=day, defaults=due)
+            DailyBoard.objects.update_or_create(date=day, defaults=expected)
         yield Fault(str(DailyBoard(date=day)), f"its marks should be {wrong}.", repair)
 
 
@@ -76,8 +76,8 @@ def _fault(player_id: int, day: date) -> str | None:
     if set(games.values_list(counting.replay_column(), flat=True)) == {True}:
         return f"none of their games on {day} is marked as the first attempt."
     row = Standing.objects.filter(player_id=player_id, date=day).first()
-    due = services.expected_standing(player_id, day)
-    differs = differing(row, due) if row and due else row or due
+    expected = services.expected_standing(player_id, day)
+    differs = differing(row, expected) if row and expected else row or expected
     return f"the standing on {day} differs from their games." if differs else None
 
 

@@ -106,7 +106,7 @@ class ClubPlace(NamedTuple):
 
 
 def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
-    """The player's place in each club whose board this standing is on.
+    """The player's place in each club whose leaderboard this standing is on.
 
     It takes two queries, however many clubs there are.
     """
@@ -114,8 +114,8 @@ def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
     if not clubs or score is None:
         return []
     standings = club_standings(clubs, daily.closes_at(own.date))
-    boards = standings.filter(date=own.date, **{f"{column}__gte": 0})
-    counts = boards.values_list("player__memberships__club", column).annotate(
+    ranked = standings.filter(date=own.date, **{f"{column}__gte": 0})
+    counts = ranked.values_list("player__memberships__club", column).annotate(
         players=Count("pk"), is_own=Count("pk", filter=Q(pk=own.pk))
     )
     scores: dict[int, dict[int, int]] = defaultdict(dict)
@@ -130,13 +130,13 @@ def club_places(who: Identity, own: Standing, column: str) -> list[ClubPlace]:
 
 
 def ranked_first_attempt(club: Club, player_id: int, day: date) -> Game | None:
-    """A member's first attempt at the day's Daily, if it is on the club's board."""
+    """A member's first attempt at the day's Daily, if it is on the club's leaderboard."""
     if not Leaderboard(day, "first_score", club).standings.filter(player_id=player_id).exists():
         return None
     return first_attempt(Game.objects.filter(player_id=player_id), day)
 
 
 def has_result(club: Club, player_id: int, day: date) -> bool:
-    """Whether the member's day counts on the club's board, or at least in its week or month."""
+    """Whether the member's day counts in the club, at least in its week or month."""
     standings = club_standings([club], max(period.closes_at for period in periods_of(day)))
     return standings.filter(player_id=player_id, date=day, best_score__gte=0).exists()

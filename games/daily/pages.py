@@ -1,4 +1,4 @@
-"""The lines above the board that only a game's end, or a day's, can change."""
+"""A day's page: the viewer's place, their calendar, and the day's turns once it has closed."""
 
 from calendar import Calendar
 from collections.abc import Collection, Iterable
@@ -52,7 +52,7 @@ class Square(NamedTuple):
     exists: bool = False
     result: DayResult | None = None
     is_open: bool = False  # a game of it is unfinished
-    is_removed: bool = False  # an admin took the score that it shows off the board
+    is_removed: bool = False  # an admin took the score that it shows off the leaderboard
 
 
 class Listing(TypedDict):
@@ -67,15 +67,15 @@ def day_page(
 ) -> dict[str, Any]:
     """Builds a day's page. With no page `number`, it lists the top places and the viewer's."""
     first, best = Leaderboard.both(day, club)
-    ranking, own = best if tab == "best" else first, first.own(who)
-    page = Paginator(range(ranking.size), PAGE_SIZE).get_page(number) if number else None
-    shown = _listing(ranking, page.number, own) if page else abridged(ranking, own)
-    days, marks, is_closed = own_days(who, now), targets_of(day), daily.is_closed(day, now)
+    leaderboard, own = best if tab == "best" else first, first.own(who)
+    page = Paginator(range(leaderboard.size), PAGE_SIZE).get_page(number) if number else None
+    shown = _listing(leaderboard, page.number, own) if page else abridged(leaderboard, own)
+    days, targets, is_closed = own_days(who, now), targets_of(day), daily.is_closed(day, now)
     set_asides = list(membership.set_asides(club, day)) if club else []
     removed = [each.game for each in queries.own_removals(who) if each.game]
     counted = own.first_score if own and own.shown else None
     return {
-        **own_day(games_of(who), day, marks, now),
+        **own_day(games_of(who), day, targets, now),
         "club": club,
         "is_host": club is not None and is_host(who, club),
         "set_asides": set_asides,
@@ -88,12 +88,12 @@ def day_page(
         "closes_at": daily.closes_at(day),
         "turns_over": daily.next_opens_at(now),
         "next_in": daily.time_to_next(now),
-        "marks": marks,
+        "targets": targets,
         "tab": tab,
-        "table": shown,
-        "is_abridged": not page and len(shown["places"]) < ranking.size,
+        "listing": shown,
+        "is_abridged": not page and len(shown["places"]) < leaderboard.size,
         "page": page,
-        "place": own_place(ranking, own, now),
+        "place": own_place(leaderboard, own, now),
         "is_guest": not who.user_id,
         "removals": queries.own_removals_on(who, day),
         "last_chance": last_chance(who, now),
@@ -109,32 +109,38 @@ def _if_exists(day: date, now: datetime) -> date | None:
     return day if daily.exists(day, now) else None
 
 
-def _listing(ranking: Leaderboard, page: int, own: Standing | None) -> Listing:
-    return _with_own(ranking, ranking.page(page), [], own)
+def _listing(leaderboard: Leaderboard, page: int, own: Standing | None) -> Listing:
+    return _with_own(leaderboard, leaderboard.page(page), [], own)
 
 
-def abridged(ranking: Leaderboard, own: Standing | None) -> Listing:
-    score = getattr(own, ranking.column) if own else None
-    index = ranking.index_of(score, own.player_id) if own and score is not None else 0
+def abridged(leaderboard: Leaderboard, own: Standing | None) -> Listing:
+    score = getattr(own, leaderboard.column) if own else None
+    index = leaderboard.index_of(score, own.player_id) if own and score is not None else 0
     start, stop = index - NEIGHBOURS, index + NEIGHBOURS + 1
     if start <= TOP_PLACES:
-        return _with_own(ranking, ranking.rows(0, max(stop, 2 * TOP_PLACES)), [], own)
-    return _with_own(ranking, ranking.rows(0, TOP_PLACES), ranking.rows(start, stop), own)
+        return _with_own(leaderboard, leaderboard.rows(0, max(stop, 2 * TOP_PLACES)), [], own)
+    return _with_own(
+        leaderboard, leaderboard.rows(0, TOP_PLACES), leaderboard.rows(start, stop), own
+    )
 
 
 def _with_own(
-    ranking: Leaderboard, places: list[Place], nearby: list[Place], own: Standing | None
+    leaderboard: Leaderboard, places: list[Place], nearby: list[Place], own: Standing | None
 ) -> Listing:
-    score = getattr(own, ranking.column) if own else None
-    found: Listing = {"places": places, "nearby": nearby, "size": ranking.size}
+    score = getattr(own, leaderboard.column) if own else None
+    found: Listing = {"places": places, "nearby": nearby, "size": leaderboard.size}
     if own and score is not None:
         found["own"] = Place(
-            ranking.rank_of(score), StandIn(gettext_noop("You")), score, own.tries, own.player_id
+            leaderboard.rank_of(score),
+            StandIn(gettext_noop("You")),
+            score,
+            own.tries,
+            own.player_id,
         )
     return found
 
 
-def own_day(games: GameQuerySet, day: date, marks: Targets, now: datetime) -> dict[str, Any]:
+def own_day(games: GameQuerySet, day: date, targets: Targets, now: datetime) -> dict[str, Any]:
     """How the viewer's own day stands, and why, if their first attempt holds no rank."""
     first, waiting = first_attempt(games, day), waiting_game(games, MODES["daily"], day, now)
     has_ended = first and first.logged_status != Status.PLAYING
@@ -142,7 +148,7 @@ def own_day(games: GameQuerySet, day: date, marks: Targets, now: datetime) -> di
     if first and first.logged_status == Status.ABANDONED:
         found["verdict"] = _("You abandoned your first attempt, so it holds no place.")
     elif first and first.logged_status == Status.FINISHED:
-        found["verdict"] = gap_to_best_play(first.score, marks)
+        found["verdict"] = gap_to_best_play(first.score, targets)
         if late := first.why_late(now):
             found["unranked"] = translated(LATENESS[late])
     return found
@@ -186,8 +192,8 @@ def _is_on_the_calendar(game: Game, results: dict[date, DayResult]) -> bool:
 
 def turns(first_attempts: Leaderboard) -> list[dict[str, Any]]:
     found, total = [], 0
-    perfect, field = perfect_game(first_attempts.day), turn_summaries(first_attempts)
-    for turn, others in zip_longest(perfect, field):
+    perfect, summaries = perfect_game(first_attempts.day), turn_summaries(first_attempts)
+    for turn, others in zip_longest(perfect, summaries):
         total += turn.points
         line: dict[str, Any] = {"turn": turn, "throws": story.throws(turn.rolls), "total": total}
         if others:

@@ -37,12 +37,16 @@ def title(period: Period) -> str:
 
 
 def period_page(
-    table: PeriodLeaderboard, who: Identity, number: int, now: datetime
+    leaderboard: PeriodLeaderboard, who: Identity, number: int, now: datetime
 ) -> dict[str, Any]:
-    period, today, page = table.period, daily.day_of(now), _paginator(table).get_page(number)
-    own = table.own(who)
+    period, today, page = (
+        leaderboard.period,
+        daily.day_of(now),
+        _paginator(leaderboard).get_page(number),
+    )
+    own = leaderboard.own(who)
     return {
-        "club": table.club,
+        "club": leaderboard.club,
         "period": period,
         "title": title(period),
         "dates": days_between(period.first_day, period.last_day),
@@ -51,35 +55,35 @@ def period_page(
         "is_current": today <= period.last_day,
         "previous": period.previous if period.previous.exists(now) else None,
         "next": period.next if period.next.exists(now) else None,
-        "size": table.size,
+        "size": leaderboard.size,
         "page": page,
-        "places": table.page(page.number),
+        "places": leaderboard.page(page.number),
         "own": own,
-        "own_place": _own_place(own, table, now) if own else None,
-        "winners": _winners(table, now),
-        "past_winners": list(past_winners(table, now, PAST_PERIODS)),
+        "own_place": _own_place(own, leaderboard, now) if own else None,
+        "winners": _winners(leaderboard, now),
+        "past_winners": list(past_winners(leaderboard, now, PAST_PERIODS)),
     }
 
 
-def _own_place(own: Own, table: PeriodLeaderboard, now: datetime) -> OwnPlace:
+def _own_place(own: Own, leaderboard: PeriodLeaderboard, now: datetime) -> OwnPlace:
     is_held = not own.why_unlisted
-    field = table.size + (not is_held)
-    return OwnPlace(own.place.rank, field, is_held, own.is_tied, table.period.is_closed(now))
+    size = leaderboard.size + (not is_held)
+    return OwnPlace(own.place.rank, size, is_held, own.is_tied, leaderboard.period.is_closed(now))
 
 
-def period_json(table: PeriodLeaderboard, number: int, now: datetime) -> dict[str, Any]:
+def period_json(leaderboard: PeriodLeaderboard, number: int, now: datetime) -> dict[str, Any]:
     return {
-        "period": table.period.key,
-        "closed": table.period.is_closed(now),
+        "period": leaderboard.period.key,
+        "closed": leaderboard.period.is_closed(now),
         "page": number,
-        "pages": _paginator(table).num_pages,
-        "places": [_row(place) for place in table.page(number)],
+        "pages": _paginator(leaderboard).num_pages,
+        "places": [_row(place) for place in leaderboard.page(number)],
     }
 
 
-def period_csv(table: PeriodLeaderboard) -> Iterator[str]:
+def period_csv(leaderboard: PeriodLeaderboard) -> Iterator[str]:
     yield csv_heading(_COLUMNS)
-    for batch in table.batches():
+    for batch in leaderboard.batches():
         yield csv_rows(list(_row(place).values()) for place in batch)
 
 
@@ -87,22 +91,22 @@ def _row(place: PeriodPlace) -> dict[str, object]:
     return {column: getattr(place, column) for column in _COLUMNS}
 
 
-def _paginator(table: PeriodLeaderboard) -> Paginator[int]:
-    return Paginator(range(table.size), PAGE_SIZE)
+def _paginator(leaderboard: PeriodLeaderboard) -> Paginator[int]:
+    return Paginator(range(leaderboard.size), PAGE_SIZE)
 
 
-def _winners(table: PeriodLeaderboard, now: datetime) -> Winners | None:
-    leaders = table.leaders(NAMED_WINNERS + 1) if table.period.is_closed(now) else []
+def _winners(leaderboard: PeriodLeaderboard, now: datetime) -> Winners | None:
+    leaders = leaderboard.leaders(NAMED_WINNERS + 1) if leaderboard.period.is_closed(now) else []
     if not leaders:
         return None
     names = [name for name, _ in leaders[:NAMED_WINNERS]]
     and_others = len(leaders) > NAMED_WINNERS
-    return Winners(table.period, title(table.period), names, and_others, leaders[0][1])
+    return Winners(leaderboard.period, title(leaderboard.period), names, and_others, leaders[0][1])
 
 
-def past_winners(table: PeriodLeaderboard, now: datetime, periods: int) -> Iterator[Winners]:
-    period = table.period
+def past_winners(leaderboard: PeriodLeaderboard, now: datetime, periods: int) -> Iterator[Winners]:
+    period = leaderboard.period
     for _each in range(periods):
         period = period.previous
-        if winners := _winners(table.for_period(period), now):
+        if winners := _winners(leaderboard.for_period(period), now):
             yield winners

@@ -29,7 +29,7 @@ class Own(NamedTuple):
 
 
 class PeriodLeaderboard(Protocol):
-    """A week's or a month's table, for the site or a club, as its page, JSON and CSV read it."""
+    """A week's or a month's leaderboard, as its page, JSON and CSV read it."""
 
     @property
     def period(self) -> Period: ...
@@ -51,7 +51,7 @@ class PeriodLeaderboard(Protocol):
         """The name and total of those in first place."""
 
     def for_period(self, period: Period) -> "PeriodLeaderboard":
-        """The same people's table in another period."""
+        """The same people's leaderboard in another period."""
 
 
 @dataclass
@@ -61,7 +61,7 @@ class SitePeriodLeaderboard:
 
     @property
     def size(self) -> int:
-        return sum(self._field.totals.values())
+        return sum(self._opposition.totals.values())
 
     def page(self, number: int) -> list[PeriodPlace]:
         first = (number - 1) * PAGE_SIZE
@@ -80,7 +80,7 @@ class SitePeriodLeaderboard:
             ties_before = self._rows().filter(total=place.total, player_id__lt=place.player_id)
             ahead = place.rank - 1 + ties_before.count()
             unlisted = why_visitor_unlisted(who)
-            others_level = self._field.totals.get(place.total, 0) - (not unlisted)
+            others_level = self._opposition.totals.get(place.total, 0) - (not unlisted)
             return Own(place, ahead // PAGE_SIZE + 1, unlisted, others_level > 0)
         return None
 
@@ -103,7 +103,7 @@ class SitePeriodLeaderboard:
         return self.period.first_day, self.period.last_day
 
     @cached_property
-    def _field(self) -> Opposition:
+    def _opposition(self) -> Opposition:
         firsts = Standing.objects.filter(date=OuterRef("date"), shown=True, first_score__gte=0)
         top = Subquery(firsts.order_by("-first_score").values("first_score")[:1])
         tops = DailyBoard.objects.filter(date__range=self._days).values_list("date", top)
@@ -118,7 +118,7 @@ class SitePeriodLeaderboard:
             if score is not None:
                 scores[player_id, name or ""][day] = score
         entrants = [Entrant(*player, found) for player, found in scores.items()]
-        return places(self.period, entrants, self._field)
+        return places(self.period, entrants, self._opposition)
 
 
 class _Total(NamedTuple):
@@ -147,7 +147,7 @@ class ClubPeriodLeaderboard:
         for index, row in enumerate(self._ranked):
             if row.player_id == player_id and (found := self._places([row])):
                 return Own(
-                    found[0], index // PAGE_SIZE + 1, None, self._field.totals[row.total] > 1
+                    found[0], index // PAGE_SIZE + 1, None, self._opposition.totals[row.total] > 1
                 )
         return None
 
@@ -193,12 +193,12 @@ class ClubPeriodLeaderboard:
 
     @cached_property
     def _first_days(self) -> dict[int, date]:
-        """The first day on whose board each member was."""
+        """The first day on whose leaderboard each member was."""
         joined = self.club.memberships.values_list("player_id", "joined_at")
         return {player_id: daily.first_open_day(at) for player_id, at in joined}
 
     @cached_property
-    def _field(self) -> Opposition:
+    def _opposition(self) -> Opposition:
         first, last = self._days
         days = (first + n * daily.DAY for n in range((last - first).days + 1))
         closes_at = Case(*(When(date=day, then=Value(daily.closes_at(day))) for day in days))
@@ -223,4 +223,4 @@ class ClubPeriodLeaderboard:
             Entrant(pk, name, scores[pk], self._first_days.get(pk, date.max))
             for pk, name, _ in rows
         ]
-        return places(self.period, entrants, self._field)
+        return places(self.period, entrants, self._opposition)

@@ -27,7 +27,7 @@ def rank_in_full(rank: int, is_tied: bool) -> str:
 
 class OwnPlace(NamedTuple):
     rank: int
-    field: int  # with them in it
+    size: int  # with them in it
     is_held: bool  # False where it is only where they would stand
     is_tied: bool = False
     is_final: bool = False
@@ -53,14 +53,14 @@ class OwnPlace(NamedTuple):
         return self._among(nth(self.rank))
 
     def _among(self, rank: object) -> str:
-        return _("%(rank)s of %(field)s") % {"rank": rank, "field": thousands(self.field)}
+        return _("%(rank)s of %(field)s") % {"rank": rank, "field": thousands(self.size)}
 
 
-def own_place(ranking: Leaderboard, own: Standing | None, now: datetime) -> OwnPlace | None:
-    score = getattr(own, ranking.column) if own else None
+def own_place(leaderboard: Leaderboard, own: Standing | None, now: datetime) -> OwnPlace | None:
+    score = getattr(own, leaderboard.column) if own else None
     if own is None or score is None:
         return None
-    field, is_tied = ranking.size + (not own.shown), ranking.scores[score] > own.shown
+    size, is_tied = leaderboard.size + (not own.shown), leaderboard.scores[score] > own.shown
     return OwnPlace(
-        ranking.rank_of(score), field, own.shown, is_tied, daily.is_closed(ranking.day, now)
+        leaderboard.rank_of(score), size, own.shown, is_tied, daily.is_closed(leaderboard.day, now)
     )

@@ -29,12 +29,12 @@ def turn_summaries(first_attempts: Leaderboard) -> list[TurnSummary]:
 
     It reads every move of the day, so it is cached until the leaderboard changes.
     """
-    # Who is on it, since two boards with the same scores can hold different games.
+    # Who is on it, since two leaderboards with the same scores can hold different games.
     entrants = sorted(first_attempts.standings.values_list("player_id", "first_score"))
     if not entrants:
         return []
-    board = sha256(repr(entrants).encode()).hexdigest()
-    key = f"field:{first_attempts.day}:{board}"
+    digest = sha256(repr(entrants).encode()).hexdigest()
+    key = f"field:{first_attempts.day}:{digest}"
     turns = None
     with unless_busy():  # reading an expired key deletes it
         turns = cache.get(key)
@@ -45,10 +45,12 @@ def turn_summaries(first_attempts: Leaderboard) -> list[TurnSummary]:
     return [TurnSummary(*turn) for turn in turns]
 
 
-def _counted(ranking: Leaderboard) -> list[TurnSummary]:
-    entrants = ranking.standings.values("player_id")
-    games = Game.objects.filter(counting.first_attempts(), date=ranking.day, player_id__in=entrants)
-    moves, seed = Move.objects.filter(game__in=games), daily.seed_of(ranking.day)
+def _counted(leaderboard: Leaderboard) -> list[TurnSummary]:
+    entrants = leaderboard.standings.values("player_id")
+    games = Game.objects.filter(
+        counting.first_attempts(), date=leaderboard.day, player_id__in=entrants
+    )
+    moves, seed = Move.objects.filter(game__in=games), daily.seed_of(leaderboard.day)
 
     keeps: dict[int, Counter[Dice | None]] = defaultdict(Counter)
     rerolls = moves.filter(kind=Kind.ROLL, roll=2).values_list("turn", "held")

@@ -122,26 +122,28 @@ def _period_leaderboard(request: HttpRequest, key: str) -> PeriodLeaderboard:
 
 @require_safe
 def period_leaderboard(request: HttpRequest, period: str) -> HttpResponse:
-    table, form = _period_leaderboard(request, period), PageForm(request.GET)
+    leaderboard, form = _period_leaderboard(request, period), PageForm(request.GET)
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
-    context = period_page(table, identify(request), form.cleaned_data["page"], time.now())
+    context = period_page(leaderboard, identify(request), form.cleaned_data["page"], time.now())
     return render(request, "daily/periods/page.html", context)
 
 
 @require_safe
 def period_json(request: HttpRequest, period: str) -> HttpResponse:
-    table, form = _period_leaderboard(request, period), PageForm(request.GET)
+    leaderboard, form = _period_leaderboard(request, period), PageForm(request.GET)
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
-    return JsonResponse(period_pages.period_json(table, form.cleaned_data["page"], time.now()))
+    return JsonResponse(
+        period_pages.period_json(leaderboard, form.cleaned_data["page"], time.now())
+    )
 
 
 @require_safe
 @long_request
 def period_csv(request: HttpRequest, period: str) -> StreamingHttpResponse:
-    table = _period_leaderboard(request, period)
-    return download(period_pages.period_csv(table), f"yacht-table-{table.period}.csv")
+    leaderboard = _period_leaderboard(request, period)
+    return download(period_pages.period_csv(leaderboard), f"yacht-table-{leaderboard.period}.csv")
 
 
 _HOUR = forms.IntegerField(min_value=0, max_value=23)

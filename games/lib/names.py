@@ -58,9 +58,9 @@ def loose_spelling(name: str) -> str:
 
 
 def skeletons(name: str) -> tuple[str, str]:
-    """Returns the name's two shapes: in small letters, and as written.
+    """Returns the name's two skeletons: in small letters, and as written.
 
-    Names that share a shape pass for each other. Both are needed: a Cyrillic capital Ve passes for
+    Names that share one pass for each other. Both are needed: a Cyrillic capital Ve passes for
     a B, but its small letter does not pass for a b.
     """
     return _skeleton(loose_spelling(name)), _skeleton(spelling(_skeleton(tidy(name))))

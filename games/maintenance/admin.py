@@ -100,7 +100,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             ],
             "totals": state.totals,
             "lines": story.lines(state, game.names),
-            "board": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
+            "day": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
             "removals": history,
             "can_remove": _why_not_removed(request, game) is None,
             "rerolls": [reroll(game, bet) for bet in queue.rerolls_if_weighed(game, state)],

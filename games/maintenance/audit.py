@@ -61,17 +61,17 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
     if damage:
         return [Fault(subject, damage)]
 
-    due, review = (
+    expected, review = (
         copied_columns(game, state, log),
         solve.review(state) if has_review(state) else None,
     )
     if game.feats is not None:
-        due["feats"] = feats_for(game, state, review)
+        expected["feats"] = feats_for(game, state, review)
     if not set(game.held) <= set(to_digits(DICE)):  # any selection of real dice is sound
-        due["held"] = to_digits(state.held)
+        expected["held"] = to_digits(state.held)
     if game.challenge:
-        due["sealed_until"] = game.challenge.closes_at
-    wrong = differing(game, due)
+        expected["sealed_until"] = game.challenge.closes_at
+    wrong = differing(game, expected)
     sentences = [
         f"{name} is stored as {getattr(game, name)}, but the log gives {value}."
         for name, value in wrong.items()
@@ -118,7 +118,7 @@ def run_audit(
         count += 1
         faults += found
         after_each_game()
-    # Boards come second, since a standing is rebuilt from the games' repaired scores.
+    # Second, since a standing is rebuilt from the games' repaired scores.
     faults += audit_leaderboards(games, repair, lambda some: list(audit_games(some, repair=True)))
     # And a player's evidence from the games that those standings rank, if they are sound.
     unsound = {fault.subject for fault in faults if not fault.repaired}

@@ -18,7 +18,7 @@ def new_invite() -> str:
 
 
 class Club(models.Model):
-    """A private group of accounts, with its own boards for the Daily."""
+    """A private group of accounts, with its own leaderboards for the Daily."""
 
     uuid = models.UUIDField("id", default=uuid4, unique=True, editable=False)
     name = models.CharField(max_length=CLUB_NAME_LENGTH)
@@ -57,7 +57,7 @@ class Membership(models.Model):
 
 
 class SetAside(models.Model):
-    """A host's decision to take one day of a member's off the club's boards.
+    """A host's decision to take one day of a member's off the club's leaderboards.
 
     It belongs to the player and not the membership, so leaving and joining again keeps it.
     """

@@ -26,7 +26,7 @@ class DailyBoard(models.Model):
 
 
 class Standing(models.Model):
-    """A player's scores on one day's leaderboards. `services.standings` derives it."""
+    """A player's scores on one day's leaderboards. It is worked out from their games."""
 
     date = models.DateField()
     player = models.ForeignKey(Player, models.CASCADE, related_name="standings", db_index=False)
@@ -54,7 +54,7 @@ class Standing(models.Model):
 
 
 class PeriodTotal(models.Model):
-    """A player's total in a week or month. Derived from their standings: see services.totals."""
+    """A player's total in a week or month. It is worked out from their standings."""
 
     period = models.CharField(max_length=8, help_text="Such as 2026-W52 or 2026-12.")
     player = models.ForeignKey(Player, models.CASCADE, related_name="totals", db_index=False)

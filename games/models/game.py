@@ -47,7 +47,7 @@ def played_as(mode: Mode) -> Q:
 
 
 def tried_on(day: date) -> Q:
-    """The games that count as tries on a day's boards, however they ended."""
+    """The games that count as tries on a day's leaderboards, however they ended."""
     began = Q(started_at__gte=daily.opens_at(day), started_at__lt=daily.opens_at(day + daily.DAY))
     return Q(date=day, joined_late=False) & began
 
@@ -58,7 +58,7 @@ def ended_in_time(day: date) -> Q:
 
 
 class Game(models.Model):
-    """One game: who plays it, its mode and seed, and figures copied from its log of `Move`s."""
+    """One game: who plays it, its mode and seed, and columns copied from its log of `Move`s."""
 
     uuid = models.UUIDField("id", default=uuid4, unique=True, editable=False)
     player = models.ForeignKey(Player, models.CASCADE, related_name="games", db_index=False)
@@ -89,7 +89,7 @@ class Game(models.Model):
     )
     held = models.CharField(max_length=5, blank=True, help_text="The selection, between rolls.")
 
-    # Copied from the log so that lists need not replay it: see services.figures.
+    # Copied from the log so that lists need not read it: see core/columns.py.
     log_length = models.PositiveIntegerField(default=0)
     logged_status = models.CharField(max_length=9, default=Status.PLAYING.value)
     last_move_at = models.DateTimeField()
@@ -185,7 +185,7 @@ class Game(models.Model):
         return self.deadline if has_run_out(self.deadline, now) else self.logged_end
 
     def why_late(self, now: datetime) -> daily.Late | None:
-        """Why this Daily misses its day's boards, if it does.
+        """Why this Daily misses its day's leaderboards, if it does.
 
         An open game is judged as if it ended now.
         """
@@ -196,7 +196,7 @@ class Game(models.Model):
         return daily.why_late(self.date, self.started_at, self.logged_end or now)
 
     def is_in_time(self, now: datetime) -> bool:
-        """Whether this is a Daily that its day's boards take, or still could."""
+        """Whether this is a Daily that its day's leaderboards take, or still could."""
         return self.date is not None and self.why_late(now) is None
 
     @property

@@ -17,7 +17,7 @@ class RemovalQuerySet(models.QuerySet["Removal"]):
 
 
 class Removal(models.Model):
-    """An admin's decision to take one result off the boards or, with no game, to hide a player."""
+    """A reviewer's decision to unrank one result or, with no game, to hide a player."""
 
     player = models.ForeignKey(Player, models.CASCADE, related_name="removals")
     game = models.ForeignKey(Game, models.CASCADE, null=True, blank=True, related_name="removals")
@@ -50,7 +50,7 @@ class Removal(models.Model):
 
 
 class Evidence(models.Model):
-    """A finished first attempt's evidence of foresight. Derived: see services.evidence."""
+    """A finished first attempt's evidence of foresight. It is a copy, which the audit checks."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
     # The logarithms of the four products, as in `solver.foresight.Logs`.

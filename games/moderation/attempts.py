@@ -33,7 +33,7 @@ class DaySummary(NamedTuple):
     players: int = 0
     attempts: int = 0
     finished: int = 0
-    median: float | None = None  # this and top: of the first attempts on the public board
+    median: float | None = None  # this and top: of the first attempts on the public leaderboard
     top: int | None = None
     removed: int = 0
 
@@ -96,8 +96,10 @@ def with_owners(games: GameQuerySet) -> GameQuerySet:
     return games.select_related("player__user", "review", "evidence")
 
 
-def attempts(games: Sequence[Game], rankings: Sequence[Leaderboard], perfect: int) -> list[Attempt]:
-    first, best = rankings
+def attempts(
+    games: Sequence[Game], leaderboards: Sequence[Leaderboard], perfect: int
+) -> list[Attempt]:
+    first, best = leaderboards
     owners = {game.player_id for game in games}
     rows = Standing.objects.filter(date=first.day, player_id__in=owners)
     best_scores = dict(rows.values_list("player_id", "best_score"))

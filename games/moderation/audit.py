@@ -20,22 +20,24 @@ def may_have_evidence(game: Game, state: State) -> bool:
     return reason is None or (reason is evidence.NoEvidence.REPLAY and hasattr(game, "evidence"))
 
 
-def game_evidence_fault(game: Game, due: Logs | None) -> str | None:
-    if due and hasattr(game, "unweighed") and not hasattr(game, "evidence"):
+def game_evidence_fault(game: Game, expected: Logs | None) -> str | None:
+    if expected and hasattr(game, "unweighed") and not hasattr(game, "evidence"):
         return None
     return _fault(
-        "its", getattr(game, "evidence", None), services.evidence_columns(due) if due else None
+        "its",
+        getattr(game, "evidence", None),
+        services.evidence_columns(expected) if expected else None,
     )
 
 
-def repair_game_evidence(game: Game, due: Logs | None) -> None:
+def repair_game_evidence(game: Game, expected: Logs | None) -> None:
     """Replaces a game's stored evidence.
 
     The player's evidence is left to `player_faults`, which takes the player's lock.
     """
     Evidence.objects.filter(game=game).delete()
-    if due:
-        Evidence.objects.create(game=game, **services.evidence_columns(due))
+    if expected:
+        Evidence.objects.create(game=game, **services.evidence_columns(expected))
 
 
 def player_evidence_faults(games: GameQuerySet | None, repair: bool) -> Iterator[tuple[int, str]]:
@@ -60,12 +62,12 @@ def _player_fault(player_id: int) -> str | None:
     return _fault("their", stored, expected_for_player(player_id))
 
 
-def _fault(whose: str, stored: object, due: dict[str, float] | None) -> str | None:
-    if due is None:
+def _fault(whose: str, stored: object, expected: dict[str, float] | None) -> str | None:
+    if expected is None:
         return f"{whose} evidence is stored, but there should be none." if stored else None
     if stored is None:
         return f"{whose} evidence is missing."
-    for name, value in due.items():
+    for name, value in expected.items():
         if not isclose(found := getattr(stored, name), value, abs_tol=1e-6):
             return f"{whose} evidence's {name} is {found}, but should be {value}."
     return None

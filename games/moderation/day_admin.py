@@ -47,8 +47,8 @@ def _reverse(sort: str) -> str:
 
 def _summary_column(name: str) -> Callable[[DailyBoard], Any]:
     @admin.display(description=name)
-    def column(board: DailyBoard) -> Any:
-        value = getattr(board.summary, name)  # type: ignore[attr-defined]
+    def column(day: DailyBoard) -> Any:
+        value = getattr(day.summary, name)  # type: ignore[attr-defined]
         return value if value is None else floatformat(value, "g")
 
     column.__name__ = name
@@ -71,32 +71,32 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
     change_form_template = "moderation/day.html"
 
     @admin.display(ordering="par")
-    def best_play(self, board: DailyBoard) -> int:
-        return board.par
+    def best_play(self, day: DailyBoard) -> int:
+        return day.par
 
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("csv", self.csv_view), *super().get_urls()]
 
     def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
         changelist = super().get_changelist_instance(request)
-        summaries = attempts.summaries([board.date for board in changelist.result_list])
-        for board in changelist.result_list:
-            board.summary = summaries[board.date]
+        summaries = attempts.summaries([day.date for day in changelist.result_list])
+        for day in changelist.result_list:
+            day.summary = summaries[day.date]
         return changelist
 
-    def page_context(self, request: HttpRequest, board: DailyBoard) -> dict[str, Any]:
+    def page_context(self, request: HttpRequest, day: DailyBoard) -> dict[str, Any]:
         sort = request.GET.get("sort", "")
         if sort.removeprefix("-") not in attempts.SORTS:
             sort = "-score"
-        games = attempts.sorted_attempts(board.date, sort.removeprefix("-"), sort.startswith("-"))
+        games = attempts.sorted_attempts(day.date, sort.removeprefix("-"), sort.startswith("-"))
         if only_first := request.GET.get("only") == "first":
             games = games.filter(counting.first_attempts())
         ids = Paginator(games.values_list("pk", flat=True), 50).get_page(request.GET.get("page"))
-        first, best = Leaderboard.both(board.date)
+        first, best = Leaderboard.both(day.date)
         on_page = list(attempts.with_owners(games.filter(pk__in=list(ids))))
-        seed, turns = daily.seed_of(board.date), range(MODES["daily"].rounds or 0)
+        seed, turns = daily.seed_of(day.date), range(MODES["daily"].rounds or 0)
         return {
-            "summary": attempts.summaries([board.date])[board.date],
+            "summary": attempts.summaries([day.date])[day.date],
             "streams": [
                 [[face(seed, die, turn, n) for n in range(ROLLS_PER_TURN)] for turn in turns]
                 for die in DICE
@@ -106,20 +106,20 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
             "only_first": only_first,
             "sort": sort,
             "page": ids,
-            "attempts": attempts.attempts(on_page, (first, best), board.perfect),
+            "attempts": attempts.attempts(on_page, (first, best), day.perfect),
         }
 
     @method_decorator(long_request)
     def csv_view(self, request: HttpRequest, pk: int) -> StreamingHttpResponse:
-        board = self.permitted_object(request, pk)
-        return download(_csv(board), f"yacht-daily-{board.date}.csv")
+        day = self.permitted_object(request, pk)
+        return download(_csv(day), f"yacht-daily-{day.date}.csv")
 
 
-def _csv(board: DailyBoard) -> Iterator[str]:
+def _csv(day: DailyBoard) -> Iterator[str]:
     yield csv_heading(_CSV_COLUMNS)
-    rankings = Leaderboard.both(board.date)
-    for batch in in_batches(attempts.with_owners(Game.objects.filter(date=board.date))):
-        yield csv_rows(map(_csv_row, attempts.attempts(batch, rankings, board.perfect)))
+    leaderboards = Leaderboard.both(day.date)
+    for batch in in_batches(attempts.with_owners(Game.objects.filter(date=day.date))):
+        yield csv_rows(map(_csv_row, attempts.attempts(batch, leaderboards, day.perfect)))
 
 
 def _csv_row(attempt: attempts.Attempt) -> list[Any]:

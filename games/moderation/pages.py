@@ -130,7 +130,7 @@ DECISIONS_SHOWN = 5
 class Day(NamedTuple):
     name: str
     date: date
-    board: DailyBoard | None  # None until somebody has played
+    stored: DailyBoard | None  # None until somebody has played
     summary: attempts.DaySummary
 
 
@@ -176,5 +176,5 @@ def _suspect(rows: list[queue.FlagRow]) -> Suspect:
 def _days() -> list[Day]:
     today = time.today()
     names = {today: "Today", today - daily.DAY: "Yesterday"}
-    boards, summaries = attempts.stored_days(list(names)), attempts.summaries(list(names))
-    return [Day(name, day, boards.get(day), summaries[day]) for day, name in names.items()]
+    stored, summaries = attempts.stored_days(list(names)), attempts.summaries(list(names))
+    return [Day(name, day, stored.get(day), summaries[day]) for day, name in names.items()]

@@ -47,7 +47,7 @@ def why_no_undo(removal: Removal, by: User) -> NoUndo | None:
 
 
 def why_not_by(reviewer: User, player: Player) -> NotBy | None:
-    """Why this reviewer may not take the player, or a result of theirs, off the boards."""
+    """Why this reviewer may not take the player, or a result of theirs, off the leaderboards."""
     is_own_flag = player.user_id == reviewer.pk and queue.has_flags(player.pk)
     return NotBy.OWN_FLAG if is_own_flag else None
 
@@ -59,7 +59,7 @@ def why_unremovable(game: Game) -> Unremovable | None:
 
 @queued_transaction()
 def remove_result(game: Game, by: User, reason: str) -> bool:
-    """Takes a result off the boards. Returns False if either `why_` above gives a reason."""
+    """Takes a result off the leaderboards. Returns False if either `why_` above gives a reason."""
     owner = lock_owner(game)
     game = Game.objects.get(pk=game.pk)  # again, now that it cannot change
     if why_unremovable(game) or why_not_by(by, game.player):
@@ -69,7 +69,7 @@ def remove_result(game: Game, by: User, reason: str) -> bool:
 
 @queued_transaction()
 def hide_player(player: Player, by: User, reason: str) -> bool:
-    """Hides a player from every board. Returns False if that is done, or cannot be."""
+    """Hides a player from every leaderboard. Returns False if that is done, or cannot be."""
     if player.user_id is None or why_not_by(by, player):
         return False
     lock_again(player)

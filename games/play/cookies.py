@@ -42,8 +42,8 @@ def remember_board(
 
 def last_board(request: HttpRequest) -> Game | Mode:
     """The board last looked at, or the game played last if any device has played since."""
-    games, look = own_games(request), _last_visit(request)
-    found = look and (played_last(games, after=look.at) or _looked_at(request, look.key))
+    games, visit = own_games(request), _last_visit(request)
+    found = visit and (played_last(games, after=visit.at) or _looked_at(request, visit.key))
     return found or played_last(games) or DEFAULT_MODE
 
 

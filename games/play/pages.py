@@ -81,13 +81,13 @@ class Board(BoardState):
             "asking": asking,
             "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],
             "cheer": result["cheer"] if result else _cheer(made),
-            "records": None if after_move and self._keeps_its_records else header(self),
-            "ending": result,
+            "header": None if after_move and self._keeps_its_header else header(self),
+            "result": result,
             "neighbours": [],  # of a past game
         }
 
     @property
-    def _keeps_its_records(self) -> bool:
+    def _keeps_its_header(self) -> bool:
         """Whether the page can keep its lines above the board: nothing has ended or closed."""
         has_closed = self.game and self.is_entry and not disclosure.is_sealed(self.game, self.now)
         return not (self.has_ended or has_closed) and self.day in (None, daily.day_of(self.now))

@@ -85,16 +85,16 @@ def winners_so_far(game: Game) -> list[int | None]:
     ended = Q(logged_end__lt=game.logged_end) | Q(logged_end=game.logged_end, pk__lte=game.pk)
     games = Game.objects.filter(ended, player=game.player_id, logged_status=Status.FINISHED)
     games = games.filter(mode__in=game.mode_rules.interchangeable_keys)
-    tables: dict[int, tuple[list[str], list[int]]] = {}
+    played: dict[int, tuple[list[str], list[int]]] = {}
     for pk, seated, score, rival in games.values_list("pk", "names", "score", "rival_score"):
         folded = [names.folded(name) for name in seated]
         if sorted(folded) == sorted(seats):
-            tables[pk] = folded, [score, rival or 0]
+            played[pk] = folded, [score, rival or 0]
     if len(seats) > 2:  # a game's row does not say which rival had the best score
-        tables = {pk: (tables[pk][0], totals) for pk, totals in _totals(list(tables)).items()}
+        played = {pk: (played[pk][0], totals) for pk, totals in _totals(list(played)).items()}
     return [
         seats.index(seated[totals.index(max(totals))]) if totals.count(max(totals)) == 1 else None
-        for seated, totals in tables.values()
+        for seated, totals in played.values()
     ]
 
 

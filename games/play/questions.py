@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
 from games import moves
 from games.models import Game
-from games.play.boards import own_board, show
 from games.play.pages import Board
+from games.play.responses import own_board, show
 from games.rules import Kind, Refusal
 from games.web.errors import is_htmx
 from games.web.forms import is_set, keyword, parse_action, ticked

@@ -1,4 +1,4 @@
-"""Where a result sheet leads."""
+"""The result sheet: the score, how it compares, and what to do next."""
 
 from collections.abc import Callable
 from datetime import date
@@ -244,9 +244,9 @@ def _over_the_score(board: BoardState) -> str:
 
 def _under_the_score(game: Game, verdict: Verdict | None) -> str:
     """The verdict. A Daily on known dice has none, and one that is perfect says that instead."""
-    marks = targets_of(game.date) if game.date else None
-    if marks and (verdict is None or game.score == marks.perfect):
-        return gap_to_best_play(game.score, marks)
+    targets = targets_of(game.date) if game.date else None
+    if targets and (verdict is None or game.score == targets.perfect):
+        return gap_to_best_play(game.score, targets)
     return verdict.words if verdict else ""
 
 

@@ -16,7 +16,10 @@ from games.history import services as history_services
 from games.history.services import withdraw
 from games.lib import time
 from games.play import forms, questions
-from games.play.boards import (
+from games.play.cookies import forget_just_ended, note_just_ended, remember_board
+from games.play.forms import as_typed, parse_seating, rearranged
+from games.play.pages import Board
+from games.play.responses import (
     board_from,
     board_left,
     board_of,
@@ -27,9 +30,6 @@ from games.play.boards import (
     seated_board,
     show,
 )
-from games.play.cookies import forget_just_ended, note_just_ended, remember_board
-from games.play.forms import as_typed, parse_seating, rearranged
-from games.play.pages import Board
 from games.rules import PARTY, Action, Kind, Mode, Refusal, StaleStep, State, mode_named
 from games.rules.errors import Unconfirmed
 from games.web import visitors

@@ -144,7 +144,7 @@ def _chart(review: SeatReview, costliest: Sequence[Decision]) -> charts.Chart:
         [charts.Label(at(100 * (n + 0.5) / rounds), str(n + 1)) for n in range(rounds)],
         line=charts.path([(x, scale.y(value)) for x, value in points]),
         reference=charts.Label(at(scale.y(review.expected)), ""),
-        marks=[
+        markers=[
             charts.Marker(
                 at(x_of(each)), at(scale.y(each.expected_final(each.chosen))), str(number)
             )

@@ -34,7 +34,7 @@ def option_for(state: State, action: Action) -> Option:
 
 
 class NoAnalysis(StrEnum):
-    ON_THE_TABLE = (
+    IN_PLAY = (
         "This position is on your table in an open game, so it is not analysed here. "
         "Make your move first, then come back."
     )
@@ -50,8 +50,8 @@ def why_no_analysis(position: Position, own_games: Iterable[State]) -> NoAnalysi
         for state in own_games
         if state.logged_status is Status.PLAYING and state.rolls and not state.mode.banks
     )
-    on_tables = {_in_any_order(Position.of(state)) for state in deciding}
-    return NoAnalysis.ON_THE_TABLE if _in_any_order(position) in on_tables else None
+    in_play = {_in_any_order(Position.of(state)) for state in deciding}
+    return NoAnalysis.IN_PLAY if _in_any_order(position) in in_play else None
 
 
 def _in_any_order(position: Position) -> Position:

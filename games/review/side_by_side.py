@@ -25,7 +25,7 @@ class Played(NamedTuple):
 class Round(NamedTuple):
     number: int
     lines: list[Played]  # one, where both played it alike
-    marks: list[str]
+    labels: list[str]
     decides: bool
 
 
@@ -104,17 +104,17 @@ def _round(pair: TurnPair, compared: SideBySide, rival: str) -> Round:
         Played(name, side, story.throws(side.turn.rolls) if side else []) for name, side in sides
     ]
     decides = compared.split is not None and pair is compared.split.decided_in
-    marks = {_("Parted here"): pair is compared.parted_in, _("Decided here"): decides}
-    shown = [mark for mark, applies in marks.items() if applies]
+    labels = {_("Parted here"): pair is compared.parted_in, _("Decided here"): decides}
+    shown = [label for label, applies in labels.items() if applies]
     return Round(pair.round, lines, shown, decides)
 
 
-def gap_to_best_play(score: int, marks: Targets) -> str:
-    gap = {"gap": abs(score - marks.par)}
-    if score == marks.perfect:
+def gap_to_best_play(score: int, targets: Targets) -> str:
+    gap = {"gap": abs(score - targets.par)}
+    if score == targets.perfect:
         return _("The most that these dice allow")
-    if score == marks.par:
+    if score == targets.par:
         return _("Level with best play")
-    if score > marks.par:
+    if score > targets.par:
         return _("%(gap)d ahead of best play") % gap
     return _("%(gap)d behind best play") % gap

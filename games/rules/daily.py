@@ -55,7 +55,7 @@ def check_exists(day: date, now: datetime) -> None:
 
 
 class Late(StrEnum):
-    """Why a game missed its day's boards."""
+    """Why a game missed its day's leaderboards."""
 
     STARTED = "started"  # on a later day, from the archive
     FINISHED = "finished"  # after the day closed
@@ -69,7 +69,7 @@ def why_late(day: date, started_at: datetime, ended_at: datetime) -> Late | None
 
 
 def in_time(day: date, started_at: datetime, ended_at: datetime) -> bool:
-    """Whether a finished game counts for its day's boards and for the streak."""
+    """Whether a finished game counts for its day's leaderboards and for the streak."""
     return why_late(day, started_at, ended_at) is None
 
 

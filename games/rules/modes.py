@@ -10,7 +10,7 @@ from games.rules.cards import CLASSIC, RUSH_PATTERNS, TRADITIONAL, Card, Categor
 from games.rules.errors import SameNames, TooFewSeats, TooManySeats, UnknownMode
 from games.rules.translation import StandIn
 
-PARTY = "party"  # the key of every table of rivals but two on the Traditional card
+PARTY = "party"  # the key of every game with several seats, but for two on the Traditional card
 FEWEST_SEATS, MOST_SEATS = 2, 6
 _IN_WORDS = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six"}
 
@@ -169,7 +169,7 @@ MODES = {
 }
 
 
-# Every key that a game can have. A party is not in MODES, since it is a value for each table.
+# Every key that a game can have. A party is not in MODES, since each card and size has its own.
 MODE_NAMES = {**{key: mode.name for key, mode in MODES.items()}, PARTY: "Party"}
 
 

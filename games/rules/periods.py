@@ -96,7 +96,7 @@ class Period:
 
 
 def periods_of(day: date) -> list[Period]:
-    """The week and the month whose tables the day counts for."""
+    """The week and the month that the day is in."""
     return [Period.containing(day, span) for span in Span]
 
 
@@ -104,7 +104,9 @@ class Entrant(NamedTuple):
     player_id: int
     name: str
     scores: Mapping[date, int]  # their ranked first attempts in the period
-    since: date = date.min  # earlier days add to their total, but they were not on those boards
+    since: date = (
+        date.min
+    )  # earlier days add to their total, but they were not on those leaderboards
 
     @property
     def contested(self) -> dict[date, int]:
@@ -133,19 +135,19 @@ def total_of(period: Period, scores: Iterable[int]) -> int:
 
 
 def places(
-    period: Period, entrants: Collection[Entrant], field: Opposition | None = None
+    period: Period, entrants: Collection[Entrant], opposition: Opposition | None = None
 ) -> list[PeriodPlace]:
     """Ranks the entrants by their totals, best first. Equal totals share a rank.
 
-    The entrants are the whole field unless one is given. Then they may be a page of it, or somebody
-    outside it, who gets the place that they would take.
+    They are ranked against each other, unless an `opposition` is given. Then they may be a page of
+    it, or somebody outside it, who gets the place that they would take.
     """
-    field = field or _opposition_of(period, entrants)
+    opposition = opposition or _opposition_of(period, entrants)
     totalled = [(total_of(period, each.scores.values()), each) for each in entrants if each.scores]
     totalled.sort(key=lambda pair: (-pair[0], pair[1].player_id))
-    ranks, found = Ranks(field.totals), []
+    ranks, found = Ranks(opposition.totals), []
     for total, each in totalled:
-        wins = sum(score >= field.tops.get(day, 0) for day, score in each.contested.items())
+        wins = sum(score >= opposition.tops.get(day, 0) for day, score in each.contested.items())
         days, average = len(each.scores), fmean(each.scores.values())
         found.append(
             PeriodPlace(ranks.of(total), each.name, total, days, wins, each.player_id, average)

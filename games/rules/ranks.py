@@ -1,4 +1,4 @@
-"""Ranks by score, for seats, leaderboards, tables and challenges alike."""
+"""Ranks by score, for seats, leaderboards and challenges alike."""
 
 from bisect import bisect_right
 from collections import Counter
@@ -7,10 +7,10 @@ from itertools import accumulate
 
 
 class Ranks:
-    """Ranks any score against a field. Equal scores share a rank: 9, 7, 7, 5 rank 1, 2, 2, 4."""
+    """Ranks any score against others. Equal scores share a rank: 9, 7, 7, 5 rank 1, 2, 2, 4."""
 
     def __init__(self, scores: Iterable[int] | Mapping[int, int]) -> None:
-        """Takes the field's scores, or how many players have each score."""
+        """Takes the scores, or how many players have each score."""
         self._counts = Counter(scores)
         self._scores = sorted(self._counts)
         self._at_or_below = [0, *accumulate(map(self._counts.__getitem__, self._scores))]
@@ -20,7 +20,7 @@ class Ranks:
         return self._at_or_below[-1]
 
     def of(self, score: int) -> int:
-        """Returns the rank that the score holds in the field, or would hold if it joined it."""
+        """Returns the rank that the score holds among them, or would hold if it joined them."""
         return 1 + self.size - self._at_or_below[bisect_right(self._scores, score)]
 
     def is_shared(self, score: int) -> bool:

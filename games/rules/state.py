@@ -102,7 +102,7 @@ class State(NamedTuple):
 
     @property
     def dice(self) -> Dice:
-        """The faces now on the table. There are none until the turn's first roll."""
+        """The faces now showing. There are none until the turn's first roll."""
         return self.rolls[-1].dice if self.rolls else ()
 
     @property

@@ -258,12 +258,12 @@ def costs_by_habit(review: SeatReview) -> CostsByHabit:
 
 def costliest_habits(games: Sequence[CostsByHabit]) -> list[HabitCost]:
     """The habits that cost something in these games, costliest first."""
-    leaks = []
+    habit_costs = []
     for key, habit in HABITS.items():
         costs = [game.get(key, {}).values() for game in games]
         if times := sum(map(len, costs)):
-            leaks.append(HabitCost(habit, [sum(each) for each in costs], times))
-    return sorted(leaks, key=lambda leak: -leak.cost)
+            habit_costs.append(HabitCost(habit, [sum(each) for each in costs], times))
+    return sorted(habit_costs, key=lambda habit_cost: -habit_cost.cost)
 
 
 def clearly_leads(first: HabitCost, second: HabitCost) -> bool:

@@ -35,7 +35,7 @@ def turn_average(ends: Outcomes) -> float:
     return sum(ending.points for ending in ends.values())
 
 
-@lru_cache(maxsize=8)  # every hold of a position reads the same table
+@lru_cache(maxsize=8)  # every hold of a position reads the same array
 def _outcomes_by_keep(card: Card, open_set: int, rolls_left: int) -> Values:
     """How a turn ends, as an array by keep, open category and field of `TurnOutcome`."""
     turn, hands = turn_values(card, open_set), np.arange(len(HANDS))

@@ -115,8 +115,8 @@ class Position:
 
     def usual_worth(self, category: Category) -> float:
         """What having this category open adds to the rest of the game, on average."""
-        table = points_to_come(self.card)
-        return float(table[self.open_set] - table[self.open_set ^ bit_of(self.card, category)])
+        values = points_to_come(self.card)
+        return float(values[self.open_set] - values[self.open_set ^ bit_of(self.card, category)])
 
 
 def _first_best(values: list[float]) -> int:

@@ -41,17 +41,17 @@ def points_to_come(card: Card) -> Values:
 
     Smaller sets are solved first.
     """
-    table = np.zeros(all_open(card) + 1)
-    every_set = np.arange(len(table))
+    values = np.zeros(all_open(card) + 1)
+    every_set = np.arange(len(values))
     for size in range(1, len(card.categories) + 1):
         of_size = every_set[np.bitwise_count(every_set) == size]
         for sets in np.array_split(of_size, len(of_size) // _BATCH + 1):
             best_commit = np.zeros((len(HANDS), len(sets)))
             for index, points in enumerate(scores(card)):
-                later = np.where(sets >> index & 1, table[sets ^ (1 << index)], -np.inf)
+                later = np.where(sets >> index & 1, values[sets ^ (1 << index)], -np.inf)
                 np.maximum(best_commit, points[:, None] + later, out=best_commit)
-            table[sets] = keep_values(best_commit)[-1][KEEP_NOTHING]
-    return table
+            values[sets] = keep_values(best_commit)[-1][KEEP_NOTHING]
+    return values
 
 
 def optimal_average(card: Card) -> float:

@@ -156,7 +156,7 @@ def _chart(months: Sequence[tuple[Month, str]], since: date, today: date) -> cha
         scale.labels(),
         [charts.Label(charts.percent(x_of(day)), dated(day, form)) for day in ticks],
         line=charts.path(spots),
-        links=[
+        points=[
             charts.Point(
                 charts.percent(x), charts.percent(y), f"{_name(each)}: {each.skill:.0f}", address
             )

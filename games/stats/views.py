@@ -1,4 +1,4 @@
-"""The filters and page numbers of History, Stats and the leaderboards."""
+"""A player's overview, and each mode's own figures."""
 
 from typing import Any
 

@@ -53,8 +53,8 @@ class Chart:
     boxes: list[Box] = field(default_factory=list)
     line: str = ""
     reference: Label | None = None
-    marks: list[Marker] = field(default_factory=list)
-    links: list[Point] = field(default_factory=list)
+    markers: list[Marker] = field(default_factory=list)
+    points: list[Point] = field(default_factory=list)
 
 
 class Scale(NamedTuple):
@@ -112,7 +112,7 @@ def of_games(
         [Label(percent(x), text) for text, x in ticks.items()],
         line=path(list(zip(xs, map(scale.y, moving_average(values, window)), strict=True))),
         reference=Label(percent(scale.y(reference[0])), reference[1]) if reference else None,
-        links=[
+        points=[
             Point(
                 percent(x),
                 percent(scale.y(value)),

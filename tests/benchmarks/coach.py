@@ -2,9 +2,9 @@
 
 from tests.benchmarks.growth import inside
 from tests.benchmarks.measure import answered, report, report_ratio, seconds, side_by_side
-from tests.planted import PLANTED, largest_leak
+from tests.planted import PLANTED, first_habit
 from tests.site import Site
-from tests.typical import CARDS, TYPICAL, share_of_last_resorts, typical_leaks
+from tests.typical import CARDS, TYPICAL, share_of_last_resorts, typical_costs
 
 PLAYERS = 20  # for each habit and card
 TYPICAL_GAMES = 300
@@ -14,7 +14,7 @@ def habits(folder):
     for habit in PLANTED:
         named = {
             card: sum(
-                largest_leak(PLANTED[habit], card, f"{habit}-{n}") == habit for n in range(PLAYERS)
+                first_habit(PLANTED[habit], card, f"{habit}-{n}") == habit for n in range(PLAYERS)
             )
             for card in CARDS
         }
@@ -22,10 +22,10 @@ def habits(folder):
         report(f"Named first: {habit}", min(named.values()) / PLAYERS, at_least=0.9, detail=detail)
     for name in TYPICAL:
         for card in CARDS:
-            leaks = typical_leaks(name, card, TYPICAL_GAMES)
-            total, first = sum(leak.cost for leak in leaks), leaks[0]
+            costs = typical_costs(name, card, TYPICAL_GAMES)
+            total, first = sum(costly.cost for costly in costs), costs[0]
             detail = f"loses {total:.1f} a game, {first.cost:.1f} by {first.habit.key}"
-            share = share_of_last_resorts(leaks)
+            share = share_of_last_resorts(costs)
             report(f"Last resort's share: {name}, {card}", share, at_most=0.2, detail=detail)
 
 

@@ -90,5 +90,5 @@ def test_a_result_tallies_the_games_between_those_same_names(ann, as_ann, others
     second = game([*others, "BOB", "ann"], len(others))
     game(["Ann", "Bob", *others], 0)
     assert "Wins so far" not in sheet(as_ann.get(url(first)))
-    tally = dict(as_ann.get(url(second)).context["ending"]["honours"].tally)
+    tally = dict(as_ann.get(url(second)).context["result"]["honours"].tally)
     assert tally == {"BOB": 2, "ann": 0, **dict.fromkeys(others, 0)}

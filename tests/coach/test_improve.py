@@ -66,7 +66,7 @@ def test_the_three_largest_lead_and_all_habits_add_up_to_the_cost(ann, as_ann):
     costs = [float(row.cost.lstrip("<")) for row in page["rows"]]
     assert costs == sorted(costs, reverse=True)
     assert sum(costs) == pytest.approx(game.review.cost, abs=0.05 * len(costs))
-    assert [leak.habit for leak in page["leading"]] == [row.habit for row in page["rows"][:3]]
+    assert [costly.habit for costly in page["leading"]] == [row.habit for row in page["rows"][:3]]
 
 
 def test_the_drill_is_of_that_habit_on_the_card_where_it_cost_most(ann, as_ann):
@@ -116,13 +116,13 @@ def test_a_slip_of_the_finger_counts_but_is_not_the_first_example(ann, as_ann):
     for action in (ROLL, score("large_straight")):
         moves.act(game, action)
     play_on(game, best)
-    [leak] = as_ann.get("/improve/").context["leading"]
-    assert [example.best for example in leak.examples] == ["Score 50 in Yacht"]
+    [costly] = as_ann.get("/improve/").context["leading"]
+    assert [example.best for example in costly.examples] == ["Score 50 in Yacht"]
     for seed in "ab":
         finished(ann, choose=with_habit("passing_up"), seed=seed)
-    leak = as_ann.get("/improve/").context["leading"][0]
-    assert leak.habit.key == "passing_up"
-    assert leak.examples[0].game != game
+    costly = as_ann.get("/improve/").context["leading"][0]
+    assert costly.habit.key == "passing_up"
+    assert costly.examples[0].game != game
 
 
 def test_a_game_is_filed_as_it_ends_and_more_games_then_need_no_more_queries(ann, as_ann):
@@ -142,7 +142,7 @@ def test_a_damaged_log_spoils_no_other_game(ann, as_ann):
     Move.objects.filter(game__in=[filed, unfiled], sequence=3).delete()
     page = as_ann.get("/improve/").context
     assert page["games"] == 3  # each has its review's cost
-    assert {each.game for leak in page["leading"] for each in leak.examples} == {sound}
+    assert {each.game for costly in page["leading"] for each in costly.examples} == {sound}
 
 
 def test_the_audit_checks_the_stored_costs_and_repairs_them(ann, as_ann):
@@ -178,12 +178,12 @@ def test_a_change_is_called_a_trend_only_when_the_games_show_one(earlier, said):
 @pytest.mark.parametrize(
     ("second", "said"), [([1, 2] * 5, "clearly loses the most"), ([9, 0] * 5, "too close to say")]
 )
-def test_it_says_whether_the_first_leak_is_clearly_the_largest(second, said):
-    leaks = [
+def test_it_says_whether_the_first_habit_is_clearly_the_largest(second, said):
+    costs = [
         HabitCost(HABITS["low_faces"], [5] * 10, 10),
         HabitCost(HABITS["wrong_run"], second, 10),
     ]
-    certainty = improve_page(Findings([10, 20] * 5, [], leaks, [], [], []))["certainty"]
+    certainty = improve_page(Findings([10, 20] * 5, [], costs, [], [], []))["certainty"]
     assert "your skill is probably between 81 and 89" in certainty
     assert said in certainty
 

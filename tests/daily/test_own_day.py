@@ -48,7 +48,7 @@ def test_a_guest_sees_where_it_would_stand(guest, as_guest):
 
 
 def test_the_shared_text_grades_each_turn_and_gives_away_no_dice(ann, bob, as_ann, client_of):
-    flawless = as_ann.get(url(finished(ann, "daily", best))).context["ending"]["share"]
+    flawless = as_ann.get(url(finished(ann, "daily", best))).context["result"]["share"]
     assert flawless.splitlines() == [
         "Yacht Dice Daily, 25 December 2026",
         f"{PAR} points, 1st of 1",
@@ -56,12 +56,12 @@ def test_the_shared_text_grades_each_turn_and_gives_away_no_dice(ann, bob, as_an
         "http://testserver/daily/2026-12-25/",
     ]
     game, as_bob = finished(bob, "daily"), client_of(bob)
-    squares = as_bob.get(url(game)).context["ending"]["share"].splitlines()[2]
+    squares = as_bob.get(url(game)).context["result"]["share"].splitlines()[2]
     decisions = as_bob.get(url(game, "review.json")).json()["seats"][0]["decisions"]
     by_grade = {"slip": "🟡", "mistake": "🔶", "blunder": "🔻"}  # one decision in each of its turns
     assert squares == "".join(by_grade.get(each["grade"], "🟩") for each in decisions)
     assert len(set(squares)) > 1
-    assert "2026 (Replay)\n" in as_bob.get(url(finished(bob, "daily"))).context["ending"]["share"]
+    assert "2026 (Replay)\n" in as_bob.get(url(finished(bob, "daily"))).context["result"]["share"]
 
 
 def test_a_daily_already_played_opens_on_its_result(ann, as_ann):
@@ -69,7 +69,7 @@ def test_a_daily_already_played_opens_on_its_result(ann, as_ann):
     finished(ann, "daily", best)
     for path in ("/?daily=1", "/"):
         assert as_ann.get(path).context["game"] == first
-    steps = {step.label: step.url for step in as_ann.get("/").context["ending"]["steps"]}
+    steps = {step.label: step.url for step in as_ann.get("/").context["result"]["steps"]}
     assert as_ann.get(steps["Replay"]).context["game"] is None
     assert as_ann.get("/?daily=1").context["game"] == first
     replay = start(ann, "daily")
@@ -85,7 +85,7 @@ def test_links_unfurl_with_a_title_a_description_and_an_image(db, client, path):
 
 
 def ranks(response):
-    table = response.context["table"]
+    table = response.context["listing"]
     return [[place.rank for place in table[part]] for part in ("places", "nearby")]
 
 
@@ -157,7 +157,7 @@ def test_finishing_after_midnight_leads_to_the_new_daily(left_at_ten_to_midnight
     response = as_ann.get(url(play_on(left_at_ten_to_midnight)))
     assert "Day streak 3" in text(response)
     assert "Next Daily in" not in text(response)
-    steps = {step.id: step.url for step in response.context["ending"]["steps"]}
+    steps = {step.id: step.url for step in response.context["result"]["steps"]}
     assert as_ann.get(steps["play-again"]).context["board"].day == date(2026, 12, 26)
 
 
@@ -201,7 +201,7 @@ def test_a_game_without_cookies_is_never_called_a_first_attempt(db):
     address = client.post("/games/", {"mode": "daily", "roll": 1}, headers=ours).url
     assert "first attempt" not in text(client.get(address)).lower().replace("first attempts", "")
     play_on(Game.objects.get())
-    assert "2026 (Unranked)\n" in client.get(address).context["ending"]["share"]
+    assert "2026 (Unranked)\n" in client.get(address).context["result"]["share"]
 
 
 def test_a_results_queries_do_not_grow_with_the_field(ann, as_ann):

@@ -130,11 +130,11 @@ def test_a_coached_game_may_have_no_mistakes(ann):
 def test_a_daily_that_became_a_replay_at_a_sign_in_keeps_its_mistakes(ann, guest):
     finished(ann, "daily", best)
     finished(ann, "daily")
-    adopted = finished(guest, "daily")
+    merged = finished(guest, "daily")
     merge_into_account(ann, guest.guest_key)
-    assert Game.objects.get(pk=adopted.pk).is_replay
+    assert Game.objects.get(pk=merged.pk).is_replay
     assert run_audit(repair=True).faults == []
-    assert adopted.mistakes.count() == 3
+    assert merged.mistakes.count() == 3
     costliest().update(cost=99)
     assert "stored as costing 99.0" in sentences()
 

@@ -169,7 +169,7 @@ def test_with_two_shared_games_open_the_menu_leads_to_the_one_that_was_left(cloc
 )
 def test_a_win_beats_every_other_seat(ann, as_ann, seed, headline, ranks, outcome):
     game = play_on(party(ann, seed=seed))
-    ending = as_ann.get(url(game)).context["ending"]
+    ending = as_ann.get(url(game)).context["result"]
     assert ending["headline"] == headline.format(max(state_of(game).totals))
     assert [(seat.name, seat.rank) for seat in ending["seats"]] == ranks
     counts = figures(as_ann, "party_traditional")
@@ -189,8 +189,8 @@ def test_figures_and_bests_keep_the_cards_apart(ann, as_ann):
     games = [play_on(party(ann, THREE[:2], CLASSIC)), play_on(party(ann))]
     for game in games:
         page = as_ann.get(url(game)).context
-        assert page["records"]["best"] == game.score
-        assert page["ending"]["comparison"].remark.startswith("Your first score")
+        assert page["header"]["best"] == game.score
+        assert page["result"]["comparison"].remark.startswith("Your first score")
         counts = figures(as_ann, f"party_{game.card}")
         assert (counts["played"], counts["best"]) == (1, game.score)
     assert games[0].score != games[1].score
@@ -225,7 +225,7 @@ def test_a_rematch_offers_that_games_names_and_card_whatever_was_played_since(an
     game = abandon(party(ann, SIX, CLASSIC))
     finished(ann, "two_player")
     abandon(party(ann))
-    ending = as_ann.get(url(game)).context["ending"]
+    ending = as_ann.get(url(game)).context["result"]
     assert ending["headline"] == "Abandoned in round 1"
     assert {seat.rank for seat in ending["seats"]} == {None}
     assert offered(as_ann.get(ending["steps"][0].url)) == (SIX, "classic")

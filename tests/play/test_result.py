@@ -63,7 +63,7 @@ def test_a_new_best_is_cheered_as_it_ends_and_only_noted_later(ann, as_ann):
 def test_a_plain_forms_redirect_is_cheered_once(ann, as_ann):
     other, game = finished(ann), start(ann)
     assert last_move(as_ann, game, best).url == url(game)
-    assert not as_ann.get(url(other)).context["ending"]["just_ended"]
+    assert not as_ann.get(url(other)).context["result"]["just_ended"]
     assert as_ann.get(url(game)).context["cheer"] == "New best!"
     assert "New best" not in as_ann.get(url(game)).text
 
@@ -197,4 +197,4 @@ def test_a_game_without_cookies_is_not_called_a_first_and_its_links_keep_the_tok
     response = client.get(url(play_on(game), "?token=a-token"))
     assert "Your first score" not in sheet(response)
     assert "Allow cookies" in text(response)
-    assert all("token=a-token" in step.url for step in response.context["ending"]["steps"])
+    assert all("token=a-token" in step.url for step in response.context["result"]["steps"])

@@ -17,9 +17,9 @@ from games.solver.habits import (
 )
 from games.solver.skill import clearly_differ, margin
 from games.solver.values import all_open, bit_of
-from tests.planted import BLUNT, PLANTED, largest_leak
+from tests.planted import BLUNT, PLANTED, first_habit
 from tests.strategies import at_random, best
-from tests.typical import CARDS, TYPICAL, reviews, share_of_last_resorts, typical_leaks
+from tests.typical import CARDS, TYPICAL, reviews, share_of_last_resorts, typical_costs
 
 # Card, open categories (blank for all), dice, rolls left, and a category or the faces held.
 EXAMPLES = {
@@ -68,12 +68,12 @@ def test_each_costly_decision_is_filed_once_so_habits_sum_to_the_cost(card):
     for review in played:
         filed = [int(place) for costs in costs_by_habit(review).values() for place in costs]
         assert sorted(filed) == [n for n, each in enumerate(review.decisions) if each.cost]
-    leaks = costliest_habits([costs_by_habit(review) for review in played])
-    assert sum(leak.cost for leak in leaks) == pytest.approx(sum(r.cost for r in played) / 20)
+    costs = costliest_habits([costs_by_habit(review) for review in played])
+    assert sum(costly.cost for costly in costs) == pytest.approx(sum(r.cost for r in played) / 20)
 
 
 @pytest.mark.parametrize("card", CARDS)
-def test_a_player_who_always_plays_best_has_no_leak(card):
+def test_a_player_who_always_plays_best_has_no_habit(card):
     assert (
         costliest_habits([costs_by_habit(review) for review in reviews(best, card, "best", 30)])
         == []
@@ -84,14 +84,14 @@ def test_a_player_who_always_plays_best_has_no_leak(card):
 @pytest.mark.parametrize(("key", "habit"), [*PLANTED.items(), *BLUNT])
 @pytest.mark.slow
 def test_a_planted_habit_is_named_first_after_thirty_games(key, habit, card):
-    assert largest_leak(habit, card, player=key) == key
+    assert first_habit(habit, card, player=key) == key
 
 
 @pytest.mark.parametrize("card", CARDS)
 @pytest.mark.parametrize("name", TYPICAL)
 @pytest.mark.slow
 def test_no_last_resort_holds_over_a_fifth_of_a_typical_players_cost(name, card):
-    assert share_of_last_resorts(typical_leaks(name, card, 40)) <= 0.2
+    assert share_of_last_resorts(typical_costs(name, card, 40)) <= 0.2
 
 
 def test_what_the_advice_says_of_the_dice_and_the_card_holds_for_what_is_filed_under_it():
@@ -146,9 +146,9 @@ def test_a_margin_is_two_standard_errors_and_needs_ten_games():
     assert not clearly_differ([10, 20] * 5, [14, 24] * 5)
 
 
-def test_a_leak_leads_clearly_only_if_it_does_so_game_after_game():
-    def leak(by_game):
+def test_a_habit_leads_clearly_only_if_it_does_so_game_after_game():
+    def costly(by_game):
         return HabitCost(Habit("", "", ""), by_game, 1)
 
-    assert clearly_leads(leak([3, 4] * 5), leak([2, 2] * 5))
-    assert not clearly_leads(leak([40] + [0] * 9), leak([2, 2] * 5))
+    assert clearly_leads(costly([3, 4] * 5), costly([2, 2] * 5))
+    assert not clearly_leads(costly([40] + [0] * 9), costly([2, 2] * 5))

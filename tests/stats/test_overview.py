@@ -245,7 +245,7 @@ def test_a_counted_trophy_goes_to_the_game_that_makes_up_the_number(ann, as_ann)
 def test_a_level_is_announced_only_the_first_time_that_it_is_reached(ann, as_ann):
     def announced(choose):
         reply = last_move(as_ann, start(ann), choose, headers=HTMX)
-        return getattr(reply.context["ending"]["honours"].level, "key", None)
+        return getattr(reply.context["result"]["honours"].level, "key", None)
 
     for _ in range(8):
         finished(ann, choose=best)

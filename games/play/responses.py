@@ -92,15 +92,15 @@ def show(
         after_move=after_move,
         just_ended=has_just_ended(request, board),
     )
-    ending = context["ending"]
-    if ending and board.game and not ending["just_ended"] and request.path == board.path:
+    result = context["result"]
+    if result and board.game and not result["just_ended"] and request.path == board.path:
         context["neighbours"] = _neighbours(request, board, board.game)
-    if not (ending and ending["challenge"] and board.game and board.game.challenge):
+    if not (result and result["challenge"] and board.game and board.game.challenge):
         return _rendered(request, board, context, status)
     # An entry's result sheet shows its place, so the results so far are no longer news.
-    seen = friends.note_seen(request, board.game.challenge, ending["challenge"].results)
+    seen = friends.note_seen(request, board.game.challenge, result["challenge"].results)
     response = _rendered(request, board, {**context, **friends.menu_mark(request)}, status)
-    if ending["challenge"].results:
+    if result["challenge"].results:
         friends.remember_seen(response, seen)
     return response
 
