@@ -1,6 +1,5 @@
-"""Checks that a request's body is whole and in UTF-8."""
+"""Checks that a request's body is within its limit, whole and in UTF-8."""
 
-from io import BytesIO
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
@@ -8,12 +7,16 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.http import HttpRequest, UnreadablePostError
 from django.utils.http import parse_header_parameters
-from gunicorn.http.errors import ParseException
 
 from games.rules.translation import translatable
 
 CUT_SHORT = translatable("That request was cut short, so nothing was done. Please send it again.")
 NOT_UTF8 = translatable("That request is not in UTF-8, the only encoding that this site takes.")
+
+
+def limit_for(path: str) -> int:
+    """How many bytes a body may have, at this path within the site."""
+    return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 
 def fault_in(request: HttpRequest) -> str | None:
@@ -69,8 +72,6 @@ class Request(WSGIRequest):
     """
 
     def __init__(self, environ: dict[str, Any]) -> None:
-        if "HTTP_TRANSFER_ENCODING" in environ and environ.get("wsgi.input_terminated"):
-            environ |= _joined_chunks(environ["wsgi.input"])
         declared = environ.get("CONTENT_TYPE", "")
         if _allows_utf8(declared):
             super().__init__(environ)
@@ -78,18 +79,6 @@ class Request(WSGIRequest):
             # Django decodes the query string with the charset at once, and "hex" makes it raise.
             super().__init__(environ | {"CONTENT_TYPE": ""})
             self.META["CONTENT_TYPE"] = declared
-
-
-def _joined_chunks(stream: Any) -> dict[str, Any]:
-    """Reads a chunked body, and returns the WSGI keys that give it a length.
-
-    Django takes a body with no length for an empty one.
-    """
-    try:
-        body = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
-    except (OSError, ParseException):
-        return {"wsgi.input": BytesIO(), "CONTENT_LENGTH": "1"}  # which reads as cut short
-    return {"wsgi.input": BytesIO(body), "CONTENT_LENGTH": str(len(body))}
 
 
 class Application(WSGIHandler):

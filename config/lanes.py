@@ -4,7 +4,6 @@ A request waits only behind those of its own lane. A new route is a page or a fo
 so it cannot hold up a move.
 """
 
-import socket
 from collections.abc import Callable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -16,7 +15,6 @@ from django.urls import Resolver404, resolve
 
 from games.rules import Kind
 
-_PEEK_BYTES = 256
 _MOVE_ROUTES = {*Kind, "start"}  # by name
 
 
@@ -32,12 +30,9 @@ class Lane(StrEnum):
 THREADS_BY_LANE = {Lane.MOVES: 4, Lane.FORMS: 2, Lane.PAGES: 3, Lane.HEALTH: 1, Lane.PROVIDER: 2}
 
 
-def lane_for(opening: bytes) -> Lane:
-    """The lane of a request that begins with these bytes."""
-    method, _, rest = opening.decode("latin-1").partition(" ")
-    address = rest.partition(" ")[0].partition("?")[0]
-    path = address.removeprefix(settings.FORCE_SCRIPT_NAME or "")
-    if "/healthz" in (address, path):
+def lane_for(method: str, path: str) -> Lane:
+    """The lane of a request, by its path within the site."""
+    if path == "/healthz":
         return Lane.HEALTH
     if settings.SINGLE_SIGN_ON and path.startswith("/accounts/oidc/"):
         return Lane.PROVIDER
@@ -58,11 +53,10 @@ class Lanes(Executor):
         }
 
     def submit(self, handle: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        """Queues a connection in the lane of its next request, which it leaves unread."""
-        [connection], opening = args, b""
-        with suppress(OSError):  # the thread that reads it will meet the same fault
-            opening = connection.sock.recv(_PEEK_BYTES, socket.MSG_PEEK)
-        return self._pools[lane_for(opening)].submit(handle, connection)
+        """Queues a connection in the lane of the request that has arrived on it."""
+        [connection] = args
+        lane = lane_for(connection.arrival.method, connection.arrival.path)
+        return self._pools[lane].submit(handle, connection)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         for pool in self._pools.values():

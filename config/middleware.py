@@ -111,7 +111,7 @@ def protective_headers(get_response: Handler) -> Handler:
 
 def refuse_absurd_requests(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        limit = bodies.limit_for(request.path_info)
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > limit:
             sentence = _("That request is over this site's %(bytes)s byte limit.")

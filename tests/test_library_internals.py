@@ -18,6 +18,7 @@ from django.core.handlers.wsgi import WSGIHandler
 from django.core.mail.backends.smtp import EmailBackend
 from django.db import connection
 from django.db.backends.postgresql.base import DatabaseWrapper
+from gunicorn.http import wsgi
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
 from games.models import Game
@@ -34,11 +35,15 @@ LEANED_ON = [
         (ThreadWorker, f"self.{name}")
         for name in (
             *("enqueue_req(conn)", "handle_request(req, conn)", "finish_request"),
-            *("on_pending_socket_readable", "pending_conns", "poller", "nr_conns"),
+            *("murder_pending()", "worker_connections", "poller", "nr_conns"),
             *("tpool = self.get_thread_pool()", "tpool.submit(self.handle, conn)"),
         )
     ),
-    *((TConn, f"self.{name}") for name in ("initialized", "data_ready", "timeout", "sock")),
+    *((TConn, f"self.{name}") for name in ("parser is None", "data_ready", "client", "sock")),
+    (ThreadWorker.handle, "next(conn.parser)"),
+    (wsgi.default_environ, '"wsgi.input": req.body'),
+    (ThreadWorker.handle_request, "wsgi.create(req, conn.sock, conn.client,"),
+    (wsgi.create, "in req.headers"),
 ]
 
 

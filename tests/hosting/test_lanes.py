@@ -1,6 +1,5 @@
 """Which threads a request waits for."""
 
-import socket
 from importlib import import_module
 from threading import Event
 from types import SimpleNamespace
@@ -8,6 +7,7 @@ from uuid import uuid4
 
 import pytest
 
+from config.arrivals import Arrival
 from config.lanes import THREADS_BY_LANE, Lane, Lanes, lane_for
 
 GAME = f"/games/{uuid4()}/"
@@ -23,8 +23,9 @@ OPENINGS = {
     f"GET {GAME}roll/ HTTP/1.1": Lane.PAGES,
     "GET /stats/?next=/healthz HTTP/1.1": Lane.PAGES,
     "GET /accounts/oidc/sso/login/callback/?code=1 HTTP/1.1": Lane.PROVIDER,
-    "\xff\0": Lane.PAGES,
-    "": Lane.PAGES,
+    "POST /%67ames/ HTTP/1.1": Lane.MOVES,
+    "POST /%ff%00 HTTP/1.1": Lane.FORMS,
+    "OPTIONS * HTTP/1.1": Lane.PAGES,
 }
 
 
@@ -34,34 +35,43 @@ def with_a_provider(settings):
     settings.SINGLE_SIGN_ON = "Family"
 
 
-@pytest.mark.parametrize("root", ["", "/yacht"])
+def arrived(opening):
+    arrival = Arrival()
+    arrival.take(f"{opening}\r\nHost: a\r\n\r\n".encode())
+    arrival.close()
+    return arrival
+
+
+def lane_of(opening):
+    arrival = arrived(opening)
+    return lane_for(arrival.method, arrival.path)
+
+
+@pytest.mark.parametrize("root", ["", "/yacht", "/health"])
 def test_only_moves_get_the_lane_of_moves(settings, root):
     settings.FORCE_SCRIPT_NAME = root or None
-    found = {each: lane_for(each.replace(" /", f" {root}/").encode("latin-1")) for each in OPENINGS}
+    found = {each: lane_of(each.replace(" /", f" {root}/")) for each in OPENINGS}
     assert found == OPENINGS
-    assert lane_for(b"GET /healthz HTTP/1.1") is Lane.HEALTH
+    assert lane_of("GET /healthz HTTP/1.1") is Lane.HEALTH
 
 
 @pytest.mark.parametrize("stuck", Lane)
 def test_a_full_lane_holds_up_no_other_and_refuses_nobody(stuck):
     lanes, released = Lanes(), Event()
-    opening_of = {lane: opening.encode() for opening, lane in OPENINGS.items() if "HTTP" in opening}
+    opening_of = {lane: opening for opening, lane in OPENINGS.items()}
 
     def submit(lane):
         def handle(connection):
             if lane is stuck:
                 released.wait(30)
-            with ours, theirs:
-                return connection.sock.recv(1024)
+            return lane
 
-        ours, theirs = socket.socketpair()
-        theirs.sendall(opening_of[lane])
-        return lanes.submit(handle, SimpleNamespace(sock=ours))
+        return lanes.submit(handle, SimpleNamespace(arrival=arrived(opening_of[lane])))
 
     waiting = [submit(stuck) for _ in range(3 * THREADS_BY_LANE[stuck])]
     for lane in set(Lane) - {stuck}:
-        assert submit(lane).result(10) == opening_of[lane]
+        assert submit(lane).result(10) is lane
     assert not any(each.done() for each in waiting)
     released.set()
-    assert {each.result(10) for each in waiting} == {opening_of[stuck]}
+    assert {each.result(10) for each in waiting} == {stuck}
     lanes.shutdown()
