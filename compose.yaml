@@ -2,7 +2,7 @@
 services:
   yacht:
     build: .
-    ports: ["${YACHT_PUBLISH:-8000}:8000"]
+    ports: ["${YACHT_PUBLISH:-127.0.0.1:8000}:8000"]
     env_file:
       - path: .env
         required: false

@@ -15,5 +15,16 @@ class Formatter(logging.Formatter):
         return "\n  | ".join(map(_printable, lines))
 
 
+class WithoutTracebackIfUnavailable(logging.Filter):
+    """Makes one line of the error behind a 503, whose traceback would say nothing more."""
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        if getattr(record, "status_code", None) == 503 and record.exc_info:
+            cause = " ".join(str(record.exc_info[1]).split())
+            record.msg, record.args = "%s (database: %s)", (record.getMessage(), cause)
+            record.exc_info = None
+        return True
+
+
 def _printable(text: str) -> str:
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -1,14 +1,17 @@
 """What every request passes through before it reaches the game."""
 
 import logging
+import mmap
+from ipaddress import ip_address
 from time import perf_counter
 
 from django.conf import settings
-from django.core.exceptions import DisallowedHost
+from django.core.exceptions import DisallowedHost, MiddlewareNotUsed
 from django.db import Error as DatabaseError
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.encoding import escape_uri_path
+from django.utils.log import log_response
 from django.utils.translation import gettext as _
 
 from config import bodies
@@ -26,6 +29,7 @@ CONTENT_SECURITY_POLICY = (
     "connect-src 'self'; manifest-src 'self'; form-action 'self'; base-uri 'none'; "
     "frame-ancestors 'none'"
 )
+_FORWARDED = ("HTTP_X_FORWARDED_FOR", "HTTP_X_FORWARDED_PROTO", "HTTP_X_REAL_IP", "HTTP_FORWARDED")
 _FOR_SEARCH_ENGINES = ("home", "rules", "about", "daily")  # by route; a new one stays out
 
 
@@ -59,8 +63,9 @@ def health_check(get_response: Handler) -> Handler:
         try:
             Player.objects.exists()
         except DatabaseError as error:
-            logger.error("The health check could not read the database: %s", error)
-            return plain("The database is not answering.", status=503)
+            response = plain("The database is not answering.", status=503)
+            log_response("The health check failed", response=response, exception=error)
+            return response
         return plain("ok", status=200)
 
     return middleware
@@ -88,6 +93,28 @@ def explain_misconfiguration(get_response: Handler) -> Handler:
                 "YACHT_URL is https, but a request did not look it and was redirected. Behind a "
                 "proxy, set YACHT_PROXIES=1 and have the proxy send X-Forwarded-Proto."
             )
+        return get_response(request)
+
+    return middleware
+
+
+def notice_a_proxy(get_response: Handler) -> Handler:
+    """Logs once that a proxy seems to stand in front, if YACHT_PROXIES says that none does."""
+    if settings.ALLAUTH_TRUSTED_PROXY_COUNT:
+        raise MiddlewareNotUsed
+    has_told = mmap.mmap(-1, 1)  # one byte, shared by the workers that fork from here
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        if not has_told[0] and any(name in request.META for name in _FORWARDED):
+            sender = ip_address(request.META["REMOTE_ADDR"])
+            if not sender.is_global:
+                has_told[0] = True
+                logger.warning(
+                    "Ignored forwarded headers from %s, since YACHT_PROXIES is 0. If that is your "
+                    "proxy, set YACHT_PROXIES=1 and have it send X-Forwarded-For. Until then all "
+                    "visitors count as one, so one person's wrong passwords can lock everyone out.",
+                    sender,
+                )
         return get_response(request)
 
     return middleware

@@ -127,6 +127,7 @@ MIDDLEWARE = [
     "config.middleware.health_check",
     "config.mounting.under_its_path",
     "config.middleware.explain_misconfiguration",
+    "config.middleware.notice_a_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",  # static files, above, are compressed beforehand
@@ -248,11 +249,12 @@ LOGGING = {
             "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
         }
     },
+    "filters": {"brief": {"()": "config.logs.WithoutTracebackIfUnavailable"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "django.request": {"level": "ERROR"},  # a refused move is no news
+        "django.request": {"level": "ERROR", "filters": ["brief"]},  # a refused move is no news
         "yacht.access": {"level": "INFO" if environment.flag("YACHT_ACCESS_LOG") else "WARNING"},
     },
 }

@@ -13,10 +13,14 @@ from games.lib.formatting import dated
 from games.models import DeviceLink, Game, Identity, User
 
 
-def qr_code(address: str) -> SafeString:
+def qr_code(address: str) -> SafeString | None:
+    """Draws the address as a QR code. Returns None if it is too long for one."""
     import segno  # here, since loading it would slow every start
 
-    code = segno.make_qr(address)
+    try:
+        code = segno.make_qr(address)
+    except segno.DataOverflowError:
+        return None
     return SafeString(code.svg_inline(omitsize=True, light="#fff", svgclass=None, lineclass=None))
 
 

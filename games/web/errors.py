@@ -4,6 +4,7 @@ import logging
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from urllib.parse import quote
 
 from django.contrib import messages
 from django.contrib.auth import REDIRECT_FIELD_NAME
@@ -23,6 +24,8 @@ from games.web.visitors import link_tokens
 logger = logging.getLogger(__name__)
 
 _READ_ONLY = "25006"  # PostgreSQL's code for a write to a database that takes none
+# Once quoted, an address to go on to must fit in a redirect, a link's query and a QR code.
+_LONGEST_ONWARD = 1000
 
 _WAYS_IN = ("account_login", "account_signup", "account_oidc", "admin:login")
 _TITLES = {
@@ -147,7 +150,8 @@ def page_it_came_from(request: HttpRequest) -> str:
 
 
 def _if_ours(request: HttpRequest, address: str) -> str:
-    return address if url_has_allowed_host_and_scheme(address, request.get_host()) else ""
+    is_ours = url_has_allowed_host_and_scheme(address, request.get_host())
+    return address if is_ours and len(quote(address)) <= _LONGEST_ONWARD else ""
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

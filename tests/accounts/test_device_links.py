@@ -1,6 +1,7 @@
 """Continue on another device, Sign out everywhere, and sign-ins that last."""
 
 from datetime import timedelta
+from urllib.parse import quote
 
 import pytest
 from django.contrib.sessions.models import Session
@@ -201,3 +202,18 @@ def test_a_visit_renews_a_sign_in_with_one_write_a_day(clock, ann, client):
     assert client.cookies["sessionid"]["max-age"] == 365 * 24 * 3600
     clock.shift(timedelta(days=366))
     assert (name_of(client), Session.objects.count()) == ("", 1)
+
+
+@pytest.mark.parametrize("long", ["a" * 2000, "é" * 600, "%" * 1300, "🎲" * 2000], ids=range(4))
+def test_an_overlong_next_leads_home(as_guest, client, long):
+    query = f"?next=/{quote(long)}"
+    made = as_guest.post(f"/accounts/link/{query}")
+    assert made.context["qr"]
+    assert made.context["address"].endswith("/?next=/")
+    assert client.post(link_of(as_guest) + query)["Location"] == "/"
+
+
+def test_a_link_too_long_for_a_qr_code_is_shown_without_one(as_guest):
+    made = as_guest.post("/accounts/link/", headers={"Host": f"testserver:{'0' * 3000}80"})
+    assert "Copy the link" in text(made)
+    assert "Scan this" not in text(made)

@@ -9,6 +9,7 @@ from time import perf_counter
 import psutil
 
 from tests import postgres
+from tests.benchmarks import slow_clients
 from tests.benchmarks.measure import answered, endless_moves, load, ratio_interval, report, seconds
 from tests.site import Site
 from tests.visitor import whole_game
@@ -61,6 +62,7 @@ def compare(name, folder, database, target):
             for visitor in visitors:
                 answered(visitor.get(page))
         report_memory(name, site)
+        slow_clients.run(name, site, players)
         site.kill()
         report(f"{name}: seconds to answer on a second start", seconds(site.start), at_most=2)
 

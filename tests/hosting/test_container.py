@@ -107,3 +107,7 @@ def test_on_a_read_only_root_the_site_needs_only_its_data_folder(tmp_path):
         site.environment["YACHT_DATA_DIR"] = str(tmp_path)
         refused = site.run("check", check=False).stderr
         assert refused.startswith(f"Cannot write to the data folder {tmp_path} (Read-only")
+
+
+def test_compose_publishes_to_its_own_machine_unless_asked():
+    assert '"${YACHT_PUBLISH:-127.0.0.1:8000}:8000"' in (ROOT / "compose.yaml").read_text()

@@ -3,9 +3,14 @@
 import logging
 import re
 import sys
+from unittest.mock import patch
 from urllib.parse import quote
 
+import pytest
+from django.db import InterfaceError, OperationalError
+
 from config.logs import Formatter
+from config.middleware import notice_a_proxy
 from tests.hosting.docs import example
 from tests.site import Site
 
@@ -65,3 +70,41 @@ def test_a_traceback_can_neither_forge_a_line_nor_show_a_secret():
     first, *rest = Formatter("ERROR %(message)s").format(record).splitlines()
     assert (first, {line[:4] for line in rest}) == ("ERROR ", {"  | "})
     assert rest[-1] == r"  | \r\x1b[2K /games/?..."
+
+
+@pytest.mark.parametrize("kind", [OperationalError, InterfaceError])
+@pytest.mark.parametrize("path", ["/daily/", "/healthz"])
+def test_trouble_with_the_database_is_one_line(db, client, caplog, path, kind):
+    client.raise_request_exception = False
+    with patch("django.db.backends.utils.CursorWrapper.execute", side_effect=kind("No\n\troom")):
+        assert client.get(path).status_code == 503
+    [line] = caplog.text.splitlines()
+    assert line.endswith("(database: No room)")
+
+
+def test_a_fault_of_ours_keeps_its_traceback(db, client, caplog):
+    client.raise_request_exception = False
+    with patch("django.db.backends.utils.CursorWrapper.execute", side_effect=ValueError):
+        assert client.get("/daily/").status_code == 500
+    assert "Traceback" in caplog.text
+
+
+def test_ignored_forwarded_headers_are_logged_once_by_all_the_workers(tmp_path):
+    with Site(tmp_path) as site:
+        for _ in range(20):
+            site.visitor().get("/robots.txt", **CLIENT)
+        assert site.log.count("Ignored forwarded headers from 127.0.0.1") == 1
+
+
+@pytest.mark.parametrize(
+    ("sender", "headers", "is_logged"),
+    [
+        ("172.17.0.1", {"X-Forwarded-For": "192.0.2.7"}, True),
+        ("fd00::1", {"X-Forwarded-Proto": "https"}, True),
+        ("172.17.0.1", {}, False),
+        ("1.2.3.4", {"X-Forwarded-For": "192.0.2.7"}, False),
+    ],
+)
+def test_only_a_private_address_passes_for_a_proxy(rf, caplog, sender, headers, is_logged):
+    notice_a_proxy(lambda request: None)(rf.get("/", headers=headers, REMOTE_ADDR=sender))
+    assert ("set YACHT_PROXIES=1" in caplog.text) is is_logged
