@@ -78,7 +78,7 @@ def keep_clean() -> None:
             logger.error("The daily cleanup could not use the database: %s", error)
         finally:
             connection.close()
-        time.sleep(_CLEANUP_CHECK_SECONDS)
+        chores.rest(_CLEANUP_CHECK_SECONDS)
 
 
 def has_chores() -> bool:

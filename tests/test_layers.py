@@ -18,6 +18,7 @@ OTHER_SERVICES = {
     "games/core/transactions.py",
     "games/maintenance/demo.py",
     "games/moderation/removals.py",
+    "games/web/sessions.py",
 }
 
 

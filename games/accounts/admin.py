@@ -1,17 +1,23 @@
 """The admin's pages for accounts and groups."""
 
+from collections.abc import Callable
+from copy import copy
+from functools import wraps
 from importlib import import_module
 from typing import Any, cast
 
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
 from django.apps import apps
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.admin import GroupAdmin as DjangoGroupAdmin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.contrib.auth.forms import AdminPasswordChangeForm
+from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import Group
+from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.decorators import method_decorator
 
 from games.accounts import services
 from games.models import Game, User
@@ -31,12 +37,42 @@ class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]  # gener
         return user
 
 
+class _ChangeForm(UserChangeForm):  # type: ignore[type-arg]
+    def clean(self) -> None:
+        """Refuses here what the service would, so that the rest of what was typed is kept."""
+        super().clean()
+        edited = copy(self.instance)
+        for name in ("is_active", "is_staff", "is_superuser"):
+            setattr(edited, name, self.cleaned_data[name])
+        try:
+            services.check_edit(edited)
+        except services.LastAdmin as refusal:
+            raise ValidationError(str(refusal)) from None
+
+
+def _saying_why_refused(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    @wraps(view)
+    def answered(request: HttpRequest, /, *args: Any, **kwargs: Any) -> HttpResponse:
+        try:
+            return view(request, *args, **kwargs)
+        except services.LastAdmin as refusal:
+            messages.error(request, str(refusal))
+            return redirect("admin:games_user_changelist")
+
+    return answered
+
+
 @admin.register(User)
+@method_decorator(_saying_why_refused, name="changelist_view")
+@method_decorator(_saying_why_refused, name="change_view")
+@method_decorator(_saying_why_refused, name="delete_view")
+@method_decorator(_saying_why_refused, name="user_change_password")
 class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
     search_fields = (
         "folded_username__has_name",
         *("first_name__mentions", "last_name__mentions", "email__mentions"),
     )
+    form = _ChangeForm
     change_password_form = _PasswordForm
     readonly_fields = ("last_login", "date_joined")
     filter_horizontal = ()
@@ -46,6 +82,7 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
         """Lets an account's games be deleted with it, though nobody may delete one alone."""
+        services.check_an_admin_stays(objs)  # before any of a selection goes
         games = Game.objects.filter(player__user__in=objs).count()
         return [str(user) for user in objs], {"users": len(objs), "games": games}, set(), []
 

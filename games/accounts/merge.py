@@ -1,6 +1,6 @@
 """Moves a guest's games, challenges and practice to the player that they become."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -8,7 +8,7 @@ from django.db.models import Q
 from games.core import counting
 from games.core.disclosure import is_sealed
 from games.core.transactions import lock_again, lock_all, queued_transaction
-from games.daily.services import refresh_standing
+from games.daily.services import rebuild_totals, refresh_standing, refresh_visibility
 from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.moderation.services import refresh_player_evidence
@@ -45,26 +45,38 @@ def merge(guest_key: str, *, into: Player) -> Merged:
     if guest is None:  # another sign-in came first
         return Merged()
     games, now = guest.games.all(), time.now()
-    days = list(games.dates("date", "day"))
+    days = _days_of(guest)
     lock_all(guest.challenges.all())
     on_same_dice = Q(date__in=days) | Q(challenge__in=games.values("challenge"))
     lock_all(Game.objects.filter(Q(player=guest) | Q(player=into) & on_same_dice))
 
-    duplicates = tuple(_settle(*pair, now) for pair in _pairs(guest, into, on_same_dice))
+    duplicates = _settle(_pairs(guest, into, on_same_dice), into, now)
     if into.user_id:
-        closed = [day for day in days if daily.is_closed(day, now)]
+        closed = {day for day in days if daily.is_closed(day, now)}
         games.filter(date__in=closed).update(joined_late=True)
+        days -= closed  # so these add nothing to the account's standings
         guest.challenges.update(maker_name="")
+    # Only a day that both have played needs working out again.
+    shared = days & {*_days_of(into), *into.standings.values_list("date", flat=True)}
+    guest.standings.filter(date__in=days - shared).update(player=into)
     guest.challenges.update(maker=into)
     guest.practice_sets.update(player=into)
     guest.repeats.exclude(scene__in=into.repeats.values("scene")).update(player=into)
     moved = games.update(player=into)
     Removal.objects.filter(player=guest, game__isnull=False).update(player=into)
     guest.delete()
-    for day in days:
+    for day in shared:
         refresh_standing(into.pk, day)
+    if days:
+        rebuild_totals(into.pk)
+        refresh_visibility(into.pk)
     refresh_player_evidence(into.pk)
     return Merged(moved, duplicates)
+
+
+def _days_of(player: Player) -> set[date]:
+    dailies = player.games.filter(date__isnull=False)
+    return set(filter(None, dailies.values_list("date", flat=True).distinct()))
 
 
 def _pairs(guest: Player, account: Player, on_same_dice: Q) -> list[tuple[Game, Game]]:
@@ -78,16 +90,24 @@ def _pairs(guest: Player, account: Player, on_same_dice: Q) -> list[tuple[Game, 
     ]
 
 
-def _settle(guests: Game, accounts: Game, now: datetime) -> DuplicateAttempt:
-    removals = Removal.objects.in_force().filter(game__player=accounts.player_id)
-    removed = accounts.date is not None and removals.filter(game__date=accounts.date).exists()
-    stands = _attempt_that_stands(guests, accounts, now, removed=removed)
-    other = accounts if stands is guests else guests
-    if other.date or other.for_challenge:
-        Game.objects.filter(pk=other.pk).update(is_replay=True)
-    else:  # the game that made the challenge only leaves it, since its dice were new to its player
-        Game.objects.filter(pk=other.pk).update(challenge=None)
-    return DuplicateAttempt(stands, is_guests=stands is guests)
+def _settle(
+    pairs: list[tuple[Game, Game]], account: Player, now: datetime
+) -> tuple[DuplicateAttempt, ...]:
+    """Leaves one first attempt of each pair."""
+    removals = Removal.objects.in_force().filter(game__player=account, game__date__isnull=False)
+    removed_on = set(removals.values_list("game__date", flat=True))
+    duplicates, replays, leaving = [], [], []
+    for guests, accounts in pairs:
+        stands = _attempt_that_stands(guests, accounts, now, removed=accounts.date in removed_on)
+        other = accounts if stands is guests else guests
+        if other.date or other.for_challenge:
+            replays.append(other.pk)
+        else:  # the game that made the challenge only leaves it: its dice were new to its player
+            leaving.append(other.pk)
+        duplicates.append(DuplicateAttempt(stands, is_guests=stands is guests))
+    Game.objects.filter(pk__in=replays).update(is_replay=True)
+    Game.objects.filter(pk__in=leaving).update(challenge=None)
+    return tuple(duplicates)
 
 
 def _attempt_that_stands(guests: Game, accounts: Game, now: datetime, *, removed: bool) -> Game:

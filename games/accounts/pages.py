@@ -6,6 +6,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.accounts.queries import is_demo
 from games.challenges.queries import last_name_given
 from games.core.games import games_of
 from games.lib import time
@@ -40,6 +41,9 @@ def arrival_page(link: DeviceLink, here: Identity, account: User | None) -> dict
     if account:
         sentences = [_to_the_account(there), _("To play on in the other browser, sign in there.")]
         return {"name": account.username, "sentences": sentences, "replaces": None}
+    if user and is_demo(user):
+        sentence = _("This is a demo player. Sign out to get back to your own games.")
+        return {"name": name, "sentences": [sentence], "replaces": None}
     sentences = [_from_here(here), _("Go on only if you made this link yourself.")]
     return {"name": name, "sentences": sentences, "replaces": None}
 

@@ -5,7 +5,7 @@ from hashlib import sha256
 from django.conf import settings
 
 from games.lib import time
-from games.models import DeviceLink, SignOn, User
+from games.models import DeviceLink, Player, SignOn, User
 
 
 def signed_on_as(issuer: str, subject: str) -> User | None:
@@ -19,6 +19,21 @@ def is_connected(user: User) -> bool:
 
 def uses_password(user: User) -> bool:
     return settings.PASSWORDS and user.has_usable_password()
+
+
+def is_admin(user: User) -> bool:
+    """Whether this is a superuser who can sign in to the admin."""
+    if not (user.is_active and user.is_staff and user.is_superuser):
+        return False
+    return uses_password(user) or (bool(settings.SINGLE_SIGN_ON) and is_connected(user))
+
+
+def admins() -> list[User]:
+    return [user for user in User.objects.filter(is_superuser=True) if is_admin(user)]
+
+
+def is_demo(user: User) -> bool:
+    return Player.objects.filter(user=user, is_demo=True).exists()
 
 
 def digest_of(code: str) -> str:

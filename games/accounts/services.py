@@ -1,17 +1,28 @@
 """Makes, changes and deletes an account, ends its sign-ins, and deletes guests who have gone."""
 
+from collections.abc import Collection, Iterator
+
 from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet
 
-from games.accounts.queries import signed_on_as
+from games.accounts.queries import admins, is_admin, signed_on_as
 from games.clubs.services import leave_every_club
-from games.core import deleting
-from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
-from games.daily.services import refresh_visibility
+from games.core import counting, deleting
+from games.core.transactions import (
+    lock_again,
+    lock_all,
+    lock_first,
+    lock_player,
+    queued_transaction,
+)
+from games.daily.services import refresh_standing, refresh_visibility
 from games.lib import time
-from games.models import Challenge, Identity, Player, SignOn, User
+from games.models import Challenge, Game, Identity, Player, Share, SignOn, User
+from games.moderation.services import refresh_player_evidence
 from games.rules import Refusal
 from games.web.sessions import GUEST_LIFETIME
+
+GAMES_A_STEP = 25
 
 
 class NameRefused(Refusal):
@@ -20,6 +31,25 @@ class NameRefused(Refusal):
 
 class SomeoneElses(Refusal):
     sentence = "That sign-in belongs to another account, so nothing was changed."
+
+
+class LastAdmin(Refusal):
+    sentence = "That would leave the site without an admin. Make someone else a superuser first."
+
+
+def check_an_admin_stays(leaving: Collection[User]) -> None:
+    """Raises LastAdmin if these accounts, as they are stored, are all the admins that there are."""
+    ids = {user.pk for user in leaving}
+    if User.objects.filter(pk__in=ids, is_superuser=True).exists():
+        present = {admin.pk for admin in admins()}
+        if present and present <= ids:
+            raise LastAdmin
+
+
+def check_edit(edited: User) -> None:
+    """Raises LastAdmin if storing this account would leave the site with no admin."""
+    if edited.pk and not is_admin(edited):
+        check_an_admin_stays([edited])
 
 
 @queued_transaction()
@@ -68,13 +98,17 @@ def save_edited(user: User) -> None:
     _claim(user.username, User.objects.filter(pk=user.pk).first())
     if user.pk:
         lock_again(user)
+    check_edit(user)
     user.save()
 
 
 @queued_transaction()
 def store_password(user: User) -> None:
     """Stores the user's new password alone, which Django's forms would save with every field."""
-    lock_again(user)
+    _take_turn()
+    stored = lock_again(user)
+    stored.password = user.password
+    check_edit(stored)  # the admin can also turn a password off
     user.save(update_fields=["password"])
 
 
@@ -87,7 +121,10 @@ def sign_out_everywhere(user: User) -> None:
 
 
 def _take_turn() -> None:
-    """Locks the one row that all claims share, since no constraint can tell lookalikes apart."""
+    """Locks the one row that all claims on names, and all changes to who is an admin, share.
+
+    No constraint can tell lookalikes apart, or count admins.
+    """
     lock_all(ContentType.objects.filter(app_label="games", model="user"))
 
 
@@ -116,28 +153,84 @@ def set_email(user: User, email: str) -> None:
 
 @queued_transaction()
 def delete_account(user: User) -> None:
-    stored = User.objects.filter(pk=user.pk)
-    _prepare_to_delete(Player.objects.filter(user_id=user.pk), stored)
-    stored.delete()
-
-
-def _prepare_to_delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
-    owners = deleting.lock_for_players(players, users)
-    leave_every_club(owners)
-    Challenge.objects.filter(maker__in=owners).update(maker_name="")
+    _delete(Player.objects.filter(user_id=user.pk), User.objects.filter(pk=user.pk))
 
 
 def delete_players(players: QuerySet[Player]) -> int:
     """Deletes the players one at a time, so that other writes get a turn in between."""
     doomed = list(players.values_list("pk", "user_id"))
     for player_id, user_id in doomed:
-        player, user = players.filter(pk=player_id), User.objects.filter(pk=user_id or 0)
         with queued_transaction():
-            _prepare_to_delete(player, user)
-            (user if user_id else player).delete()
+            player = players.filter(pk=player_id)
+            if player.exists():  # they may have come back since
+                _delete(player, User.objects.filter(pk=user_id or 0))
     return len(doomed)
 
 
 def delete_expired_guests() -> int:
     cutoff = time.today() - GUEST_LIFETIME
-    return delete_players(Player.objects.filter(user=None, last_seen__lt=cutoff))
+    return delete_players(Player.objects.filter(user=None, deleted_at=None, last_seen__lt=cutoff))
+
+
+def _delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
+    """Deletes a player and their account, either of which may be missing."""
+    if leaving := list(users):
+        _take_turn()
+        check_an_admin_stays(leaving)
+    owners = deleting.lock_for_players(players, users)
+    leave_every_club(owners)
+    Challenge.objects.filter(maker__in=owners).update(maker=None, maker_name="")
+    for player in Player.objects.filter(pk__in=owners):
+        if _fits_a_step(player):
+            player.delete()
+        else:
+            _put_out_of_reach(player)
+    users.delete()
+
+
+def _fits_a_step(player: Player) -> bool:
+    return not player.games.all()[GAMES_A_STEP:].exists()
+
+
+def _put_out_of_reach(player: Player) -> None:
+    """Makes the player a guest whom no cookie opens, and whom no other player can see."""
+    player.user, player.guest_key = None, f"deleted-{player.pk}"  # which is no secret's hash
+    deleting.finish_later(player)
+    player.device_links.all().delete()
+    player.set_asides.all().delete()
+    Share.objects.filter(game__player=player).delete()
+    player.games.filter(challenge__isnull=False).update(challenge=None)
+    refresh_visibility(player.pk)
+
+
+def has_deleted_players() -> bool:
+    return Player.objects.filter(deleted_at__isnull=False).exists()
+
+
+def finish_deleting_players() -> Iterator[None]:
+    """Deletes what is left of deleted players, yielding after each step."""
+    while has_deleted_players():
+        with queued_transaction():
+            if player := lock_first(Player.objects.filter(deleted_at__isnull=False)):
+                _delete_some_games(player)
+        yield
+
+
+def _delete_some_games(player: Player) -> None:
+    """Deletes a few of a locked player's games, and with the last of them the player.
+
+    It takes one Daily's at most, and its first attempt last, so that what is left audits clean.
+    """
+    if _fits_a_step(player):
+        lock_all(player.games.all())
+        player.delete()
+        return
+    day = player.games.latest("started_at").date
+    games = player.games.filter(date=day)
+    games = games.order_by(counting.replay_column().desc()) if day else games
+    some = Game.objects.filter(pk__in=list(games.values_list("pk", flat=True)[:GAMES_A_STEP]))
+    lock_all(some)
+    some.delete()
+    if day:
+        refresh_standing(player.pk, day)
+        refresh_player_evidence(player.pk)

@@ -15,7 +15,7 @@ from games.accounts import services
 from games.accounts.forms import EmailForm, MailFailed, NameForm, PasswordCheck
 from games.accounts.merge import Merged, merge_into_account
 from games.accounts.pages import games_came, older_duplicates, which_stands
-from games.accounts.queries import is_connected, may_link, uses_password
+from games.accounts.queries import is_connected, is_demo, may_link, uses_password
 from games.clubs.services import join
 from games.core.games import games_of
 from games.core.membership import invited_by_path
@@ -37,7 +37,8 @@ def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> N
         lock_again(user)  # it may have been deleted while its password was being checked
         auth.login(request, user)
     guest = visitors.guest_with_cookie(visitors.cookie_of(request))
-    tell_of(request, merge_into_account(user, guest.guest_key))
+    if not is_demo(user):  # whoever only looks at one keeps their own games
+        tell_of(request, merge_into_account(user, guest.guest_key))
     if club := invited_by_path(next_path):
         try:
             join(Identity(user.pk), club.invite)
@@ -137,10 +138,15 @@ def email(request: HttpRequest) -> HttpResponse:
 @login_required
 def delete(request: HttpRequest) -> HttpResponse:
     form, user = PasswordCheck(request), _user(request)
-    if not form.is_valid():
-        games = games_of(Identity(user.pk)).count()
-        return render(request, "account/delete.html", {"form": form, "games": games})
-    services.delete_account(user)
+    try:
+        services.check_an_admin_stays([user])
+        if not form.is_valid():
+            games = games_of(Identity(user.pk)).count()
+            return render(request, "account/delete.html", {"form": form, "games": games})
+        services.delete_account(user)
+    except services.LastAdmin as refusal:
+        messages.error(request, str(refusal))
+        return redirect("account")
     auth.logout(request)
     messages.success(request, _("Your account and all its games are deleted."))
     return redirect("home")

@@ -21,6 +21,7 @@ from games.web import limits
 
 OPEN_CHALLENGES = 50  # for each maker
 ENTRIES = 500  # for each challenge: a full club
+_DESERTED_A_STEP = 100
 _SALT = "games.services.challenges"  # never change it: ids in open forms follow from it
 _EITHER_CARD = "the Traditional or the Classic card"
 
@@ -226,7 +227,10 @@ def delete(challenge: Challenge) -> None:
     deleting.delete_challenges(Challenge.objects.filter(pk=challenge.pk))
 
 
-@queued_transaction()
 def delete_deserted() -> int:
-    """Deletes the challenges whose maker and entrants have all gone."""
-    return deleting.delete_challenges(Challenge.objects.filter(maker=None, entries=None))
+    """Deletes the challenges whose maker and entrants have all gone, a few at a time."""
+    deserted, deleted = Challenge.objects.filter(maker=None, entries=None), 0
+    while some := list(deserted.values_list("pk", flat=True)[:_DESERTED_A_STEP]):
+        with queued_transaction():
+            deleted += deleting.delete_challenges(deserted.filter(pk__in=some))
+    return deleted

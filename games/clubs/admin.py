@@ -28,6 +28,7 @@ class ClubAdmin(ReadOnlyAdmin[Club]):
         return (
             super()
             .get_queryset(request)
+            .filter(deleted_at=None)
             .annotate(
                 host_name=Subquery(members.filter(is_host=True).values("player__user__username")),
                 member_count=Subquery(members.values("club").annotate(n=Count("*")).values("n")),

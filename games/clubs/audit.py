@@ -19,7 +19,7 @@ def audit_clubs(*, repair: bool) -> Iterator[Fault]:
         "it has no host.": Exists(members) & ~Exists(members.filter(is_host=True)),
     }
     for sentence, is_wrong in checks.items():
-        for club in Club.objects.filter(is_wrong).order_by("pk"):
+        for club in Club.objects.filter(is_wrong, deleted_at=None).order_by("pk"):
             if repair:
                 _repair(club)
             yield Fault(f"Club {club.uuid}", sentence, repair)

@@ -1,6 +1,6 @@
 """Making, joining and leaving a club, and its host's tools. Doing any again changes nothing."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from datetime import date
 
 from games.clubs.queries import member_named, next_host
@@ -92,6 +92,17 @@ def delete_club(club: Club) -> None:
     """Deletes the club and its challenges. Their games stay with their players."""
     if locked := _lock(club):
         deleting.delete_club(locked)
+
+
+def has_deleted_clubs() -> bool:
+    return Club.objects.filter(deleted_at__isnull=False).exists()
+
+
+def finish_deleting_clubs() -> Iterator[None]:
+    """Deletes what is left of deleted clubs, yielding after each step."""
+    while club := Club.objects.filter(deleted_at__isnull=False).first():
+        delete_club(club)
+        yield
 
 
 def settle_club(club: Club) -> None:

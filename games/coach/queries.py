@@ -20,6 +20,8 @@ from games.solver.drills import Scene, fresh_scene, is_slip_of_the_finger
 from games.solver.habits import HABITS, habit_of
 from games.solver.review import Decision, has_review, review_seat
 
+MOST_TRIED = 3  # mistakes that the solver looks at, in search of one to practise
+
 
 class DamagedMistake(Refusal):
     sentence = "This position does not match its game, so it cannot be practised."
@@ -67,17 +69,24 @@ def is_solved(mistake: Mistake) -> bool:
 def first_puzzle(who: Identity) -> Puzzle | None:
     """The player's next mistake to solve, passing over slips, damaged rows and recent misses.
 
-    A slip costs nothing to pass over, unless it is an older row that has yet to be marked.
+    An older row is unmarked until a chore comes to it, and only the solver can tell whether it is
+    a slip. So this tries a few of the costliest, then marked ones, then the cheapest. If those are
+    all slips and there are more to try, a slip will do.
     """
     waiting = unsolved(who).exclude(is_slip=True).exclude(pk__in=resting(who))
-    passed_over: list[int] = []
-    while mistake := waiting.exclude(pk__in=passed_over).first():
-        with suppress(Refusal):
-            found = puzzle_for(mistake)
-            if not is_slip_of_the_finger(found.decision):
-                return found
-        passed_over.append(mistake.pk)
-    return None
+    tried: list[int] = []
+    slip = None
+    for rows in (waiting, waiting.filter(is_slip=False), waiting.reverse()):
+        for mistake in rows.exclude(pk__in=tried)[:MOST_TRIED]:
+            with suppress(Refusal):
+                found = puzzle_for(mistake)
+                if not is_slip_of_the_finger(found.decision):
+                    return found
+                slip = slip or found
+            tried.append(mistake.pk)
+        if not tried:
+            return None
+    return slip if waiting.exclude(pk__in=tried).exists() else None
 
 
 def puzzle_for(mistake: Mistake) -> Puzzle:
@@ -166,11 +175,14 @@ def _own(who: Identity, card: Card, habit: str) -> Iterator[Exercise]:
     """
     waiting = mistakes_of(who).filter(solved_at=None, repeat=None)
     newest = waiting.select_related("game__review").order_by("-game__started_at", "-cost")
-    for mistake in newest[:RECENT]:
-        if mistake.is_slip or mistake.game.mode_rules.card is not card:
-            continue
-        if habit and _is_filed_elsewhere(mistake, habit):
-            continue
+    likely = (
+        mistake
+        for mistake in newest[:RECENT]
+        if not mistake.is_slip
+        and mistake.game.mode_rules.card is card
+        and not (habit and _is_filed_elsewhere(mistake, habit))
+    )
+    for mistake in islice(likely, MOST_OWN * MOST_TRIED):  # an older row may prove no use
         with suppress(Refusal):  # a damaged row is left for the audit
             puzzle = puzzle_for(mistake)
             if habit in ("", puzzle.habit) and not is_slip_of_the_finger(puzzle.decision):

@@ -20,7 +20,7 @@ from games.rules import Refusal
 _Row = TypeVar("_Row", bound=Model)
 
 # Every other row belongs to one of these, and is written only with that one locked.
-# The first is the single row that all claims on names share.
+# The first is the single row that all claims on names, and changes of admins, share.
 _LOCK_ORDER: tuple[type[Model], ...] = (ContentType, User, Player, Club, Challenge, Game)
 
 

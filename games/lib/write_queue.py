@@ -1,7 +1,8 @@
 """Lines up every write to SQLite, from any thread or process. PostgreSQL needs no queue.
 
 SQLite has one writer, and the others poll with ever longer sleeps, so under load an unlucky move
-waits a second. Here only the first in line polls, and the others wait on a lock on the data folder.
+waits for seconds. Here only the first in line polls, for as long as it takes. The others wait on a
+lock on the data folder, which the kernel hands on in the order that they asked for it.
 """
 
 import fcntl
@@ -11,7 +12,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from threading import local
-from time import monotonic
+from time import monotonic, sleep
 from typing import Any
 
 from django.conf import settings
@@ -23,7 +24,7 @@ _Handler = Callable[[HttpRequest], HttpResponseBase]
 
 _WRITES = ("BEGIN", "INSERT", "UPDATE", "DELETE")
 _POLL_SECONDS = 0.001
-_TURN_SECONDS = 0.05  # how long the first in line may keep the others waiting
+_BRIEF_SECONDS = 0.05  # how long a write waits if it may give up
 
 # After a write has waited out the whole timeout, this process's writes try once and do not wait,
 # until one succeeds or this time passes. Requests that were waiting for a thread would otherwise
@@ -86,10 +87,13 @@ def _in_turn(execute: Callable[..., Any], sql: str, params: Any, many: bool, con
     timeout, arrived = connection.settings_dict["OPTIONS"]["timeout"], monotonic()
     patience = 0 if arrived < _impatient_until else timeout
     if _thread.may_give_up:
-        patience = min(patience, _TURN_SECONDS)
+        patience = min(patience, _BRIEF_SECONDS)
     write = partial(execute, sql, params, many, context)
     try:
-        result = _write_by(arrived + patience, write, connection.connection)
+        _set_busy_timeout(connection.connection, _POLL_SECONDS)
+        # Whoever is ahead came earlier, and so gives up before a whole timeout has passed.
+        with _first_in_line(None if patience == timeout else arrived + patience):
+            result = _write_by(arrived + patience, write)
     except OperationalError as error:
         if _is_busy(error) and patience == timeout:
             _impatient_until = monotonic() + timeout
@@ -100,29 +104,36 @@ def _in_turn(execute: Callable[..., Any], sql: str, params: Any, many: bool, con
     return result
 
 
-def _write_by(deadline: float, write: Callable[[], Any], database: sqlite3.Connection) -> Any:
-    _set_busy_timeout(database, _POLL_SECONDS)
-    with _first_in_line():
-        turn_ends = min(monotonic() + _TURN_SECONDS, deadline)
-        while monotonic() < turn_ends:
-            try:
-                return write()
-            except OperationalError as error:
-                if not _is_busy(error):
-                    raise
-    # Something is writing at length. Waiting for it outside the queue lets timeouts run together.
-    _set_busy_timeout(database, max(0, deadline - monotonic()))
-    return write()
+def _write_by(deadline: float, write: Callable[[], Any]) -> Any:
+    while True:
+        try:
+            return write()
+        except OperationalError as error:
+            if not _is_busy(error) or monotonic() >= deadline:
+                raise
 
 
 @contextmanager
-def _first_in_line() -> Iterator[None]:
+def _first_in_line(deadline: float | None) -> Iterator[None]:
+    """Waits for the head of the line, or until any deadline."""
     folder = os.open(settings.DATA_DIR, os.O_RDONLY)
     try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+        if deadline is None:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        else:  # a place in the line cannot be given up, so this takes none
+            while not _is_granted(folder) and monotonic() < deadline:
+                sleep(_POLL_SECONDS)
         yield
     finally:
         os.close(folder)
+
+
+def _is_granted(folder: int) -> bool:
+    try:
+        fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return False
+    return True
 
 
 def _is_busy(error: OperationalError) -> bool:

@@ -6,8 +6,14 @@ from typing import NamedTuple, cast
 from django.core.cache import cache
 
 from games.accounts import device_links
-from games.accounts.services import delete_expired_guests
+from games.accounts.services import (
+    delete_expired_guests,
+    finish_deleting_players,
+    has_deleted_players,
+)
 from games.challenges.services import delete_deserted
+from games.clubs.services import finish_deleting_clubs, has_deleted_clubs
+from games.core.deleting import left_for_later
 from games.lib import time
 from games.lib.cache import Cache
 from games.lib.write_queue import queued_writes
@@ -29,15 +35,32 @@ class Chore(NamedTuple):
     steps: Callable[[], Iterator[None]]  # yields after each short step
 
 
-CHORES = [
+_DELETIONS = [
+    Chore("Steps to finish deleting players", has_deleted_players, finish_deleting_players),
+    Chore("Steps to finish deleting clubs", has_deleted_clubs, finish_deleting_clubs),
+]
+CHORES = [  # the quickest first: the last two run the solver on each game
+    *_DELETIONS,
+    Chore("Older games checked for trophies", has_games_without_feats, fill_feats),
     Chore("Games weighed for evidence", has_games_without_evidence, fill_evidence),
     Chore("Older reviews filled in", has_older_reviews, fill_older_reviews),
-    Chore("Older games checked for trophies", has_games_without_feats, fill_feats),
 ]
 
 
 def waiting() -> list[Chore]:
     return [chore for chore in CHORES if chore.has_work()]
+
+
+def finish_deletions() -> None:
+    for chore in _DELETIONS:
+        for _ in chore.steps():
+            pass
+
+
+def rest(seconds: float) -> None:
+    """Sleeps, but only until a request in this process leaves a deletion to finish."""
+    left_for_later.wait(seconds)
+    left_for_later.clear()
 
 
 @queued_writes()
@@ -47,12 +70,17 @@ def clean_up() -> int:
     cast(Cache, cache).clear_expired()  # its keys hold clients' addresses
     device_links.delete_expired_links()
     guests = delete_expired_guests()
+    finish_deletions()
     delete_deserted()
     return guests
 
 
 @queued_writes()
 def clean_up_if_due() -> None:
-    """Cleans up once a day. Of all workers and instances, the first to ask does it."""
+    """Finishes any deletion, and cleans up once a day.
+
+    Of all workers and instances, the first to ask cleans up.
+    """
+    finish_deletions()
     if cache.add(f"cleanup:{time.today()}", True, daily.DAY.total_seconds()):
         clean_up()

@@ -6,10 +6,14 @@ from datetime import datetime, timedelta
 from functools import partial
 from itertools import count, islice
 from random import Random
+from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef, Q
+from django.urls import reverse
 
 from games import rules
+from games.accounts import device_links
+from games.accounts.queries import may_link
 from games.accounts.services import delete_players
 from games.challenges.services import delete_deserted, make_an_entry
 from games.clubs.services import delete_club
@@ -17,7 +21,8 @@ from games.core.columns import assign, copied_columns, feats_for, move_for
 from games.core.transactions import queued_transaction
 from games.daily.services import ensure_day, refresh_standing
 from games.lib import time
-from games.models import Challenge, Club, DailyBoard, Game, Membership, Move, Player, User
+from games.maintenance.chores import finish_deletions
+from games.models import Challenge, Club, DailyBoard, Game, Identity, Membership, Move, Player, User
 from games.moderation.services import evidence_for, store_evidence
 from games.moves import unplayed_game
 from games.review.services import store_review
@@ -38,16 +43,66 @@ def has_real_players() -> bool:
 
 
 def club() -> Club | None:
-    return Club.objects.filter(memberships__is_host=True, memberships__player__is_demo=True).first()
+    """The demo's own club, which unlike any other is dated before its host's account."""
+    return Club.objects.filter(
+        memberships__is_host=True,
+        memberships__player__is_demo=True,
+        created_at__lt=F("memberships__player__user__date_joined"),
+    ).first()
 
 
-def remove() -> int:
-    if theirs := club():  # else a real player who had joined would be left with it
+class Removed(NamedTuple):
+    players: int
+    kept_players: list[Player]
+    kept_club: Club | None
+
+
+def remove() -> Removed:
+    """Deletes the demo's players and club, apart from any that real people have made their own."""
+    players = Player.objects.filter(is_demo=True, deleted_at=None)
+    kept = [player for player in _opened() if _is_in_use(player)]
+    theirs = club()
+    # The demo makes no challenge in its club. Without one, a real member is not left with it.
+    if theirs and not theirs.challenges.exists():
         delete_club(theirs)
-    removed = delete_players(Player.objects.filter(is_demo=True))
+    removed = delete_players(players.exclude(pk__in=[player.pk for player in kept]))
+    finish_deletions()
     delete_deserted()
     DailyBoard.objects.exclude(Exists(Game.objects.filter(date=OuterRef("date")))).delete()
-    return removed
+    return Removed(removed, kept, theirs and Club.objects.filter(pk=theirs.pk).first())
+
+
+def _opened() -> list[Player]:
+    """The demo players whom somebody can sign in as, or has."""
+    is_opened = Q(user__is_active=True) | Q(user__last_login__isnull=False)
+    return list(Player.objects.filter(is_opened, is_demo=True).order_by("pk"))
+
+
+def _is_in_use(player: Player) -> bool:
+    """Whether the account is staff, or has a game that the demo did not play.
+
+    The demo's games start on a whole second, before the account was made. A game that a sign-in
+    brought along may be as old, but has a real clock's time.
+    """
+    assert player.user is not None
+    starts = player.games.filter(log_length__gt=0).values_list("started_at", flat=True)
+    made = player.user.date_joined
+    return player.user.is_staff or any(start >= made or start.microsecond for start in starts)
+
+
+def improving_player() -> Player | None:
+    """The latest demo player who is active and has no password, as only the improving one is."""
+    opened = reversed(_opened())
+    return next((each for each in opened if each.user and _takes_only_links(each.user)), None)
+
+
+def _takes_only_links(user: User) -> bool:
+    return may_link(user) and not user.has_usable_password()
+
+
+def link_to(player: Player) -> str:
+    """Makes a link that signs in as the player, once and for ten minutes, and returns its path."""
+    return reverse("continue", args=[device_links.make_link(Identity(player.user_id), "")])
 
 
 def fill(player_count: int, games_each: int, days: int, random: Random) -> Iterator[Game]:
@@ -72,7 +127,7 @@ def fill(player_count: int, games_each: int, days: int, random: Random) -> Itera
 
 def improve_over_a_year(games: int, random: Random) -> Iterator[Game]:
     """Adds a demo player who starts out careless and ends up sharp, and yields each game."""
-    player, latest = _new_player(next(_free_names())), _latest_start()
+    player, latest = _new_player(next(_free_names()), is_active=True), _latest_start()
     span = min(365 * daily.DAY, latest - daily.opens_at(daily.FIRST_DAY))
     for number, share in enumerate(sorted(random.random() for _ in range(games))):
         key = random.choices(list(_MODE_WEIGHTS), list(_MODE_WEIGHTS.values()))[0]
@@ -87,8 +142,10 @@ def _free_names() -> Iterator[str]:
 
 
 @queued_transaction()
-def _new_player(name: str) -> Player:
-    return Player.objects.create(user=User.objects.create_user(name, is_active=False), is_demo=True)
+def _new_player(name: str, *, is_active: bool = False) -> Player:
+    """Makes an account with no password and no address, so that only a link can open it."""
+    user = User.objects.create_user(name, is_active=is_active)
+    return Player.objects.create(user=user, is_demo=True)
 
 
 def _challenge_by(maker: Player) -> Challenge:
@@ -102,7 +159,7 @@ def _make_club(days: int) -> None:
 
     They join before their first games, so that it has past champions.
     """
-    members = Player.objects.filter(is_demo=True).order_by("pk")[:_CLUB_SIZE]
+    members = Player.objects.filter(is_demo=True, deleted_at=None).order_by("pk")[:_CLUB_SIZE]
     if members and not club():
         age = min(days, (time.today() - daily.FIRST_DAY).days) + 1
         since = time.now() - timedelta(days=age)

@@ -24,6 +24,9 @@ class Club(models.Model):
     name = models.CharField(max_length=CLUB_NAME_LENGTH)
     invite = models.CharField(max_length=32, default=new_invite, unique=True, editable=False)
     created_at = models.DateTimeField()
+    deleted_at = models.DateTimeField(
+        null=True, editable=False, help_text="Set while its challenges are deleted in steps."
+    )
 
     class Meta:
         default_permissions = ("view", "delete")

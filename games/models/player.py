@@ -108,8 +108,16 @@ class Player(models.Model):
     last_seen = models.DateField(default=time.today, help_text="Kept up for guests only.")
     listed = models.BooleanField(default=True, help_text="The player's choice to be on boards.")
     is_demo = models.BooleanField("demo", default=False)
+    deleted_at = models.DateTimeField(
+        null=True, editable=False, help_text="Set while their games are deleted in steps."
+    )
 
     class Meta:
+        indexes = [
+            models.Index(
+                fields=["deleted_at"], condition=Q(deleted_at__isnull=False), name="player_deleted"
+            )
+        ]
         constraints = [
             models.CheckConstraint(
                 name="player_is_account_or_guest",

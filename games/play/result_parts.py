@@ -100,7 +100,7 @@ def honours(game: Game, now: datetime, *, just_ended: bool) -> Honours:
     winners = winners_so_far(game) if game.names else []
     tally = [(name, winners.count(seat)) for seat, name in enumerate(as_shown(game.names))]
     return Honours(
-        tuple(own.won_in(game)) if own.is_whole else (),  # else an older game may have them
+        tuple(own.won_in(game)),
         level_reached_with(game) if just_ended else None,
         tuple(sorted(tally, key=lambda each: -each[1])) if len(winners) > 1 else (),
         winners.count(None),

@@ -102,7 +102,7 @@ def overview_page(who: Identity, now: datetime, year: int | None, token: str) ->
 
 def overview_json(who: Identity, now: datetime) -> dict[str, Any]:
     games = games_of(who)
-    costs = skill.costs(games).recent
+    costs, own = skill.costs(games).recent, shelf(games, now)
     level = level_of(costs)
     return {
         "skill": skill_of(fmean(costs)) if costs else None,
@@ -114,8 +114,9 @@ def overview_json(who: Identity, now: datetime) -> dict[str, Any]:
         ],
         "trophies": [
             {"key": trophy.key, "game": str(earned.game), "earned_at": instant(earned.at)}
-            for trophy, earned in shelf(games, now).earned.items()
+            for trophy, earned in own.earned.items()
         ],
+        "trophies_pending": not own.is_whole,
     }
 
 

@@ -28,7 +28,12 @@ class Shelf(NamedTuple):
 
 
 def shelf(games: GameQuerySet, now: datetime) -> Shelf:
-    """Finds each trophy's game: the first to end of those that meet its rule."""
+    """Finds each trophy's game: the first to end of those that meet its rule.
+
+    While any game waits to be checked the shelf is empty, since that one may have come first.
+    """
+    if games.filter(feats=None).exists():
+        return Shelf({}, is_whole=False)
     counted = games.filter(counting.on_unknown_dice(), feats__gt=0)
     counted = counted.annotate(end=end_column()).filter(end__lte=now)
     # Thousands of games have only a few hundred different sets of feats.
@@ -52,7 +57,7 @@ def shelf(games: GameQuerySet, now: datetime) -> Shelf:
     if Feat.DAILY in firsts:
         earned |= dict(_streaks(counted))
     in_order = {trophy: earned[trophy] for trophy in TROPHIES if trophy in earned}
-    return Shelf(in_order, is_whole=not games.filter(feats=None).exists())
+    return Shelf(in_order, is_whole=True)
 
 
 def owners_shelf(game: Game, now: datetime) -> Shelf:

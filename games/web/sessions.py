@@ -16,6 +16,7 @@ from games.lib.write_queue import unless_busy
 from games.models import Player, User
 
 PROOF_SECONDS = 600
+SESSIONS_A_STEP = 500
 
 
 class SessionStore(db.SessionStore):
@@ -33,6 +34,13 @@ class SessionStore(db.SessionStore):
                 [data[BACKEND_SESSION_KEY]] = settings.AUTHENTICATION_BACKENDS
             return data
         return super().load()  # which knows what to do about a missing one
+
+    @classmethod
+    def clear_expired(cls) -> None:
+        """Deletes a few at a time, so that other writes get a turn in between."""
+        expired = Session.objects.filter(expire_date__lt=timezone.now())
+        while expired.filter(pk__in=expired.values("pk")[:SESSIONS_A_STEP]).delete()[0]:
+            pass
 
 
 class Backend(ModelBackend):

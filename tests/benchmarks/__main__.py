@@ -17,12 +17,14 @@ from tests.benchmarks import (
     practice,
     reading,
     solver,
+    steps,
     tables,
 )
 
 PARTS = {
     "moves": moves.run,
     "beside": beside.run,
+    "steps": steps.run,
     "reading": reading.run,
     "kills": kills.run,
     "phone": phone.run,

@@ -1,6 +1,7 @@
 import re
 from datetime import timedelta
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from django.test import Client
@@ -8,17 +9,18 @@ from django.test import Client
 from games import moves
 from games.accounts import services as account_services
 from games.accounts.merge import merge_into_account
+from games.coach import queries
 from games.coach import services as coach_services
 from games.coach.queries import puzzle_for
 from games.core.log import state_of
 from games.lib import time
-from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat
+from games.models import Exercise, Identity, Mistake, Player, PracticeSet, Repeat, Review
 from games.rules import CLASSIC, TRADITIONAL, Action, Kind
 from games.solver.drills import CLEAR, Scene, decision_at, fresh_scene, is_slip_of_the_finger
 from games.solver.habits import HABITS, habit_of
 from games.solver.review import review_seat
 from games.web.visitors import GUEST_COOKIE, guest_with_cookie
-from tests.factories import finished, play_on, start
+from tests.factories import YACHT_SEED, finished, play_on, start
 from tests.pages import text
 from tests.strategies import at_random
 
@@ -118,6 +120,26 @@ def test_five_alike_put_in_ones_is_a_slip_of_the_finger(dice, is_slip):
     scene = Scene.from_code(f"classic {dice} 1")
     decision = decision_at(scene.state, scene.position.commit(CLASSIC.category("ones")))
     assert is_slip_of_the_finger(decision) is is_slip
+
+
+def test_practice_asks_the_solver_about_few_of_a_backlog_of_slips(ann, as_ann, monkeypatch):
+    monkeypatch.setattr(queries, "MOST_TRIED", 1)
+    for _ in range(8):
+        finished(ann, seed=YACHT_SEED)
+    slips = set(Mistake.objects.filter(is_slip=True).values_list("pk", flat=True))
+    Mistake.objects.update(is_slip=None)
+    Review.objects.update(habit_costs=None)
+
+    def solved_for(ask):
+        with patch.object(queries, "review_seat", wraps=review_seat) as solver:
+            return ask(), solver.call_count
+
+    reply, solved = solved_for(lambda: as_ann.get("/practice/"))
+    assert (len(slips), solved) == (8, 2)
+    assert int(reply.url.split("/")[2]) not in slips
+    Mistake.objects.exclude(pk__in=slips).delete()
+    assert solved_for(lambda: new_set(as_ann))[1] == queries.MOST_OWN
+    assert as_ann.get(SETS).context["has_unsolved"], "it cannot know yet that all are slips"
 
 
 def test_only_the_latest_sets_are_kept_and_their_misses_outlive_them(as_ann, monkeypatch):

@@ -1,5 +1,6 @@
 """SQLite's write lock, held by something that does not queue for it."""
 
+import multiprocessing
 import sqlite3
 import threading
 import time
@@ -61,6 +62,45 @@ def test_writes_outwait_a_lock_that_is_let_go_in_time(outsider):
     with ThreadPoolExecutor(4) as pool:
         assert set(pool.map(write, "abcd")) == {"written"}
     assert Player.objects.count() == 4
+
+
+def test_threads_and_processes_write_in_the_order_that_they_came(outsider, monkeypatch):
+    monkeypatch.setitem(connection.settings_dict["OPTIONS"], "timeout", 20)
+    names, fork = list("abcdefgh"), multiprocessing.get_context("fork")
+    turns = {name: fork.Event() for name in names}
+
+    def write_when_told(name):
+        turns[name].wait()
+        write(name)
+
+    outsider.rollback()
+    connection.close()  # a forked process must not share it
+    kinds = [fork.Process, threading.Thread] * 4
+    writers = [
+        kind(target=write_when_told, args=[name]) for kind, name in zip(kinds, names, strict=True)
+    ]
+    for writer in writers[::2] + writers[1::2]:  # every fork before any thread
+        writer.start()
+    outsider.execute("BEGIN IMMEDIATE")
+    for name in names:
+        turns[name].set()
+        time.sleep(0.15)
+    outsider.rollback()
+    for writer in writers:
+        writer.join()
+    assert list(Player.objects.order_by("pk").values_list("guest_key", flat=True)) == names
+
+
+def test_a_write_that_may_give_up_does_not_wait_behind_one_that_may_not(outsider, monkeypatch):
+    monkeypatch.setitem(connection.settings_dict["OPTIONS"], "timeout", 20)
+    with ThreadPoolExecutor(1) as pool:
+        patient = pool.submit(write, "a")
+        time.sleep(0.1)
+        with write_queue.unless_busy():
+            Player.objects.create(guest_key="b")
+        outsider.rollback()
+        assert patient.result() == "written"
+    assert Player.objects.get().guest_key == "a"
 
 
 def test_writes_wait_again_once_one_has_gone_through(outsider):

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 from io import StringIO
 
@@ -5,10 +6,16 @@ import pytest
 from django.contrib.auth import authenticate
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
+from django.test import Client
 
+from games.accounts.merge import merge_into_account
+from games.challenges import services as challenges
+from games.clubs import services as clubs
 from games.lib import time
-from games.models import Challenge, DailyBoard, Game, Player, User
+from games.models import Challenge, Club, DailyBoard, Game, Identity, Player, User
+from games.rules import MODES
 from games.web import visitors
+from tests.clubs.helpers import roster
 from tests.factories import finished, start
 from tests.visitor import PASSWORD
 
@@ -49,6 +56,62 @@ def test_nobody_can_sign_in_as_a_demo_player(db):
     user.set_password(PASSWORD)
     user.save()
     assert authenticate(username=user.username, password=PASSWORD) is None
+
+
+def demo(*arguments):
+    call_command("demo", *arguments, "--noinput", stdout=(printed := StringIO()))
+    return printed.getvalue()
+
+
+def link_in(printed):
+    return re.search(r"/continue/\S+", printed)[0]
+
+
+def test_the_improving_player_opens_by_a_link_and_takes_nobodys_games(guest, as_guest, capsys):
+    own = finished(guest)
+    link = link_in(demo("--players=1", "--games=1", "--year=2"))
+    assert capsys.readouterr().err == "", "a pipe gets no progress bar"
+    assert "This is a demo player" in as_guest.get(link).text
+    assert as_guest.post(link).url == "/stats/"
+    assert as_guest.get("/stats/").context["user"].username == "Demo 002"
+    assert Client().post(link).status_code == 404
+    assert Client().post(link_in(demo("--link"))).url == "/stats/"
+    assert not any(user.has_usable_password() for user in User.objects.all())
+    assert "Kept" not in demo("--remove")
+    assert (User.objects.count(), list(Game.objects.of(guest))) == (0, [own])
+    with pytest.raises(CommandError, match="nobody to link to"):
+        demo("--link")
+
+
+def test_the_demo_prints_no_link_where_only_the_provider_signs_people_in(db, settings):
+    settings.PASSWORDS = False
+    assert "No link can sign in" in demo("--players=1", "--games=1", "--year=1")
+
+
+@pytest.mark.parametrize("use", ["played", "brought games", "made staff"])
+def test_removing_the_demo_keeps_an_account_that_someone_uses(guest, use):
+    finished(guest)
+    demo("--players=3", "--games=1")
+    User.objects.filter(username__in=["Demo 001", "Demo 002"]).update(is_active=True)
+    used = User.objects.get(username="Demo 002")
+    if use == "played":
+        finished(used)
+    elif use == "brought games":
+        merge_into_account(used, guest.guest_key)
+    else:
+        User.objects.filter(pk=used.pk).update(is_staff=True)
+    games = set(used.player.games.all())
+    assert "with their games: 2.\nKept Demo 002" in demo("--remove")
+    assert (list(User.objects.all()), set(used.player.games.all())) == ([used], games)
+    call_command("audit")
+
+
+def test_removing_the_demo_leaves_its_club_to_players_with_challenges_in_it(ann):
+    demo("--players=2", "--games=1")
+    club = clubs.join(Identity(ann.pk), Club.objects.get().invite)
+    made = challenges.on_fresh_dice(Identity(ann.pk), MODES["classic"], club=club)
+    assert "Kept Demo club" in demo("--remove")
+    assert (roster(club), list(club.challenges.all())) == (["Ann*"], [made])
 
 
 def test_demo_asks_first_where_there_are_real_players(ann, monkeypatch):

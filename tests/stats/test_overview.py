@@ -16,7 +16,7 @@ from games.accounts.merge import merge_into_account
 from games.lib import time
 from games.maintenance import chores
 from games.maintenance.audit import run_audit
-from games.models import Game, Move, Review
+from games.models import Game, Mistake, Move, Review
 from games.moderation import removals
 from games.rules import CLASSIC, MODES, Action, Kind, seated
 from games.solver.averages import luck_share
@@ -213,6 +213,7 @@ def test_a_rush_earns_its_trophies_when_its_time_runs_out(ann, as_ann, clock):
     clock.shift(60)
     assert list(shelf(as_ann)) == ["first_game", "yacht", "first_roll_yacht"]
     assert overview(as_ann) | {"trophies": []} == {
+        "trophies_pending": False,
         **{"skill": None, "level": None, "games": 0, "months": [], "trophies": []}
     }
     assert "Fill a card without hints" in text(as_ann.get("/stats/"))
@@ -270,6 +271,34 @@ def test_older_games_earn_their_trophies_by_a_chore_or_a_visit(ann, as_ann, monk
     assert "Trophy" not in sheet(last_move(as_ann, start(ann), headers=HTMX))
     assert "still being checked" in text(as_ann.get("/stats/"))
     assert shelf(as_ann) == earned
+
+
+def test_no_trophy_shows_while_an_earlier_game_may_have_won_it(ann, as_ann, monkeypatch):
+    first, later = finished(ann), finished(ann)
+    Game.objects.filter(pk=first.pk).update(feats=None)
+    monkeypatch.setattr("games.stats.services._BATCH", 0)
+    assert (shelf(as_ann), overview(as_ann)["trophies_pending"]) == ({}, True)
+    page = as_ann.get("/stats/").text
+    assert 'class="shelf"' not in page
+    assert "still being checked" in page
+    paths = ("/history/", later.get_absolute_url())
+    assert [path for path in paths if TROPHIES[0].name in as_ann.get(path).text] == []
+    monkeypatch.undo()
+    assert (shelf(as_ann)["first_game"], overview(as_ann)["trophies_pending"]) == (
+        str(first.uuid),
+        False,
+    )
+    assert TROPHIES[0].name in as_ann.get("/history/").text
+
+
+def test_chores_check_trophies_before_they_run_the_solver(ann):
+    finished(ann)
+    Game.objects.update(feats=None)
+    Mistake.objects.update(is_slip=None)
+    assert [chore.label for chore in chores.waiting()] == [
+        "Older games checked for trophies",
+        "Older reviews filled in",
+    ]
 
 
 def test_the_audit_repairs_wrong_feats(ann):

@@ -3,14 +3,25 @@ from argparse import ArgumentParser
 from itertools import chain
 from random import Random
 from typing import Any
+from urllib.parse import urljoin
 
+from django.conf import settings
 from django.core.management.base import CommandError
+from django.urls import reverse
 from tqdm import tqdm
 
 from games.maintenance import demo
 from games.management.base import SiteCommand
 
 _PLAYERS, _GAMES, _YEAR = 25, 40, 240
+_NO_LINK = (
+    "There is nobody to link to. It takes the improving player that `yacht demo` adds, with no "
+    "password of their own, on a site where YACHT_PASSWORDS is on."
+)
+
+
+def _address(path: str) -> str:
+    return urljoin(settings.PUBLIC_URL, path) if settings.PUBLIC_URL else f"{path} on the site."
 
 
 class Command(SiteCommand):
@@ -31,7 +42,12 @@ class Command(SiteCommand):
         parser.add_argument(
             "--days", type=int, default=21, help="Back from now. Default: %(default)s."
         )
-        parser.add_argument("--remove", action="store_true", help="Delete every demo player.")
+        parser.add_argument(
+            "--remove", action="store_true", help="Delete the demo players that nobody plays as."
+        )
+        parser.add_argument(
+            "--link", action="store_true", help="Print a new link to the improving player."
+        )
         parser.add_argument(
             "--noinput",
             "--no-input",
@@ -42,7 +58,11 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, players: int, games: int, days: int, **options: Any) -> None:
         if options["remove"]:
-            self.stdout.write(f"Demo players removed, with their games: {demo.remove():,}.")
+            self._remove()
+            return
+        if options["link"]:
+            if not self._offer_link():
+                raise CommandError(_NO_LINK)
             return
         if min(players, games, days) < 1:
             raise CommandError("--players, --games and --days each take a number from 1 up.")
@@ -55,20 +75,38 @@ class Command(SiteCommand):
             raise CommandError("Nothing was added. --noinput adds demo players without asking.")
         filling = demo.fill(players, games, days, Random())
         improving = demo.improve_over_a_year(year, Random()) if year else ()
-        total, is_quiet = players * games + year, not options["verbosity"]
+        total = players * games + year
+        is_quiet = None if options["verbosity"] else True  # None draws on a terminal alone
         progress = tqdm(chain(filling, improving), total=total, unit="game", disable=is_quiet)
         owners = [game.player for game in progress]
         self.stdout.write(
             f"Added {players + bool(year):,} demo players and {len(owners):,} games. "
             "`yacht demo --remove` takes them away."
         )
-        if year:
+        if year and not self._offer_link():
             self.stdout.write(
-                f"{owners[-1]} improves over a year. To see their Stats, make that account "
-                "active and give it a password in the admin."
+                f"{owners[-1]} improves over a year. No link can sign in as them while "
+                "YACHT_PASSWORDS is off."
             )
         if club := demo.club():
-            self.stdout.write(f"To join their club, open {club.invite_path} on the site.")
+            self.stdout.write(f"To join their club, open {_address(club.invite_path)}")
+
+    def _offer_link(self) -> bool:
+        if player := demo.improving_player():
+            self.stdout.write(
+                f"{player} improves over a year. To see their Stats, open "
+                f"{_address(demo.link_to(player) + '?next=' + reverse('stats'))}\n"
+                "That link works once, for ten minutes. `yacht demo --link` makes another."
+            )
+        return player is not None
+
+    def _remove(self) -> None:
+        removed = demo.remove()
+        self.stdout.write(f"Demo players removed, with their games: {removed.players:,}.")
+        for player in removed.kept_players:
+            self.stdout.write(f"Kept {player}, whom someone uses. The admin can delete them.")
+        if removed.kept_club:
+            self.stdout.write(f"Kept {removed.kept_club}, which has real players' challenges.")
 
     def _agreed(self) -> bool:
         self.stdout.write("This site has real players, who would see demo ones on the boards.")
