@@ -1,15 +1,28 @@
-"""The folder where a site keeps its database, secret key and prepared static files."""
+"""The folder where a site keeps its database, secret key, backups and prepared static files."""
 
+import fcntl
 import os
 import secrets
+import shlex
+import sys
 from contextlib import suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile, TemporaryFile
 
 from django.core.exceptions import ImproperlyConfigured
 
-DATABASE_FILE = "yacht.sqlite3"
-KEY_FILE = "secret_key"
+from games.lib.files import DATABASE_FILE, DRAFT, KEY_FILE
+
+# Short notes that outlast a kill.
+SERVES = "serves"  # names the database that this folder served last
+RESTORING = "restoring"  # names the backup of a restore that has yet to end
+UPGRADING = "upgrading"  # names the backup from before an upgrade that has yet to end
+IN_USE = "in_use"  # empty: processes hold a lock on it
+
+_OURS = (
+    *(f"{DATABASE_FILE}*", KEY_FILE, SERVES, RESTORING, UPGRADING, IN_USE),
+    *("static", "bundles", "backups", "replaced-*", "yacht-backup-*", f"{DRAFT}*"),
+)
 
 
 def prepare(folder: Path) -> Path:
@@ -21,7 +34,8 @@ def prepare(folder: Path) -> Path:
             f"Cannot write to the data folder {folder} ({error.strerror}): "
             "set YACHT_DATA_DIR to a folder that you can write to."
         ) from None
-    needs = {DATABASE_FILE: os.R_OK | os.W_OK, KEY_FILE: os.R_OK, "static": os.R_OK | os.W_OK}
+    needs = dict.fromkeys((KEY_FILE, SERVES, IN_USE), os.R_OK)
+    needs |= dict.fromkeys((DATABASE_FILE, "static"), os.R_OK | os.W_OK)
     for path, access in ((folder / name, access) for name, access in needs.items()):
         if path.exists() and not os.access(path, access):
             raise ImproperlyConfigured(
@@ -34,11 +48,57 @@ def prepare(folder: Path) -> Path:
 def lasting_secret_key(folder: Path) -> str:
     path = folder / KEY_FILE
     if not path.exists():
-        # Linked into place whole, so that two first starts cannot end up with different keys.
-        with NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-            draft.write(secrets.token_urlsafe(50))
-            draft.flush()
-            path.hardlink_to(draft.name)
+        try:
+            # Linked into place whole, so that two first starts cannot end up with different keys.
+            with NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+                draft.write(secrets.token_urlsafe(50))
+                draft.flush()
+                os.fsync(draft.fileno())
+                path.hardlink_to(draft.name)
+        except OSError as error:
+            raise ImproperlyConfigured(cannot_use(folder, error)) from None
     if key := path.read_text().strip():
         return key
     raise ImproperlyConfigured(f"{path} is empty: restore it, or delete it to get a new key.")
+
+
+def cannot_use(path: object, error: Exception) -> str:
+    """Says that the disk has failed the site, and what to do."""
+    cause = getattr(error, "strerror", None) or error
+    again = shlex.join(["yacht", *sys.argv[1:]])
+    return f"Cannot use {path} ({cause}). Check its disk's free space, then run `{again}` again."
+
+
+def note(folder: Path, name: str) -> str:
+    """The text of one of the notes above, or blank if there is none."""
+    path = folder / name
+    return path.read_text().strip() if path.exists() else ""
+
+
+def claim(folder: Path, *, alone: bool) -> int | None:
+    """Locks the folder for this process and its children, or returns None if it cannot.
+
+    A restore needs it `alone`, and all else shares it. Closing the descriptor gives it up.
+    """
+    descriptor = os.open(folder / IN_USE, os.O_RDONLY | os.O_CREAT, 0o600)
+    try:
+        fcntl.flock(descriptor, (fcntl.LOCK_EX if alone else fcntl.LOCK_SH) | fcntl.LOCK_NB)
+    except BlockingIOError:
+        os.close(descriptor)
+        return None
+    return descriptor
+
+
+def make_private(folder: Path, *elsewhere: Path) -> None:
+    """Takes away other users' access to all that the site has written.
+
+    The folder itself is left open if it holds anything else, since it may be a home or /tmp.
+    """
+    ours = {path for pattern in _OURS for path in folder.glob(pattern)}
+    paths = [each for path in (*ours, *elsewhere) for each in (path, *path.rglob("*"))]
+    if {path.name for path in set(folder.iterdir()) - ours} <= {"lost+found"}:
+        paths.append(folder)
+    for path in paths:
+        with suppress(OSError):  # it has just gone, or belongs to somebody else
+            if (mode := path.stat().st_mode) & 0o077:
+                path.chmod(mode & ~0o077)

@@ -4,7 +4,10 @@ import logging
 import re
 
 # A path's long random parts, a link's code however short, and every query.
-_SECRETS = re.compile(r"(?<=/)[\w-]{20,}(?![\w.-])|(?<=/continue/)[^/\s]+|(?<=\?)\S+=\S*")
+# A backup's name is as long, and no secret.
+_SECRETS = re.compile(
+    r"(?<=/)(?!\w+-\d{8}-\d{6}\b)[\w-]{20,}(?![\w.-])|(?<=/continue/)[^/\s]+|(?<=\?)\S+=\S*"
+)
 
 
 class Formatter(logging.Formatter):

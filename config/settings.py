@@ -8,6 +8,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 from config import data_folder, environment
+from games.lib.files import DATABASE_FILE
 
 django_stubs_ext.monkeypatch()
 
@@ -58,10 +59,11 @@ SIGNUPS_PER_HOUR = environment.number("YACHT_SIGNUPS_PER_HOUR", 300)
 
 _database = environment.database("DATABASE_URL") or {
     "ENGINE": "django.db.backends.sqlite3",
-    "NAME": DATA_DIR / data_folder.DATABASE_FILE,
+    "NAME": DATA_DIR / DATABASE_FILE,
 }
 _options: dict[str, Any]
 if _database["ENGINE"].endswith("sqlite3"):
+    _database["ENGINE"] = "config.sqlite"
     # WAL, IMMEDIATE and a timeout together rule out "database is locked".
     # FULL puts a move on disk before it is answered, which on macOS takes fullfsync too.
     _options = {
@@ -86,6 +88,11 @@ DATABASES = {
         "OPTIONS": _options | _database.get("OPTIONS", {}),
     }
 }
+BACKUP_DIR = (
+    Path(environment.text("YACHT_BACKUP_DIR") or DATA_DIR / "backups").expanduser().resolve()
+)
+BACKUP_DAYS = environment.number("YACHT_BACKUP_DAYS", 7)
+FILE_UPLOAD_PERMISSIONS = 0o600  # collected static files get these too
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 # In the database, so that every worker and instance counts against the same limits.

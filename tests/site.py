@@ -2,6 +2,8 @@
 
 import atexit
 import os
+import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -14,7 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from config.data_folder import DATABASE_FILE
+from games.lib.files import DATABASE_FILE
 from tests import postgres
 from tests.isolation import free_port, without_site_settings
 from tests.visitor import Visitor
@@ -40,17 +42,31 @@ class Site:
     def log(self):
         return (self.folder / "log").read_text()
 
-    def run(self, *arguments, check=True):
+    def run(self, *arguments, check=True, typed="", timeout=900):
         result = subprocess.run(
             [*self.yacht, *arguments],
             env=self.environment,
             cwd=self.folder,
             capture_output=True,
             text=True,
-            timeout=900,
+            input=typed,
+            timeout=timeout,
         )
         assert not (check and result.returncode), result.stdout + result.stderr
         return result
+
+    def refusal(self, *arguments):
+        """The one line with which a command stops."""
+        bind = ("--bind", f"127.0.0.1:{self.port}") if arguments == ("serve",) else ()
+        result = self.run(*arguments, *bind, check=False, timeout=60)
+        assert result.returncode == 1, result.stdout
+        [sentence] = result.stderr.splitlines()
+        return sentence
+
+    def follow(self, sentence):
+        """Runs the one command that a refusal names, and answers yes to its question."""
+        [command] = re.findall("`yacht (.*?)`", sentence)
+        return self.run(*shlex.split(command), typed="y\n")
 
     def launch(self):
         """Runs `yacht serve` on the folder as it is. On a new one, that is a first start."""
@@ -87,6 +103,8 @@ class Site:
         data.mkdir(mode=0o700, exist_ok=True)
         if not (data / "static").exists():
             shutil.copytree(collected_files(), data / "static")
+            if "DATABASE_URL" in self.environment:  # those files would say that a site was here
+                self.run("usedatabase")
         if "DATABASE_URL" not in self.environment and not (data / DATABASE_FILE).exists():
             shutil.copy(_migrated_sqlite(), data)
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from django.conf import settings
 from django.contrib.staticfiles.finders import BaseFinder
 from django.contrib.staticfiles.utils import matches_patterns
 from django.core.files.storage import FileSystemStorage
+
+from games.lib.files import write_whole
 
 SOURCES = Path(__file__).parent.parent
 
@@ -80,8 +81,5 @@ def _join(name: str) -> FileSystemStorage:
     content = b"\n".join((SOURCES / part).read_bytes() for part in BUNDLES[name])
     if not file.exists() or file.read_bytes() != content:
         file.parent.mkdir(parents=True, exist_ok=True)
-        # Renamed into place, so that another request never reads half of it.
-        with NamedTemporaryFile(dir=file.parent, delete=False) as draft:
-            draft.write(content)
-        Path(draft.name).replace(file)
+        write_whole(file, content)
     return storage

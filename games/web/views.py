@@ -1,6 +1,7 @@
 """The pages that are the same for everyone, and the choice of a theme or a language."""
 
 from django.conf import settings
+from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
 from django.shortcuts import redirect, render
 from django.templatetags.static import static
@@ -41,7 +42,8 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def about(request: HttpRequest) -> HttpResponse:
-    return render(request, "web/about.html")
+    backups = {"backs_up": connection.vendor == "sqlite", "days": settings.BACKUP_DAYS}
+    return render(request, "web/about.html", backups)
 
 
 @require_safe

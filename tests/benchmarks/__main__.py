@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 from tests.benchmarks import (
     analysis,
+    backups,
     beside,
     coach,
     evidence,
@@ -27,6 +28,7 @@ PARTS = {
     "steps": steps.run,
     "reading": reading.run,
     "kills": kills.run,
+    "backups": backups.run,
     "phone": phone.run,
     "languages": languages.run,
     "solver": solver.run,

@@ -55,13 +55,13 @@ connection.close()
 """
 # Dailies with only their last move to make. Played under the kills, few would get that far.
 STOCK = """
-from games import visitors
-from games.services import play
+from games import moves
+from games.web import visitors
 from tests.factories import play_on, start
 from tests.strategies import ROLL
 for number in range({guests}):
     game = play_on(start(visitors.guest_with_cookie(f"guest{{number}}"), "daily"), turns=12)
-    play.act(game, ROLL)
+    moves.act(game, ROLL)
 """
 
 

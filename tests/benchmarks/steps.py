@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
 
-from config.data_folder import DATABASE_FILE
+from games.lib.files import DATABASE_FILE
 from tests.benchmarks.beside import AT_MOST, PLAYERS, p99
 from tests.benchmarks.measure import endless_moves, load, report, seconds
 from tests.site import Site
@@ -69,6 +69,10 @@ def wait_until_none(site, rows):
             time.sleep(0.1)
 
 
+def back_up(site, built):
+    site.run("backup", site.folder / "backup")
+
+
 def delete_account(site, built):
     send(site, built["cookies"]["leaver"], "/accounts/delete/", {"password": PASSWORD})
     wait_until_none(site, f"games_player WHERE id = {built['leaver']}")
@@ -100,6 +104,7 @@ def sign_in(site, built):
 
 
 WORK = {
+    "a backup of all those games": back_up,
     "deleting an account with 10,000 games": delete_account,
     "the cleanup of 200 guests with 50 games each": clean_up,
     "eight taps on /practice/, 10,000 games unfilled": practise,

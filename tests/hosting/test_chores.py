@@ -2,7 +2,7 @@ import sqlite3
 import time
 from contextlib import closing
 
-from config.data_folder import DATABASE_FILE
+from games.lib.files import DATABASE_FILE
 from tests.releases.record import releases
 from tests.site import Site
 from tests.visitor import PASSWORD

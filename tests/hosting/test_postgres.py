@@ -54,7 +54,18 @@ def read(visitor, page):
     return re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", visitor.get(page).text)
 
 
-def test_the_documented_move_from_sqlite_keeps_everything(tmp_path):
+# As releases before `yacht restore` had it.
+BY_A_DUMP = """
+yacht dumpdata --natural-foreign -e contenttypes -e auth.permission -o yacht.jsonl --format jsonl
+export DATABASE_URL=postgres://yacht:PASSWORD@localhost/yacht
+yacht migrate
+yacht loaddata yacht.jsonl
+yacht audit
+"""
+
+
+@pytest.mark.parametrize("by_a_dump", [False, True])
+def test_the_documented_move_from_sqlite_keeps_everything(tmp_path, by_a_dump):
     pages = ["/history/export.json", "/history/", "/stats/?mode=daily", "/practice/"]
     with Site(tmp_path) as old:
         old.run("demo", "--players=2", "--games=8", "--days=1")
@@ -66,7 +77,9 @@ def test_the_documented_move_from_sqlite_keeps_everything(tmp_path):
         before = [read(account, page) for page in pages], guest.record(waiting)
 
     url = postgres.shared().new_database()
-    steps = example("sh", "loaddata").replace("postgres://yacht:PASSWORD@localhost/yacht", url)
+    steps = BY_A_DUMP if by_a_dump else example("sh", "PASSWORD@localhost")
+    steps = steps.replace("postgres://yacht:PASSWORD@localhost/yacht", url)
+    steps = steps.replace("/var/lib/yacht", str(tmp_path / "data"))
     path = f"{Path(sys.executable).parent}:{old.environment['PATH']}"
     environment = old.environment | {"PATH": path}
     subprocess.run(["sh", "-e"], input=steps.encode(), env=environment, cwd=tmp_path, check=True)
@@ -79,3 +92,5 @@ def test_the_documented_move_from_sqlite_keeps_everything(tmp_path):
             assert read(account, page) == shown, page
         assert guest.record(waiting) == before[1]
         assert account.record(account.play())["status"] == "finished"
+    assert "run pg_dump" in new.log
+    assert f"`DATABASE_URL={url} yacht backup`" in old.refusal("backup")

@@ -11,7 +11,7 @@ from unittest.mock import patch
 import pytest
 
 from config import preparation, static_files
-from config.data_folder import DATABASE_FILE
+from games.lib.files import DATABASE_FILE
 from games.management.commands import serve
 from tests.site import Site
 from tests.visitor import Visitor
@@ -29,6 +29,7 @@ def new_site(tmp_path):
 def test_a_first_start_prints_its_address_and_serves_a_game_with_its_static_files(new_site):
     site, visitor = new_site, new_site.visitor()
     assert f"Yacht Dice is at http://127.0.0.1:{site.port}/" in site.log
+    assert "Made a new, empty site." in site.log
     assert visitor.record(visitor.play())["status"] == "finished"
     files = visitor.static_files("/?mode=rush")
     assert {visitor.get(path).status for path in files} == {200}

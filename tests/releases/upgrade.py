@@ -14,13 +14,10 @@ import django
 
 django.setup()
 
-from django.apps import apps
 from django.conf import settings
-from django.core.management.color import no_style
 from django.db import connection, transaction
-from django.db.migrations.executor import MigrationExecutor
 
-from config import preparation
+from config import preparation, restoring
 from games.maintenance import chores
 from games.maintenance.audit import run_audit
 from games.models import Challenge
@@ -37,26 +34,8 @@ def load(dump):
     if connection.vendor == "sqlite":
         released.backup(sqlite3.connect(settings.DATABASES["default"]["NAME"]))
     else:
-        copy_to_postgres(released)
-
-
-def copy_to_postgres(released):
-    """Makes the schema that the release had, and fills it with the release's rows."""
-    latest = released.execute("SELECT app, max(name) FROM django_migrations GROUP BY app")
-    MigrationExecutor(connection).migrate(latest.fetchall())
-    tables = set(connection.introspection.table_names()) - {"django_migrations"}
-    with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(f"TRUNCATE {', '.join(tables)}")
-        for table in tables:
-            rows = released.execute(f"SELECT * FROM {table}")
-            columns = ", ".join(f'"{name}"' for name, *_ in rows.description)
-            with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
-                for row in rows:
-                    copy.write_row(row)
-        models = apps.get_models(include_auto_created=True)
-        loaded = [model for model in models if model._meta.db_table in tables]
-        for statement in connection.ops.sequence_reset_sql(no_style(), loaded):
-            cursor.execute(statement)
+        with transaction.atomic():
+            restoring.copy_to_postgres(released)
 
 
 def play_to_the_end(browser, game, clock):

@@ -214,7 +214,7 @@ def test_a_rush_earns_its_trophies_when_its_time_runs_out(ann, as_ann, clock):
     assert list(shelf(as_ann)) == ["first_game", "yacht", "first_roll_yacht"]
     assert overview(as_ann) | {"trophies": []} == {
         "trophies_pending": False,
-        **{"skill": None, "level": None, "games": 0, "months": [], "trophies": []}
+        **{"skill": None, "level": None, "games": 0, "months": [], "trophies": []},
     }
     assert "Fill a card without hints" in text(as_ann.get("/stats/"))
 

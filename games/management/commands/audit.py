@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
+from games.maintenance import backups
 from games.maintenance.audit import run_audit
 from games.management.base import SiteCommand
 from games.models import Game
@@ -20,7 +21,11 @@ class Command(SiteCommand):
         )
 
     def handle(self, *args: Any, repair: bool, verbosity: int, **options: Any) -> None:
-        with tqdm(total=Game.objects.count(), unit="game", disable=not verbosity) as bar:
+        backups.check_live_database()
+        # With None, tqdm draws only on a terminal.
+        with tqdm(
+            total=Game.objects.count(), unit="game", disable=None if verbosity else True
+        ) as bar:
             report = run_audit(repair=repair, after_each_game=bar.update)
         for fault in report.faults:
             self.stdout.write(str(fault))

@@ -1,4 +1,3 @@
-import sys
 from argparse import ArgumentParser
 from itertools import chain
 from random import Random
@@ -11,7 +10,7 @@ from django.urls import reverse
 from tqdm import tqdm
 
 from games.maintenance import demo
-from games.management.base import SiteCommand
+from games.management.base import SiteCommand, add_noinput, agrees
 
 _PLAYERS, _GAMES, _YEAR = 25, 40, 240
 _NO_LINK = (
@@ -48,13 +47,7 @@ class Command(SiteCommand):
         parser.add_argument(
             "--link", action="store_true", help="Print a new link to the improving player."
         )
-        parser.add_argument(
-            "--noinput",
-            "--no-input",
-            action="store_false",
-            dest="interactive",
-            help="Do not ask, even on a site with real players.",
-        )
+        add_noinput(parser, "Do not ask, even on a site with real players.")
 
     def handle(self, *args: Any, players: int, games: int, days: int, **options: Any) -> None:
         if options["remove"]:
@@ -110,6 +103,4 @@ class Command(SiteCommand):
 
     def _agreed(self) -> bool:
         self.stdout.write("This site has real players, who would see demo ones on the boards.")
-        self.stdout.write("Add them anyway? [y/N] ", ending="")
-        self.stdout.flush()
-        return sys.stdin.readline().strip().lower() in ("y", "yes")
+        return agrees(self, "Add them anyway?")

@@ -9,11 +9,10 @@ import ifaddr
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 from django.core.servers.basehttp import get_internal_wsgi_application
-from django.db import DatabaseError
 
-from config import preparation
+from config import data_folder, preparation, right_database
 from config.server import Server
-from games.management.base import database_trouble
+from games.maintenance import backups
 
 
 class Command(BaseCommand):
@@ -30,12 +29,13 @@ class Command(BaseCommand):
     def handle(self, *args: Any, bind: str, **options: Any) -> None:
         reserved = _listen(bind)  # so that a port in use is reported before anything else
         tempfile.tempdir = str(settings.DATA_DIR)  # the one folder that the site needs to write
-        try:
-            preparation.migrate()
+        file = right_database.sqlite_file()
+        with right_database.trouble_in_a_sentence():
+            database_files = file.parent.glob(f"{file.name}*") if file else ()
+            data_folder.make_private(settings.DATA_DIR, *database_files, *backups.automatic())
+            is_new = preparation.upgrade()
             has_chores = preparation.has_chores()
-        except DatabaseError as error:
-            raise database_trouble(error) from None
-        preparation.collect_static_files()
+            preparation.collect_static_files()
 
         address, port = reserved.getsockname()[:2]
         hosts, host_as_typed = _hosts_reaching(address), bind.strip().rpartition(":")[0]
@@ -44,8 +44,11 @@ class Command(BaseCommand):
         urls += [f"http://{host}:{port}{settings.FORCE_SCRIPT_NAME or ''}/" for host in hosts]
 
         def announce() -> None:
+            if is_new:
+                self.stdout.write("Made a new, empty site.")
             self.stdout.write(f"Yacht Dice is at {' and '.join(urls)}")
             self.stdout.write(f"Its data is in {settings.DATA_DIR}. Ctrl+C stops it.")
+            self.stdout.write(_about_backups())
             self.stdout.flush()
 
         application = get_internal_wsgi_application()
@@ -53,7 +56,15 @@ class Command(BaseCommand):
         reserved.close()
         if has_chores:
             preparation.start_chores()
-        Server(application, f"{host_as_typed}:{port}", announce, preparation.keep_clean).run()
+        Server(application, f"{host_as_typed}:{port}", announce, preparation.do_daily_work).run()
+
+
+def _about_backups() -> str:
+    if not right_database.sqlite_file():
+        return "It makes no backups on PostgreSQL: run pg_dump, and keep the secret key with that."
+    if not settings.BACKUP_DAYS:
+        return "It makes no daily backups, since YACHT_BACKUP_DAYS is 0."
+    return f"It backs itself up every day, into {settings.BACKUP_DIR}."
 
 
 def _listen(bind: str) -> socket.socket:

@@ -1,0 +1,168 @@
+"""Makes the configured database what a backup holds. A kill at any point loses neither."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management.base import CommandError
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from config import data_folder, preparation, right_database
+from config.data_folder import IN_USE, RESTORING, UPGRADING
+from games.lib import time
+from games.lib.files import DATABASE_FILE, DRAFT, KEY_FILE, put_in_place, sync, write_whole
+from games.maintenance import backups
+
+
+def check_may_restore() -> None:
+    """Takes the data folder for this process alone, or raises CommandError."""
+    if data_folder.claim(settings.DATA_DIR, alone=True) is None:
+        raise CommandError("The site, or another `yacht` command, is running. Stop it first.")
+    if file := right_database.sqlite_file():
+        right_database.set_aside_stale_log(file)
+    elif _postgres_has_people() and not data_folder.note(settings.DATA_DIR, RESTORING):
+        raise CommandError(
+            f"{right_database.configured()} already holds a site. Set DATABASE_URL to an empty "
+            "database, and restore into that."
+        )
+
+
+def _postgres_has_people() -> bool:
+    return right_database.has_people(connection, right_database.configured_tables())
+
+
+@contextmanager
+def checked_copy(source: Path) -> Iterator[Path]:
+    """Copies a backup's database to beside the site's, and raises CommandError if it is unsound.
+
+    The backup itself is never opened, so it may be read-only. It may also be the data folder of a
+    site that was killed, whose latest moves are still in its write-ahead log.
+    """
+    if not (source / DATABASE_FILE).is_file():
+        raise CommandError(f"{source} is not a backup: name the folder that holds {DATABASE_FILE}.")
+    is_anothers = source != settings.DATA_DIR and (source / IN_USE).exists()
+    if is_anothers and data_folder.claim(source, alone=True) is None:
+        raise CommandError(
+            f"The site in {source} is running. Stop it, or use `yacht backup` there."
+        )
+    file = right_database.sqlite_file()
+    beside = file.parent if file else settings.DATA_DIR
+    for left in beside.glob(f"{DRAFT}restore*"):
+        shutil.rmtree(left)
+    with TemporaryDirectory(prefix=f"{DRAFT}restore", dir=beside) as scratch:
+        for name in (DATABASE_FILE, f"{DATABASE_FILE}-wal"):
+            if (source / name).exists():
+                shutil.copyfile(source / name, Path(scratch, name))
+        copy = Path(scratch, DATABASE_FILE)
+        right_database.set_aside_stale_log(copy)
+        with closing(sqlite3.connect(copy)) as database:
+            if fault := _fault_in(database):
+                raise CommandError(f"The backup in {source} {fault}. Nothing was changed.")
+            backups.make_self_contained(database)
+        yield copy
+
+
+def _fault_in(backup: sqlite3.Connection) -> str:
+    if cause := backups.damage_in(backup):
+        return f"is damaged ({cause})"
+    if not {"games_game", "django_migrations"} <= right_database.tables_in(backup):
+        return "holds no Yacht Dice site"
+    if right_database.is_from_later_version(right_database.applied_migrations(backup)):
+        return "is from a later version of Yacht Dice, so restore it with that one"
+    return ""
+
+
+def restore(source: Path, copy: Path) -> Path | None:
+    """Puts a checked copy and its key in place. Returns the folder of what they replaced, if any.
+
+    Until it ends, a note stops every other command and names the backup.
+    """
+    folder, file = settings.DATA_DIR, right_database.sqlite_file()
+    key = (source / KEY_FILE).read_bytes() if (source / KEY_FILE).exists() else b""
+    was_cut_short = data_folder.note(folder, RESTORING) == str(source)
+    if file:
+        _check_nothing_has_open(file)
+        write_whole(folder / RESTORING, bytes(source))
+        replaced = _set_aside(file)
+        put_in_place(copy, file)
+        for suffix in ("-wal", "-shm"):
+            Path(f"{file}{suffix}").unlink(missing_ok=True)
+    else:
+        replaced = None
+        if not (was_cut_short and _postgres_has_people()):
+            with transaction.atomic(), closing(sqlite3.connect(copy)) as backup:
+                copy_to_postgres(backup)
+                write_whole(folder / RESTORING, bytes(source))
+    if key.strip():
+        write_whole(folder / KEY_FILE, key)
+    right_database.remember()
+    preparation.migrate()
+    (folder / UPGRADING).unlink(missing_ok=True)
+    (folder / RESTORING).unlink()
+    return replaced
+
+
+def _check_nothing_has_open(file: Path) -> None:
+    """Raises CommandError if a program that takes no lock of ours, such as an old release, has."""
+    if not file.exists():
+        return
+    with closing(sqlite3.connect(file, timeout=0)) as probe:
+        try:
+            probe.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise CommandError(f"Another program has {file} open. Stop it first.") from None
+
+
+def _set_aside(file: Path) -> Path | None:
+    """Keeps the database, its log and the key as a backup of their own, which takes no room."""
+    if not file.exists():
+        return None
+    aside = Path(mkdtemp(prefix=f"replaced-{time.now():%Y%m%d-%H%M%S}-", dir=file.parent))
+    (aside / KEY_FILE).write_text(settings.SECRET_KEY)
+    for suffix in ("-wal", ""):
+        if Path(f"{file}{suffix}").exists():
+            os.link(f"{file}{suffix}", aside / f"{DATABASE_FILE}{suffix}")
+    sync(aside)
+    return aside
+
+
+def copy_to_postgres(backup: sqlite3.Connection) -> None:
+    """Gives an empty PostgreSQL the tables that the backup's release had, and the backup's rows.
+
+    Call it within a transaction.
+    """
+    if _postgres_has_people():
+        raise CommandError(f"{right_database.configured()} already holds a site.")
+    preparation.check_may_create_tables()
+    models, cache_table = apps.get_models(include_auto_created=True), "yacht_cache"
+    ours = {"django_migrations", cache_table, *(model._meta.db_table for model in models)}
+    with connection.cursor() as cursor:
+        for table in ours & right_database.configured_tables():  # of a site that nobody has used
+            cursor.execute(f"DROP TABLE {table} CASCADE")
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")  # a table with checks due cannot be altered
+        executor, applied = MigrationExecutor(connection), right_database.applied_migrations(backup)
+        latest = dict(sorted(applied & executor.loader.graph.nodes.keys()))
+        executor.migrate(list(latest.items()))
+
+        tables = ours & right_database.configured_tables() - {"django_migrations"}
+        cursor.execute(f"TRUNCATE {', '.join(tables)}")
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")
+        for table in tables:
+            rows = backup.execute(f"SELECT * FROM {table}")
+            columns = ", ".join(f'"{name}"' for name, *_ in rows.description)
+            with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as loading:
+                for row in rows:
+                    loading.write_row(row)
+        filled = [model for model in models if model._meta.db_table in tables]
+        for statement in connection.ops.sequence_reset_sql(no_style(), filled):
+            cursor.execute(statement)
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
