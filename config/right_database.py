@@ -12,13 +12,13 @@ from pkgutil import iter_modules
 from shlex import quote
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
 from django.core.management.base import CommandError
 from django.db import Error, connection
 
 from config import data_folder
 from config.data_folder import RESTORING, SERVES
-from games import migrations
 from games.lib import time
 from games.lib.files import DATABASE_FILE, write_whole
 from games.maintenance import backups
@@ -177,7 +177,8 @@ def migrations_in(backup: Path) -> set[tuple[str, str]]:
 
 
 def is_from_later_version(applied: Iterable[tuple[str, str]]) -> bool:
-    known = {module.name for module in iter_modules(migrations.__path__)}
+    folder = Path(apps.get_app_config("games").path, "migrations")
+    known = {module.name for module in iter_modules([str(folder)])}
     return any(app == "games" and name not in known for app, name in applied)
 
 

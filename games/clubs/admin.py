@@ -61,8 +61,8 @@ class ClubAdmin(ReadOnlyAdmin[Club]):
         )
 
     def delete_model(self, request: HttpRequest, obj: Club) -> None:
-        services.delete_club(obj)
+        services.delete_unchecked(obj)
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Club]) -> None:
         for club in queryset:
-            services.delete_club(club)
+            services.delete_unchecked(club)

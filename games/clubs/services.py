@@ -88,8 +88,8 @@ def leave(who: Identity, club: Club) -> None:
 
 
 @queued_transaction()
-def delete_club(club: Club) -> None:
-    """Deletes the club and its challenges. Their games stay with their players."""
+def delete_unchecked(club: Club) -> None:
+    """Deletes the club and its challenges, whoever asks. Their games stay with their players."""
     if locked := _lock(club):
         deleting.delete_club(locked)
 
@@ -101,7 +101,7 @@ def has_deleted_clubs() -> bool:
 def finish_deleting_clubs() -> Iterator[None]:
     """Deletes what is left of deleted clubs, yielding after each step."""
     while club := Club.objects.filter(deleted_at__isnull=False).first():
-        delete_club(club)
+        delete_unchecked(club)
         yield
 
 
@@ -208,9 +208,9 @@ def hand_over(who: Identity, club: Club, name: str) -> None:
 
 
 @queued_transaction()
-def delete(who: Identity, club: Club) -> None:
+def delete_as_host(who: Identity, club: Club) -> None:
     if _lock(club):
-        delete_club(_lock_as_host(who, club))
+        delete_unchecked(_lock_as_host(who, club))
 
 
 @queued_transaction()

@@ -111,7 +111,7 @@ def leave(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def delete(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ClubForm)
     done = _("The club is deleted.")
-    return _use_tool(request, club, form, "delete", services.delete, done, then="friends")
+    return _use_tool(request, club, form, "delete", services.delete_as_host, done, then="friends")
 
 
 @get_or_post

@@ -19,7 +19,7 @@ class Uncounted(StrEnum):
 
 
 def is_first_attempt(game: Game) -> bool:
-    """Whether this is the player's one counted game on its dice: true of all but a replay."""
+    """Whether this is the player's first game on its dice. Every game but a replay is."""
     return not game.is_replay
 
 

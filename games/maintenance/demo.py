@@ -16,7 +16,7 @@ from games.accounts import device_links
 from games.accounts.queries import may_link
 from games.accounts.services import delete_players
 from games.challenges.services import delete_deserted, make_an_entry
-from games.clubs.services import delete_club
+from games.clubs.services import delete_unchecked
 from games.core.columns import assign, copied_columns, feats_for, move_for
 from games.core.transactions import queued_transaction
 from games.daily.services import ensure_day, refresh_standing
@@ -64,7 +64,7 @@ def remove() -> Removed:
     theirs = club()
     # The demo makes no challenge in its club. Without one, a real member is not left with it.
     if theirs and not theirs.challenges.exists():
-        delete_club(theirs)
+        delete_unchecked(theirs)
     removed = delete_players(players.exclude(pk__in=[player.pk for player in kept]))
     finish_deletions()
     delete_deserted()

@@ -32,10 +32,10 @@ class Played(NamedTuple):
         )
 
     def score_on(self, card: Card) -> int:
-        return self.state.totals[0] if self.is_card and self.state.mode.card is card else 0
+        return self.state.totals[0] if self.fills_a_card and self.state.mode.card is card else 0
 
     @property
-    def is_card(self) -> bool:
+    def fills_a_card(self) -> bool:
         return not self.state.mode.banks
 
     @property
@@ -48,7 +48,7 @@ class Played(NamedTuple):
         return self.cost is not None and round(skill_of(self.cost)) >= 90
 
     @property
-    def luck(self) -> int | None:
+    def luck_band(self) -> int | None:
         """From 0 for the worst dice to 4 for the best."""
         if self.cost is None:
             return None
@@ -63,7 +63,7 @@ class Played(NamedTuple):
 class Feat(IntFlag):
     """The values are stored, so they never change.
 
-    A new one needs a migration that empties `Game.feats`, for a chore to fill in again.
+    A new one needs a migration that sets `Game.feats` to NULL, for a chore to fill in again.
     """
 
     FINISHED = 1 << 0
@@ -71,7 +71,7 @@ class Feat(IntFlag):
     YACHT = 1 << 2
     BOTH_STRAIGHTS = 1 << 3
     DAILY = 1 << 4
-    TABLE_WIN = 1 << 5
+    SHARED_DEVICE_WIN = 1 << 5
     NO_ZEROS = 1 << 6
     TRADITIONAL_200 = 1 << 7
     CLASSIC_300 = 1 << 8
@@ -90,15 +90,15 @@ _RULES: dict[Feat, Callable[[Played], bool]] = {
     Feat.YACHT: lambda game: bool(game.yacht_rolls),
     Feat.BOTH_STRAIGHTS: lambda game: game.made(Family.RUN) == 2,
     Feat.DAILY: lambda game: game.is_in_time,
-    Feat.TABLE_WIN: lambda game: game.state.mode.has_rivals and game.state.leader == 0,
-    Feat.NO_ZEROS: lambda game: game.is_card and all(game.state.filled(0).values()),
+    Feat.SHARED_DEVICE_WIN: lambda game: game.state.mode.has_rivals and game.state.leader == 0,
+    Feat.NO_ZEROS: lambda game: game.fills_a_card and all(game.state.filled(0).values()),
     Feat.TRADITIONAL_200: lambda game: game.score_on(TRADITIONAL) >= 200,
     Feat.CLASSIC_300: lambda game: game.score_on(CLASSIC) >= 300,
-    Feat.RUSH_300: lambda game: not game.is_card and game.state.totals[0] >= 300,
+    Feat.RUSH_300: lambda game: not game.fills_a_card and game.state.totals[0] >= 300,
     Feat.FIRST_ROLL_YACHT: lambda game: 1 in game.yacht_rolls,
-    Feat.LUCKY: lambda game: game.luck == 4,
+    Feat.LUCKY: lambda game: game.luck_band == 4,
     Feat.SHARP: lambda game: game.is_sharp,
-    Feat.STORM: lambda game: game.is_sharp and game.luck == 0,
+    Feat.STORM: lambda game: game.is_sharp and game.luck_band == 0,
     Feat.BEAT_BEST_PLAY: lambda game: (
         game.day is not None and game.state.totals[0] > par_game(game.day).totals[0]
     ),
@@ -112,8 +112,8 @@ def feats_of(game: Played) -> int:
     A Rush ends without a move, so it has its feats all along, and they count once it has ended.
     """
     state = game.state
-    counts = Status.FINISHED if game.is_card else Status.PLAYING
-    if state.coached or state.logged_status is not counts:
+    status_needed = Status.FINISHED if game.fills_a_card else Status.PLAYING
+    if state.coached or state.logged_status is not status_needed:
         return 0
     return sum(feat for feat, is_met in _RULES.items() if is_met(game))
 
@@ -136,7 +136,7 @@ TROPHIES = (
     Trophy("full_house", "Full house", "Score a full house.", Feat.FULL_HOUSE),
     Trophy("both_straights", "Both straights", "Score both in one game.", Feat.BOTH_STRAIGHTS),
     Trophy("daily", "First Daily", "Finish a Daily on its day.", Feat.DAILY),
-    Trophy("table_win", "Top of the table", "Win on a shared device.", Feat.TABLE_WIN),
+    Trophy("table_win", "Top of the table", "Win on a shared device.", Feat.SHARED_DEVICE_WIN),
     Trophy("yacht", "Yacht", "Score 50 in Yacht.", Feat.YACHT),
     Trophy(
         "first_roll_yacht", "In one roll", "Score a Yacht on a first roll.", Feat.FIRST_ROLL_YACHT

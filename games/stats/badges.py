@@ -8,7 +8,7 @@ from games.solver.trophies import Trophy
 _BOAT = "M5 16h14l-3 4H8zM12 3v13M12 4l6 9h-6M10 7l-4 6h4"
 _EYE = "M2 12q10-12 20 0-10 12-20 0zM12 9a3 3 0 100 6 3 3 0 000-6"
 # By a trophy's key: its medal's hue, and either a path in a square of 24 or a number.
-_FACES: dict[str, tuple[int, str | int]] = {
+_DESIGNS: dict[str, tuple[int, str | int]] = {
     "first_game": (4, "M7 21V3M7 4l12 4.5L7 13"),
     "full_house": (4, "M3 12l9-8 9 8M6 10v10h12V10M10 20v-6h4v6"),
     "both_straights": (4, "M3 20h4v-4h5v-4h4V8h5M3 12h4V8h5V4h4"),
@@ -34,7 +34,7 @@ _FACES: dict[str, tuple[int, str | int]] = {
 
 
 def badge(trophy: Trophy) -> SafeString:
-    hue, face = _FACES[trophy.key]
-    if isinstance(face, str):
-        face = format_html('<svg class="icon" viewBox="0 0 24 24"><path d="{}"/></svg>', face)
-    return format_html('<i class="medal" data-hue="{}" aria-hidden="true">{}</i>', hue, face)
+    hue, picture = _DESIGNS[trophy.key]
+    if isinstance(picture, str):
+        picture = format_html('<svg class="icon" viewBox="0 0 24 24"><path d="{}"/></svg>', picture)
+    return format_html('<i class="medal" data-hue="{}" aria-hidden="true">{}</i>', hue, picture)

@@ -34,7 +34,7 @@ class NoSuchYear(Refusal):
 class CalendarMonth(NamedTuple):
     first_day: date
     last_day: date
-    played: int  # days
+    days_played: int
     paths: list[tuple[int, str]]  # a shade, and a dot for each of its days on a grid of 7 by 6
 
 
@@ -42,7 +42,7 @@ class Year(NamedTuple):
     number: int
     earlier: int | None
     later: int | None
-    played: int  # days
+    days_played: int
     months: list[CalendarMonth]
 
 
@@ -57,7 +57,7 @@ def year_of(days: Sequence[Day], number: int | None, today: date) -> Year | None
         return None
     months = [_month(date(number, month, 1), games) for month in range(1, 13)]
     earlier, later = (year if first <= year <= last else None for year in (number - 1, number + 1))
-    return Year(number, earlier, later, sum(month.played for month in months), months)
+    return Year(number, earlier, later, sum(month.days_played for month in months), months)
 
 
 def _month(first_day: date, games: Mapping[date, int]) -> CalendarMonth:

@@ -39,7 +39,7 @@ class CategoryLine(NamedTuple):
     best_play_at: str = ""  # along the bar
 
 
-def pictures(recent: Recent, mode: Mode) -> dict[str, Any]:
+def mode_charts(recent: Recent, mode: Mode) -> dict[str, Any]:
     """The page's charts. Each is left out until there are games to draw it from."""
     found: dict[str, Any] = {}
     if any(map(any, recent.faces)):

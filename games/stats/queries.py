@@ -33,7 +33,7 @@ class Group(NamedTuple):
 
     @property
     def is_apart(self) -> bool:
-        """Whether its games count for no best of their mode."""
+        """Whether these are replays or challenge entries, which stay out of a mode's figures."""
         return self.is_replay or self.only is not None
 
     def within(self, games: GameQuerySet) -> GameQuerySet:

@@ -23,7 +23,7 @@ def fill_feats() -> Iterator[None]:
 
 
 def fill_own_feats(games: GameQuerySet) -> None:
-    """Fills in a few of one player's older games, so that a short record need not wait its turn."""
+    """Fills in a few of one player's older games now, ahead of the chore."""
     with unless_busy():
         _fill_some(games)
 

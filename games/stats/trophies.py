@@ -55,7 +55,7 @@ def shelf(games: GameQuerySet, now: datetime) -> Shelf:
             for row in _in_order(counted.filter(feats__in=counts))[trophy.times - 1 : trophy.times]:
                 earned[trophy] = Earned(*row)
     if Feat.DAILY in firsts:
-        earned |= dict(_streaks(counted))
+        earned |= dict(_day_streak_trophies(counted))
     in_order = {trophy: earned[trophy] for trophy in TROPHIES if trophy in earned}
     return Shelf(in_order, is_whole=True)
 
@@ -68,7 +68,7 @@ def _in_order(counted: GameQuerySet, *columns: str) -> QuerySet[Game, tuple[Any,
     return counted.order_by("end", "pk").values_list("uuid", "end", *columns)
 
 
-def _streaks(counted: GameQuerySet) -> Iterator[tuple[Trophy, Earned]]:
+def _day_streak_trophies(counted: GameQuerySet) -> Iterator[tuple[Trophy, Earned]]:
     """Yields each trophy for days in a row, with the Daily that completed the run."""
     waiting = [trophy for trophy in TROPHIES if trophy.in_a_row]
     days = set()

@@ -13,7 +13,7 @@ from games.lib import time
 from games.rules import MODE_NAMES, mode_named
 from games.stats import overview, queries, services
 from games.stats.overview import NoSuchYear
-from games.stats.pages import ENOUGH_TO_CHART, pictures, scores_over_time
+from games.stats.pages import ENOUGH_TO_CHART, mode_charts, scores_over_time
 from games.web.access import own_games
 from games.web.errors import problem
 from games.web.forms import DateRange, NumberField, keyword
@@ -69,6 +69,6 @@ def _mode_page(request: HttpRequest) -> HttpResponse:
         "is_empty": not recent.days,
         "scores": scores_over_time(scores, group.mode, token_of(request)),
         "enough": ENOUGH_TO_CHART,
-        **pictures(recent, group.mode),
+        **mode_charts(recent, group.mode),
     }
     return render(request, "stats/page.html", context, status=400 if dates.errors else 200)

@@ -35,7 +35,7 @@ def test_a_deleted_challenges_dice_stay_sealed_and_make_no_other(
     game = finished(ann)
     entry = play_on(enter(bob, challenges.from_game(identity(ann), game, club=club)))
     link = url(history_services.share(entry))
-    clubs.delete_club(club)
+    clubs.delete_unchecked(club)
     assert client_of(bob).get(url(entry, "record.json")).json()["seed"] is None
     assert "Turn by turn" not in text(client.get(link))
     assert "Challenge a friend" not in text(as_ann.get(url(game)))

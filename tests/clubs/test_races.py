@@ -42,7 +42,7 @@ def sets_aside(club):
 
 
 def deletes(club):
-    clubs.delete(who("Ann"), club)
+    clubs.delete_as_host(who("Ann"), club)
 
 
 def makes(club):

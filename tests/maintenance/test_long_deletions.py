@@ -94,7 +94,7 @@ def test_a_club_with_many_challenges_is_gone_at_once_and_they_follow(ann, bob, c
     made = [challenges.on_fresh_dice(who, MODES["classic"], club=club) for _ in range(3)]
     entries = {challenges.enter(identity(bob), each) for each in made}
     if way == "deleted":
-        clubs.delete(who, club)
+        clubs.delete_as_host(who, club)
     else:
         clubs.leave(Identity(bob.pk), club)
         clubs.leave(who, club) if way == "left" else accounts.delete_account(ann)

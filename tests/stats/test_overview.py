@@ -186,9 +186,13 @@ def test_a_steady_player_is_seldom_told_that_they_have_improved():
 
 
 def test_every_trophy_has_a_badge_of_its_own_and_the_stored_bits_stay():
-    assert len({badge(each) for each in TROPHIES}) == len({each.key for each in TROPHIES}) == 21
+    assert (
+        len({badge(each) for each in TROPHIES})
+        == len({each.key for each in TROPHIES})
+        == len(TROPHIES)
+    )
     assert " ".join(feat.name for feat in sorted(Feat)) == (
-        "FINISHED FULL_HOUSE YACHT BOTH_STRAIGHTS DAILY TABLE_WIN NO_ZEROS TRADITIONAL_200 "
+        "FINISHED FULL_HOUSE YACHT BOTH_STRAIGHTS DAILY SHARED_DEVICE_WIN NO_ZEROS TRADITIONAL_200 "
         "CLASSIC_300 RUSH_300 FIRST_ROLL_YACHT LUCKY SHARP STORM BEAT_BEST_PLAY FLAWLESS"
     )
 
