@@ -4,17 +4,17 @@ import logging
 import re
 
 # A path's long random parts, a link's code however short, and every query.
-# A backup's name is as long, and no secret.
-_SECRETS = re.compile(
-    r"(?<=/)(?!\w+-\d{8}-\d{6}\b)[\w-]{20,}(?![\w.-])|(?<=/continue/)[^/\s]+|(?<=\?)\S+=\S*"
-)
+_SECRETS = re.compile(r"(?<=/)[\w-]{20,}(?![\w.-])|(?<=/continue/)[^/\s]+|(?<=\?)\S+=\S*")
+# These see no request, and name folders that the host needs whole.
+_WITHOUT_SECRETS = ("config.preparation", "config.right_database")
 
 
 class Formatter(logging.Formatter):
     """Writes a record without secrets, so that nothing in it can pass for another record."""
 
     def format(self, record: logging.LogRecord) -> str:
-        lines = _SECRETS.sub("...", super().format(record)).split("\n")
+        text = super().format(record)
+        lines = (text if record.name in _WITHOUT_SECRETS else _SECRETS.sub("...", text)).split("\n")
         return "\n  | ".join(map(_printable, lines))
 
 

@@ -61,7 +61,7 @@ class Site:
         result = self.run(*arguments, *bind, check=False, timeout=60)
         assert result.returncode == 1, result.stdout
         [sentence] = result.stderr.splitlines()
-        return sentence
+        return sentence.removeprefix("CommandError: ")
 
     def follow(self, sentence):
         """Runs the one command that a refusal names, and answers yes to its question."""

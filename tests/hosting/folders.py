@@ -22,9 +22,9 @@ def released_folder(release, folder):
 
 def with_a_game(folder, **settings):
     """A stopped site on which one game has been played."""
-    with Site(folder, **settings) as site:
+    with Site(folder, **settings | {"YACHT_BACKUP_DAYS": "0"}) as site:
         site.visitor().play()
-    return site
+    return Site(folder, **settings)
 
 
 def games_in(folder):

@@ -42,7 +42,7 @@ def test_the_game_goes_on_after_the_database_was_away(tmp_path):
         assert visitor.get("/healthz").status == 503
         database.start()
         assert {visitor.move(game, *move).status for move in whole_game()} == {200}
-    assert "OperationalError" in site.log
+    assert "(database: connection failed" in site.log
 
 
 def test_backup_points_to_pg_dump(site):

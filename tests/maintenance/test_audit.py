@@ -19,11 +19,11 @@ def last_move():
     return Move.objects.filter(pk=Move.objects.latest("sequence").pk)
 
 
-def test_a_sound_site_passes_with_a_progress_bar(capsys):
+def test_a_sound_site_passes_and_draws_no_bar_into_a_pipe(capsys):
     call_command("audit")
     printed = capsys.readouterr()
     assert "Games audited: 1. Faults: 0." in printed.out
-    assert "1/1" in printed.err
+    assert printed.err == ""
 
 
 @pytest.mark.parametrize(
