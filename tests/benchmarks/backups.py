@@ -12,9 +12,7 @@ from contextlib import closing, suppress
 from random import Random
 from time import monotonic, sleep
 
-from config.right_database import migrations_in
 from games.lib.files import DATABASE_FILE, DRAFT, KEY_FILE
-from games.maintenance.backups import damage_in
 from tests.benchmarks.measure import report
 from tests.hosting.folders import released_folder
 from tests.releases.record import releases
@@ -84,10 +82,15 @@ class Killer(Site):
 def held_by(folder):
     """The moves and key in a folder, or None if its database is not sound."""
     with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
-        if damage_in(database):
+        if database.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
             return None
         moves = database.execute("SELECT game_id, count(*) FROM games_move GROUP BY 1").fetchall()
     return moves, (folder / KEY_FILE).read_text()
+
+
+def migrations_in(folder):
+    with closing(sqlite3.connect(folder / DATABASE_FILE)) as database:
+        return database.execute("SELECT app, name FROM django_migrations").fetchall()
 
 
 def backup(site, old, live):
@@ -114,11 +117,11 @@ def restore(site, old, live):
 def upgrade(site, old, live):
     took = site.run_until_killed(old, "usedatabase")
     had_backup = any(site.data.glob("backups/upgrade-*"))
-    served, before = site.serves(), migrations_in(old / DATABASE_FILE)
+    served, before = site.serves(), migrations_in(old)
     kept = [
         each
         for each in site.data.glob("backups/upgrade-*")
-        if migrations_in(each / DATABASE_FILE) == before and held_by(each) == held_by(old)
+        if migrations_in(each) == before and held_by(each) == held_by(old)
     ]
     if served != held_by(old) or not kept:
         return "LOST", took

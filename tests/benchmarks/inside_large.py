@@ -115,7 +115,8 @@ def _played(player, count):
 def _history(player, newcomers):
     """One game in five passes over a Yacht. Returns one of the others."""
     originals = _played(player, 40)
-    originals += [factories.finished(player.user, seed=factories.YACHT_SEED) for _ in range(10)]
+    who = Identity(player.user_id, player.guest_key or "")
+    originals += [factories.finished(who, seed=factories.YACHT_SEED) for _ in range(10)]
     owners = [each for each in newcomers for _ in range(NEWCOMERS_GAMES)]
     inside.copies(originals, [player] * (GAMES - len(originals)) + owners, days_apart=1)
     return originals[0]
