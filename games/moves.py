@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from datetime import date, datetime
 
 from games import rules
-from games.core.columns import assign, copied_columns, differing, feats_for, move_for
+from games.core.columns import assign, copied_columns, differing, feats_for, move_for, own_review
 from games.core.games import first_attempt, waiting_game
 from games.core.log import DamagedLog, log_of, state_from
+from games.core.seats import SeatChoice, seat_columns
 from games.core.transactions import lock_owner, lock_player, queued_transaction
 from games.daily.services import count_result, count_try, ensure_day
 from games.lib import sql, time
@@ -18,7 +19,7 @@ from games.review.services import store_review
 from games.rules import Action, Kind, LogEntry, Mode, Refusal, State, Status, daily, play
 from games.rules.state import has_run_out
 from games.solver.foresight import Logs
-from games.solver.review import SeatReview, has_review, review_seat
+from games.solver.review import SeatReview
 from games.web import limits
 
 # These leave the selection of holds alone, which another request may be saving just then.
@@ -49,7 +50,7 @@ def act(game: Game, action: Action, *, log: list[LogEntry] | None = None) -> Sta
             if action.kind not in _BESIDE_THE_DICE:
                 changes["held"] = to_digits(state.held)
             # Worked out before the transaction and stored in it, so that a crash cannot lose it.
-            review = review_seat(state, 0) if has_review(state) else None
+            review = own_review(game, state)
             weighed = evidence_for(game, state, review)
             changes |= differing(game, {"feats": feats_for(game, state, review)})
             if _write(game, changes, move_for(game, len(log), before, entry), review, weighed):
@@ -71,6 +72,7 @@ def start(
     *,
     day: date | None = None,
     names: Sequence[str] = (),
+    own_seat: SeatChoice = None,
     roll: bool = False,
     replacing: Game | None = None,
     client: str | None = None,
@@ -90,7 +92,7 @@ def start(
     with queued_transaction():
         player = lock_player(who)  # so that two tabs take turns, and start one game
         games = Game.objects.filter(player=player)
-        if replacing and _reseat_if_unrolled(replacing, mode, names):
+        if replacing and _reseat_if_unrolled(replacing, player, mode, names, own_seat):
             if roll:
                 act(replacing, Action(Kind.ROLL, step=0))
             return replacing
@@ -101,7 +103,7 @@ def start(
             return waiting
         if client:
             limits.count_new_game(client, now)
-        game = unplayed_game(player, mode, day, names, now)
+        game = unplayed_game(player, mode, day, names, now, own_seat)
         game.is_replay = day is not None and first_attempt(games, day) is not None
         game.save()
         count_try(game)
@@ -129,22 +131,37 @@ def _day_to_play(mode: Mode, day: date | None, now: datetime) -> date | None:
 
 
 def unplayed_game(
-    player: Player, mode: Mode, day: date | None, names: Sequence[str], now: datetime
+    player: Player,
+    mode: Mode,
+    day: date | None,
+    names: Sequence[str],
+    now: datetime,
+    own_seat: SeatChoice = None,
 ) -> Game:
     """A new game with its seed and opening figures, not yet saved."""
     seed = daily.seed_of(day) if day else secrets.token_hex(32)
     game = Game(player=player, mode=mode.key, date=day, seed=seed, started_at=now)
-    game.card, game.names = mode.chosen_card, mode.seat_names(names)
+    if mode.has_rivals:
+        assign(game, _seating(player, mode, names, own_seat))
     state = game.opening_state()
     assign(game, copied_columns(game, state, []) | {"feats": feats_for(game, state, None)})
     return game
 
 
-def _reseat_if_unrolled(game: Game, mode: Mode, names: Sequence[str]) -> bool:
+def _seating(
+    player: Player, mode: Mode, names: Sequence[str], own_seat: SeatChoice
+) -> dict[str, object]:
+    names, username = mode.seat_names(names), player.user.username if player.user else ""
+    seat = seat_columns(names, username, own_seat)
+    return {"mode": mode.key, "card": mode.chosen_card, "names": names, **seat}
+
+
+def _reseat_if_unrolled(
+    game: Game, player: Player, mode: Mode, names: Sequence[str], own_seat: SeatChoice
+) -> bool:
     if not mode.has_rivals or game.log_length:
         return False
-    seats = mode.seat_names(names or game.names)
-    return _write(game, {"mode": mode.key, "card": mode.chosen_card, "names": seats}, None, None)
+    return _write(game, _seating(player, mode, names or game.names, own_seat), None, None)
 
 
 def abandon_if_open(game: Game) -> bool:
@@ -194,12 +211,14 @@ def _write(
 ) -> bool:
     """Stores a move with all that follows from it, in one transaction.
 
-    Returns False, with nothing written, if the log has grown since `game` was read.
+    Returns False, with nothing written, if the log or own seat has changed since `game` was read.
     """
     finishes_daily = game.date is not None and changes.get("logged_status") == Status.FINISHED
     if finishes_daily:
         lock_owner(game)  # player before game, as every other service locks them
-    if not sql.update(Game, changes, id=game.pk, log_length=game.log_length):
+    if not sql.update(
+        Game, changes, id=game.pk, log_length=game.log_length, own_seat=game.own_seat
+    ):
         return False
     if move:
         sql.insert(move)

@@ -16,6 +16,7 @@ OTHER_SERVICES = {
     "games/accounts/merge.py",
     "games/core/deleting.py",
     "games/core/transactions.py",
+    "games/history/own_seat.py",
     "games/maintenance/demo.py",
     "games/moderation/removals.py",
     "games/web/sessions.py",

@@ -9,6 +9,7 @@ from games.core import counting
 from games.core.disclosure import is_sealed
 from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.daily.services import rebuild_totals, refresh_standing, refresh_visibility
+from games.history.own_seat import seat_by_name
 from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.moderation.services import refresh_player_evidence
@@ -62,9 +63,12 @@ def merge(guest_key: str, *, into: Player) -> Merged:
     guest.challenges.update(maker=into)
     guest.practice_sets.update(player=into)
     guest.repeats.exclude(scene__in=into.repeats.values("scene")).update(player=into)
+    unchosen = list(games.filter(seat_by_default=True).values_list("pk", flat=True))
     moved = games.update(player=into)
     Removal.objects.filter(player=guest, game__isnull=False).update(player=into)
     guest.delete()
+    if into.user:
+        seat_by_name(Game.objects.filter(pk__in=unchosen), into.user.username)
     for day in shared:
         refresh_standing(into.pk, day)
     if days:

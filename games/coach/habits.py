@@ -79,7 +79,8 @@ def _examples(habit: str, filed: dict[Game, CostsByHabit]) -> Iterator[Example]:
     slips = []
     for _, game, place in sorted(choices, key=lambda each: -each[0])[:_TRIED]:
         with suppress(DamagedLog, IndexError):  # left for the audit
-            example = Example(game, place, review_seat(state_of(game), 0).decisions[place])
+            review = review_seat(state_of(game), game.own_seat or 0)
+            example = Example(game, place, review.decisions[place])
             if is_slip_of_the_finger(example.decision):
                 slips.append(example)
             else:

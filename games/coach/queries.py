@@ -94,12 +94,12 @@ def puzzle_for(mistake: Mistake) -> Puzzle:
 
     Raises a Refusal if the game's log is damaged, or holds no such mistake.
     """
-    ended = state_of(mistake.game)
-    decisions = review_seat(ended, 0).decisions if has_review(ended) else []
+    ended, seat = state_of(mistake.game), mistake.game.own_seat or 0
+    decisions = review_seat(ended, seat).decisions if has_review(ended) else []
     if mistake.decision >= len(decisions) or not decisions[mistake.decision].cost:
         raise DamagedMistake
     decision = decisions[mistake.decision]
-    return Puzzle(mistake, decision, as_it_stood(ended, 0, decision))
+    return Puzzle(mistake, decision, as_it_stood(ended, seat, decision))
 
 
 SET_SIZE = 10

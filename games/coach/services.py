@@ -134,7 +134,8 @@ def file_recent(games: GameQuerySet) -> list[Game]:
         recent, filed = recent_games(games), []
         for game in _unfiled(recent):
             with suppress(DamagedLog):
-                game.review.habit_costs = costs_by_habit(review_seat(state_of(game), 0))
+                review = review_seat(state_of(game), game.own_seat or 0)
+                game.review.habit_costs = costs_by_habit(review)
                 filed.append(game.review)
         if filed:
             with unless_busy(), queued_transaction():

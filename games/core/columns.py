@@ -5,13 +5,12 @@ from typing import Any
 from games.models import Game, Move
 from games.models.move import to_digits
 from games.rules import Kind, LogEntry, State, tally
-from games.solver.review import SeatReview
+from games.solver.review import SeatReview, has_review, review_seat
 from games.solver.trophies import Played, feats_of
 
 
 def copied_columns(game: Game, state: State, log: list[LogEntry]) -> dict[str, Any]:
     """The columns of `Game` that are copied from its log, with the values that they should hold."""
-    score, *rivals = state.totals
     return {
         "log_length": len(log),
         "logged_status": state.logged_status.value,
@@ -19,12 +18,21 @@ def copied_columns(game: Game, state: State, log: list[LogEntry]) -> dict[str, A
         "logged_end": state.logged_end,
         "deadline": state.deadline,
         "coached": state.coached,
+        **seat_figures(state, game.own_seat),
+    }
+
+
+def seat_figures(state: State, seat: int | None) -> dict[str, Any]:
+    """The copied columns that depend on which seat is the owner's."""
+    rivals = state.totals
+    score = 0 if seat is None else rivals.pop(seat)
+    return {
         "score": score,
         "rival_score": max(rivals, default=None),
-        "yachts": tally.yachts(state),
-        "streaks": list(tally.streaks(state)),
-        "points": tally.points_by_category(state),
-        "faces": tally.faces_rolled(state),
+        "yachts": tally.yachts(state, seat),
+        "streaks": list(tally.streaks(state, seat)),
+        "points": tally.points_by_category(state, seat),
+        "faces": tally.faces_rolled(state, seat),
     }
 
 
@@ -53,10 +61,19 @@ def move_for(game: Game, sequence: int, before: State, entry: LogEntry) -> Move:
     )
 
 
+def own_review(game: Game, state: State) -> SeatReview | None:
+    """The review that the game should have stored: of its owner's seat, once it is finished."""
+    if game.own_seat is None or not has_review(state):
+        return None
+    return review_seat(state, game.own_seat)
+
+
 def feats_for(game: Game, state: State, review: SeatReview | None) -> int:
     """The feats that the game should have stored."""
     return feats_at_cost(game, state, review.cost if review else None)
 
 
 def feats_at_cost(game: Game, state: State, cost: float | None) -> int:
-    return feats_of(Played(state, cost, game.date, game.started_at))
+    if game.own_seat is None:
+        return 0
+    return feats_of(Played(state, cost, game.date, game.started_at, game.own_seat))

@@ -16,6 +16,7 @@ class Uncounted(StrEnum):
     KNOWN_DICE = "known dice"
     CHALLENGE = "challenge"
     COACHED = "coached"
+    NO_SEAT = "no seat"
 
 
 def is_first_attempt(game: Game) -> bool:
@@ -35,13 +36,20 @@ def replay_column() -> F:
 
 def why_apart(game: Game) -> Uncounted | None:
     """Why the game is left out of its mode's average, best and streak, if it is."""
+    if game.own_seat is None:
+        return Uncounted.NO_SEAT
     if game.for_challenge:
         return Uncounted.CHALLENGE
     return None if is_first_attempt(game) else Uncounted.REPLAY
 
 
 def in_mode_figures() -> Q:
-    return first_attempts() & Q(for_challenge=False)
+    return first_attempts() & Q(for_challenge=False) & played_by_owner()
+
+
+def played_by_owner() -> Q:
+    """Matches every game but the shared ones in which the owner had no seat."""
+    return Q(own_seat__isnull=False)
 
 
 def why_never_best(game: Game) -> Uncounted | None:

@@ -59,6 +59,7 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
         "seed_sha256": fingerprint(game.seed),
         "seed": shown_seed(game, now),
         "seats": game.names or [owner],
+        "own_seat": game.own_seat,
         "totals": state.totals,
         "held": list(state.held) if status is Status.PLAYING else [],
         "seconds_left": state.seconds_left(now),

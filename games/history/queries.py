@@ -6,7 +6,7 @@ from uuid import UUID
 from django.core.paginator import Page, Paginator
 from django.db.models import Case, F, OrderBy, Q, When
 
-from games.core import ranking
+from games.core import counting, ranking
 from games.core.games import started_between
 from games.models import Game, GameQuerySet, Share
 from games.models.game import has_status
@@ -41,7 +41,8 @@ def matching(
     if status:
         games = games.with_status(status, now)
     # An unfinished game's score is low only because it stopped.
-    finished_first = [Case(When(has_status(Status.FINISHED, now), then=0), default=1)]
+    scored = has_status(Status.FINISHED, now) & counting.played_by_owner()
+    finished_first = [Case(When(scored, then=0), default=1)]
     order = [*(finished_first if sort == "lowest" else ()), *ORDERS[sort or "newest"]]
     return started_between(games, since, until).order_by(*order)
 

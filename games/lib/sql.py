@@ -45,8 +45,9 @@ def insert(row: Model) -> None:
 def update(model: type[Model], changes: dict[str, Any], **where: Any) -> bool:
     """Updates the rows that match `where`, and returns whether there were any."""
     assignments = ", ".join(f"{name} = %s" for name in changes)
-    conditions = " AND ".join(f"{name} = %s" for name in where)
-    return _write(model, f"UPDATE {{}} SET {assignments} WHERE {conditions}", changes, where)
+    given = {name: value for name, value in where.items() if value is not None}
+    conditions = " AND ".join(name + (" = %s" if name in given else " IS NULL") for name in where)
+    return _write(model, f"UPDATE {{}} SET {assignments} WHERE {conditions}", changes, given)
 
 
 def _write(model: type[Model], statement: str, *groups: dict[str, Any]) -> bool:

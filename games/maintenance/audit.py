@@ -31,8 +31,10 @@ class _Solver:
     """Remembers the solver's answers for one game, so that it need not run under a lock."""
 
     def __init__(self) -> None:
-        self.review: Callable[[State], SeatReview] = cache(lambda state: review_seat(state, 0))
-        self.weigh: Callable[[State], Logs] = cache(lambda state: weigh(state, self.review(state)))
+        self.review: Callable[[State, int], SeatReview] = cache(review_seat)
+        self.weigh: Callable[[State], Logs] = cache(
+            lambda state: weigh(state, self.review(state, 0))
+        )
 
 
 def audit_games(games: GameQuerySet, *, repair: bool = False) -> Iterator[list[Fault]]:
@@ -61,10 +63,11 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
     if damage:
         return [Fault(subject, damage)]
 
-    expected, review = (
-        copied_columns(game, state, log),
-        solve.review(state) if has_review(state) else None,
-    )
+    if (seat := game.own_seat) is not None and seat >= state.mode.seats:
+        return [Fault(subject, f"its owner's seat is {seat}, which it does not have.")]
+
+    expected = copied_columns(game, state, log)
+    review = solve.review(state, seat) if seat is not None and has_review(state) else None
     if game.feats is not None:
         expected["feats"] = feats_for(game, state, review)
     if not set(game.held) <= set(to_digits(DICE)):  # any selection of real dice is sound

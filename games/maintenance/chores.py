@@ -14,6 +14,7 @@ from games.accounts.services import (
 from games.challenges.services import delete_deserted
 from games.clubs.services import finish_deleting_clubs, has_deleted_clubs
 from games.core.deleting import left_for_later
+from games.history.own_seat import give_default_seats, has_games_awaiting_a_seat
 from games.lib import time
 from games.lib.cache import Cache
 from games.lib.write_queue import queued_writes
@@ -39,8 +40,10 @@ _DELETIONS = [
     Chore("Steps to finish deleting players", has_deleted_players, finish_deleting_players),
     Chore("Steps to finish deleting clubs", has_deleted_clubs, finish_deleting_clubs),
 ]
+_SEATS = Chore("Games given their owner's seat", has_games_awaiting_a_seat, give_default_seats)
 CHORES = [  # the quickest first: the last two run the solver on each game
     *_DELETIONS,
+    _SEATS,
     Chore("Older games checked for trophies", has_games_without_feats, fill_feats),
     Chore("Games weighed for evidence", has_games_without_evidence, fill_evidence),
     Chore("Older reviews filled in", has_older_reviews, fill_older_reviews),
@@ -77,10 +80,12 @@ def clean_up() -> int:
 
 @queued_writes()
 def clean_up_if_due() -> None:
-    """Finishes any deletion, and cleans up once a day.
+    """Finishes what requests have left, and cleans up once a day.
 
     Of all workers and instances, the first to ask cleans up.
     """
     finish_deletions()
+    for _ in _SEATS.steps():
+        pass
     if cache.add(f"cleanup:{time.today()}", True, daily.DAY.total_seconds()):
         clean_up()

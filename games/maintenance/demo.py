@@ -17,7 +17,7 @@ from games.accounts.queries import may_link
 from games.accounts.services import delete_players
 from games.challenges.services import delete_deserted, make_an_entry
 from games.clubs.services import delete_unchecked
-from games.core.columns import assign, copied_columns, feats_for, move_for
+from games.core.columns import assign, copied_columns, feats_for, move_for, own_review
 from games.core.transactions import queued_transaction
 from games.daily.services import ensure_day, refresh_standing
 from games.lib import time
@@ -28,7 +28,6 @@ from games.moves import unplayed_game
 from games.review.services import store_review
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.solver import Position, rehearsal
-from games.solver.review import has_review, review_seat
 
 _MODE_WEIGHTS = {"traditional": 2, "two_player": 1, "classic": 3, "rush": 1, "daily": 5}
 _ENTRANTS = 5  # who play one of their games in a challenge
@@ -245,7 +244,7 @@ def _play_game(
     if day:
         ensure_day(day)
     game.is_replay = day is not None and player.games.filter(date=day).exists()
-    review = review_seat(state, 0) if has_review(state) else None
+    review = own_review(game, state)
     weighed, game.feats = evidence_for(game, state, review), feats_for(game, state, review)
     with queued_transaction():
         game.save()

@@ -16,6 +16,8 @@ from games.rules import CARDS, MODE_NAMES, MODES, PARTY, Mode, State, Status, da
 from games.rules.state import has_run_out
 
 NAME_LENGTH = 20
+# A shared game that counts for nobody until a chore has given it the default seat.
+AWAITS_SEAT = Q(own_seat=None, seat_by_default=True)
 
 
 class GameQuerySet(models.QuerySet["Game"]):
@@ -67,6 +69,12 @@ class Game(models.Model):
     date = models.DateField(null=True, blank=True, help_text="A Daily's UTC date.")
     seed = models.CharField(max_length=64, editable=False)
     names = models.JSONField(default=list, blank=True, help_text="Of the seats, if several.")
+    own_seat = models.PositiveSmallIntegerField(
+        null=True, blank=True, default=0, help_text="The owner's, from 0. Empty if they had none."
+    )
+    seat_by_default = models.BooleanField(
+        default=False, help_text="A shared game in which the owner has not chosen their seat."
+    )
     started_at = models.DateTimeField()
     is_replay = models.BooleanField(
         "replay", default=False, help_text="Not the player's first go at this Daily or challenge."
@@ -138,6 +146,7 @@ class Game(models.Model):
                 name="game_feats",
             ),
             models.Index(fields=["player"], condition=Q(feats=None), name="game_feats_unknown"),
+            models.Index(fields=["player"], condition=AWAITS_SEAT, name="game_awaits_seat"),
         ]
         constraints = [
             models.CheckConstraint(name="game_mode_exists", condition=Q(mode__in=list(MODE_NAMES))),

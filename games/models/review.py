@@ -11,7 +11,7 @@ from games.models.player import Player
 
 
 class Review(models.Model):
-    """The solver's verdict on a finished game's first seat, kept for lists and stats."""
+    """The solver's verdict on the owner's seat in a finished game, kept for lists and stats."""
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
     luck = models.FloatField()

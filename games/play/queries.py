@@ -71,7 +71,7 @@ def first_score_of_day(replay: Game, now: datetime) -> int | None:
 
 
 def luck_and_cost(game: Game) -> tuple[float, float] | None:
-    """The first seat's luck and cost from the stored review, or None without a review."""
+    """The owner's luck and cost from the stored review, or None without a review."""
     review = getattr(game, "review", None)  # no query, after the move that stored it
     return (review.luck, review.cost) if review else None
 
@@ -86,12 +86,15 @@ def winners_so_far(game: Game) -> list[int | None]:
     games = Game.objects.filter(ended, player=game.player_id, logged_status=Status.FINISHED)
     games = games.filter(mode__in=game.mode_rules.interchangeable_keys)
     played: dict[int, tuple[list[str], list[int]]] = {}
-    for pk, seated, score, rival in games.values_list("pk", "names", "score", "rival_score"):
+    rows = games.values_list("pk", "names", "own_seat", "score", "rival_score")
+    unknown = []  # a game's row says only what its owner and their best rival scored
+    for pk, seated, own, score, rival in rows:
         folded = [names.folded(name) for name in seated]
         if sorted(folded) == sorted(seats):
-            played[pk] = folded, [score, rival or 0]
-    if len(seats) > 2:  # a game's row does not say which rival had the best score
-        played = {pk: (played[pk][0], totals) for pk, totals in _totals(list(played)).items()}
+            played[pk] = folded, [rival or 0, score] if own else [score, rival or 0]
+            if len(seats) > 2 or own is None:
+                unknown.append(pk)
+    played |= {pk: (played[pk][0], totals) for pk, totals in _totals(unknown).items()}
     return [
         seats.index(seated[totals.index(max(totals))]) if totals.count(max(totals)) == 1 else None
         for seated, totals in played.values()

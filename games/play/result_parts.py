@@ -52,6 +52,8 @@ class Comparison(NamedTuple):
 
 
 def comparison(game: Game, now: datetime) -> Comparison:
+    if counting.why_apart(game) is counting.Uncounted.NO_SEAT:
+        return Comparison()
     if game.status(now) is Status.ABANDONED:
         return Comparison(_("An abandoned game counts for no best or average."))
     if counting.why_apart(game) is counting.Uncounted.CHALLENGE:

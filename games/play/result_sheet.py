@@ -152,17 +152,17 @@ def result_sheet(
         headline_parts=headline,
         has_review=has_review,
         seats=seats,
-        owner=board.shown_names[0] if board.names else "",
+        owner=_owner(board, game),
         comparison=compared,
         review=points,
         verdict=verdict,
-        best_turn=_best_turn(board),
+        best_turn=_best_turn(board, game),
         is_todays=_is_todays(board, game),
         just_ended=just_ended,
         is_new_best=is_new_best,
         honours=Honours() if board.token else honours(game, board.now, just_ended=just_ended),
         # Over a sheet that names someone else as the winner, it would seem to be theirs.
-        cheer=_("New best!") if is_new_best and board.state.leader == 0 else "",
+        cheer=_("New best!") if is_new_best and board.state.leader == game.own_seat else "",
         steps=next_steps(board, game, has_review, challenge),
         seed=disclosure.shown_seed(game, board.now),
         seed_hidden=disclosure.why_seed_hidden(game, board.now),
@@ -205,8 +205,12 @@ def _seats(board: BoardState, has_review: bool) -> list[Seat]:
     return sorted(seats, key=lambda seat: -seat.score)
 
 
-def _best_turn(board: BoardState) -> Turn | None:
-    scoring = [turn for turn in board.state.turns_of(0) if turn.points]
+def _owner(board: BoardState, game: Game) -> str:
+    return board.shown_names[game.own_seat] if board.names and game.own_seat is not None else ""
+
+
+def _best_turn(board: BoardState, game: Game) -> Turn | None:
+    scoring = [turn for turn in board.state.turns_of(game.own_seat) if turn.points]
     is_finished = board.status is Status.FINISHED
     return max(scoring, key=lambda turn: turn.points) if scoring and is_finished else None
 
@@ -225,7 +229,7 @@ def _headline(
         # Translators: above the score of a game that was given up.
         return Headline(_("Abandoned at"), game.score)
     if not seats:
-        return Headline(_over_the_score(board), game.score, _under_the_score(game, verdict))
+        return Headline(_over_the_score(board, game), game.score, _under_the_score(game, verdict))
     if abandoned and len(seats) > 2:
         return Headline(_("Abandoned in round %(round)d") % {"round": state.round})
     if abandoned:
@@ -234,10 +238,10 @@ def _headline(
     return Headline(_who_won(seats))
 
 
-def _over_the_score(board: BoardState) -> str:
-    if board.names:
+def _over_the_score(board: BoardState, game: Game) -> str:
+    if owner := _owner(board, game):
         # Translators: above the score, which is set large on a line of its own.
-        return _("%(name)s scored") % {"name": board.shown_names[0]}
+        return _("%(name)s scored") % {"name": owner}
     # Translators: above the score, which is set large on a line of its own.
     return _("Time! You scored") if board.state.mode.timed else _("You scored")
 

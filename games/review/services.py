@@ -5,12 +5,13 @@ from contextlib import suppress
 from typing import Any
 
 from games.core import counting
+from games.core.columns import own_review
 from games.core.log import DamagedLog, state_of
 from games.core.transactions import lock_owner, queued_transaction
 from games.models import Game, Mistake, Review
 from games.solver.drills import is_slip_of_the_finger
 from games.solver.habits import costs_by_habit
-from games.solver.review import SeatReview, has_review, review_seat
+from games.solver.review import SeatReview
 
 MISTAKES_PER_GAME = 3
 WORTH_PRACTISING = 1.0  # points
@@ -110,8 +111,7 @@ def fill_older_reviews() -> Iterator[None]:
 
 def _review_of(game: Game) -> SeatReview | None:
     with suppress(DamagedLog):
-        if has_review(state := state_of(game)):
-            return review_seat(state, 0)
+        return own_review(game, state_of(game))
     return None
 
 

@@ -48,7 +48,7 @@ def _ended(game: Game) -> State:
 def seat_asked_for(request: HttpRequest, game: Game) -> int:
     """The seat whose review to show, from 0. `?seat=` counts from 1."""
     numbers = [str(seat + 1) for seat in range(game.mode_rules.seats)]
-    asked = keyword(request.GET, "seat") or numbers[0]
+    asked = keyword(request.GET, "seat") or numbers[game.own_seat or 0]
     if asked not in numbers:
         raise NotFound(_("This game has no such seat."))
     return numbers.index(asked)
@@ -97,7 +97,7 @@ def retry(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpRes
     before, sentence = decisions[decision], ""
     state = as_it_stood(ended, seat, before)
     addresses = Addresses(game.get_absolute_url(), token_of(request))
-    review = addresses.review_of(seat) if seat else addresses.review
+    review = addresses.review if seat == game.own_seat else addresses.review_of(seat)
     back = Link(_("Back to the review"), f"{review}#step-{seat}-{decision}")
     if "step" in request.GET:
         try:

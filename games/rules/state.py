@@ -113,8 +113,8 @@ class State(NamedTuple):
     def can_hold(self) -> bool:
         return bool(self.rolls and self.rolls_left)
 
-    def turns_of(self, seat: int) -> tuple[Turn, ...]:
-        return self.turns[seat :: self.mode.seats]
+    def turns_of(self, seat: int | None) -> tuple[Turn, ...]:
+        return () if seat is None else self.turns[seat :: self.mode.seats]
 
     def filled(self, seat: int) -> dict[Category, int]:
         return {turn.category: turn.points for turn in self.turns_of(seat)}

@@ -1,4 +1,4 @@
-"""What one game adds to its owner's statistics. Only the first seat counts."""
+"""What one seat of a game adds to its player's statistics. With no seat, that is nothing."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -17,29 +17,29 @@ class Streaks(NamedTuple):
     unbroken: bool
 
 
-def yachts(state: State) -> int:
-    return sum(turn.is_yacht for turn in state.turns_of(0))
+def yachts(state: State, seat: int | None) -> int:
+    return sum(turn.is_yacht for turn in state.turns_of(seat))
 
 
-def points_by_category(state: State) -> dict[str, int]:
+def points_by_category(state: State, seat: int | None) -> dict[str, int]:
     points: dict[str, int] = {}
-    for turn in state.turns_of(0):
+    for turn in state.turns_of(seat):
         points[turn.category.key] = points.get(turn.category.key, 0) + turn.points
     return points
 
 
-def faces_rolled(state: State) -> list[int]:
+def faces_rolled(state: State, seat: int | None) -> list[int]:
     """How often each face came up. A held die is not counted again."""
-    rolls = [roll for turn in state.turns_of(0) for roll in turn.rolls]
-    if state.seat == 0:
+    rolls = [roll for turn in state.turns_of(seat) for roll in turn.rolls]
+    if state.seat == seat:
         rolls += state.rolls
     faces = [face for held, dice in rolls for die, face in enumerate(dice) if die not in held]
     return [faces.count(face) for face in FACES]
 
 
-def streaks(state: State) -> Streaks:
+def streaks(state: State, seat: int | None) -> Streaks:
     runs = [0]
-    for turn in state.turns_of(0):
+    for turn in state.turns_of(seat):
         if turn.points:
             runs[-1] += 1
         else:

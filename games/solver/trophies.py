@@ -17,22 +17,27 @@ from games.solver.skill import skill_of
 
 
 class Played(NamedTuple):
-    """A game, as a feat's rule sees it. Only the first seat is the player's."""
+    """A game, as a feat's rule sees it."""
 
     state: State
     cost: float | None = None  # None in Rush, which has no review
     day: date | None = None  # a Daily's
     started_at: datetime | None = None
+    seat: int = 0  # the player's
+
+    @property
+    def score(self) -> int:
+        return self.state.totals[self.seat]
 
     def made(self, family: Family) -> int:
         """How many of the family's categories scored."""
-        turns = self.state.turns_of(0)
+        turns = self.state.turns_of(self.seat)
         return len(
             {each.category for each in turns if each.points and each.category.family is family}
         )
 
     def score_on(self, card: Card) -> int:
-        return self.state.totals[0] if self.fills_a_card and self.state.mode.card is card else 0
+        return self.score if self.fills_a_card and self.state.mode.card is card else 0
 
     @property
     def fills_a_card(self) -> bool:
@@ -41,7 +46,7 @@ class Played(NamedTuple):
     @property
     def yacht_rolls(self) -> list[int]:
         """How many rolls each Yacht took."""
-        return [len(turn.rolls) for turn in self.state.turns_of(0) if turn.is_yacht]
+        return [len(turn.rolls) for turn in self.state.turns_of(self.seat) if turn.is_yacht]
 
     @property
     def is_sharp(self) -> bool:
@@ -52,7 +57,7 @@ class Played(NamedTuple):
         """From 0 for the worst dice to 4 for the best."""
         if self.cost is None:
             return None
-        return luck_band(luck_share(self.state.mode.card, self.state.totals[0], self.cost))
+        return luck_band(luck_share(self.state.mode.card, self.score, self.cost))
 
     @property
     def is_in_time(self) -> bool:
@@ -90,17 +95,19 @@ _RULES: dict[Feat, Callable[[Played], bool]] = {
     Feat.YACHT: lambda game: bool(game.yacht_rolls),
     Feat.BOTH_STRAIGHTS: lambda game: game.made(Family.RUN) == 2,
     Feat.DAILY: lambda game: game.is_in_time,
-    Feat.SHARED_DEVICE_WIN: lambda game: game.state.mode.has_rivals and game.state.leader == 0,
-    Feat.NO_ZEROS: lambda game: game.fills_a_card and all(game.state.filled(0).values()),
+    Feat.SHARED_DEVICE_WIN: lambda game: (
+        game.state.mode.has_rivals and game.state.leader == game.seat
+    ),
+    Feat.NO_ZEROS: lambda game: game.fills_a_card and all(game.state.filled(game.seat).values()),
     Feat.TRADITIONAL_200: lambda game: game.score_on(TRADITIONAL) >= 200,
     Feat.CLASSIC_300: lambda game: game.score_on(CLASSIC) >= 300,
-    Feat.RUSH_300: lambda game: not game.fills_a_card and game.state.totals[0] >= 300,
+    Feat.RUSH_300: lambda game: not game.fills_a_card and game.score >= 300,
     Feat.FIRST_ROLL_YACHT: lambda game: 1 in game.yacht_rolls,
     Feat.LUCKY: lambda game: game.luck_band == 4,
     Feat.SHARP: lambda game: game.is_sharp,
     Feat.STORM: lambda game: game.is_sharp and game.luck_band == 0,
     Feat.BEAT_BEST_PLAY: lambda game: (
-        game.day is not None and game.state.totals[0] > par_game(game.day).totals[0]
+        game.day is not None and game.score > par_game(game.day).totals[0]
     ),
     Feat.FLAWLESS: lambda game: game.cost == 0,
 }

@@ -31,7 +31,7 @@ def days_played(games: GameQuerySet, now: datetime) -> list[Day]:
     if first is None:
         return []
     rows = games.values_list(_local_day(first, now)).annotate(
-        finished=Count("pk", filter=has_status(Status.FINISHED, now)),
+        finished=Count("pk", filter=has_status(Status.FINISHED, now) & counting.played_by_owner()),
         all_yachts=Sum("yachts"),
         counted=Count("review__cost", filter=counting.choices_counted()),
         cost=Sum("review__cost", filter=counting.choices_counted()),

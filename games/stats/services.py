@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from games.core.columns import feats_at_cost, feats_for
+from games.core.columns import feats_at_cost, own_review
 from games.core.log import DamagedLog, state_of
 from games.core.transactions import lock_all, queued_transaction
 from games.lib.write_queue import unless_busy
 from games.models import Game, GameQuerySet
-from games.solver.review import has_review, review_seat
+from games.models.game import AWAITS_SEAT
 
 _BATCH = 20  # games
 
@@ -29,12 +29,13 @@ def fill_own_feats(games: GameQuerySet) -> None:
 
 
 def _fill_some(games: GameQuerySet) -> int:
-    batch = list(games.filter(feats=None).select_related("review").order_by("player")[:_BATCH])
+    unknown = games.filter(feats=None).exclude(AWAITS_SEAT)  # those get theirs with the seat
+    batch = list(unknown.select_related("review").order_by("player")[:_BATCH])
     found = {game.pk: _from_log(game) for game in batch}
     if found:
         with queued_transaction():
             # A move in the meantime has stored newer feats, which stay.
-            for pk in lock_all(Game.objects.filter(pk__in=found, feats=None)):
+            for pk in lock_all(unknown.filter(pk__in=found)):
                 Game.objects.filter(pk=pk).update(feats=found[pk])
     return len(found)
 
@@ -44,6 +45,5 @@ def _from_log(game: Game) -> int:
         state = state_of(game)
     except DamagedLog:  # left for the audit
         return 0
-    if not has_review(state):
-        return feats_for(game, state, None)
-    return feats_at_cost(game, state, (getattr(game, "review", None) or review_seat(state, 0)).cost)
+    review = getattr(game, "review", None) or own_review(game, state)
+    return feats_at_cost(game, state, review.cost if review else None)
