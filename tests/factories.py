@@ -4,11 +4,13 @@ from unittest.mock import patch
 
 import factory
 from django.apps import apps
+from django.test import Client
 
 from games import moves
 from games.core.log import state_of
 from games.models import Identity, User
 from games.rules import MODES, Action, Kind, Status
+from games.web.kept import KEPT_COOKIE
 from tests.strategies import in_order
 from tests.visitor import PASSWORD
 
@@ -26,6 +28,14 @@ class UserFactory(factory.django.DjangoModelFactory):
 
 def identity(owner):
     return owner if isinstance(owner, Identity) else Identity(owner.pk)
+
+
+def keep(client, *users):
+    """Keeps these accounts, and no others, on the client's device."""
+    browsers = [Client() for _ in users]
+    for browser, user in zip(browsers, users, strict=True):
+        browser.force_login(user)
+    client.cookies[KEPT_COOKIE] = ".".join(each.session.session_key for each in browsers)
 
 
 def seeded(seed):

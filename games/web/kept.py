@@ -1,0 +1,37 @@
+"""The accounts that are kept on a device, for Switch player.
+
+Each is a session whose key waits in a cookie, so whatever ends a sign-in ends that too.
+"""
+
+import re
+from copy import copy
+
+from django.contrib import auth
+from django.contrib.sessions.backends.base import SessionBase
+from django.http import HttpRequest
+
+from games.models import User
+from games.web.sessions import SessionStore
+
+KEPT_COOKIE = "yacht_kept"
+MOST_KEPT = 12
+
+
+def may_be_kept(user: User) -> bool:
+    return not (user.is_staff or user.is_superuser)
+
+
+def kept_sessions(request: HttpRequest) -> dict[User, SessionBase]:
+    """Returns each account that is kept on this device, with its session."""
+    found, parked = {}, copy(request)
+    for key in re.findall("[a-z0-9]{32}", request.COOKIES.get(KEPT_COOKIE, ""))[:MOST_KEPT]:
+        parked.session = SessionStore(key)
+        user = auth.get_user(parked)
+        if isinstance(user, User) and may_be_kept(user):
+            found[user] = parked.session
+    return found
+
+
+def kept_players(request: HttpRequest) -> list[User]:
+    """The accounts that are kept on this device. The one signed in may be among them."""
+    return list(kept_sessions(request))
