@@ -11,6 +11,7 @@ WRITE = re.compile(
 )
 # Besides these, a feature writes only in its `services.py`, and repairs in its `audit.py`.
 OTHER_SERVICES = {
+    "games/copies.py",
     "games/moves.py",
     "games/accounts/device_links.py",
     "games/accounts/merge.py",

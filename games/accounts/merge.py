@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from games.copies import drop_doubles
 from games.core import counting
 from games.core.disclosure import is_sealed
 from games.core.transactions import lock_again, lock_all, queued_transaction
@@ -51,6 +52,7 @@ def merge(guest_key: str, *, into: Player) -> Merged:
     on_same_dice = Q(date__in=days) | Q(challenge__in=games.values("challenge"))
     lock_all(Game.objects.filter(Q(player=guest) | Q(player=into) & on_same_dice))
 
+    drop_doubles(guest, into)
     duplicates = _settle(_pairs(guest, into, on_same_dice), into, now)
     if into.user_id:
         closed = {day for day in days if daily.is_closed(day, now)}
@@ -120,6 +122,8 @@ def _attempt_that_stands(guests: Game, accounts: Game, now: datetime, *, removed
     `removed` says that an admin removed a result of the account's on that day. Signing in must not
     be a way around that.
     """
+    if accounts.imported and not removed:  # it never displaces one played here
+        return guests
     is_open = not daily.is_closed(accounts.date, now) if accounts.date else is_sealed(accounts, now)
     if is_open and not removed:
         return min(guests, accounts, key=lambda game: (game.started_at, game.pk))

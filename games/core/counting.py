@@ -34,6 +34,11 @@ def replay_column() -> F:
     return F("is_replay")
 
 
+def played_here() -> Q:
+    """Matches every game but the imported ones, which count only in their owner's own figures."""
+    return Q(imported=False)
+
+
 def why_apart(game: Game) -> Uncounted | None:
     """Why the game is left out of its mode's average, best and streak, if it is."""
     if game.own_seat is None:
@@ -86,6 +91,7 @@ class NoChallenge(StrEnum):
     """What a game would have to be, for a challenge to be made from it."""
 
     MODE = "a solo Traditional or Classic game"
+    IMPORTED = "a game played on this site"
     ENTRY = "a game on dice of its own"
     USED = "a game that has not been a challenge before"
     UNFINISHED = "a finished game"
@@ -96,6 +102,8 @@ def why_no_challenge(game: Game) -> NoChallenge | None:
     """Why a challenge cannot be made from the game, if it cannot."""
     if not game.mode_rules.takes_challenges:
         return NoChallenge.MODE
+    if game.imported:
+        return NoChallenge.IMPORTED
     if game.for_challenge:
         return NoChallenge.ENTRY
     if game.sealed_until and not game.challenge_id:  # others may know its dice

@@ -6,7 +6,7 @@ from enum import StrEnum
 from django.db.models import Exists, F, OuterRef, Q
 
 from games.core import counting
-from games.models import Challenge, Game, Identity, Membership, Player, Removal
+from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player, Removal
 from games.models.challenge import LIFETIME
 from games.models.game import ended_in_time
 from games.rules import Status
@@ -23,6 +23,11 @@ class Unranked(StrEnum):
     GUEST = "guest"
     HIDDEN = "hidden"
     OPTED_OUT = "opted out"
+
+
+def dailies() -> GameQuerySet:
+    """The Dailies that the leaderboards and their reviewers know of, ranked or not."""
+    return Game.objects.filter(counting.played_here(), date__isnull=False)
 
 
 def why_unranked(game: Game, *, removed: bool) -> Unranked | None:

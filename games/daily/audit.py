@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from datetime import date
 
-from games.core import counting
+from games.core import counting, ranking
 from games.core.audit import Fault
 from games.core.columns import differing
 from games.core.transactions import lock_first, queued_transaction
@@ -19,7 +19,7 @@ def audit_leaderboards(
     games: GameQuerySet | None, repair: bool, repair_games: RepairGames
 ) -> Iterator[Fault]:
     """Checks the days, standings and totals that these games belong to, or else all of them."""
-    dailies = (Game.objects.all() if games is None else games).filter(date__isnull=False)
+    dailies = ranking.dailies() if games is None else games & ranking.dailies()
     entries = set(dailies.values_list("player_id", "date"))
     days = {day for _, day in entries}
     players = {player_id for player_id, _ in entries}

@@ -17,6 +17,7 @@ LATENESS = {
     daily.Late.JOINED: gettext_noop(
         "It is unranked: it joined your account after the day had closed."
     ),
+    daily.Late.IMPORTED: gettext_noop("You imported this one, so it isn’t ranked."),
 }
 
 

@@ -56,6 +56,8 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
         "coached": state.coached,
         "replay": not counting.is_first_attempt(game),
         "challenge": _challenge_of(game),
+        "imported": game.imported,
+        "original": str(game.original_id),
         "seed_sha256": fingerprint(game.seed),
         "seed": shown_seed(game, now),
         "seats": game.names or [owner],

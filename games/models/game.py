@@ -1,7 +1,7 @@
 import secrets
 from datetime import date, datetime
 from typing import Self
-from uuid import uuid4
+from uuid import UUID, uuid4
 
 from django.db import models
 from django.db.models import Q
@@ -30,6 +30,15 @@ class GameQuerySet(models.QuerySet["Game"]):
     def finished(self, now: datetime) -> Self:
         return self.with_status(Status.FINISHED, now)
 
+    def from_original(self, original: UUID) -> Self:
+        """The game with this id, and its copies."""
+        return self.alias(source=original_column()).filter(source=original)
+
+
+def original_column() -> Coalesce:
+    """The query form of `Game.original_id`."""
+    return Coalesce("original", "uuid")
+
 
 def has_status(status: str, now: datetime) -> Q:
     """The query form of `Game.status`."""
@@ -51,7 +60,7 @@ def played_as(mode: Mode) -> Q:
 def tried_on(day: date) -> Q:
     """The games that count as tries on a day's leaderboards, however they ended."""
     began = Q(started_at__gte=daily.opens_at(day), started_at__lt=daily.opens_at(day + daily.DAY))
-    return Q(date=day, joined_late=False) & began
+    return Q(date=day, joined_late=False, imported=False) & began
 
 
 def ended_in_time(day: date) -> Q:
@@ -94,6 +103,12 @@ class Game(models.Model):
     )
     sealed_until = models.DateTimeField(
         null=True, blank=True, help_text="When its challenge closes. It outlives the challenge."
+    )
+    original = models.UUIDField(
+        null=True, blank=True, help_text="A copy's: the id of the game as it was played."
+    )
+    imported = models.BooleanField(
+        default=False, help_text="Came from a file, whose writer could choose its dice and times."
     )
     held = models.CharField(max_length=5, blank=True, help_text="The selection, between rolls.")
 
@@ -172,6 +187,7 @@ class Game(models.Model):
                 fields=["challenge", "player"],
                 condition=Q(challenge__isnull=False, is_replay=False),
             ),
+            models.UniqueConstraint("player", original_column(), name="one_game_per_original"),
         ]
 
     def __str__(self) -> str:
@@ -179,6 +195,11 @@ class Game(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("game", args=[self.uuid])
+
+    @property
+    def original_id(self) -> UUID:
+        """The id that a game shares with all its copies."""
+        return self.original or self.uuid
 
     @property
     def mode_rules(self) -> Mode:
@@ -200,6 +221,8 @@ class Game(models.Model):
         """
         if self.date is None:
             return None
+        if self.imported:
+            return daily.Late.IMPORTED
         if self.joined_late:
             return daily.Late.JOINED
         return daily.why_late(self.date, self.started_at, self.logged_end or now)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, When
 
 from games.core import counting
-from games.core.ranking import ranked_on, why_unlisted, why_unranked
+from games.core.ranking import dailies, ranked_on, why_unlisted, why_unranked
 from games.daily.leaderboards import Leaderboard
 from games.models import DailyBoard, Game, GameQuerySet, Removal, Standing
 from games.rules import Status
@@ -55,7 +55,8 @@ def summaries(days: Sequence[date]) -> dict[date, DaySummary]:
     removals = Removal.objects.in_force().filter(game__date__in=days)
     removed = Counter(removals.values_list("game__date", flat=True))
     counts = (
-        Game.objects.filter(date__in=days)
+        dailies()
+        .filter(date__in=days)
         .values_list("date")
         .annotate(
             players=Count("player_id", distinct=True),
@@ -78,7 +79,7 @@ def stored_days(days: Sequence[date]) -> dict[date, DailyBoard]:
 def sorted_attempts(day: date, sort: str, descending: bool) -> GameQuerySet:
     key = SORTS[sort]
     order = key.desc(nulls_last=True) if descending else key.asc(nulls_last=True)
-    return Game.objects.filter(date=day).alias(rank_order=_rank_order(day)).order_by(order, "pk")
+    return dailies().filter(date=day).alias(rank_order=_rank_order(day)).order_by(order, "pk")
 
 
 def _rank_order(day: date) -> Case:

@@ -11,10 +11,10 @@ from django.template.defaultfilters import floatformat
 from django.urls import URLPattern
 from django.utils.decorators import method_decorator
 
-from games.core import counting
+from games.core import counting, ranking
 from games.core.log import in_batches
 from games.daily.leaderboards import Leaderboard
-from games.models import DailyBoard, Game
+from games.models import DailyBoard
 from games.moderation import attempts, evidence
 from games.rules import MODES, daily, face
 from games.rules.dice import DICE, ROLLS_PER_TURN
@@ -118,7 +118,7 @@ class DailyBoardAdmin(ReadOnlyAdmin[DailyBoard]):
 def _csv(day: DailyBoard) -> Iterator[str]:
     yield csv_heading(_CSV_COLUMNS)
     leaderboards = Leaderboard.both(day.date)
-    for batch in in_batches(attempts.with_owners(Game.objects.filter(date=day.date))):
+    for batch in in_batches(attempts.with_owners(ranking.dailies().filter(date=day.date))):
         yield csv_rows(map(_csv_row, attempts.attempts(batch, leaderboards, day.perfect)))
 
 

@@ -18,6 +18,7 @@ PLAYER_STRENGTH = log(PLAYER_FLAG)
 
 class NoEvidence(StrEnum):
     NOT_A_DAILY = "not a Daily"
+    IMPORTED = "imported"
     UNFINISHED = "unfinished"
     REPLAY = "replay"  # its player is meant to know the dice
 
@@ -29,13 +30,16 @@ def why_no_evidence(game: Game, logged_status: str) -> NoEvidence | None:
     """
     if game.date is None:
         return NoEvidence.NOT_A_DAILY
+    if game.imported:
+        return NoEvidence.IMPORTED
     if logged_status != Status.FINISHED:
         return NoEvidence.UNFINISHED
     return None if counting.is_first_attempt(game) else NoEvidence.REPLAY
 
 
 def has_evidence() -> Q:
-    return counting.first_attempts() & Q(date__isnull=False, logged_status=Status.FINISHED)
+    finished_daily = Q(date__isnull=False, logged_status=Status.FINISHED)
+    return counting.first_attempts() & counting.played_here() & finished_daily
 
 
 class Weight(NamedTuple):
@@ -95,7 +99,7 @@ def of_player(player: Player) -> Weight | None:
 
 def first_attempts(player: Player) -> GameQuerySet:
     """The player's first attempts at Dailies, newest first, however they ended."""
-    games = Game.objects.filter(counting.first_attempts(), player=player, date__isnull=False)
+    games = ranking.dailies().filter(counting.first_attempts(), player=player)
     games = games.select_related("review", "evidence").annotate(removed=ranking.is_removed())
     return games.order_by("-date")
 

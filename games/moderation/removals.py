@@ -17,7 +17,7 @@ class Unremovable(StrEnum):
     REMOVED = "This result is off the board already."
     PLAYING = "This game is on no board: it has not been finished."
     ABANDONED = "This game is on no board: it was abandoned."
-    LATE = "This game is on no board: it came too late for its day."
+    LATE = "This game is on no board: it was imported, or came too late for its day."
     GUEST = "This game is on no board: its day closed while the player was a guest."
 
 

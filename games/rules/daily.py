@@ -60,6 +60,7 @@ class Late(StrEnum):
     STARTED = "started"  # on a later day, from the archive
     FINISHED = "finished"  # after the day closed
     JOINED = "joined"  # came from a guest to an account after the day closed
+    IMPORTED = "imported"  # came from a file
 
 
 def why_late(day: date, started_at: datetime, ended_at: datetime) -> Late | None:

@@ -55,6 +55,7 @@ def any_game(random, player):
     if mode.takes_challenges and random.random() < 0.9:
         game.for_challenge, game.challenge = random.random() < 0.8, any_challenge(random, mode)
         game.sealed_until = game.challenge.closes_at if game.challenge else random.choice(MOMENTS)
+    game.imported = not game.challenge and random.random() < 0.1
     game.save()
     if mode.dated and random.random() < 0.3:
         remove(random, player, game)
