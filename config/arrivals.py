@@ -10,6 +10,7 @@ import h11
 from django.conf import settings
 
 from config.bodies import limit_for
+from games.web.limits import holder_of
 
 IDLE_SECONDS = 5  # how long a connection may stay open with no request on it
 STALL_SECONDS = 30  # how long a client has to send a request, or to take a piece of its reply
@@ -17,6 +18,9 @@ _SLOWEST_BYTES_A_SECOND = 10_000  # a body that keeps this pace is given more ti
 _HEAD_BYTES = 65_536
 _IN_MEMORY_BYTES = 262_144  # a larger body waits in a nameless file
 _EXPECTATION = re.compile(rb"(?im)^expect:[ \t]*100-continue[ \t]*\r\n")
+
+# Whose large bodies this worker holds. Those that come without a ticket all count as one sender's.
+_senders: set[str] = set()
 
 
 class Arrival:
@@ -33,6 +37,7 @@ class Arrival:
         self.body = SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
         self.has_ended = self.is_whole = False
         self._declared = self._received = self._limit = 0
+        self._sender: str | None = None  # of a large body
         self._parser = h11.Connection(h11.SERVER, _HEAD_BYTES)
 
     @property
@@ -71,6 +76,9 @@ class Arrival:
         return b""
 
     def close(self) -> None:
+        if self._sender is not None:
+            _senders.remove(self._sender)
+            self._sender = None
         with suppress(OSError):  # a full disk
             self.body.close()
 
@@ -80,7 +88,23 @@ class Arrival:
         self.method, self.path = request.method.decode(), _path_within_site(request.target)
         self._declared = int(dict(request.headers).get(b"content-length", 0))
         self._limit = limit_for(self.path)
+        usual = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
+        if self._limit > usual and not self._claim_room(request):
+            self._limit = usual
         self.has_ended = self._declared > self._limit
+
+    def _claim_room(self, request: h11.Request) -> bool:
+        """Whether to gather a large body: only with a session, and one at a time for each sender.
+
+        The poller cannot ask the database who is signed in, so it goes by the form's ticket.
+        """
+        cookies = b";".join(value for name, value in request.headers if name == b"cookie")
+        sender = holder_of(unquote(request.target.partition(b"?")[2]))
+        if settings.SESSION_COOKIE_NAME.encode() not in cookies or sender in _senders:
+            return False
+        self._sender = sender
+        _senders.add(sender)
+        return True
 
     def _read_body(self) -> None:
         while not self.has_ended and (event := self._parser.next_event()) is not h11.NEED_DATA:

@@ -8,15 +8,19 @@ from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.http import HttpRequest, UnreadablePostError
 from django.utils.http import parse_header_parameters
 
+from games.history.imports import MOST_BYTES
 from games.rules.translation import translatable
 
 CUT_SHORT = translatable("That request was cut short, so nothing was done. Please send it again.")
 NOT_UTF8 = translatable("That request is not in UTF-8, the only encoding that this site takes.")
 
 
+_FILE_BYTES = {"/history/import/": MOST_BYTES}
+
+
 def limit_for(path: str) -> int:
     """How many bytes a body may have, at this path within the site."""
-    return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+    return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE) + _FILE_BYTES.get(path, 0)
 
 
 def fault_in(request: HttpRequest) -> str | None:
@@ -25,6 +29,8 @@ def fault_in(request: HttpRequest) -> str | None:
         return NOT_UTF8
     length = request.META.get("CONTENT_LENGTH", "")
     if not length.isdecimal() or not int(length):
+        return None
+    if request.path_info in _FILE_BYTES:  # Django keeps a file on disk, and its view decodes it
         return None
     try:
         body = request.body

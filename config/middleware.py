@@ -15,6 +15,7 @@ from django.utils.log import log_response
 from django.utils.translation import gettext as _
 
 from config import bodies
+from games.history.imports import TooLarge
 from games.lib.formatting import thousands
 from games.models import Player
 from games.web import limits
@@ -141,6 +142,8 @@ def refuse_absurd_requests(get_response: Handler) -> Handler:
         limit = bodies.limit_for(request.path_info)
         length = request.META.get("CONTENT_LENGTH", "")
         if length.isdecimal() and int(length) > limit:
+            if limit > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+                return problem(request, 413, str(TooLarge()), again=request.path)
             sentence = _("That request is over this site's %(bytes)s byte limit.")
             return problem(request, 413, sentence % {"bytes": thousands(limit)})
         # PostgreSQL cannot even search for a NUL. Forms refuse it in a body.

@@ -71,6 +71,19 @@ class Visitor:
     def post(self, path, fields, **headers):
         return self.request("POST", path, *self.form(fields, **headers))
 
+    def import_games(self, data):
+        """Sends a file as the Import page's form does."""
+        page = self.get(f"{self.root}/history/import/").text
+        action = re.search(r'action="([^"]*/import/[^"]*)"', page)
+        part = b'--cut\r\nContent-Disposition: form-data; name="file"; filename="a.json"\r\n\r\n'
+        headers = self.headers(
+            Origin=self.origin,
+            X_CSRFToken=self.cookies["csrftoken"],
+            Content_Type="multipart/form-data; boundary=cut",
+        )
+        path = action[1] if action else f"{self.root}/history/import/"
+        return self.request("POST", path, part + data + b"\r\n--cut--\r\n", headers)
+
     def move(self, game, route, fields):
         return self.post(game + route, fields, HX_Request="true")
 

@@ -1,1 +1,1 @@
-"""A player's past games: the list, the exports, and read-only links to a scorecard."""
+"""A player's past games: the list, the exports, imports, and read-only links to a scorecard."""

@@ -1,19 +1,22 @@
-"""History's page of small scorecards, and a game as its read-only link shows it."""
+"""History's small scorecards, an import's report, and a game as its read-only link shows it."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date, datetime
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, ngettext
 
 from games.core import counting, disclosure, ranking
 from games.core.addresses import Addresses
 from games.core.games import best_game, is_player, name_of, own_attempt_at
 from games.core.log import log_of, salvaged
+from games.history.imports import Outcome
 from games.lib import time
-from games.models import Game, GameQuerySet, Identity, Share
+from games.lib.formatting import thousands
+from games.models import Game, GameQuerySet, Identity, Import, Share
 from games.review.pages import seat_page
 from games.review.verdicts import WholePoints, in_whole_points, verdict_on
 from games.rules.cards import YACHT
@@ -134,3 +137,43 @@ def shared_page(
             seat_page(review_seat(state, n), names[n] if game.names else "") for n in reviewed
         ],
     }
+
+
+def import_report(latest: Import | None) -> dict[str, Any]:
+    """How many of a file's games were added, were there already, and were left out and why."""
+    counts = Counter(latest.outcomes if latest else {})
+    added, held = counts.pop(Outcome.ADDED, 0), counts.pop(Outcome.HELD, 0)
+    reasons = [_why_left_out(why, counts[why]) for why in Outcome if counts[why]]
+    return {
+        "latest": latest,
+        "added": added,
+        "held": held,
+        "left_out": counts.total(),
+        "reasons": reasons,
+    }
+
+
+def _why_left_out(why: Outcome, count: int) -> str:
+    sentences = {
+        Outcome.OPEN: ngettext(
+            "%(games)s game was still being played. Finish it there, then export again.",
+            "%(games)s games were still being played. Finish them there, then export again.",
+            count,
+        ),
+        Outcome.SEALED: ngettext(
+            "%(games)s game was in a challenge that hadn’t closed. Export again once it has.",
+            "%(games)s games were in challenges that hadn’t closed. Export again once they have.",
+            count,
+        ),
+        Outcome.MISDATED: ngettext(
+            "%(games)s game has a date in the future, or too long ago.",
+            "%(games)s games have dates in the future, or too long ago.",
+            count,
+        ),
+        Outcome.FAULTY: ngettext(
+            "%(games)s game is damaged, or doesn’t match its dice and the rules.",
+            "%(games)s games are damaged, or don’t match their dice and the rules.",
+            count,
+        ),
+    }
+    return sentences[why] % {"games": thousands(count)}

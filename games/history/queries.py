@@ -8,7 +8,7 @@ from django.db.models import Case, F, OrderBy, Q, When
 
 from games.core import counting, ranking
 from games.core.games import started_between
-from games.models import Game, GameQuerySet, Share
+from games.models import Game, GameQuerySet, Import, Share, User
 from games.models.game import has_status
 from games.rules import Status
 
@@ -82,3 +82,7 @@ def share_of(game: Game) -> Share | None:
 def share_named(token: str) -> Share | None:
     shares = Share.objects.select_related("game__player__user", "game__challenge")
     return shares.filter(token=token).first()
+
+
+def latest_import(user: User) -> Import | None:
+    return Import.objects.filter(user=user).first()

@@ -1,8 +1,20 @@
-"""Making and withdrawing a game's read-only link."""
+"""Making and withdrawing a game's read-only link, and importing a file of games."""
 
-from games.core.transactions import lock_again, queued_transaction
+from collections import Counter
+from collections.abc import Iterator
+from hashlib import sha256
+from typing import Any
+
+from django.db.models import QuerySet
+
+from games import copies
+from games.core.deleting import left_for_later
+from games.core.games import games_of
+from games.core.transactions import lock_again, lock_all, queued_transaction
+from games.history import imports
+from games.history.imports import LeftOut, Outcome
 from games.lib import time
-from games.models import Game, Share
+from games.models import Game, Identity, Import, ImportBatch, Share, User
 from games.rules import Refusal, Status
 
 
@@ -23,3 +35,83 @@ def share(game: Game) -> Share:
 @queued_transaction()
 def withdraw(game: Game) -> None:
     Share.objects.filter(game=game).delete()
+
+
+_STEPS_AT_ONCE = 8  # so that a small file is done by the time its page shows
+
+
+class ImportUnderWay(Refusal):
+    sentence = "Another file of yours is still being imported. Send this one when that is done."
+
+
+def start_import(user: User, data: bytes) -> None:
+    """Stores a file's games in batches, adds the first few, and leaves the rest to the background.
+
+    A file that is already under way only carries on.
+    """
+    export, digest = imports.read_export(data), sha256(data).hexdigest()
+    with queued_transaction():
+        lock_again(user)
+        latest = Import.objects.filter(user=user).first()
+        if not (latest and latest.is_under_way):
+            fresh = {"digest": digest, "games": export.games, "outcomes": {}}
+            Import.objects.update_or_create(user=user, defaults=fresh)
+            ImportBatch.objects.bulk_create(
+                ImportBatch(part_of_id=user.pk, number=number, records=records)
+                for number, records in enumerate(export.batches)
+            )
+        elif latest.digest != digest:
+            raise ImportUnderWay
+    try:
+        for batch in _waiting().filter(part_of=user.pk)[:_STEPS_AT_ONCE]:
+            _add(batch)
+    finally:
+        if has_imports():
+            left_for_later.set()
+
+
+def _waiting() -> QuerySet[ImportBatch]:
+    """The batches still to do. A file that is less far on goes first, so none waits for another."""
+    return ImportBatch.objects.select_related("part_of__user").order_by("number")
+
+
+def has_imports() -> bool:
+    return ImportBatch.objects.exists()
+
+
+def finish_imports() -> Iterator[None]:
+    """Adds each waiting batch, yielding after each. It stops if another process is doing so."""
+    while (batch := _waiting().first()) and _add(batch):
+        yield
+
+
+def _add(batch: ImportBatch) -> bool:
+    """Adds a batch's games in one transaction. Returns False if another process came first."""
+    user = batch.part_of.user
+    checked = [_checked(record, user) for record in imports.records_in(bytes(batch.records))]
+    with queued_transaction():
+        if not lock_all(User.objects.filter(pk=user.pk)):
+            return True  # its batches went with the account
+        if not ImportBatch.objects.filter(pk=batch.pk).delete()[0]:
+            return False
+        latest = Import.objects.filter(user=user)
+        outcomes = Counter(latest.get().outcomes)
+        for each in checked:
+            if isinstance(each, copies.Copy):
+                each = Outcome.ADDED if copies.give(Identity(user.pk), each) else Outcome.HELD
+            outcomes[each] += 1
+        latest.update(outcomes=outcomes)
+    return True
+
+
+def _checked(record: Any, user: User) -> copies.Copy | Outcome:
+    """The copy to give for a record, or why there is none."""
+    try:
+        game, log = imports.read_record(record, user.username, time.now())
+        if games_of(Identity(user.pk)).from_original(game.original_id).exists():
+            return Outcome.HELD  # which spares the solver
+        return copies.replayed(game, log)
+    except LeftOut as left_out:
+        return left_out.why
+    except copies.FailsReplay:
+        return Outcome.FAULTY

@@ -1,11 +1,13 @@
-"""The History page, a game's record, the exports, and a shared scorecard."""
+"""The History page, a game's record, the exports, Import, and a shared scorecard."""
 
 from collections.abc import Callable
 from functools import partial, wraps
+from typing import cast
 from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
+from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import (
     HttpRequest,
@@ -14,28 +16,31 @@ from django.http import (
     StreamingHttpResponse,
 )
 from django.http.response import HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from games.core.addresses import absolute
 from games.core.log import salvaged
-from games.history import exports, queries
+from games.history import exports, imports, queries, services
 from games.history.forms import HistoryFilter
-from games.history.pages import by_day, row, shared_page
+from games.history.pages import by_day, import_report, row, shared_page
 from games.history.queries import share_named
 from games.lib import time
+from games.models import User
 from games.review.views import seat_asked_for
+from games.rules import Refusal
 from games.rules.translation import translatable
-from games.web import visitors
-from games.web.access import own_games, own_snapshot, owner_name
+from games.web import limits, visitors
+from games.web.access import get_or_post, own_games, own_snapshot, owner_name
 from games.web.downloads import download, long_request
 from games.web.errors import NotFound
 from games.web.forms import is_set
 from games.web.visitors import token_of
 
 PAGE_SIZE = 25
+REFRESH_SECONDS = 2
 SIGNED_OUT = translatable(
     "You have been signed out, so nothing was exported. Sign in, and export again."
 )
@@ -97,6 +102,41 @@ def export_csv(request: HttpRequest) -> StreamingHttpResponse:
 def export_json(request: HttpRequest) -> StreamingHttpResponse:
     text = exports.history_json(own_games(request), owner_name(request), time.now())
     return download(text, "yacht-history.json", "application/json")
+
+
+@get_or_post
+@login_required
+def import_games(request: HttpRequest) -> HttpResponse:
+    return _take_file(request) if request.method == "POST" else _import_page(request)
+
+
+def _import_page(request: HttpRequest, status: int = 200, refusal: str = "") -> HttpResponse:
+    user = cast(User, request.user)
+    latest = queries.latest_import(user)
+    action = f"{reverse('import')}?{limits.upload_ticket(user.pk)}"
+    context = import_report(latest) | {"action": action, "refusal": refusal}
+    response = render(request, "history/import.html", context, status=status)
+    if latest and latest.is_under_way and not refusal:
+        response["Refresh"] = REFRESH_SECONDS
+    return response
+
+
+@long_request
+def _take_file(request: HttpRequest) -> HttpResponse:
+    user, file = cast(User, request.user), request.FILES.get("file")
+    if file is None:
+        return _import_page(request, 422, _("Choose a file to import."))
+    if (file.size or 0) > imports.MOST_BYTES:
+        return _import_page(request, 413, str(imports.TooLarge()))
+    if not limits.count_import(user.pk, time.now()):
+        sentence = _("You’ve sent as many files as this site takes in an hour. Try again later.")
+        return _import_page(request, 429, sentence)
+    try:
+        services.start_import(user, file.read())
+    except Refusal as refusal:
+        status = {imports.TooLarge: 413, services.ImportUnderWay: 409}.get(type(refusal), 422)
+        return _import_page(request, status, str(refusal))
+    return redirect("import")
 
 
 @require_safe

@@ -1,6 +1,7 @@
 """Work that nothing waits for, which `yacht serve` does in the background."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple, cast
 
 from django.core.cache import cache
@@ -15,6 +16,7 @@ from games.challenges.services import delete_deserted
 from games.clubs.services import finish_deleting_clubs, has_deleted_clubs
 from games.core.deleting import left_for_later
 from games.history.own_seat import give_default_seats, has_games_awaiting_a_seat
+from games.history.services import finish_imports, has_imports
 from games.lib import time
 from games.lib.cache import Cache
 from games.lib.write_queue import queued_writes
@@ -41,10 +43,12 @@ _DELETIONS = [
     Chore("Steps to finish deleting clubs", has_deleted_clubs, finish_deleting_clubs),
 ]
 _SEATS = Chore("Games given their owner's seat", has_games_awaiting_a_seat, give_default_seats)
-CHORES = [  # the quickest first: the last two run the solver on each game
+_IMPORTS = Chore("Steps to finish imports", has_imports, finish_imports)
+CHORES = [  # the quickest first: the last three run the solver on each game
     *_DELETIONS,
     _SEATS,
     Chore("Older games checked for trophies", has_games_without_feats, fill_feats),
+    _IMPORTS,
     Chore("Games weighed for evidence", has_games_without_evidence, fill_evidence),
     Chore("Older reviews filled in", has_older_reviews, fill_older_reviews),
 ]
@@ -61,7 +65,7 @@ def finish_deletions() -> None:
 
 
 def rest(seconds: float) -> None:
-    """Sleeps, but only until a request in this process leaves a deletion to finish."""
+    """Sleeps, but only until a request in this process leaves work to finish."""
     left_for_later.wait(seconds)
     left_for_later.clear()
 
@@ -85,7 +89,7 @@ def clean_up_if_due() -> None:
     Of all workers and instances, the first to ask cleans up.
     """
     finish_deletions()
-    for _ in _SEATS.steps():
+    for _ in chain(_SEATS.steps(), _IMPORTS.steps()):
         pass
     if cache.add(f"cleanup:{time.today()}", True, daily.DAY.total_seconds()):
         clean_up()

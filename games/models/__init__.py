@@ -3,6 +3,7 @@ from games.models.clubs import Club, Membership, SetAside
 from games.models.daily import DailyBoard, PeriodTotal, Standing
 from games.models.game import Game, GameQuerySet, Share
 from games.models.identity import DeviceLink, Identity, SignOn
+from games.models.imports import Import, ImportBatch
 from games.models.moderation import Clearance, Evidence, PlayerEvidence, Removal, Unweighed
 from games.models.move import Move
 from games.models.player import Player, User
@@ -19,6 +20,8 @@ __all__ = [
     "Game",
     "GameQuerySet",
     "Identity",
+    "Import",
+    "ImportBatch",
     "Membership",
     "Mistake",
     "Move",

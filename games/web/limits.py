@@ -11,10 +11,12 @@ from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.core.cache import cache
 from django.core.exceptions import ImproperlyConfigured, PermissionDenied
+from django.core.signing import BadSignature, Signer
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 
 _DEAD_LINKS_PER_MINUTE = 30
+IMPORTS_PER_HOUR = 20
 
 
 class TooManyGames(Exception):
@@ -31,6 +33,27 @@ def count_new_game(client: str, now: datetime) -> None:
         )
         raise TooManyGames(sentence % {"games": intcomma(settings.GAMES_PER_HOUR)})
     cache.set(key, started + 1, timeout=3600)
+
+
+def count_import(user_id: int, now: datetime) -> bool:
+    """Counts a file that an account has sent. Returns False if it is one too many."""
+    key = f"imports:{user_id}:{now:%Y%m%d%H}"
+    sent: int = cache.get(key, 0)
+    cache.set(key, sent + 1, timeout=3600)
+    return sent < IMPORTS_PER_HOUR
+
+
+def upload_ticket(user_id: int) -> str:
+    """A query string by which the server knows whose file is arriving, without the database."""
+    return Signer(salt="upload").sign(str(user_id))
+
+
+def holder_of(ticket: str) -> str:
+    """Whose upload ticket this is, or empty if it is nobody's."""
+    try:
+        return Signer(salt="upload").unsign(ticket)
+    except BadSignature:
+        return ""
 
 
 def may_try_a_link(client: str, now: datetime) -> bool:

@@ -34,6 +34,7 @@ OF_A_PLAYER = {
 }
 OF_A_USER = {
     "games.Player.user": DELETED,
+    "games.Import.user": DELETED,
     "games.SignOn.user": DELETED,
     "games.User_groups.user": DELETED,
     "games.User_user_permissions.user": DELETED,
@@ -54,6 +55,7 @@ def one_of_each(owner):
     models.Membership.objects.create(**own, club=club, joined_at=now)
     models.SetAside.objects.create(**own, club=club, date=game.date)
     if user := game.player.user:
+        models.Import.objects.create(user=user, games=0)
         models.SignOn.objects.create(user=user)
         user.groups.add(Group.objects.create(name="Friends"))
         user.user_permissions.add(Permission.objects.first())

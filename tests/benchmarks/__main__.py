@@ -26,6 +26,7 @@ PARTS = {
     "moves": moves.run,
     "beside": beside.run,
     "steps": steps.run,
+    "import": steps.run_import,
     "reading": reading.run,
     "kills": kills.run,
     "backups": backups.run,

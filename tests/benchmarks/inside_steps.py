@@ -1,12 +1,15 @@
-"""Builds, inside a site, what `steps` deletes, merges and practises."""
+"""Builds, inside a site, what `steps` deletes, merges, practises and imports."""
 
 import json
 from datetime import timedelta
+from pathlib import Path
 from random import Random
+from uuid import uuid4
 
 from django.db import transaction
 
 from games.clubs import services as clubs
+from games.history.exports import history_json
 from games.lib import time
 from games.maintenance import demo
 from games.models import Challenge, Game, Identity, Mistake, Player, Review
@@ -57,3 +60,12 @@ def _club(host):
 def expire_guests():
     gone = Player.objects.filter(guest_key__startswith="gone")
     gone.update(last_seen=time.today() - timedelta(days=400))
+
+
+def write_export(count):
+    """Writes `export.json`: a hundred different games, repeated under ids of their own."""
+    player = _player("emigrant")
+    _played(player, 100)
+    export = json.loads("".join(history_json(player.games.all(), "emigrant", time.now())))
+    games = [export["games"][n % 100] | {"original": str(uuid4())} for n in range(count)]
+    Path("export.json").write_text(json.dumps(export | {"games": games}))

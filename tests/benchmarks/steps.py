@@ -1,11 +1,15 @@
 """Four players' moves, from the start of a piece of long work to its end. On SQLite."""
 
 import json
+import re
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
+from pathlib import Path
+
+import psutil
 
 from games.lib.files import DATABASE_FILE
 from tests.benchmarks.beside import AT_MOST, PLAYERS, p99
@@ -14,26 +18,35 @@ from tests.site import Site
 from tests.visitor import PASSWORD, Visitor, whole_game
 
 IDLE_SECONDS, PRACTICE_SECONDS, TAPS = 3, 4, 8
-LONGEST_SECONDS = 300
+LONGEST_SECONDS = 1200
+IMPORTED = 10_000
 
 
 def run(folder):
     with Site(folder, YACHT_GAMES_PER_HOUR="1000000") as site:
         built = json.loads(inside(site, "build()"))
         inside(site, "expire_guests()")
-        visitors = [site.visitor().sign_up(f"player{number}") for number in range(PLAYERS)]
-        players = [endless_moves(visitor, whole_game()) for visitor in visitors]
-        load(players, 1)  # to warm up
+        measure(site, built, WORK)
 
-        print("A move's p99 beside long work / its idle p99.")
-        for name, work in WORK.items():
-            usual = p99(load(players, IDLE_SECONDS))
-            timings, took = beside(players, partial(work, site, built))
-            detail = f"{1000 * p99(timings):.0f} ms against {1000 * usual:.0f} ms; "
-            detail += (
-                f"slowest {1000 * max(timings):.0f} ms of {len(timings)} moves in {took:.1f} s"
-            )
-            report(name, p99(timings) / usual, at_most=AT_MOST, detail=detail)
+
+def run_import(folder):
+    with Site(folder, YACHT_GAMES_PER_HOUR="1000000") as site:
+        inside(site, f"write_export({IMPORTED})")
+        measure(site, folder / "export.json", {f"importing {IMPORTED:,} games": import_games})
+
+
+def measure(site, built, works):
+    visitors = [site.visitor().sign_up(f"player{number}") for number in range(PLAYERS)]
+    players = [endless_moves(visitor, whole_game()) for visitor in visitors]
+    load(players, 1)  # to warm up
+
+    print("A move's p99 beside long work / its idle p99.")
+    for name, work in works.items():
+        usual = p99(load(players, IDLE_SECONDS))
+        timings, took = beside(players, partial(work, site, built))
+        detail = f"{1000 * p99(timings):.0f} ms against {1000 * usual:.0f} ms; "
+        detail += f"slowest {1000 * max(timings):.0f} ms of {len(timings)} moves in {took:.1f} s"
+        report(name, p99(timings) / usual, at_most=AT_MOST, detail=detail)
 
 
 def inside(site, call):
@@ -101,6 +114,24 @@ def delete_club(site, built):
 def sign_in(site, built):
     fields = {"login": "host", "password": PASSWORD}
     send(site, built["cookies"]["regular"], "/accounts/login/", fields)
+
+
+def import_games(site, export):
+    def peak_memory():
+        workers = psutil.Process(site.process.pid).children()
+        statuses = [Path(f"/proc/{worker.pid}/status").read_text() for worker in workers]
+        return sum(1024 * int(re.search(r"VmHWM:\s*(\d+)", each)[1]) for each in statuses)
+
+    visitor, data = site.visitor().sign_up("newcomer"), export.read_bytes()
+    before = peak_memory()
+    assert visitor.import_games(data).status == 302
+    wait_until_none(site, "games_importbatch LIMIT 1")
+    assert f'id="added">{IMPORTED:,}<' in visitor.get("/history/import/").text
+    grown = peak_memory() - before
+    detail = f"{grown / 1e6:.0f} MB for a file of {len(data) / 1e6:.0f} MB"
+    report(
+        "the workers' peak memory grew by / the file", grown / len(data), at_most=5, detail=detail
+    )
 
 
 WORK = {

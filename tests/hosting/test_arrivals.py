@@ -1,22 +1,24 @@
 """Gathering a request from its bytes."""
 
 import tracemalloc
-from contextlib import closing
+from contextlib import ExitStack, closing
 from random import Random
 from types import SimpleNamespace
 
 import pytest
+from django.conf import settings
 
 from config import arrivals
 from config.arrivals import STALL_SECONDS, Arrival
+from games.web.limits import upload_ticket
 
-HEAD = b"POST /upload/ HTTP/1.1\r\nHost: a\r\n%s\r\n\r\n"
+COOKIE = f"Cookie: {settings.SESSION_COOKIE_NAME}=a\r\n".encode()
+HEAD = b"POST /history/import/ HTTP/1.1\r\nHost: a\r\n" + COOKIE + b"%s\r\n\r\n"
 LARGE = 50_000_000
 
 
 @pytest.fixture
-def arrival(monkeypatch):
-    monkeypatch.setattr(arrivals, "limit_for", lambda path: LARGE if path == "/upload/" else 10)
+def arrival():
     with closing(Arrival()) as each:
         yield each
 
@@ -43,8 +45,22 @@ def test_a_request_ends_at_its_last_byte_however_it_is_split(arrival, framing, b
 
 
 def test_the_limit_goes_by_the_path(arrival):
-    arrival.take(HEAD.replace(b"/upload/", b"/games/?/upload/") % b"Content-Length: 11")
-    assert (arrival.has_ended, arrival.is_whole, arrival.length) == (True, False, 11)
+    arrival.take(HEAD.replace(b"/history/", b"/games/?/history/") % b"Content-Length: 70000")
+    assert (arrival.has_ended, arrival.is_whole, arrival.length) == (True, False, 70_000)
+
+
+def test_a_large_body_needs_a_session_and_each_sender_has_room_for_one():
+    def is_gathered(ticket="", cookie=COOKIE):
+        head = HEAD.replace(COOKIE, cookie).replace(b"/ HTTP", f"/?{ticket} HTTP".encode())
+        arrival = held.enter_context(closing(Arrival()))
+        arrival.take(head % b"Content-Length: %d" % LARGE)
+        return not arrival.has_ended
+
+    for _ in range(2):  # the room is free again afterwards
+        with ExitStack() as held:
+            assert not is_gathered(cookie=b"")
+            assert [is_gathered(made_up) for made_up in ("", "1:a", "2:b")] == [True, False, False]
+            assert [is_gathered(upload_ticket(pk)) for pk in (1, 2, 1)] == [True, True, False]
 
 
 def test_a_large_body_is_not_held_in_memory(arrival):

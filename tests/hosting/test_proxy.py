@@ -88,6 +88,12 @@ def test_an_export_arrives_compressed(proxied, kind):
     assert (reply.status, reply.headers["Content-Encoding"]) == (200, "gzip")
 
 
+@pytest.mark.parametrize("site", ["proxied", "under_a_path"])
+def test_a_large_import_gets_through(request, site):
+    visitor = request.getfixturevalue(site)[1]().sign_up("Di")
+    assert visitor.import_games(b'{"format": 1, "games": []}' + b" " * 3_000_000).status == 302
+
+
 def test_an_export_that_breaks_off_looks_broken(tmp_path):
     class Breaking(BaseHTTPRequestHandler):
         """Frames a reply of unknown length as gunicorn does, and dies after one row."""

@@ -1,5 +1,6 @@
 """A small site, and a request to each route that writes, all about the same few rows."""
 
+from types import SimpleNamespace
 from typing import NamedTuple
 
 from allauth.account.forms import default_token_generator
@@ -14,8 +15,9 @@ from games.clubs import services as club_services
 from games.coach import services as coach_services
 from games.coach.queries import puzzle_for
 from games.history import services as history_services
+from games.history.exports import history_json
 from games.lib import time
-from games.models import Clearance, Identity, Mistake, Player, Removal
+from games.models import Clearance, Game, Identity, Mistake, Player, Removal
 from games.moderation import removals
 from games.moderation import services as moderation_services
 from games.rules import CLASSIC, MODES, Action, Kind
@@ -79,6 +81,9 @@ def build():
 
     links = [device_links.make_link(identity(who), "guest") for who in (ann, guest)]
 
+    text = "".join(history_json(Game.objects.filter(pk=flagged.pk), "Bob", time.now()))
+    an_export = SimpleNamespace(name="export.json", read=text.encode)  # can be read again
+
     browsers = {}
     for user in (ann, bob, cy, di, rae):
         browsers[user.username] = client = Client()
@@ -113,6 +118,7 @@ def build():
         "resume": by("Cy", at(paused, "resume/")),
         "share": by("Ann", at(done, "share/")),
         "unshare": by("Ann", at(shared, "unshare/")),
+        "import": by("Ann", "/history/import/", file=an_export),
         "start a set": by("Ann", "/practice/sets/", habit="low_faces"),
         "answer": by("Ann", at(exercise), **answer),
         "skip": by("Ann", at(exercise), skip=1),

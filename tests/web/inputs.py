@@ -124,6 +124,7 @@ ROUTES = [
         until=BAD_FILTER,
         page=BAD_FILTER,
     ),
+    post("/history/import/", 422, file=ILLEGAL),
     get("/stats/", mode=BAD_FILTER, since=BAD_FILTER, until=BAD_FILTER),
     get("/stats/", year=BAD_FILTER),
     get("{finished}", sort=SHOWN, mode=SHOWN, since=SHOWN),
