@@ -8,11 +8,11 @@ from games import rules
 from games.core.columns import assign, copied_columns, differing, feats_for, move_for, own_review
 from games.core.games import first_attempt, waiting_game
 from games.core.log import DamagedLog, log_of, state_from
-from games.core.seats import SeatChoice, seat_columns
-from games.core.transactions import lock_owner, lock_player, queued_transaction
+from games.core.seats import SeatChoice, seat_columns, seat_named
+from games.core.transactions import lock_all, lock_owner, lock_player, queued_transaction
 from games.daily.services import count_result, count_try, ensure_day
 from games.lib import sql, time
-from games.models import Game, Identity, Move, Player
+from games.models import Claim, Game, Identity, Move, Player, User
 from games.models.move import to_digits
 from games.moderation.services import evidence_for, store_evidence
 from games.review.services import store_review
@@ -73,6 +73,7 @@ def start(
     day: date | None = None,
     names: Sequence[str] = (),
     own_seat: SeatChoice = None,
+    kept: Sequence[User] = (),
     roll: bool = False,
     replacing: Game | None = None,
     client: str | None = None,
@@ -81,6 +82,7 @@ def start(
 
     `replacing` is abandoned first, if still open; but seats that have yet to roll only take the new
     names and card, since there is nothing to abandon. `client` is charged for a new game.
+    Each of `kept` whose name is on another seat is promised a copy.
     """
     now = time.now()
     day = _day_to_play(mode, day, now)
@@ -90,9 +92,14 @@ def start(
     if day:
         ensure_day(day)
     with queued_transaction():
+        if kept:
+            users = lock_all(User.objects.filter(pk__in=[who.user_id, *(user.pk for user in kept)]))
+            kept = [user for user in kept if user.pk in users]
         player = lock_player(who)  # so that two tabs take turns, and start one game
         games = Game.objects.filter(player=player)
         if replacing and _reseat_if_unrolled(replacing, player, mode, names, own_seat):
+            replacing.claims.all().delete()
+            _promise_seats(replacing, kept)
             if roll:
                 act(replacing, Action(Kind.ROLL, step=0))
             return replacing
@@ -106,6 +113,7 @@ def start(
         game = unplayed_game(player, mode, day, names, now, own_seat)
         game.is_replay = day is not None and first_attempt(games, day) is not None
         game.save()
+        _promise_seats(game, kept)
         count_try(game)
         if roll:
             act(game, Action(Kind.ROLL), log=[])
@@ -154,6 +162,16 @@ def _seating(
     names, username = mode.seat_names(names), player.user.username if player.user else ""
     seat = seat_columns(names, username, own_seat)
     return {"mode": mode.key, "card": mode.chosen_card, "names": names, **seat}
+
+
+def _promise_seats(game: Game, kept: Sequence[User]) -> None:
+    """Notes whose each other seat is. A name that could be either of two players is nobody's."""
+    seats = [seat_named(game.names, user.username) for user in kept]
+    Claim.objects.bulk_create(
+        Claim(game=game, seat=seat, user=user)
+        for user, seat in zip(kept, seats, strict=True)
+        if seat is not None and seat != game.own_seat and seats.count(seat) == 1
+    )
 
 
 def _reseat_if_unrolled(

@@ -20,6 +20,7 @@ OTHER_SERVICES = {
     "games/history/own_seat.py",
     "games/maintenance/demo.py",
     "games/moderation/removals.py",
+    "games/play/claims.py",
     "games/web/sessions.py",
 }
 

@@ -6,20 +6,27 @@ from datetime import date, datetime
 from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
-from django.db.models import Count, Exists, F, OuterRef, Subquery
+from django.db.models import Count, Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Sign
 
 from games.core import counting
 from games.core.membership import club_standings, clubs_of
 from games.core.ranking import listed_entries, ranked_entries
+from games.core.seats import played_here
 from games.models import Game, Identity, Membership, Standing
-from games.rules import daily
+from games.models.game import original_column
+from games.rules import MODES, Status, daily
+from games.rules.modes import as_shown
 
 
 class HeadToHead(NamedTuple):
     wins: int
     losses: int
     draws: int
+
+    @property
+    def games(self) -> int:
+        return sum(self)
 
     @classmethod
     def of(cls, signs: Counter[int]) -> "HeadToHead":
@@ -51,6 +58,27 @@ def in_challenges(who: Identity) -> dict[Person, Counter[int]]:
     found: dict[Person, Counter[int]] = defaultdict(Counter)
     for player_id, account, guest, sign, games in results:
         found[Person(player_id, account or guest, not account)][int(sign)] += games
+    return found
+
+
+def on_one_device(who: Identity) -> dict[Person, Counter[int]]:
+    """The player's results against each person who holds another seat of a game of theirs."""
+    shared = played_here().filter(
+        counting.played_by_owner(),
+        mode__in=MODES["two_player"].interchangeable_keys,
+        logged_status=Status.FINISHED,
+    )
+    own = shared.of(who).annotate(source=original_column())
+    found: dict[Person, Counter[int]] = defaultdict(Counter)
+    if not (scores := dict(own.values_list("source", "score"))):
+        return found
+    sources = own.values("source")
+    others = shared.filter(Q(uuid__in=sources) | Q(original__in=sources))
+    for game in others.exclude(pk__in=own.values("pk")).select_related("player__user"):
+        if (score := scores.get(game.original_id)) is not None:
+            user, seat = game.player.user, as_shown(game.names)[game.own_seat or 0]
+            person = Person(game.player_id, user.username if user else seat, not user)
+            found[person][(score > game.score) - (score < game.score)] += 1
     return found
 
 
@@ -104,17 +132,23 @@ class Rival(NamedTuple):
     overall: HeadToHead
     challenges: HeadToHead
     dailies: HeadToHead
+    shared: HeadToHead
+
+    @property
+    def has_parts(self) -> bool:
+        return self.overall not in (self.challenges, self.dailies, self.shared)
 
 
 def rivals(who: Identity, number: int, now: datetime) -> dict[str, Any]:
-    challenges = in_challenges(who)
-    most_played = sorted(challenges, key=lambda each: (-challenges[each].total(), each))
+    challenges, shared = in_challenges(who), on_one_device(who)
+    games = {each: (challenges[each] + shared[each]).total() for each in {*challenges, *shared}}
+    most_played = sorted(games, key=lambda each: (-games[each], each))
     people = list(dict.fromkeys([*most_played, *club_mates(who)]))
     page = Paginator(people, _PAGE_SIZE).get_page(number)
     dailies = in_dailies(who, [person.player_id for person in page], now) if people else {}
     found = []
     for person in page:
-        parts = challenges.get(person, Counter()), dailies.get(person.player_id, Counter())
+        parts = challenges[person], dailies.get(person.player_id, Counter()), shared[person]
         if overall := sum(parts, Counter[int]()):
             found.append(Rival(person, HeadToHead.of(overall), *map(HeadToHead.of, parts)))
-    return {"rivals": sorted(found, key=lambda rival: -sum(rival.overall)), "page": page}
+    return {"rivals": sorted(found, key=lambda rival: -rival.overall.games), "page": page}

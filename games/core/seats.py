@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, Final, Literal
 
+from django.db.models import Q
+
 from games.lib.names import loose_spelling, spelling
-from games.models import Game
+from games.models import Claim, Game, GameQuerySet
 from games.models.game import NAME_LENGTH
+from games.rules import Refusal, Status
 
 NO_SEAT: Final = "none"
 SeatChoice = int | Literal["none"] | None  # None leaves it to `default_seat`
@@ -42,3 +45,38 @@ def choice_in(game: Game) -> SeatChoice:
     if game.seat_by_default or not game.names:
         return None
     return NO_SEAT if game.own_seat is None else game.own_seat
+
+
+class SeatTaken(Refusal):
+    sentence = "That seat is already someone's."
+
+
+def played_here() -> GameQuerySet:
+    """The games that can hold a seat against others. A file could claim any, so imports can't."""
+    return Game.objects.filter(imported=False, player__deleted_at=None)
+
+
+def same_game(game: Game) -> GameQuerySet:
+    """The game as it was played, and the copies that its seats' players hold."""
+    return played_here().filter(Q(uuid=game.original_id) | Q(original=game.original_id))
+
+
+def seats_of_others(game: Game) -> set[int]:
+    """The seats that are in other people's records, or promised to them."""
+    if game.imported:
+        return set()
+    same = same_game(game)
+    held = same.exclude(pk=game.pk).values_list("own_seat", flat=True)
+    promises = Claim.objects.filter(game__in=same, user__isnull=False)
+    promises = promises.exclude(user__player=game.player_id)  # a guest's game that became theirs
+    promised = promises.exclude(game__logged_status=Status.ABANDONED).values_list("seat", flat=True)
+    return {seat for seat in (*held, *promised) if seat is not None}
+
+
+def is_taken(game: Game, seat: int) -> bool:
+    return seat == game.own_seat or seat in seats_of_others(game)
+
+
+def may_link(game: Game) -> bool:
+    """Whether the game's other players can be given links to it."""
+    return game.logged_status == Status.FINISHED and not game.imported

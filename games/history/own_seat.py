@@ -9,20 +9,36 @@ from django.db import transaction
 from games.core.columns import feats_for, own_review, seat_figures
 from games.core.deleting import left_for_later
 from games.core.log import log_of, salvaged
-from games.core.seats import SeatChoice, default_seat, seat_columns
-from games.core.transactions import lock_again, lock_owner, queued_transaction
+from games.core.seats import (
+    NO_SEAT,
+    SeatChoice,
+    SeatTaken,
+    default_seat,
+    same_game,
+    seat_columns,
+    seats_of_others,
+)
+from games.core.transactions import lock_again, lock_all, lock_owner, queued_transaction
 from games.models import Game, GameQuerySet, Mistake, Repeat, Review
 from games.models.game import AWAITS_SEAT
 from games.review.services import store_review
+from games.rules import Refusal
 
 _AT_ONCE = 3  # games that a sign-in settles itself, since each needs the solver
+
+
+class NotShared(Refusal):
+    sentence = "This game has only one seat."
 
 
 def move_own_seat(game: Game, choice: SeatChoice) -> None:
     """Makes this seat the owner's, or none, or with no choice the default.
 
-    The default never overrules a choice. A damaged log gives what can be salvaged.
+    The default never overrules a choice, or takes a seat that is someone else's. A damaged log
+    gives what can be salvaged.
     """
+    if not game.names:
+        raise NotShared
     while True:
         log, was = log_of(game), (game.player_id, game.log_length)
         state = salvaged(game, log)[0]
@@ -32,10 +48,16 @@ def move_own_seat(game: Game, choice: SeatChoice) -> None:
         figures = seat_figures(state, game.own_seat) | {"feats": feats_for(game, state, review)}
         with queued_transaction():
             lock_owner(game)
+            lock_all(same_game(game))
             game = lock_again(game)
             if choice is None and not game.seat_by_default:
                 return
             if (game.player_id, game.log_length) != was:  # a move or a sign-in came first
+                continue
+            if seat["own_seat"] in seats_of_others(game):
+                if choice is not None:
+                    raise SeatTaken
+                choice = NO_SEAT if game.own_seat is None else game.own_seat
                 continue
             row = Game.objects.filter(pk=game.pk)
             if game.own_seat != seat["own_seat"]:

@@ -1,7 +1,6 @@
 """Work that nothing waits for, which `yacht serve` does in the background."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import NamedTuple, cast
 
 from django.core.cache import cache
@@ -21,6 +20,7 @@ from games.lib import time
 from games.lib.cache import Cache
 from games.lib.write_queue import queued_writes
 from games.moderation.services import fill_evidence, has_games_without_evidence
+from games.play import claims
 from games.review.services import fill_older_reviews, has_older_reviews
 from games.rules import daily
 from games.stats.services import fill_feats, has_games_without_feats
@@ -42,11 +42,14 @@ _DELETIONS = [
     Chore("Steps to finish deleting players", has_deleted_players, finish_deleting_players),
     Chore("Steps to finish deleting clubs", has_deleted_clubs, finish_deleting_clubs),
 ]
-_SEATS = Chore("Games given their owner's seat", has_games_awaiting_a_seat, give_default_seats)
 _IMPORTS = Chore("Steps to finish imports", has_imports, finish_imports)
+_SEATS = [
+    Chore("Copies handed out", claims.has_promises_due, claims.keep_promises),
+    Chore("Games given their owner's seat", has_games_awaiting_a_seat, give_default_seats),
+]
 CHORES = [  # the quickest first: the last three run the solver on each game
     *_DELETIONS,
-    _SEATS,
+    *_SEATS,
     Chore("Older games checked for trophies", has_games_without_feats, fill_feats),
     _IMPORTS,
     Chore("Games weighed for evidence", has_games_without_evidence, fill_evidence),
@@ -59,7 +62,11 @@ def waiting() -> list[Chore]:
 
 
 def finish_deletions() -> None:
-    for chore in _DELETIONS:
+    _finish(_DELETIONS)
+
+
+def _finish(chores: list[Chore]) -> None:
+    for chore in chores:
         for _ in chore.steps():
             pass
 
@@ -76,6 +83,7 @@ def clean_up() -> int:
     SessionStore.clear_expired()
     cast(Cache, cache).clear_expired()  # its keys hold clients' addresses
     device_links.delete_expired_links()
+    claims.delete_spent_claims()
     guests = delete_expired_guests()
     finish_deletions()
     delete_deserted()
@@ -88,8 +96,6 @@ def clean_up_if_due() -> None:
 
     Of all workers and instances, the first to ask cleans up.
     """
-    finish_deletions()
-    for _ in chain(_SEATS.steps(), _IMPORTS.steps()):
-        pass
+    _finish([*_DELETIONS, *_SEATS, _IMPORTS])
     if cache.add(f"cleanup:{time.today()}", True, daily.DAY.total_seconds()):
         clean_up()

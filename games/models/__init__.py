@@ -1,7 +1,7 @@
 from games.models.challenge import Challenge
 from games.models.clubs import Club, Membership, SetAside
 from games.models.daily import DailyBoard, PeriodTotal, Standing
-from games.models.game import Game, GameQuerySet, Share
+from games.models.game import Claim, Game, GameQuerySet, Share
 from games.models.identity import DeviceLink, Identity, SignOn
 from games.models.imports import Import, ImportBatch
 from games.models.moderation import Clearance, Evidence, PlayerEvidence, Removal, Unweighed
@@ -11,6 +11,7 @@ from games.models.review import Exercise, Mistake, PracticeSet, Repeat, Review
 
 __all__ = [
     "Challenge",
+    "Claim",
     "Clearance",
     "Club",
     "DailyBoard",

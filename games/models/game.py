@@ -11,7 +11,7 @@ from django.urls import reverse
 from games import rules
 from games.models.challenge import Challenge
 from games.models.identity import Identity
-from games.models.player import Player
+from games.models.player import Player, User
 from games.rules import CARDS, MODE_NAMES, MODES, PARTY, Mode, State, Status, daily, new_game
 from games.rules.state import has_run_out
 
@@ -162,6 +162,9 @@ class Game(models.Model):
             ),
             models.Index(fields=["player"], condition=Q(feats=None), name="game_feats_unknown"),
             models.Index(fields=["player"], condition=AWAITS_SEAT, name="game_awaits_seat"),
+            models.Index(
+                fields=["original"], condition=Q(original__isnull=False), name="game_copies"
+            ),
         ]
         constraints = [
             models.CheckConstraint(name="game_mode_exists", condition=Q(mode__in=list(MODE_NAMES))),
@@ -257,3 +260,28 @@ class Share(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("shared", args=[self.token])
+
+
+class Claim(models.Model):
+    """The right to a copy of a shared game, for one seat's player.
+
+    It is a promise to a player kept on the device, deleted once their copy is made, or else a link.
+    """
+
+    game = models.ForeignKey(Game, models.CASCADE, related_name="claims", db_index=False)
+    seat = models.PositiveSmallIntegerField()
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="claims")
+    code = models.CharField(max_length=32, default=new_token, unique=True, editable=False)
+    expires_at = models.DateTimeField(
+        null=True, blank=True, help_text="A link's. Using it ends it."
+    )
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(name="one_claim_a_seat", fields=["game", "seat"])]
+
+    def __str__(self) -> str:
+        return f"Seat {self.seat} of {self.game}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("claim", args=[self.code])

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self
 
 from games.core import counting
 from games.core.addresses import Addresses, path_of_game
+from games.core.seats import SeatChoice, choice_in, default_seat, own_seat, seat_named
 from games.models import Game, Identity
 from games.rules import CARDS, Card, State, Status
 from games.rules.modes import FEWEST_SEATS, MOST_SEATS, as_shown, stand_in
@@ -26,17 +27,9 @@ class Setup(NamedTuple):
     can_add: bool
     can_remove: bool
     focus: str  # where to carry on after a change: last-name, add-seat or a card's key
-
-
-def setup(names: Sequence[str], card: Card, rearranged: str) -> Setup:
-    # A stand-in is left blank, so that it follows its seat's number when an earlier seat goes.
-    seats = [
-        SeatField("" if name == stand_in(seat) else name, stand_in(seat))
-        for seat, name in enumerate(names)
-    ]
-    focus = {"add": "last-name", "remove": "add-seat", "card": card.key}.get(rearranged, "")
-    count = len(seats)
-    return Setup(seats, card, [*CARDS.values()], count < MOST_SEATS, count > FEWEST_SEATS, focus)
+    own_seat: int | None
+    choice: SeatChoice  # None while the mark is where the default puts it, so it follows the name
+    kept: list[tuple[str, bool]]  # who may be picked, each with whether they have a seat
 
 
 FIRST_ATTEMPT = translatable("First attempt")
@@ -57,14 +50,18 @@ class BoardState:
     damage: str = ""  # why the stored game cannot go on
     typed_names: Sequence[str] = ()  # not yet saved: refused, or still being arranged
     typed_card: Card | None = None
-    rearranged: str = ""  # what was just changed: add, remove or card
+    rearranged: str = ""  # what was just changed: add, remove, card, mark or pick
+    seat_choice: SeatChoice = None
+    username: str = ""  # with `kept`, known only where the seats' form shows
+    kept: Sequence[str] = ()  # the other players on this device
     offers_replay: bool = False  # it has no game yet, and its Daily has been tried before
 
     @classmethod
     def of(
         cls, game: Game, state: State, now: datetime, who: Identity, token: str, damage: str = ""
     ) -> Self:
-        return cls(state, now, who, game, game.date, game.names, token, damage)
+        choice = choice_in(game)
+        return cls(state, now, who, game, game.date, game.names, token, damage, seat_choice=choice)
 
     @cached_property
     def addresses(self) -> Addresses:
@@ -93,8 +90,24 @@ class BoardState:
 
     @property
     def setup(self) -> Setup:
-        card = self.typed_card or self.state.mode.card
-        return setup(self.names_to_edit, card, self.rearranged)
+        names, card = self.names_to_edit, self.typed_card or self.state.mode.card
+        own = own_seat(names, self.username, self.seat_choice)
+        focus = {"add": "last-name", "remove": "add-seat", "card": card.key}
+        return Setup(
+            # A stand-in is left blank, so that it follows its number when an earlier seat goes.
+            [
+                SeatField("" if name == stand_in(seat) else name, stand_in(seat))
+                for seat, name in enumerate(names)
+            ],
+            card,
+            [*CARDS.values()],
+            can_add=len(names) < MOST_SEATS,
+            can_remove=len(names) > FEWEST_SEATS,
+            focus=focus.get(self.rearranged, ""),
+            own_seat=own,
+            choice=None if own == default_seat(names, self.username) else self.seat_choice,
+            kept=[(name, seat_named(names, name) not in (None, own)) for name in self.kept],
+        )
 
     @cached_property
     def status(self) -> Status:

@@ -10,7 +10,9 @@ from django import forms
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from games.core.seats import NO_SEAT, SeatChoice, choice_in, own_seat, seat_named
 from games.models import Game
+from games.models.game import NAME_LENGTH
 from games.rules import CARDS, Mode, card_named, seated
 from games.rules.modes import FEWEST_SEATS, MOST_SEATS
 from games.rules.translation import translatable
@@ -59,6 +61,20 @@ def parse_rematch(data: QueryDict) -> UUID | None:
 class Seating(NamedTuple):
     mode: Mode
     names: Sequence[str]
+    own_seat: SeatChoice = None
+
+
+def _seat(data: QueryDict, field: str, seats: int) -> int:
+    if (typed := keyword(data, field)) not in map(str, range(seats)):
+        raise Malformed(problem=_("There is no such seat."))
+    return int(typed)
+
+
+def parse_own_seat(data: QueryDict, seats: int, *, required: bool = False) -> SeatChoice:
+    typed = keyword(data, "own_seat")
+    if typed == NO_SEAT:
+        return NO_SEAT
+    return _seat(data, "own_seat", seats) if typed or required else None
 
 
 def _chooses_seats(mode: Mode, data: QueryDict) -> bool:
@@ -67,10 +83,25 @@ def _chooses_seats(mode: Mode, data: QueryDict) -> bool:
 
 
 def parse_seating(mode: Mode, data: QueryDict, replacing: Game | None) -> Seating:
-    """Returns the mode and the names, where the card and the number of names decide the mode.
+    """Returns the mode, the names and the owner's seat. The card and the names decide the mode.
 
-    If no names are sent, those of the game being replaced stay.
+    If no names are sent, those of the game being replaced stay, and so does its owner's seat.
     """
+    seating = _mode_and_names(mode, data, replacing)
+    if not mode.has_rivals:
+        return seating
+    choice = parse_own_seat(data, seating.mode.seats)
+    if choice is None and replacing and _keeps_names(seating, data, replacing):
+        choice = choice_in(replacing)
+    return seating._replace(own_seat=choice)
+
+
+def _keeps_names(seating: Seating, data: QueryDict, replacing: Game) -> bool:
+    is_same_table = len(replacing.names) == seating.mode.seats
+    return "name" not in data and is_same_table and bool(seating.names or not replacing.log_length)
+
+
+def _mode_and_names(mode: Mode, data: QueryDict, replacing: Game | None) -> Seating:
     if not _chooses_seats(mode, data):
         return Seating(mode, parse_names(mode, data))
     key, seats = keyword(data, "card"), len(data.getlist("name"))
@@ -85,16 +116,39 @@ def as_typed(mode: Mode, data: QueryDict) -> Seating:
     """The valid seating nearest to what was sent, so that a refusal can show it for correction."""
     names = data.getlist("name")[: MOST_SEATS if _chooses_seats(mode, data) else mode.seats]
     names += [""] * (FEWEST_SEATS - len(names))
-    return Seating(seated(CARDS.get(keyword(data, "card"), mode.card), len(names)), names)
+    seating = Seating(seated(CARDS.get(keyword(data, "card"), mode.card), len(names)), names)
+    with suppress(Malformed):
+        return seating._replace(own_seat=parse_own_seat(data, len(names)))
+    return seating
 
 
-def rearranged(data: QueryDict) -> Seating:
-    """The seating after `add` has added a seat, or `remove` has dropped one, counted from 0."""
+def rearranged(data: QueryDict, username: str, kept: Sequence[str]) -> Seating:
+    """The seating after one of the form's buttons: `add`, `remove`, `mark` or `pick`.
+
+    `kept` names the players who may be picked. A second `mark` or `pick` undoes the first.
+    """
     names = data.getlist("name")
+    choice = parse_own_seat(data, len(names))
     if keyword(data, "add"):
         names.append("")
-    if seat := keyword(data, "remove"):
-        if seat not in map(str, range(len(names))):
-            raise Malformed(problem=_("There is no such seat."))
-        del names[int(seat)]
-    return Seating(seated(card_named(keyword(data, "card")), len(names)), names)
+    if keyword(data, "mark"):
+        seat = _seat(data, "mark", len(names))
+        choice = NO_SEAT if seat == own_seat(names, username, choice) else seat
+    if (picked := data.get("pick", "")) in kept:
+        _pick(names, picked, own_seat(names, username, choice))
+    if keyword(data, "remove"):
+        seat = _seat(data, "remove", len(names))
+        del names[seat]
+        if isinstance(choice, int) and choice >= seat:
+            choice = NO_SEAT if choice == seat else choice - 1
+    return Seating(seated(card_named(keyword(data, "card")), len(names)), names, choice)
+
+
+def _pick(names: list[str], picked: str, own: int | None) -> None:
+    free = [seat for seat, name in enumerate(names) if not name.strip() and seat != own]
+    if (seat := seat_named(names, picked)) is not None:
+        names[seat] = ""
+    elif free:
+        names[free[0]] = picked[:NAME_LENGTH]
+    else:
+        names.append(picked[:NAME_LENGTH])

@@ -10,7 +10,7 @@ from django.db.models import Avg, Max, Q, Sum
 from games.core import counting
 from games.core.games import best_game, first_attempt
 from games.lib import names
-from games.models import Game, Identity, Move
+from games.models import Claim, Game, Identity, Move
 from games.models.game import end_column, played_as
 from games.rules import Mode, Status
 
@@ -74,6 +74,10 @@ def luck_and_cost(game: Game) -> tuple[float, float] | None:
     """The owner's luck and cost from the stored review, or None without a review."""
     review = getattr(game, "review", None)  # no query, after the move that stored it
     return (review.luck, review.cost) if review else None
+
+
+def live_links(game: Game, now: datetime) -> list[Claim]:
+    return list(game.claims.filter(expires_at__gt=now))
 
 
 def winners_so_far(game: Game) -> list[int | None]:

@@ -16,11 +16,12 @@ from games.challenges import friends
 from games.core.addresses import absolute
 from games.core.games import Snapshot, first_attempt, has_finished_daily, latest_shared_game
 from games.core.log import log_of, salvaged
+from games.core.seats import choice_in
 from games.daily.queries import days_result
 from games.history.forms import HistoryFilter
 from games.history.queries import matching, neighbours
 from games.lib import time
-from games.models import Game
+from games.models import Game, User
 from games.models.game import NAME_LENGTH
 from games.play.cookies import game_to_return_to, has_just_ended, last_board
 from games.play.forms import Seating, as_typed, parse_rematch
@@ -29,6 +30,7 @@ from games.rules import Mode, State, Status, daily, mode_named, new_game
 from games.web.access import own_games, own_snapshot
 from games.web.errors import is_htmx
 from games.web.forms import is_set
+from games.web.kept import kept_players
 from games.web.pieces import move_fields
 from games.web.visitors import identify, token_of
 
@@ -58,7 +60,15 @@ def empty_board(request: HttpRequest, mode: Mode, day: date | None) -> Board:
 def seated_board(request: HttpRequest, seating: Seating, day: date | None = None) -> Board:
     now = time.now()
     state, who = new_game(seating.mode, "", now), identify(request)
-    return Board(state, now, who, day=day, names=seating.names, token=token_of(request))
+    return Board(
+        state,
+        now,
+        who,
+        day=day,
+        names=seating.names,
+        token=token_of(request),
+        seat_choice=seating.own_seat,
+    )
 
 
 def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
@@ -69,8 +79,18 @@ def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
     if "name" in request.POST:
         return as_typed(mode, request.POST)
     if latest := latest_shared_game(own_games(request), mode, parse_rematch(request.GET)):
-        return Seating(latest.mode_rules, latest.names)
+        return Seating(latest.mode_rules, latest.names, choice_in(latest))
     return Seating(mode, [request.user.get_username()[:NAME_LENGTH], *[""] * (mode.seats - 1)])
+
+
+def username_of(request: HttpRequest) -> str:
+    return request.user.get_username() if identify(request).user_id else ""
+
+
+def others_kept(request: HttpRequest) -> list[User]:
+    """The players on this device who may be picked for a seat. With a token, there are none."""
+    kept = [] if token_of(request) else kept_players(request)
+    return [user for user in kept if user.pk != request.user.pk]
 
 
 def show(
@@ -83,6 +103,9 @@ def show(
     asking: str = "",
     after_move: bool = False,
 ) -> HttpResponse:
+    if board.names and (asking or not board.game):
+        kept = [user.username for user in others_kept(request)]
+        board = replace(board, username=username_of(request), kept=kept)
     context = board.context(
         refusal,
         pending,

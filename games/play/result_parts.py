@@ -8,8 +8,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from games.accounts.pages import qr_code
 from games.core import counting, disclosure, ranking
 from games.core.ranking import why_visitor_unlisted
+from games.core.seats import may_link, seats_of_others
 from games.daily.leaderboards import Leaderboard, club_places, own_standing
 from games.daily.places import LATENESS, OwnPlace, own_place
 from games.daily.queries import day_streak, last_chance_game, own_results
@@ -107,6 +109,29 @@ def honours(game: Game, now: datetime, *, just_ended: bool) -> Honours:
         tuple(sorted(tally, key=lambda each: -each[1])) if len(winners) > 1 else (),
         winners.count(None),
     )
+
+
+class Whose(NamedTuple):
+    """A seat of a shared game, and whose record it is in."""
+
+    name: str
+    is_own: bool
+    is_taken: bool  # by someone else
+    may_link: bool
+    link: str  # that its player can claim it by
+
+    @property
+    def qr(self) -> str | None:
+        return qr_code(self.link)
+
+
+def whose_seats(game: Game, absolute: Callable[[str], str], now: datetime) -> list[Whose]:
+    taken = seats_of_others(game)
+    links = {link.seat: absolute(link.get_absolute_url()) for link in queries.live_links(game, now)}
+    return [
+        Whose(name, seat == game.own_seat, seat in taken, may_link(game), links.get(seat, ""))
+        for seat, name in enumerate(as_shown(game.names))
+    ]
 
 
 # Each has its own shape, for those who cannot tell the colours apart. A better grade is 🟩.

@@ -22,10 +22,12 @@ from games.play.result_parts import (
     Comparison,
     DailyResult,
     Honours,
+    Whose,
     comparison,
     daily_result,
     honours,
     luck_and_choices,
+    whose_seats,
 )
 from games.review.side_by_side import gap_to_best_play
 from games.review.verdicts import Verdict, WholePoints, verdict_on
@@ -106,6 +108,7 @@ class ResultSheet(TypedDict):
     has_review: bool
     seats: list[Seat]  # highest first, and empty for a solo game
     owner: str  # whose the comparison and the luck are, where there are several seats
+    whose: list[Whose]  # in the seats' order
     comparison: Comparison
     review: WholePoints | None
     verdict: Verdict | None
@@ -153,6 +156,7 @@ def result_sheet(
         has_review=has_review,
         seats=seats,
         owner=_owner(board, game),
+        whose=whose_seats(game, absolute, board.now) if seats else [],
         comparison=compared,
         review=points,
         verdict=verdict,

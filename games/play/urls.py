@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from games.play import views
+from games.play import seat_views, views
 from games.rules import Kind
 
 _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
@@ -13,11 +13,14 @@ game_patterns = [
     path("hint/ask/", views.ask_before_hint),
     path("share/", views.share, name="share"),
     path("unshare/", views.unshare, name="unshare"),
+    path("own-seat/", seat_views.own_seat, name="own_seat"),
+    path("seats/<int:seat>/link/", seat_views.make_link, name="seat_link"),
 ]
 
 urlpatterns = [
     path("games/<uuid:uuid>/", include(game_patterns)),
     path("games/seats/", views.rearrange, name="seats"),
     path("games/", views.start, name="start"),
+    path("claim/<str:code>/", seat_views.claim, name="claim"),
     path("", views.home, name="home"),
 ]

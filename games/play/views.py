@@ -15,7 +15,7 @@ from games.core.log import log_of, salvaged
 from games.history import services as history_services
 from games.history.services import withdraw
 from games.lib import time
-from games.play import forms, questions
+from games.play import claims, forms, questions
 from games.play.cookies import forget_just_ended, note_just_ended, remember_board
 from games.play.forms import as_typed, parse_seating, rearranged
 from games.play.pages import Board
@@ -25,12 +25,14 @@ from games.play.responses import (
     board_of,
     board_to_open,
     not_posted,
+    others_kept,
     own_board,
     ready_board,
     seated_board,
     show,
+    username_of,
 )
-from games.rules import PARTY, Action, Kind, Mode, Refusal, StaleStep, State, mode_named
+from games.rules import PARTY, Action, Kind, Mode, Refusal, StaleStep, State, Status, mode_named
 from games.rules.errors import Unconfirmed
 from games.web import visitors
 from games.web.access import get_or_post, own_game, own_snapshot
@@ -111,7 +113,10 @@ def _play(request: HttpRequest, snapshot: Snapshot, action: Action) -> State:
         return moves.act(game, action)
     if action.kind is Kind.BANK and is_set(request.POST, "roll"):
         return moves.bank_and_roll(game, action, log=log)
-    return moves.act(game, action, log=log)
+    state = moves.act(game, action, log=log)
+    if game.names and state.logged_status is Status.FINISHED:
+        claims.hand_out(game)
+    return state
 
 
 @visitors.csrf_unless_cookieless
@@ -129,7 +134,9 @@ def start(request: HttpRequest) -> HttpResponse:
     except Refusal as refusal:
         if old and old.names and "name" in request.POST:
             typed = as_typed(old.state.mode, request.POST)
-            old = replace(old, typed_names=typed.names, typed_card=typed.mode.card)
+            old = replace(
+                old, typed_names=typed.names, typed_card=typed.mode.card, seat_choice=typed.own_seat
+            )
             return show(request, old, str(refusal), 422, asking="new-game")
         board = ready_board(request, mode) if mode else board_left(request)
         return show(request, board, str(refusal), 422)
@@ -137,7 +144,7 @@ def start(request: HttpRequest) -> HttpResponse:
 
 def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     day, replacing = forms.parse_day(mode, request.POST), old.game if old else None
-    mode, names = parse_seating(mode, request.POST, replacing)
+    mode, names, own_seat = parse_seating(mode, request.POST, replacing)
     if old and replacing:
         moves.check_replaceable(replacing, mode, day)
         wants_names = mode.has_rivals and "name" not in request.POST and not old.has_ended
@@ -160,6 +167,8 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
         mode,
         day=day,
         names=names,
+        own_seat=own_seat,
+        kept=others_kept(request) if mode.has_rivals else (),
         roll=is_set(request.POST, "roll"),
         replacing=replacing,
         client=visitors.client_address(request),
@@ -188,13 +197,18 @@ def rearrange(request: HttpRequest) -> HttpResponse:
     try:
         if uuid := forms.parse_replace(data):
             old = questions.with_holds_as_sent(request, own_board(request, uuid))
-        seating = rearranged(data)
+        kept = [user.username for user in others_kept(request)]
+        seating = rearranged(data, username_of(request), kept)
     except Refusal as error:
         seating, refusal = as_typed(mode_named(PARTY), data), str(error)
     board = old if old and old.names else seated_board(request, seating)
-    change = next((name for name in ("add", "remove") if name in data), "card")
+    change = next((name for name in ("add", "remove", "mark", "pick") if name in data), "card")
     board = replace(
-        board, typed_names=seating.names, typed_card=seating.mode.card, rearranged=change
+        board,
+        typed_names=seating.names,
+        typed_card=seating.mode.card,
+        seat_choice=seating.own_seat,
+        rearranged=change,
     )
     return show(request, board, refusal, 422 if refusal else 200, asking="new-game")
 

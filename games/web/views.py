@@ -52,7 +52,16 @@ def robots(request: HttpRequest) -> HttpResponse:
 
     Links that people send stay open, so that a preview can be made and their noindex be read.
     """
-    closed = ("accounts/", "admin/", "analyse", "continue/", "games/", "history/", "practice/")
+    closed = (
+        "accounts/",
+        "admin/",
+        "analyse",
+        "claim/",
+        "continue/",
+        "games/",
+        "history/",
+        "practice/",
+    )
     return render(request, "web/robots.txt", {"closed": closed}, content_type="text/plain")
 
 

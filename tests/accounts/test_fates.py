@@ -36,6 +36,7 @@ OF_A_USER = {
     "games.Player.user": DELETED,
     "games.Import.user": DELETED,
     "games.SignOn.user": DELETED,
+    "games.Claim.user": DELETED,
     "games.User_groups.user": DELETED,
     "games.User_user_permissions.user": DELETED,
     "account.EmailAddress.user": DELETED,
@@ -57,6 +58,7 @@ def one_of_each(owner):
     if user := game.player.user:
         models.Import.objects.create(user=user, games=0)
         models.SignOn.objects.create(user=user)
+        models.Claim.objects.create(game=game, seat=1, user=user)
         user.groups.add(Group.objects.create(name="Friends"))
         user.user_permissions.add(Permission.objects.first())
         EmailAddress.objects.create(user=user)

@@ -9,6 +9,7 @@ LEFT_OUT = {
     r"admin/\(\?P<url>.*": "Django's catch-all, which only answers 404",
     r"admin/.*/<path:object_id>/": "Django's redirects to an object's page, or to the site's",
     r"accounts/.*\(\?P<key>.*": "each needs a key from an email, which works once",
+    r"claim/.*": "a link works once, and lasts a week",
     r"continue/.*": "a link lasts ten minutes, and opening one is limited in rate",
 }
 _ARGUMENT = re.compile(r"<(?:\w+:)?(\w+)>")

@@ -1,10 +1,12 @@
 import pytest
+from django.test import Client
 from playwright.sync_api import expect
 
 from games.core.log import state_of
 from games.models import Game
+from games.web.kept import KEPT_COOKIE
 from tests.browser.table import DESKTOP
-from tests.factories import play_on
+from tests.factories import UserFactory, play_on
 
 NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve"]
 
@@ -89,3 +91,44 @@ def test_on_a_desktop_each_total_stands_under_its_players_column(desktop):
     assert len(set(names)) == 5
     assert middles(desktop["#row-ones .cell"]) == pytest.approx(names, abs=1)
     assert middles(desktop[".party .total b"]) == pytest.approx(names, abs=1)
+
+
+def test_each_player_keeps_their_own_seat(phone, desktop, as_ann, settings):
+    bob = Client()
+    bob.force_login(UserFactory(username="Bob"))
+    phone.go("/")
+    cookies = {
+        settings.SESSION_COOKIE_NAME: as_ann.session.session_key,
+        KEPT_COOKIE: bob.session.session_key,
+    }
+    phone.page.context.add_cookies(
+        [{"name": name, "value": key, "url": phone.page.url} for name, key in cookies.items()]
+    )
+    phone.go("/?mode=two_player")
+    names, marked = phone["[name=name]"], phone["[name=mark][aria-pressed=true]"]
+    names.nth(0).fill("Gran")
+    names.nth(1).fill("ann")
+    expect(marked).to_have_id("mark-1")
+    phone.tap("#pick-0")
+    expect(names.nth(2)).to_have_value("Bob")
+    phone.tap("#mark-1")
+    expect(marked).to_have_count(0)
+    phone.page.reload()
+    expect(names).to_have_count(3)
+    expect(marked).to_have_count(0)
+    phone.tap("#mark-1")
+    expect(marked).to_have_id("mark-1")
+    phone.check_accessible()
+    phone.press("#roll")
+    play_on(Game.objects.get(), turns=35)
+    phone.page.reload()
+    phone.play_turns(1)
+    expect(phone["#whose-2"]).to_contain_text("In their record")
+    phone.page.get_by_role("button", name="Give a copy").click()
+    link = phone["#whose-0 [data-share]"].get_attribute("data-share")
+    phone.check_accessible()
+
+    desktop.go(link).check_accessible()
+    desktop["#claim"].click()
+    expect(desktop["#whose-0 .badge"]).to_have_text("Me")
+    assert sorted(Game.objects.values_list("own_seat", flat=True)) == [0, 1, 2]

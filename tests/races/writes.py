@@ -20,7 +20,8 @@ from games.lib import time
 from games.models import Clearance, Game, Identity, Mistake, Player, Removal
 from games.moderation import removals
 from games.moderation import services as moderation_services
-from games.rules import CLASSIC, MODES, Action, Kind
+from games.play import claims
+from games.rules import CLASSIC, MODES, Action, Kind, seated
 from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
@@ -83,6 +84,8 @@ def build():
 
     text = "".join(history_json(Game.objects.filter(pk=flagged.pk), "Bob", time.now()))
     an_export = SimpleNamespace(name="export.json", read=text.encode)  # can be read again
+    table = finished(ann, seated(CLASSIC, 3), names=["Ann", "Bob", "Cy"])
+    claim = claims.make_link(table, 1)
 
     browsers = {}
     for user in (ann, bob, cy, di, rae):
@@ -119,6 +122,10 @@ def build():
         "share": by("Ann", at(done, "share/")),
         "unshare": by("Ann", at(shared, "unshare/")),
         "import": by("Ann", "/history/import/", file=an_export),
+        "move the own seat": by("Ann", at(table, "own-seat/"), own_seat=1),
+        "link a seat": by("Ann", at(table, "seats/2/link/")),
+        "claim a seat": by("Bob", at(claim)),
+        "claim a seat as a guest": by("guest", at(claim)),
         "start a set": by("Ann", "/practice/sets/", habit="low_faces"),
         "answer": by("Ann", at(exercise), **answer),
         "skip": by("Ann", at(exercise), skip=1),

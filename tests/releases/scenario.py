@@ -52,6 +52,14 @@ def play(browser, mode, *, hold=(0, 1), hint=False, **fields):
     return game
 
 
+def share_a_table(owner, claimant):
+    """Leaves a game with a chosen seat, a claimed one, and a link that is still open."""
+    game = play(owner, "party", name=["Bob", "Gran", "Me"], card="traditional", own_seat=2)
+    for seat in (0, 1):
+        owner.post(route(game, f"seats/{seat}/link/"))
+    claimant.post(row_of(game).claims.get(seat=0).get_absolute_url())
+
+
 def leave_open(browser, mode, **fields):
     game = browser.start(mode, roll=1, **fields)
     browser.move(game, "roll", hold=[0, 3])
@@ -223,6 +231,7 @@ def use_the_site(clock):
     ]:
         play(ann, mode, **options)
         clock.shift(timedelta(minutes=7, milliseconds=89))
+    share_a_table(ann, bob)
     rush(ann, clock)
     practise(ann, "Ann")
     begin_a_set(ann)

@@ -5,6 +5,7 @@ import { all, board, byId, on, store, stored, table } from "./table.js";
 
 const fields = (within = board()) => [...within.querySelectorAll("input[name=name]")];
 const card = () => all("input[name=card]")[0].value;
+const choice = () => all("input[name=own_seat]")[0];
 const isUnstarted = () => board().dataset.status === "ready";
 const address = location.pathname + location.search;
 
@@ -14,7 +15,21 @@ let addWasAt; // how far down the screen Add player was
 
 function noteDraft() {
   const names = fields().map((field) => field.value);
-  store("sessionStorage", "names", isUnstarted() && { address, names, card: card() });
+  const seating = isUnstarted() && choice() && { card: card(), seat: choice().value };
+  store("sessionStorage", "names", seating && { address, names, ...seating });
+}
+
+// Shows what the server will make of the names so far: whose seat each is.
+function showMarks() {
+  if (!choice()) return;
+  const spelt = (name) => name.normalize("NFKC").toLowerCase().replace(/\s/g, "");
+  const names = fields().map((field) => spelt(field.value));
+  const seatOf = (account) => (account ? names.indexOf(spelt(account.slice(0, 20))) : -1);
+  const own = choice().value || String(Math.max(seatOf(choice().dataset.account), 0));
+  for (const mark of all("[name=mark]")) mark.setAttribute("aria-pressed", mark.value === own);
+  for (const pick of all("[name=pick]")) {
+    pick.setAttribute("aria-pressed", ![-1, Number(own)].includes(seatOf(pick.value)));
+  }
 }
 
 // Only the server draws seats, so it is asked for any that this page lacks.
@@ -23,11 +38,14 @@ function restoreDraft() {
   if (!isUnstarted()) return noteDraft();
   if (draft?.address !== address) return;
   fields().forEach((field, seat) => (field.value = draft.names[seat] ?? ""));
-  if (draft.names.length === fields().length && draft.card === card()) return;
+  showMarks();
+  const isDrawn = draft.card === card() && draft.seat === choice().value;
+  if (draft.names.length === fields().length && isDrawn) return;
   const body = new URLSearchParams(new FormData(byId("play")));
   body.delete("name");
   for (const name of draft.names) body.append("name", name);
   body.set("card", draft.card);
+  body.set("own_seat", draft.seat ?? "");
   move({ kind: "seats", url: byId("add-seat").getAttribute("formaction"), body });
 }
 
@@ -39,6 +57,7 @@ function carryOver({ request, fresh }) {
   }
   caret = null;
   typed.slice(0, drawn.length).forEach((field, seat) => {
+    if (request.body?.has("pick") && field.value === request.body.getAll("name")[seat]) return;
     drawn[seat].defaultValue = field.value;
     if (!hasTyped || field !== document.activeElement) return;
     for (const each of fresh.querySelectorAll("[data-focus]")) delete each.dataset.focus;
@@ -51,6 +70,7 @@ function carryOver({ request, fresh }) {
 function noteTyping({ target }) {
   if (target.name !== "name") return;
   hasTyped = true;
+  showMarks();
   noteDraft();
 }
 
@@ -63,6 +83,7 @@ on("board:swapped", ({ request }) => {
   // On a page that scrolls, a new row of names would push the buttons from under the finger.
   const add = request.kind === "seats" && byId("add-seat");
   if (add) scrollBy(0, add.getBoundingClientRect().top - addWasAt);
+  showMarks();
   noteDraft();
 });
 
