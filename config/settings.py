@@ -152,6 +152,8 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "allauth.account.middleware.AccountMiddleware",
     "games.web.middleware.avoid_dead_ends",
+    "games.web.handover.HandOver",
+    "games.accounts.guest_games.ask_after_signing_in",
     "games.web.visitors.remember_guests",
     "games.web.visitors.renew_sign_ins",
     "games.web.preferences.use_the_visitors_zone",
@@ -175,6 +177,7 @@ TEMPLATES = [
                 "games.challenges.friends.menu_mark",
                 "games.web.preferences.chosen_theme",
                 "games.accounts.middleware.ways_in",
+                "games.accounts.guest_games.offer",
             ]
         },
     }

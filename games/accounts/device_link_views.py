@@ -8,14 +8,19 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from games.accounts import device_links
+from games.accounts.guest_games import tell_of
 from games.accounts.pages import arrival_page, played_in_both, qr_code
 from games.accounts.queries import live_link, may_link
-from games.accounts.views import sign_in, tell_of
+from games.accounts.views import sign_in
 from games.core.addresses import Addresses, absolute
+from games.core.games import played_last
 from games.lib import time
+from games.models import Game
+from games.rules import Status
 from games.web import limits, visitors
-from games.web.access import get_or_post
+from games.web.access import get_or_post, own_games
 from games.web.errors import onward, problem, too_many_requests
+from games.web.last_board import last_board
 
 
 @get_or_post
@@ -27,15 +32,19 @@ def make(request: HttpRequest) -> HttpResponse:
         return problem(request, 403, str(device_links.NoLinksForAccount()))
     if request.method != "POST":
         return render(request, "account/link.html")
-    cookie = visitors.cookie_of(request) or visitors.new_secret()
-    who = visitors.identify(request) if account else visitors.guest_with_cookie(cookie)
-    path = reverse("continue", args=[device_links.make_link(who, cookie)])
+    code = device_links.make_link(visitors.welcome(request), _game_in_play(request))
+    path = reverse("continue", args=[code])
     then = {"next": onward(request)} if "next" in request.GET else {}  # such as a challenge
     address = absolute(request, Addresses().link(path, **then))
-    response = render(request, "account/link.html", {"address": address, "qr": qr_code(address)})
-    if not account:
-        visitors.set_guest_cookie(response, cookie)
-    return response
+    return render(request, "account/link.html", {"address": address, "qr": qr_code(address)})
+
+
+def _game_in_play(request: HttpRequest) -> str:
+    """The address of the open game that the visitor last looked at or played, if there is one."""
+    for game in (last_board(request), played_last(own_games(request))):
+        if isinstance(game, Game) and game.status(time.now()) is Status.PLAYING:
+            return game.get_absolute_url()
+    return ""
 
 
 @get_or_post
@@ -54,28 +63,26 @@ def follow(request: HttpRequest, code: str) -> HttpResponse:
         status = 409 if request.method == "POST" else 200
         return render(request, "account/continue.html", context, status=status)
     try:
-        return _arrive(request, device_links.use_link(code, here))
+        _arrive(request, device_links.use_link(code, visitors.welcome(request)))
     except device_links.DeadLink:
         return _dead(request)
+    return HttpResponseRedirect(onward(request, link.leads_to))
 
 
-def _arrive(request: HttpRequest, arrival: device_links.Arrival) -> HttpResponse:
-    response = HttpResponseRedirect(onward(request))
+def _arrive(request: HttpRequest, arrival: device_links.Arrival) -> None:
     if arrival.user:
         sign_in(request, arrival.user)
-    elif not arrival.cookie:
+    elif not arrival.is_guest:
         tell_of(request, arrival.merged)
     else:
-        visitors.set_guest_cookie(response, arrival.cookie)
         messages.success(request, _("Both browsers are now the same player."))
         if arrival.merged.duplicates:
             messages.info(request, played_in_both(len(arrival.merged.duplicates)))
-    return response
 
 
 def _dead(request: HttpRequest) -> HttpResponse:
     limits.count_dead_link(visitors.client_address(request), time.now())
-    return problem(request, 404, str(device_links.DeadLink()))
+    return render(request, "account/dead_link.html", {"why": device_links.DeadLink()}, status=404)
 
 
 def _needs_cookies(request: HttpRequest) -> HttpResponse:

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import timedelta
-from hashlib import shake_256
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -29,28 +28,27 @@ class Arrival(NamedTuple):
     """What a used link leaves to do in the browser."""
 
     user: User | None = None  # to sign in as
-    cookie: str = ""  # to keep, as the same guest
+    is_guest: bool = False  # now the same as the link's
     merged: Merged = Merged()
 
 
 @queued_transaction()
-def make_link(who: Identity, cookie: str) -> str:
-    """Makes a link for an account, or for the guest with this cookie, and returns its code."""
+def make_link(who: Identity, leads_to: str = "") -> str:
+    """Makes a link for an account or a guest, and returns its code."""
     player, code = lock_player(who), secrets.token_urlsafe(16)
-    link = DeviceLink(digest=digest_of(code), player=player, expires_at=time.now() + LIFETIME)
-    if player.user is None:
-        link.masked_cookie = _masked(cookie.encode(), code).hex()
-    elif may_link(player.user):
+    link = DeviceLink(digest_of(code), player=player, leads_to=leads_to)
+    link.expires_at = time.now() + LIFETIME
+    if player.user:
+        if not may_link(player.user):
+            raise NoLinksForAccount
         link.auth_hash = player.user.get_session_auth_hash()
-    else:
-        raise NoLinksForAccount
     link.save(force_insert=True)
     return code
 
 
 @queued_transaction()
 def use_link(code: str, here: Identity) -> Arrival:
-    """Uses a link up, in a browser that is `here`. Guests' games move as at a sign-in."""
+    """Uses a link up, in a browser that is `here`. A guest's link merges the two players."""
     if (link := live_link(code)) is None:
         raise DeadLink
     owner = link.player
@@ -64,18 +62,10 @@ def use_link(code: str, here: Identity) -> Arrival:
     if here.user_id:
         account = User.objects.get(pk=here.user_id)
         return Arrival(merged=merge_into_account(account, owner.guest_key or ""))
-    cookie = _masked(bytes.fromhex(link.masked_cookie), code).decode()
-    return Arrival(cookie=cookie, merged=merge(here.guest_key, into=owner))
+    # Even a browser with no games is merged, since that is what hands its key over.
+    lock_player(here)
+    return Arrival(is_guest=True, merged=merge(here.guest_key, into=owner))
 
 
 def delete_expired_links() -> None:
     DeviceLink.objects.filter(expires_at__lte=time.now()).delete()
-
-
-def _masked(secret: bytes, code: str) -> bytes:
-    """Masks a secret with a pad that follows from the code, or takes that mask off again.
-
-    Each code masks one secret and is never stored, so the database alone gives no cookie away.
-    """
-    pad = shake_256(code.encode()).digest(len(secret))
-    return bytes(a ^ b for a, b in zip(secret, pad, strict=True))

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
+from games.accounts.queries import guest_games_mark
 from games.copies import drop_doubles
 from games.core import counting
 from games.core.disclosure import is_sealed
@@ -12,9 +13,9 @@ from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.daily.services import rebuild_totals, refresh_standing, refresh_visibility
 from games.history.own_seat import seat_by_name
 from games.lib import time
-from games.models import Game, Player, Removal, User
+from games.models import Game, GuestKey, Identity, Player, Removal, User
 from games.moderation.services import refresh_player_evidence
-from games.rules import daily
+from games.rules import Refusal, daily
 
 
 class DuplicateAttempt(NamedTuple):
@@ -39,9 +40,23 @@ def merge_into_account(user: User, guest_key: str) -> Merged:
     return merge(guest_key, into=Player.objects.get_or_create(user=user)[0])
 
 
+class GamesChanged(Refusal):
+    sentence = "These games have changed since you were asked, so nothing was moved. Look again."
+
+
+@queued_transaction()
+def accept(user: User, guest: Identity, shown: str) -> Merged:
+    """Merges a guest into the account, if their games are still those that it was shown."""
+    lock_again(user)
+    lock_all(Player.objects.filter(Q(user=user) | Q(guest_key=guest.guest_key)))
+    if shown != guest_games_mark(user, guest):
+        raise GamesChanged
+    return merge_into_account(user, guest.guest_key)
+
+
 @queued_transaction()
 def merge(guest_key: str, *, into: Player) -> Merged:
-    """Gives a player all that another guest has, and deletes that guest."""
+    """Gives a player all that another guest has, with their keys, and deletes that guest."""
     lock_all(Player.objects.filter(Q(pk=into.pk) | Q(guest_key=guest_key)))
     guest = Player.objects.filter(guest_key=guest_key).exclude(pk=into.pk).first()
     if guest is None:  # another sign-in came first
@@ -68,6 +83,8 @@ def merge(guest_key: str, *, into: Player) -> Merged:
     unchosen = list(games.filter(seat_by_default=True).values_list("pk", flat=True))
     moved = games.update(player=into)
     Removal.objects.filter(player=guest, game__isnull=False).update(player=into)
+    guest.guest_keys.update(player=into)
+    GuestKey.objects.update_or_create(digest=guest_key, defaults={"player": into})
     guest.delete()
     if into.user:
         seat_by_name(Game.objects.filter(pk__in=unchosen), into.user.username)

@@ -13,9 +13,11 @@ from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 
+from games.accounts.queries import may_link
 from games.web.errors import problem
+from games.web.kept import KEPT_COOKIE
 from games.web.sessions import SessionStore
-from games.web.visitors import Handler
+from games.web.visitors import Handler, account_of
 
 COVERED = ("/accounts/", "/admin/", "/continue/")
 _WORK_ONCE = ("/accounts/password/reset/", "/continue/")
@@ -135,5 +137,10 @@ class CloseWhenOff(MiddlewareMixin):
 
 
 def ways_in(request: HttpRequest) -> dict[str, object]:
-    """Context processor that says whether there are passwords, and names any provider."""
-    return {"passwords": settings.PASSWORDS, "provider": settings.SINGLE_SIGN_ON}
+    """Context processor that names the ways in: passwords, a provider, a switch and a link."""
+    return {
+        "passwords": settings.PASSWORDS,
+        "provider": settings.SINGLE_SIGN_ON,
+        "may_switch": lambda: account_of(request) or request.COOKIES.get(KEPT_COOKIE),
+        "may_link": lambda: not (account := account_of(request)) or may_link(account),
+    }

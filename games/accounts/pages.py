@@ -1,4 +1,4 @@
-"""What a player is told before they use a link, and after their games as a guest have moved."""
+"""What a player is told before they use a link, and before and after a guest's games move."""
 
 from typing import Any
 
@@ -6,12 +6,13 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.accounts.queries import is_demo
 from games.challenges.queries import last_name_given
 from games.core.games import games_of
 from games.lib import time
 from games.lib.formatting import dated
 from games.models import DeviceLink, Game, Identity, User
+
+_GAMES_SHOWN = 5
 
 
 def qr_code(address: str) -> SafeString | None:
@@ -41,11 +42,14 @@ def arrival_page(link: DeviceLink, here: Identity, account: User | None) -> dict
     if account:
         sentences = [_to_the_account(there), _("To play on in the other browser, sign in there.")]
         return {"name": account.username, "sentences": sentences, "replaces": None}
-    if user and is_demo(user):
-        sentence = _("This is a demo player. Sign out to get back to your own games.")
-        return {"name": name, "sentences": [sentence], "replaces": None}
-    sentences = [_from_here(here), _("Go on only if you made this link yourself.")]
+    if user:
+        return {"name": name, "sentences": [_own_link_only()], "replaces": None}
+    sentences = [_from_here(here), _own_link_only()]
     return {"name": name, "sentences": sentences, "replaces": None}
+
+
+def _own_link_only() -> str:
+    return _("Go on only if you made this link yourself.")
 
 
 def _to_the_account(guest: Identity) -> str:
@@ -65,6 +69,13 @@ def _from_here(here: Identity) -> str:
         "This browser’s %(games)d games come along.",
         games,
     ) % {"games": games}
+
+
+def question_page(guest: Identity) -> dict[str, Any]:
+    """The guest's latest games, and how many more there are."""
+    games, now = games_of(guest), time.now()
+    latest = [(game, game.status(now)) for game in games.order_by("-last_move_at")[:_GAMES_SHOWN]]
+    return {"games": latest, "more": games.count() - len(latest)}
 
 
 def played_in_both(count: int) -> str:

@@ -1,11 +1,15 @@
-"""The ways in which an account can sign in: a password, single sign-on and a link."""
+"""The ways in which an account can sign in: a password, single sign-on and a link.
+
+Also what it is asked about afterwards.
+"""
 
 from hashlib import sha256
 
 from django.conf import settings
+from django.db.models import Count, Max, Sum
 
 from games.lib import time
-from games.models import DeviceLink, Player, SignOn, User
+from games.models import DeviceLink, Game, Identity, SignOn, User
 
 
 def signed_on_as(issuer: str, subject: str) -> User | None:
@@ -32,8 +36,10 @@ def admins() -> list[User]:
     return [user for user in User.objects.filter(is_superuser=True) if is_admin(user)]
 
 
-def is_demo(user: User) -> bool:
-    return Player.objects.filter(user=user, is_demo=True).exists()
+def guest_games_mark(user: User, guest: Identity) -> str:
+    """A digest of who is asked and of the guest's games as they stand. Empty if there are none."""
+    games = Game.objects.of(guest).aggregate(Count("pk"), Max("pk"), Sum("log_length"))
+    return digest_of(f"{user.pk} {guest.guest_key} {games}") if games["pk__count"] else ""
 
 
 def digest_of(code: str) -> str:

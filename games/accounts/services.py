@@ -197,6 +197,7 @@ def _put_out_of_reach(player: Player) -> None:
     player.user, player.guest_key = None, f"deleted-{player.pk}"  # which is no secret's hash
     deleting.finish_later(player)
     player.device_links.all().delete()
+    player.guest_keys.all().delete()
     player.set_asides.all().delete()
     Share.objects.filter(game__player=player).delete()
     player.games.filter(challenge__isnull=False).update(challenge=None)

@@ -10,7 +10,7 @@ from django.urls import path, re_path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
-from games.accounts import oidc, services
+from games.accounts import guest_games, oidc, services
 from games.accounts.forms import NewcomerForm, PasswordCheck
 from games.accounts.queries import is_connected, signed_on_as, uses_password
 from games.accounts.views import sign_in, signup_closed
@@ -94,7 +94,10 @@ def choose_name(request: HttpRequest) -> HttpResponse:
             form.add_error("username", str(refusal))
         else:
             del request.session[_NEWCOMER]
-            return _signed_on(request, user, answer)
+            response = _signed_on(request, user, answer)
+            if account_of(request):
+                guest_games.settle_at_sign_up(request)
+            return response
     context = {"form": form, "redirect_field_value": answer.next_path}
     return render(request, "account/newcomer.html", context)
 

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.urls import include, path
 
-from games.accounts import device_link_views, views
+from games.accounts import device_link_views, guest_games, switching, views
 
 urlpatterns = [
     path("accounts/", views.overview, name="account"),
@@ -12,6 +12,8 @@ urlpatterns = [
     path("accounts/link/", device_link_views.make, name="account_link"),
     path("continue/<str:code>/", device_link_views.follow, name="continue"),
     path("accounts/logout/everywhere/", views.sign_out_everywhere, name="account_logout_all"),
+    path("accounts/guest-games/", guest_games.ask, name="account_guest_games"),
+    path("accounts/switch/", switching.switch, name="account_switch"),
     path("accounts/name/", views.rename, name="account_name"),
     path("accounts/signup/", views.SignupView.as_view(), name="account_signup"),
     path("accounts/password/set/", views.set_password, name="account_set_password"),

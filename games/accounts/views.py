@@ -11,11 +11,9 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from games.accounts import services
+from games.accounts import guest_games, services
 from games.accounts.forms import EmailForm, MailFailed, NameForm, PasswordCheck
-from games.accounts.merge import Merged, merge_into_account
-from games.accounts.pages import games_came, older_duplicates, which_stands
-from games.accounts.queries import is_connected, is_demo, may_link, uses_password
+from games.accounts.queries import is_connected, uses_password
 from games.clubs.services import join
 from games.core.games import games_of
 from games.core.membership import invited_by_path
@@ -25,20 +23,18 @@ from games.daily.queries import has_opted_out, own_removals
 from games.models import Identity, User
 from games.rules import Refusal
 from games.rules.translation import translatable
-from games.web import visitors
 from games.web.forms import is_set
-
-_DUPLICATES_NAMED = 2
+from games.web.kept import kept_sessions
 
 
 def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> None:
-    """Signs the browser in, brings its guest's games, and joins any club that it is invited to."""
+    """Signs the browser in, asks about its guest's games, and joins any club it is invited to."""
+    if earlier := kept_sessions(request).get(user):
+        earlier.flush()  # or it would outlast a sign-out
     with queued_transaction():
         lock_again(user)  # it may have been deleted while its password was being checked
         auth.login(request, user)
-    guest = visitors.guest_with_cookie(visitors.cookie_of(request))
-    if not is_demo(user):  # whoever only looks at one keeps their own games
-        tell_of(request, merge_into_account(user, guest.guest_key))
+    guest_games.note_sign_in(request, user)
     if club := invited_by_path(next_path):
         try:
             join(Identity(user.pk), club.invite)
@@ -46,16 +42,6 @@ def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> N
             messages.error(request, str(refusal))
         else:
             messages.success(request, _("You are in %(club)s.") % {"club": club.name})
-
-
-def tell_of(request: HttpRequest, merged: Merged) -> None:
-    """Says what became of a guest's games in their account."""
-    if merged.games:
-        messages.success(request, games_came(merged.games))
-    for stands, is_guests in merged.duplicates[:_DUPLICATES_NAMED]:
-        messages.info(request, which_stands(stands, is_guests=is_guests))
-    if older := merged.duplicates[_DUPLICATES_NAMED:]:
-        messages.info(request, older_duplicates(len(older)))
 
 
 _STILL_HIDDEN = translatable("Your choice is saved, but an admin has hidden you from the boards.")
@@ -76,10 +62,13 @@ class SignupView(allauth_views.SignupView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         try:
-            return cast(HttpResponse, super().form_valid(form))
+            response: HttpResponse = super().form_valid(form)
         except services.NameRefused as refusal:  # taken while the password was being hashed
             form.add_error("username", str(refusal))
             return cast(HttpResponse, self.form_invalid(form))
+        if self.request.user.is_authenticated:
+            guest_games.settle_at_sign_up(self.request)
+        return response
 
 
 @require_safe
@@ -91,7 +80,6 @@ def overview(request: HttpRequest) -> HttpResponse:
         "removals": own_removals(who),
         "uses_password": uses_password(_user(request)),
         "is_connected": bool(settings.SINGLE_SIGN_ON) and is_connected(_user(request)),
-        "may_link": may_link(_user(request)),
         "can_send_email": settings.CAN_SEND_EMAIL,
     }
     return render(request, "account/overview.html", context)

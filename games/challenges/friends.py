@@ -18,9 +18,9 @@ from games.core.membership import clubs_of
 from games.lib import time
 from games.models import Challenge, Identity
 from games.rules import Status
+from games.web.handover import SEEN_COOKIE
 from games.web.visitors import identify, set_cookie
 
-COOKIE = "yacht_seen"
 REMEMBERED = 120  # notes: two for each challenge that Friends lists
 _NOTE = re.compile("([0-9a-f]{8}x?)-([0-9]{1,4})")
 
@@ -86,7 +86,7 @@ def _any_marked(lines: Iterable[Line]) -> bool:
 
 
 def seen_by(request: HttpRequest) -> dict[str, int]:
-    return {key: int(count) for key, count in _NOTE.findall(request.COOKIES.get(COOKIE, ""))}
+    return {key: int(count) for key, count in _NOTE.findall(request.COOKIES.get(SEEN_COOKIE, ""))}
 
 
 def note_seen(
@@ -99,12 +99,12 @@ def note_seen(
     new = {seen_key(challenge): results} | ({closed_key(challenge): 1} if closed else {})
     older = [(key, count) for key, count in seen_by(request).items() if key not in new]
     notes = [*older, *new.items()][-REMEMBERED:]
-    request.COOKIES[COOKIE] = ".".join(f"{key}-{count}" for key, count in notes if count)
-    return request.COOKIES[COOKIE]
+    request.COOKIES[SEEN_COOKIE] = ".".join(f"{key}-{count}" for key, count in notes if count)
+    return request.COOKIES[SEEN_COOKIE]
 
 
 def remember_seen(response: HttpResponse, value: str) -> None:
-    set_cookie(response, COOKIE, value, NEWS_FOR)
+    set_cookie(response, SEEN_COOKIE, value, NEWS_FOR)
 
 
 def menu_mark(request: HttpRequest) -> dict[str, Callable[[], bool]]:

@@ -17,6 +17,10 @@ from games.rules.translation import StandIn
 from games.solver.par import Targets, day_targets
 
 DEFAULT_MODE = MODES["traditional"]
+_GUEST_WITH_KEY = """
+    SELECT p.id FROM games_guestkey k JOIN games_player p ON p.id = k.player_id
+    WHERE k.digest = %s AND p.user_id IS NULL
+"""
 
 
 class Snapshot(NamedTuple):
@@ -31,12 +35,15 @@ class Snapshot(NamedTuple):
 def owned_snapshot(who: Identity, uuid: UUID) -> Snapshot | None:
     """Returns the visitor's game with its log, or None if they own no such game.
 
-    It takes one statement, since every move begins with it.
+    It takes one statement, since every move begins with it. So a guest may go by any of their keys.
     """
     [(column, value)], now = who.lookup().items(), time.now()
     # Given the player's id, PostgreSQL may look through all of their games for this one.
-    clauses = f"WHERE uuid = %s AND (SELECT {column} FROM games_player WHERE id = player_id) = %s"
-    game, packed = sql.get_with(Game, packed_log_column(), clauses, [uuid.hex, value])
+    owns, values = f"(SELECT {column} FROM games_player WHERE id = player_id) = %s", [value]
+    if not who.user_id:
+        owns, values = f"({owns} OR player_id = ({_GUEST_WITH_KEY}))", [value, value]
+    clauses = f"WHERE uuid = %s AND {owns}"
+    game, packed = sql.get_with(Game, packed_log_column(), clauses, [uuid.hex, *values])
     return Snapshot(game, unpacked(packed), now) if game else None
 
 

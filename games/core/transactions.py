@@ -14,7 +14,7 @@ from django.db import transaction
 from django.db.models import Model, QuerySet
 
 from games.lib.write_queue import queued_writes
-from games.models import Challenge, Club, Game, Identity, Player, User
+from games.models import Challenge, Club, Game, GuestKey, Identity, Player, User
 from games.rules import Refusal
 
 _Row = TypeVar("_Row", bound=Model)
@@ -93,12 +93,18 @@ class AccountDeleted(Refusal):
     sentence = "This account has just been deleted."
 
 
+class GuestMoved(Refusal):
+    sentence = "This browser’s games have just moved, so nothing was done. Try again."
+
+
 def lock_player(who: Identity) -> Player:
     """Locks the player until the transaction ends, and returns them, making the row if need be."""
     if player := lock_first(Player.objects.filter(**who.lookup())):
         return player
     if who.user_id and not lock_all(User.objects.filter(pk=who.user_id)):
         raise AccountDeleted
+    if not who.user_id and GuestKey.objects.filter(digest=who.guest_key).exists():
+        raise GuestMoved
     return lock_again(Player.objects.get_or_create(**who.lookup())[0])
 
 

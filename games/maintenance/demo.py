@@ -101,7 +101,7 @@ def _takes_only_links(user: User) -> bool:
 
 def link_to(player: Player) -> str:
     """Makes a link that signs in as the player, once and for ten minutes, and returns its path."""
-    return reverse("continue", args=[device_links.make_link(Identity(player.user_id), "")])
+    return reverse("continue", args=[device_links.make_link(Identity(player.user_id))])
 
 
 def fill(player_count: int, games_each: int, days: int, random: Random) -> Iterator[Game]:

@@ -2,7 +2,7 @@ from games.models.challenge import Challenge
 from games.models.clubs import Club, Membership, SetAside
 from games.models.daily import DailyBoard, PeriodTotal, Standing
 from games.models.game import Claim, Game, GameQuerySet, Share
-from games.models.identity import DeviceLink, Identity, SignOn
+from games.models.identity import DeviceLink, GuestKey, Identity, SignOn
 from games.models.imports import Import, ImportBatch
 from games.models.moderation import Clearance, Evidence, PlayerEvidence, Removal, Unweighed
 from games.models.move import Move
@@ -20,6 +20,7 @@ __all__ = [
     "Exercise",
     "Game",
     "GameQuerySet",
+    "GuestKey",
     "Identity",
     "Import",
     "ImportBatch",

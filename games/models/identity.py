@@ -19,6 +19,22 @@ class Identity(NamedTuple):
         return {f"{prefix}guest_key": self.guest_key}
 
 
+class GuestKey(models.Model):
+    """The key of a browser that has joined another player, by a link or at a sign-in.
+
+    It opens a guest's games. Once its player is an account, it only says where they went.
+    """
+
+    digest = models.CharField(max_length=64, primary_key=True, help_text="A hash of its cookie.")
+    player = models.ForeignKey(Player, models.CASCADE, related_name="guest_keys")
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Key for {self.player}"
+
+
 class DeviceLink(models.Model):
     """A link that makes another browser the same player. Using it deletes the row."""
 
@@ -26,7 +42,7 @@ class DeviceLink(models.Model):
     player = models.ForeignKey(Player, models.CASCADE, related_name="device_links")
     expires_at = models.DateTimeField()
     auth_hash = models.CharField(max_length=64, blank=True, help_text="An account's, when made.")
-    masked_cookie = models.TextField(blank=True, help_text="A guest's, readable with the code.")
+    leads_to = models.TextField(blank=True, help_text="The game that was being played.")
 
     class Meta:
         default_permissions = ()

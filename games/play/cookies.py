@@ -1,50 +1,17 @@
-"""What the browser remembers of the board: which one it left, and that a game has just ended.
+"""What follows from the browser's cookies: the game to return to, and that one has just ended."""
 
-Looking at a board stores nothing on the server, so both are cookies.
-"""
-
-from contextlib import suppress
-from datetime import UTC, date, datetime, timedelta
-from typing import NamedTuple
-from uuid import UUID
+from datetime import date, datetime, timedelta
 
 from django.http import HttpRequest, HttpResponse
 
-from games.core.games import DEFAULT_MODE, game_to_resume, owned_game, played_last
-from games.lib import time
+from games.core.games import game_to_resume
 from games.models import Game
 from games.play.pages import Board
-from games.rules import MODE_NAMES, Mode, Status, mode_named
+from games.rules import Mode, Status
 from games.web.access import own_games
 from games.web.errors import is_htmx
-from games.web.visitors import identify, set_cookie, token_of
-
-LAST_BOARD_COOKIE = "yacht_board"
-
-
-class _Visit(NamedTuple):
-    key: str  # a game's id, or the mode of a board that had no game
-    at: datetime
-
-
-def remember_board(
-    request: HttpRequest, response: HttpResponse, board: Game | Mode
-) -> HttpResponse:
-    key = board.key if isinstance(board, Mode) else board.uuid.hex
-    # A move dates itself in the log, so a run of them need not set the cookie each time.
-    is_known = request.method == "POST" and request.COOKIES.get(LAST_BOARD_COOKIE, "").startswith(
-        key
-    )
-    if not (is_known or token_of(request)):
-        set_cookie(response, LAST_BOARD_COOKIE, f"{key}.{time.now().timestamp():.3f}")
-    return response
-
-
-def last_board(request: HttpRequest) -> Game | Mode:
-    """The board last looked at, or the game played last if any device has played since."""
-    games, visit = own_games(request), _last_visit(request)
-    found = visit and (played_last(games, after=visit.at) or _looked_at(request, visit.key))
-    return found or played_last(games) or DEFAULT_MODE
+from games.web.last_board import last_board
+from games.web.visitors import set_cookie
 
 
 def game_to_return_to(
@@ -58,19 +25,6 @@ def game_to_return_to(
     if isinstance(left, Game) and left.names and left.status(now) is Status.PLAYING:
         return left
     return game_to_resume(own_games(request), mode, day, now)
-
-
-def _last_visit(request: HttpRequest) -> _Visit | None:
-    key, _, seconds = request.COOKIES.get(LAST_BOARD_COOKIE, "").partition(".")
-    with suppress(ValueError, OverflowError, OSError):
-        return _Visit(key, datetime.fromtimestamp(float(seconds), UTC))
-    return None
-
-
-def _looked_at(request: HttpRequest, key: str) -> Game | Mode | None:
-    with suppress(ValueError):
-        return mode_named(key) if key in MODE_NAMES else owned_game(identify(request), UUID(key))
-    return None
 
 
 JUST_ENDED_COOKIE = "yacht_ended"

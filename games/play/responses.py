@@ -23,7 +23,7 @@ from games.history.queries import matching, neighbours
 from games.lib import time
 from games.models import Game, User
 from games.models.game import NAME_LENGTH
-from games.play.cookies import game_to_return_to, has_just_ended, last_board
+from games.play.cookies import game_to_return_to, has_just_ended
 from games.play.forms import Seating, as_typed, parse_rematch
 from games.play.pages import Board
 from games.rules import Mode, State, Status, daily, mode_named, new_game
@@ -31,6 +31,7 @@ from games.web.access import own_games, own_snapshot
 from games.web.errors import is_htmx
 from games.web.forms import is_set
 from games.web.kept import kept_players
+from games.web.last_board import last_board
 from games.web.pieces import move_fields
 from games.web.visitors import identify, token_of
 

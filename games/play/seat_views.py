@@ -64,18 +64,13 @@ def claim(request: HttpRequest, code: str) -> HttpResponse:
         return problem(
             request, 403, _("This needs cookies. Allow them for this site, then reload.")
         )
-    is_new = not (request.user.is_authenticated or visitors.cookie_of(request))
-    if is_new:  # given out before the tap, so that a second tap is the same guest
-        request.COOKIES[visitors.GUEST_COOKIE] = visitors.new_secret()
+    visitors.welcome(request)  # before the tap, so that a second tap is the same guest
     try:
         if (link := claims.link_named(code)) is None:
             raise claims.DeadClaim
-        response = _take(request, link) if request.method == "POST" else _offer(request, link)
+        return _take(request, link) if request.method == "POST" else _offer(request, link)
     except claims.DeadClaim as refusal:
         return problem(request, 404, str(refusal))
-    if is_new:
-        visitors.set_guest_cookie(response, visitors.cookie_of(request))
-    return response
 
 
 def _offer(request: HttpRequest, link: Claim) -> HttpResponse:

@@ -16,7 +16,7 @@ from games.history import services as history_services
 from games.history.services import withdraw
 from games.lib import time
 from games.play import claims, forms, questions
-from games.play.cookies import forget_just_ended, note_just_ended, remember_board
+from games.play.cookies import forget_just_ended, note_just_ended
 from games.play.forms import as_typed, parse_seating, rearranged
 from games.play.pages import Board
 from games.play.responses import (
@@ -38,6 +38,7 @@ from games.web import visitors
 from games.web.access import get_or_post, own_game, own_snapshot
 from games.web.errors import is_htmx, problem, refusal_as_404
 from games.web.forms import is_set, keyword, parse_action, parse_mode
+from games.web.last_board import remember_board
 from games.web.limits import TooManyGames
 
 
@@ -50,9 +51,7 @@ def home(request: HttpRequest) -> HttpResponse:
         else:
             board = board_left(request)
     response = show(request, board)
-    if not (request.user.is_authenticated or visitors.cookie_of(request) or board.token):
-        # Given out before the first move, so that a double click cannot make two guests.
-        visitors.set_guest_cookie(response, visitors.new_secret())
+    visitors.welcome(request)  # before the first move, or a double click could make two guests
     return remember_board(
         request, response, (not board.has_ended and board.game) or board.state.mode
     )
@@ -154,14 +153,13 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
             moves.abandon_if_open(replacing)
             return _lead_to(request, own_board(request, replacing.uuid))
 
-    who, token, cookie = visitors.identify(request), "", ""
+    token = ""
     if visitors.is_cookieless(request) or visitors.token_of(request):
         # A game that only takes new names keeps its token.
         token = (old and not old.state.step and old.token) or visitors.new_secret()
         who = visitors.guest_with_token(token)
-    elif not who.user_id:
-        cookie = visitors.cookie_of(request) or visitors.new_secret()
-        who = visitors.guest_with_cookie(cookie)
+    else:
+        who = visitors.welcome(request)
     game = moves.start(
         who,
         mode,
@@ -181,8 +179,6 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     if token:
         response["HX-Redirect"] = board.url  # a whole page, whose every link carries the token
         return response
-    if cookie:
-        visitors.set_guest_cookie(response, cookie)
     return remember_board(request, response, game)
 
 

@@ -45,7 +45,7 @@ def own_games(request: HttpRequest) -> GameQuerySet:
 
 def own_snapshot(request: HttpRequest, uuid: UUID) -> Snapshot:
     """Returns the visitor's game with its log. Somebody else's is a 404, like a missing one."""
-    snapshot = owned_snapshot(identify(request), uuid)
+    snapshot = owned_snapshot(visitors.credentials(request), uuid)
     if snapshot is None:
         raise NotFound(NO_SUCH_GAME)
     return snapshot
@@ -86,15 +86,10 @@ def with_cookies(view: View) -> View:
         is_post = request.method == "POST"
         if visitors.token_of(request) or (is_post and visitors.is_cookieless(request)):
             return problem(request, 403, NEEDS_COOKIES)
-        is_new = not (request.user.is_authenticated or visitors.cookie_of(request))
-        if is_new:
-            request.COOKIES[visitors.GUEST_COOKIE] = visitors.new_secret()
+        visitors.welcome(request)
         try:
-            response = view(request, **kwargs)
+            return view(request, **kwargs)
         except TooManyGames as error:
             return problem(request, 429, str(error))
-        if is_new:
-            visitors.set_guest_cookie(response, visitors.cookie_of(request))
-        return response
 
     return checked

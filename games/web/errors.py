@@ -27,7 +27,7 @@ _READ_ONLY = "25006"  # PostgreSQL's code for a write to a database that takes n
 # Once quoted, an address to go on to must fit in a redirect, a link's query and a QR code.
 _LONGEST_ONWARD = 1000
 
-_WAYS_IN = ("account_login", "account_signup", "account_oidc", "admin:login")
+WAYS_IN = ("account_login", "account_signup", "account_oidc", "admin:login")
 _TITLES = {
     400: translatable("That request made no sense"),
     403: translatable("Not allowed"),
@@ -92,7 +92,7 @@ def problem(request: HttpRequest, status: int, sentence: str, again: str = "") -
     return HttpResponse(render_to_string("web/problem.html", context, asker), status=status)
 
 
-def _as_whole_page(response: HttpResponse) -> HttpResponse:
+def as_whole_page(response: HttpResponse) -> HttpResponse:
     """Has htmx reload the page, for a fresh CSRF token or the offer to sign in."""
     response["HX-Refresh"] = "true"
     return response
@@ -119,8 +119,10 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
             request, 403, _("That form did not come from this site's address (YACHT_URL).")
         )
     route = request.resolver_match.view_name if request.resolver_match else ""
-    if route in _WAYS_IN and request.user.is_authenticated:  # since the form was shown
+    if route in WAYS_IN and request.user.is_authenticated:  # since the form was shown
         return _already_signed_in(request)
+    if reason.endswith("incorrect."):  # only a change of player replaces the token
+        return _out_of_date(request)
     if is_htmx(request):
         messages.info(
             request, _("The page had expired. Please make that move again."), fail_silently=True
@@ -129,7 +131,20 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         "That page had expired, or this browser blocks the cookie that it needs. "
         "Open it again: your games are safe."
     )
-    return _as_whole_page(problem(request, 403, sentence, page_it_came_from(request)))
+    return as_whole_page(problem(request, 403, sentence, page_it_came_from(request)))
+
+
+def _out_of_date(request: HttpRequest) -> HttpResponse:
+    if name := request.user.get_username():
+        sentence = _("That page was out of date, so nothing was done. %(name)s is playing now.")
+        sentence %= {"name": name}
+    else:
+        sentence = _("That page was out of date, so nothing was done. You’re playing as a guest.")
+    response = problem(request, 403, sentence, page_it_came_from(request))
+    if is_htmx(request):
+        messages.info(request, sentence, fail_silently=True)
+        response["HX-Redirect"] = reverse("home")
+    return response
 
 
 def _already_signed_in(request: HttpRequest) -> HttpResponse:
@@ -138,10 +153,10 @@ def _already_signed_in(request: HttpRequest) -> HttpResponse:
     return HttpResponseRedirect(onward(request))
 
 
-def onward(request: HttpRequest) -> str:
-    """The address that the request names as `next`, if it is this site's, or else home."""
+def onward(request: HttpRequest, usual: str = "") -> str:
+    """The address that the request names as `next`, if it is this site's. Else `usual`, or home."""
     named = request.POST.get(REDIRECT_FIELD_NAME) or request.GET.get(REDIRECT_FIELD_NAME, "")
-    return _if_ours(request, named) or reverse("home")
+    return _if_ours(request, named) or usual or reverse("home")
 
 
 def page_it_came_from(request: HttpRequest) -> str:
@@ -157,7 +172,7 @@ def _if_ours(request: HttpRequest, address: str) -> str:
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     known = isinstance(exception, NotFound)
     sentence = str(exception) if known else _("There is no page at that address.")
-    return _as_whole_page(problem(request, 404, sentence))
+    return as_whole_page(problem(request, 404, sentence))
 
 
 def too_many_requests(request: HttpRequest) -> HttpResponse:

@@ -29,6 +29,8 @@ def kept_sessions(request: HttpRequest) -> dict[User, SessionBase]:
         user = auth.get_user(parked)
         if isinstance(user, User) and may_be_kept(user):
             found[user] = parked.session
+        elif parked.session.session_key not in (None, request.session.session_key):
+            parked.session.flush()  # so that it stays forgotten
     return found
 
 

@@ -57,6 +57,10 @@ def note_proof(session: SessionBase) -> None:
     session["proved_at"] = timezone.now().timestamp()
 
 
+def drop_proof(session: SessionBase) -> None:
+    session.pop("proved_at", None)
+
+
 def has_fresh_proof(session: SessionBase) -> bool:
     return bool(timezone.now().timestamp() - session.get("proved_at", 0) < PROOF_SECONDS)
 
@@ -76,10 +80,15 @@ def renew_sign_in(session: SessionStore) -> bool:
 GUEST_LIFETIME = timedelta(days=365)
 
 
-def note_visit(guest_key: str) -> bool:
-    """Records a known guest's first visit of the day, and says whether this was it."""
-    today = time.today()
-    not_seen_today = Player.objects.filter(guest_key=guest_key, last_seen__lt=today)
-    with unless_busy():
-        return not_seen_today.exists() and bool(not_seen_today.update(last_seen=today))
-    return False
+def player_with_key(key: str) -> Player | None:
+    """The guest whom a browser's key opens, or the account that this guest has joined."""
+    own = "SELECT id FROM games_player WHERE guest_key = %s"
+    joined = "SELECT player_id FROM games_guestkey WHERE digest = %s"
+    return sql.get(Player, f"WHERE id = COALESCE(({own}), ({joined}))", [key, key])
+
+
+def note_visit(guest: Player) -> None:
+    """Records a guest's first visit of the day."""
+    if guest.last_seen < time.today():
+        with unless_busy():
+            Player.objects.filter(pk=guest.pk).update(last_seen=time.today())

@@ -11,17 +11,23 @@ from typing import Any, cast
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
+from django.utils.functional import SimpleLazyObject
+from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
+from django_htmx.http import HttpResponseClientRedirect
 
 from games.core.addresses import TOKEN
-from games.models import Identity, User
+from games.models import Identity, Player, User
 from games.web import sessions
 from games.web.sessions import SessionStore
 
 GUEST_COOKIE = "yacht_guest"
+_GUEST, _KEY_ENDED = "yacht.guest", "yacht.key_ended"  # notes in a request's META
 
 View = Callable[..., HttpResponse]
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -69,8 +75,8 @@ def link_tokens(request: HttpRequest) -> dict[str, str]:
     return {"link_token": token, "menu_token": "" if has_own else token}
 
 
-def identify(request: HttpRequest) -> Identity:
-    """Returns who the request is from: a token's guest, an account, or a cookie's guest.
+def credentials(request: HttpRequest) -> Identity:
+    """Returns what the request goes by: a token's key, an account, or its browser's own key.
 
     With a token, cookies count for nothing. That is what lets it go without a CSRF check.
     """
@@ -79,6 +85,46 @@ def identify(request: HttpRequest) -> Identity:
     if request.user.is_authenticated:
         return Identity(user_id=request.user.pk)
     return guest_with_cookie(cookie_of(request))
+
+
+def identify(request: HttpRequest) -> Identity:
+    """Returns who the request is from: a token's guest, an account, or its browser's guest."""
+    if token_of(request) or request.user.is_authenticated:
+        return credentials(request)
+    # Lazy, so that a move in mid-game is spared the query.
+    return cast(Identity, SimpleLazyObject(lambda: guest_here(request)))
+
+
+def guest_here(request: HttpRequest) -> Identity:
+    """Returns the guest of this browser, even while an account is signed in."""
+    if guest := _stored_guest(request):
+        return Identity(guest_key=guest.guest_key or "")
+    return guest_with_cookie(cookie_of(request))
+
+
+def _stored_guest(request: HttpRequest) -> Player | None:
+    """Looks up the browser's key, once a request. One that has ended is replaced, with a word."""
+    if _GUEST not in request.META and (key := guest_with_cookie(cookie_of(request)).guest_key):
+        request.META[_GUEST] = player = sessions.player_with_key(key)
+        if player and player.user:
+            become_new_guest(request)
+            if request.user != player.user:
+                request.META[_KEY_ENDED] = True
+                sentence = _("This browser’s games as a guest moved to %(name)s’s account.")
+                messages.info(request, sentence % {"name": player.user.username})
+    return cast(Player | None, request.META.get(_GUEST))
+
+
+def become_new_guest(request: HttpRequest) -> None:
+    """Gives the browser a new key, which `remember_guests` sends with the reply."""
+    request.COOKIES[GUEST_COOKIE], request.META[_GUEST] = new_secret(), None
+
+
+def welcome(request: HttpRequest) -> Identity:
+    """Returns who the request is from, first giving a key to a visitor who has nothing to go by."""
+    if not any(credentials(request)):
+        become_new_guest(request)
+    return Identity(*identify(request))
 
 
 def account_of(request: HttpRequest) -> User | None:
@@ -126,22 +172,36 @@ def set_cookie(
     response.set_cookie(name, value, age, secure=secure, httponly=True, samesite="Lax")
 
 
-def set_guest_cookie(response: HttpResponseBase, secret: str) -> None:
-    set_cookie(response, GUEST_COOKIE, secret)
-
-
 def remember_guests(get_response: Handler) -> Handler:
-    """Middleware that starts a guest's year again whenever they look at a page."""
+    """Middleware that sends a guest's new key, and starts their year again with each page.
+
+    Where a key has ended, a missing page may be in the account, so it leads to the sign-in.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponseBase:
-        response = get_response(request)
-        secret = cookie_of(request)
-        is_visit = request.method == "GET" and response.status_code == 200 and not token_of(request)
-        if secret and is_visit and sessions.note_visit(guest_with_cookie(secret).guest_key):
-            set_guest_cookie(response, secret)
+        sent, response = cookie_of(request), get_response(request)
+        is_page = request.method == "GET" and "text/html" in response.get("Content-Type", "")
+        is_visit = is_page and response.status_code == 200 and "HX-Request" not in request.headers
+        is_missing = response.status_code == 404
+        if not cookie_of(request) or not (is_visit or is_missing or cookie_of(request) != sent):
+            return response
+        if token_of(request):
+            return response
+        if guest := _stored_guest(request):
+            sessions.note_visit(guest)
+        if is_missing and _KEY_ENDED in request.META and not request.user.is_authenticated:
+            response = _to_sign_in(request)
+        set_cookie(response, GUEST_COOKIE, cookie_of(request))
         return response
 
     return middleware
+
+
+def _to_sign_in(request: HttpRequest) -> HttpResponse:
+    cast(Any, messages.get_messages(request)).used = False  # the 404 that showed them is dropped
+    response = redirect_to_login(request.get_full_path() if request.method == "GET" else "")
+    is_script = "HX-Request" in request.headers
+    return HttpResponseClientRedirect(response.url) if is_script else response
 
 
 def renew_sign_ins(get_response: Handler) -> Handler:

@@ -43,6 +43,8 @@ def test_guest_games_move_to_the_account(clock, guest, as_guest, join):
     moves.act(waiting, Action(Kind.ROLL))
     moves.act(waiting, Action(Kind.HOLD, held=(1, 3)))
     join(as_guest, "Cy")
+    if join is sign_in:
+        as_guest.post("/accounts/guest-games/", {"mine": 1})
 
     elsewhere = Client()
     sign_in(elsewhere, "Cy")

@@ -18,7 +18,8 @@ pytestmark = pytest.mark.usefixtures("clock")
 
 
 def sign_in(client):
-    reply = client.post("/accounts/login/", {"login": "Ann", "password": PASSWORD}, follow=True)
+    client.post("/accounts/login/", {"login": "Ann", "password": PASSWORD})
+    reply = client.post("/accounts/guest-games/", {"mine": 1}, follow=True)
     assert run_audit().faults == []
     return text(reply)
 

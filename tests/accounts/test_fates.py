@@ -26,6 +26,7 @@ OF_A_PLAYER = {
     "games.PracticeSet.player": (MERGED, DELETED),
     "games.Repeat.player": (MERGED, DELETED),
     "games.Challenge.maker": (MERGED, KEPT),  # for its other entrants
+    "games.GuestKey.player": (MERGED, DELETED),  # where it opens nothing
     "games.DeviceLink.player": (DROPPED, DELETED),  # a guest's link must not open an account
     # Only an account can have these.
     "games.Clearance.player": (DROPPED, DELETED),
@@ -51,6 +52,7 @@ def one_of_each(owner):
     models.PracticeSet.objects.create(**own)
     models.Repeat.objects.create(**own, due_at=now)
     models.Challenge.objects.create(maker=game.player, mode="classic", created_at=now)
+    models.GuestKey.objects.create(**own, digest="linked")
     models.DeviceLink.objects.create(**own, expires_at=now)
     models.Clearance.objects.create(**own, made_at=now)
     models.Membership.objects.create(**own, club=club, joined_at=now)

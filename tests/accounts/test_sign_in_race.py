@@ -57,7 +57,7 @@ def one_move_from_the_end(guest, mode):
 @pytest.mark.slow
 def test_the_account_gets_the_whole_game(transactional_db, clock, mode, tried, interrupted):
     for statement in count():
-        user, guest = UserFactory(), Identity(guest_key="guest")
+        user, guest = UserFactory(), Identity(guest_key=f"guest {statement}")
         if tried:
             abandon(start(user, mode))
         game = one_move_from_the_end(guest, mode)

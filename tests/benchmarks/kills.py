@@ -202,6 +202,8 @@ class Visit:
     def sign_in(self):
         reply = self.send_form("/accounts/login/", login=self.name, password=PASSWORD)
         assert reply.status == 302, reply.text
+        self.get("/accounts/guest-games/")
+        self.send_form("/accounts/guest-games/", mine=1)
         self.promise("sign-ins", "/accounts/", lambda text: self.name in text)
 
     def meet_friends(self, earlier):

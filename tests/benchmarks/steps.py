@@ -72,6 +72,7 @@ def send(site, cookies, path, fields):
     visitor = Visitor(site.port, dict(cookies))
     visitor.get(path)
     assert visitor.post(path, fields).status == 302
+    return visitor.cookies
 
 
 def wait_until_none(site, rows):
@@ -113,7 +114,8 @@ def delete_club(site, built):
 
 def sign_in(site, built):
     fields = {"login": "host", "password": PASSWORD}
-    send(site, built["cookies"]["regular"], "/accounts/login/", fields)
+    cookies = send(site, built["cookies"]["regular"], "/accounts/login/", fields)
+    send(site, cookies, "/accounts/guest-games/", {"mine": 1})
 
 
 def import_games(site, export):

@@ -10,6 +10,7 @@ from django.test import Client
 
 from games import moves
 from games.accounts import device_links
+from games.accounts.queries import guest_games_mark
 from games.challenges import services as challenges
 from games.clubs import services as club_services
 from games.coach import services as coach_services
@@ -26,7 +27,7 @@ from games.solver import rehearsal
 from games.solver.drills import Scene
 from games.web import visitors
 from tests.clubs.helpers import club_of
-from tests.factories import UserFactory, finished, identity, play_on, start
+from tests.factories import UserFactory, finished, identity, keep, play_on, start
 from tests.strategies import ROLL
 from tests.visitor import PASSWORD
 
@@ -80,7 +81,7 @@ def build():
     puzzle = puzzle_for(mistake)
     a_try = {"step": puzzle.state.step, "category": puzzle.decision.position.turn.open[0].key}
 
-    links = [device_links.make_link(identity(who), "guest") for who in (ann, guest)]
+    links = [device_links.make_link(identity(who)) for who in (ann, guest)]
 
     text = "".join(history_json(Game.objects.filter(pk=flagged.pk), "Bob", time.now()))
     an_export = SimpleNamespace(name="export.json", read=text.encode)  # can be read again
@@ -91,6 +92,9 @@ def build():
     for user in (ann, bob, cy, di, rae):
         browsers[user.username] = client = Client()
         client.force_login(user)
+    browsers["Ann"].cookies[visitors.GUEST_COOKIE] = "guest"
+    shown = guest_games_mark(ann, guest)
+    keep(browsers["Bob"], ann)
     browsers["nobody"], browsers["guest"], browsers["forgetful"] = Client(), Client(), Client()
     browsers["guest"].cookies[visitors.GUEST_COOKIE] = "guest"
     ann.refresh_from_db()
@@ -152,6 +156,8 @@ def build():
         "delete the club": by("Ann", at(club, "delete/")),
         "sign up": by("guest", "/accounts/signup/", username="Eve", **NEW, next=club.invite_path),
         "sign in": by("guest", "/accounts/login/", login="Ann", **sure),
+        "accept a guest's games": by("Ann", "/accounts/guest-games/", mine=1, shown=shown),
+        "switch player": by("Bob", "/accounts/switch/", player=ann.pk),
         "sign out": by("Ann", "/accounts/logout/"),
         "sign out everywhere": by("Ann", "/accounts/logout/everywhere/"),
         "make a link": by("Ann", "/accounts/link/"),

@@ -176,6 +176,14 @@ def sign_out_everywhere(browser, name):
     return other.cookies
 
 
+def keep_on_a_tablet(name):
+    """Returns the cookies of a browser that keeps the account, and is left to its guest."""
+    tablet = Browser()
+    tablet.post("/accounts/login/", login=name, password=PASSWORD)
+    tablet.post("/accounts/switch/", player="guest")
+    return {name: tablet.cookies}
+
+
 def choose_looks(browsers):
     looks = {
         "Bob": {"language": "es", "theme": "device"},
@@ -249,6 +257,7 @@ def use_the_site(clock):
 
     clock.shift(timedelta(days=2))
     bobs_phone.post("/accounts/login/", login="bob", password=PASSWORD)
+    bobs_phone.post("/accounts/guest-games/", mine=1)
     for browser, hold in ((ann, [0]), (bob, [1, 2]), (guest, [4])):
         play(browser, "daily", hold=hold)
     rae.post(f"/admin/games/player/{row_of(removed).player_id}/hide/", reason="Two accounts")
@@ -298,6 +307,7 @@ def use_the_site(clock):
         "signed_out": signed_out,
         "looks": looks,
         "links": links,
+        "kept": keep_on_a_tablet("Ann"),
         "sign_ons": {"Sam": "subject-of-sam"},
         "newcomer": {
             "cookies": newcomer.cookies,

@@ -50,7 +50,7 @@ def check_visitors_are_known(known, shown_then, report):
     }
     for name in known.get("links", ()):
         assert report["links"][name] == {"live": player(name), "linked": player(name), "used": 404}
-    for way_in in ("sign_ons", "reset_links"):
+    for way_in in ("sign_ons", "reset_links", "kept"):
         for name in known.get(way_in, ()):
             assert report[way_in][name] == player(name)
     for name, look in known.get("looks", {}).items():

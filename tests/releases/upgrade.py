@@ -20,7 +20,7 @@ from django.db import connection, transaction
 from config import preparation, restoring
 from games.maintenance import chores
 from games.maintenance.audit import run_audit
-from games.models import Challenge
+from games.models import Challenge, User
 from games.moderation.evidence import unweighed_count
 from games.stats import services as stats_services
 from tests.releases.browser import PASSWORD, Browser, reply_to, site_at
@@ -70,6 +70,12 @@ def follow(links):
     }
 
 
+def switch_to(name, cookies):
+    tablet = Browser(cookies)
+    tablet.post("/accounts/switch/", player=User.objects.get(username=name).pk)
+    return tablet.player
+
+
 def signed_on(subject):
     browser = Browser()
     sign_on(browser, subject)
@@ -103,6 +109,7 @@ def come_back(known):
         "new_challenges": Challenge.objects.count() - challenges,
         "looks": {name: look_of(Browser(known["cookies"][name])) for name, _ in each("looks")},
         "links": {name: follow(links) for name, links in each("links")},
+        "kept": {name: switch_to(name, cookies) for name, cookies in each("kept")},
         "sign_ons": {name: signed_on(subject) for name, subject in each("sign_ons")},
         "reset_links": {name: reset_password(name, link) for name, link in each("reset_links")},
     }

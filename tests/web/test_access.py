@@ -67,7 +67,6 @@ def test_a_guest_is_stored_hashed_and_outlives_the_secret_key(db, client, settin
 
 def test_any_visit_starts_a_guests_year_again(clock, guest, as_guest):
     start(guest)
-    assert visitors.GUEST_COOKIE not in as_guest.get("/rules/").cookies
     clock.shift(timedelta(days=300))
     assert as_guest.get("/rules/").cookies[visitors.GUEST_COOKIE]["max-age"] == 365 * 24 * 3600
     assert str(Player.objects.get().last_seen) == "2027-10-21"

@@ -3,7 +3,7 @@
 // failure the server is asked what happened.
 
 import * as holds from "./holds.js";
-import { board, emit, on, store, stored, unlessBlocked } from "./table.js";
+import { board, csrfToken, emit, hasPlayerChanged, on, store, stored, unlessBlocked } from "./table.js";
 
 const TIMEOUT_MS = 6000;
 const HIDDEN_TIMEOUT_MS = 1000; // a pause may be waiting its turn
@@ -17,6 +17,8 @@ const REFUSED_REST_MS = 2000;
 const otherTabs = unlessBlocked(() => new BroadcastChannel("yacht-pauses"));
 const address = (route) => board().dataset.path + route + board().dataset.query;
 const position = () => board().dataset.path + board().dataset.step;
+// A game with a token in its address is the same whoever is signed in.
+const isOutOfDate = () => hasPlayerChanged() && !board().dataset.query;
 
 let flight = null; // the request that is out
 let doubt = null; // {url}, while the screen may be wrong; without a url, the board's own is asked
@@ -76,6 +78,7 @@ function next() {
     emit("move:lost");
   }
   const due = now >= retryAt && choreDue(now);
+  if (due && isOutOfDate()) return location.replace(document.documentElement.dataset.root);
   if (due) return send(due);
   const times = [retryAt, watchAt, rebuff?.until, holds.pending()?.due];
   const soonest = Math.min(...times.filter((at) => at > now));
@@ -103,10 +106,8 @@ async function send(request) {
 // A request is either cancellable or kept alive, never both: one that is kept alive outlives its
 // abort, and Chromium sends it again when its connection closes.
 async function exchange({ url, body, cancel }) {
-  // From the cookie, since signing in from another tab outdates the page's own token.
-  const token = unlessBlocked(() => document.cookie)?.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
   body?.delete("csrfmiddlewaretoken");
-  const headers = { "HX-Request": "true", ...(token && { "X-CSRFToken": token }) };
+  const headers = { "HX-Request": "true", ...(csrfToken && { "X-CSRFToken": csrfToken }) };
   const method = body ? "POST" : "GET";
   const options = { method, body, headers, keepalive: !cancel, signal: cancel?.signal };
   const response = await fetch(url, options);
@@ -166,7 +167,7 @@ function saveHolds() {
 function part() {
   const kind = board().dataset.clock === "running" ? "pause" : holds.pending() && "hold";
   if (kind || flight?.body) watchForStray();
-  if (kind) exchange(chore(kind)).catch(() => {});
+  if (kind && !isOutOfDate()) exchange(chore(kind)).catch(() => {});
 }
 
 export function connect() {

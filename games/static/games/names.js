@@ -1,13 +1,13 @@
 // The names being typed for a shared game. They outlast a new board from the server, and a reload.
 
 import { move } from "./connection.js";
-import { all, board, byId, on, store, stored, table } from "./table.js";
+import { all, board, byId, csrfToken, on, store, stored, table } from "./table.js";
 
 const fields = (within = board()) => [...within.querySelectorAll("input[name=name]")];
 const card = () => all("input[name=card]")[0].value;
 const choice = () => all("input[name=own_seat]")[0];
 const isUnstarted = () => board().dataset.status === "ready";
-const address = location.pathname + location.search;
+const address = location.pathname + location.search + csrfToken; // so not the next player's
 
 let hasTyped = false; // since the last request went out
 let caret = null; // [start, end], in the field that keeps the focus

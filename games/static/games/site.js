@@ -1,6 +1,6 @@
 // Conveniences on every page: local time, menus that close, the countdown to the next Daily, sharing.
 
-import { fill, unlessBlocked } from "./table.js";
+import { fill, hasPlayerChanged, unlessBlocked } from "./table.js";
 
 function nameTheZone() {
   const { root, zone: used } = document.documentElement.dataset;
@@ -13,6 +13,9 @@ function nameTheZone() {
 }
 
 unlessBlocked(nameTheZone); // without cookies, times stay in UTC, and say so
+
+// Back may bring a page out of the browser's memory, with the last player's record on it.
+addEventListener("pageshow", (event) => event.persisted && hasPlayerChanged() && location.reload());
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {

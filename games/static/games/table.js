@@ -33,6 +33,12 @@ export function unlessBlocked(use) {
   }
 }
 
+const csrfCookie = () => unlessBlocked(() => document.cookie)?.match(/(?:^|; )csrftoken=([^;]+)/)?.[1];
+
+// The token changes with the player. A page keeps its own, so it cannot act for the next one.
+export const csrfToken = csrfCookie();
+export const hasPlayerChanged = () => csrfCookie() !== csrfToken;
+
 export const stored = (storage, key) =>
   unlessBlocked(() => JSON.parse(window[storage].getItem(key)));
 
