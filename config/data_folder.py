@@ -11,13 +11,12 @@ from tempfile import NamedTemporaryFile, TemporaryFile
 
 from django.core.exceptions import ImproperlyConfigured
 
-from games.lib.files import DATABASE_FILE, DRAFT, KEY_FILE
+from games.lib.files import DATABASE_FILE, DRAFT, IN_USE, KEY_FILE
 
 # Short notes that outlast a kill.
 SERVES = "serves"  # names the database that this folder served last
 RESTORING = "restoring"  # names the backup of a restore that has yet to end
 UPGRADING = "upgrading"  # names the backup from before an upgrade that has yet to end
-IN_USE = "in_use"  # empty: processes hold a lock on it
 
 _OURS = (
     *(f"{DATABASE_FILE}*", KEY_FILE, SERVES, RESTORING, UPGRADING, IN_USE),
@@ -65,8 +64,12 @@ def lasting_secret_key(folder: Path) -> str:
 def cannot_use(path: object, error: Exception) -> str:
     """Says that the disk has failed the site, and what to do."""
     cause = getattr(error, "strerror", None) or error
-    again = shlex.join(["yacht", *sys.argv[1:]])
-    return f"Cannot use {path} ({cause}). Check its disk's free space, then run `{again}` again."
+    return f"Cannot use {path} ({cause}). Check its disk's free space, then run `{typed()}` again."
+
+
+def typed() -> str:
+    """The command that is running, as the host would type it again."""
+    return shlex.join(["yacht", *sys.argv[1:]])
 
 
 def note(folder: Path, name: str) -> str:
@@ -94,11 +97,27 @@ def make_private(folder: Path, *elsewhere: Path) -> None:
 
     The folder itself is left open if it holds anything else, since it may be a home or /tmp.
     """
-    ours = {path for pattern in _OURS for path in folder.glob(pattern)}
-    paths = [each for path in (*ours, *elsewhere) for each in (path, *path.rglob("*"))]
+    ours = _ours(folder)
+    paths = _with_contents(*ours, *elsewhere)
     if {path.name for path in set(folder.iterdir()) - ours} <= {"lost+found"}:
         paths.append(folder)
     for path in paths:
         with suppress(OSError):  # it has just gone, or belongs to somebody else
             if (mode := path.stat().st_mode) & 0o077:
                 path.chmod(mode & ~0o077)
+
+
+def give_back(folder: Path) -> None:
+    """Hands what root has written in another user's folder to that user, who could not read it."""
+    if os.geteuid() == 0 and folder.exists() and (owner := folder.stat()).st_uid:
+        for path in _with_contents(*(each for each in _ours(folder) if not each.is_symlink())):
+            with suppress(FileNotFoundError):
+                os.lchown(path, owner.st_uid, owner.st_gid)
+
+
+def _ours(folder: Path) -> set[Path]:
+    return {path for pattern in _OURS for path in folder.glob(pattern)}
+
+
+def _with_contents(*paths: Path) -> list[Path]:
+    return [each for path in paths for each in (path, *path.rglob("*"))]

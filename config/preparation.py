@@ -21,7 +21,7 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
 from config import data_folder, right_database, static_files
-from config.data_folder import UPGRADING
+from config.data_folder import SERVES, UPGRADING
 from games.lib.files import DATABASE_FILE, write_whole
 from games.maintenance import backups, chores
 from games.maintenance.chores import clean_up_if_due
@@ -36,7 +36,10 @@ _STATIC_TOOLS = ("django", "rjsmin", "whitenoise")
 
 def upgrade() -> bool:
     """Migrates the database, after a backup on SQLite. Returns whether that made a new site."""
-    is_new = "games_game" not in right_database.configured_tables()
+    was_served = data_folder.note(settings.DATA_DIR, SERVES)
+    is_new = "games_game" not in right_database.configured_tables() or (
+        not (was_served or right_database.configured_has_people()) and is_behind()  # half made
+    )
     back_up_before_upgrade()
     migrate()
     if (note := settings.DATA_DIR / UPGRADING).exists():
@@ -52,7 +55,7 @@ def back_up_before_upgrade() -> None:
 
     However often an upgrade is begun, it has one backup, from before its first migration.
     """
-    has_site = connection.vendor == "sqlite" and "games_game" in right_database.configured_tables()
+    has_site = connection.vendor == "sqlite" and right_database.configured_has_people()
     if not (has_site and is_behind()):
         return
     try:

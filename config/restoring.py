@@ -6,6 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from shlex import quote
 from tempfile import TemporaryDirectory, mkdtemp
 
 from django.apps import apps
@@ -16,27 +17,32 @@ from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from config import data_folder, preparation, right_database
-from config.data_folder import IN_USE, RESTORING, UPGRADING
+from config.data_folder import RESTORING, SERVES, UPGRADING
 from games.lib import time
-from games.lib.files import DATABASE_FILE, DRAFT, KEY_FILE, put_in_place, sync, write_whole
+from games.lib.files import DATABASE_FILE, DRAFT, IN_USE, KEY_FILE, put_in_place, sync, write_whole
 from games.maintenance import backups
 
 
-def check_may_restore() -> None:
+def check_may_restore(source: Path) -> None:
     """Takes the data folder for this process alone, or raises CommandError."""
+    was_cut_short = data_folder.note(settings.DATA_DIR, RESTORING)
+    if not was_cut_short:
+        right_database.check_url_is_not_forgotten()
+        if (moved_to := data_folder.note(source, SERVES)) not in ("", DATABASE_FILE):
+            raise CommandError(
+                f"The site in {source} has moved to {moved_to}, so its SQLite file is out of date. "
+                "To go back to that file all the same, first run "
+                f"`DATABASE_URL= YACHT_DATA_DIR={quote(str(source))} yacht usedatabase`."
+            )
     if data_folder.claim(settings.DATA_DIR, alone=True) is None:
         raise CommandError("The site, or another `yacht` command, is running. Stop it first.")
     if file := right_database.sqlite_file():
         right_database.set_aside_stale_log(file)
-    elif _postgres_has_people() and not data_folder.note(settings.DATA_DIR, RESTORING):
+    elif right_database.configured_has_people() and not was_cut_short:
         raise CommandError(
             f"{right_database.configured()} already holds a site. Set DATABASE_URL to an empty "
             "database, and restore into that."
         )
-
-
-def _postgres_has_people() -> bool:
-    return right_database.has_people(connection, right_database.configured_tables())
 
 
 @contextmanager
@@ -80,6 +86,16 @@ def _fault_in(backup: sqlite3.Connection) -> str:
     return ""
 
 
+def contents_of(copy: Path) -> str:
+    """Says what a backup holds, so that a host can tell if it is the right one."""
+    with closing(sqlite3.connect(copy)) as backup:
+        accounts, games, day = backup.execute(
+            "SELECT (SELECT count(*) FROM games_user), count(*), date(max(last_move_at)) "
+            "FROM games_game"
+        ).fetchone()
+    return f"Accounts: {accounts:,}. Games: {games:,}. Last move: {day or 'none'}."
+
+
 def restore(source: Path, copy: Path) -> Path | None:
     """Puts a checked copy and its key in place. Returns the folder of what they replaced, if any.
 
@@ -97,7 +113,7 @@ def restore(source: Path, copy: Path) -> Path | None:
             Path(f"{file}{suffix}").unlink(missing_ok=True)
     else:
         replaced = None
-        if not (was_cut_short and _postgres_has_people()):
+        if not (was_cut_short and right_database.configured_has_people()):
             with transaction.atomic(), closing(sqlite3.connect(copy)) as backup:
                 copy_to_postgres(backup)
                 write_whole(folder / RESTORING, bytes(source))
@@ -124,13 +140,13 @@ def _check_nothing_has_open(file: Path) -> None:
 
 def _set_aside(file: Path) -> Path | None:
     """Keeps the database, its log and the key as a backup of their own, which takes no room."""
-    if not file.exists():
+    there = [suffix for suffix in ("-wal", "") if Path(f"{file}{suffix}").exists()]
+    if not there:
         return None
     aside = Path(mkdtemp(prefix=f"replaced-{time.now():%Y%m%d-%H%M%S}-", dir=file.parent))
     (aside / KEY_FILE).write_text(settings.SECRET_KEY)
-    for suffix in ("-wal", ""):
-        if Path(f"{file}{suffix}").exists():
-            os.link(f"{file}{suffix}", aside / f"{DATABASE_FILE}{suffix}")
+    for suffix in there:
+        os.link(f"{file}{suffix}", aside / f"{DATABASE_FILE}{suffix}")
     sync(aside)
     return aside
 
@@ -140,7 +156,7 @@ def copy_to_postgres(backup: sqlite3.Connection) -> None:
 
     Call it within a transaction.
     """
-    if _postgres_has_people():
+    if right_database.configured_has_people():
         raise CommandError(f"{right_database.configured()} already holds a site.")
     preparation.check_may_create_tables()
     models, cache_table = apps.get_models(include_auto_created=True), "yacht_cache"

@@ -35,12 +35,11 @@ def check(command: str) -> None:
         raise CommandError(
             f"A restore was cut short. Finish it with `yacht restore {quote(source)}`."
         )
-    check_url_is_not_forgotten(command)
+    check_url_is_not_forgotten()
     if file := sqlite_file():
         set_aside_stale_log(file)
-    tables = configured_tables()
-    if not (tables and has_people(connection, tables)):
-        _check_may_be_empty(has_tables="games_game" in tables, command=command)
+    if not configured_has_people():
+        _check_may_be_empty(has_tables="games_game" in configured_tables(), command=command)
     check_version()
 
 
@@ -54,12 +53,12 @@ def check_version() -> None:
         )
 
 
-def check_url_is_not_forgotten(command: str) -> None:
+def check_url_is_not_forgotten() -> None:
     served = data_folder.note(settings.DATA_DIR, SERVES)
     if served and configured() == DATABASE_FILE != served:
         raise CommandError(
-            f"This data folder serves {served}, but DATABASE_URL is not set. Set it as for the "
-            f"server, with any password: `DATABASE_URL={quote(served)} yacht {command}`."
+            f"This data folder serves {served}, but DATABASE_URL is not set. Add its password if "
+            f"it has one, and run `DATABASE_URL={quote(served)} {data_folder.typed()}`."
         )
 
 
@@ -137,7 +136,12 @@ def configured_tables() -> set[str]:
     return set() if file and not file.exists() else set(connection.introspection.table_names())
 
 
-def has_people(database: Any, tables: Iterable[str]) -> bool:
+def configured_has_people() -> bool:
+    tables = configured_tables()
+    return bool(tables) and _has_people(connection, tables)
+
+
+def _has_people(database: Any, tables: Iterable[str]) -> bool:
     """Whether a database with these tables has any player or account."""
     with closing(database.cursor()) as cursor:
         for table in _TABLES_OF_PEOPLE.intersection(tables):
@@ -162,7 +166,7 @@ def _holds_a_site(file: Path) -> bool:
 
 def _file_has_people(file: Path) -> bool:
     with closing(sqlite3.connect(file)) as database:
-        return has_people(database, tables_in(database))
+        return _has_people(database, tables_in(database))
 
 
 def applied_migrations(database: Any) -> set[tuple[str, str]]:
@@ -204,7 +208,7 @@ def trouble_in_a_sentence() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        folder = error.filename or settings.DATA_DIR
+        folder = error.filename2 or error.filename or settings.DATA_DIR
         raise CommandError(data_folder.cannot_use(folder, error)) from None
     except (Error, sqlite3.Error) as error:
         cause, original = str(error).splitlines()[0], error.__cause__ or error

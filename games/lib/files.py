@@ -4,9 +4,9 @@ import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-# In a data folder and in a backup alike.
 DATABASE_FILE = "yacht.sqlite3"
 KEY_FILE = "secret_key"
+IN_USE = "in_use"  # empty: a site's processes hold a lock on it
 DRAFT = ".draft-"  # begins the name of anything unfinished
 
 

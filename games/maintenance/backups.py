@@ -18,7 +18,7 @@ from django.db import connection
 from django.template.defaultfilters import filesizeformat
 
 from games.lib import time
-from games.lib.files import DATABASE_FILE, DRAFT, KEY_FILE, put_in_place
+from games.lib.files import DATABASE_FILE, DRAFT, IN_USE, KEY_FILE, put_in_place
 from games.models import Player, User
 from games.rules import daily
 
@@ -105,10 +105,19 @@ def _check_room(parent: Path) -> None:
 
 
 def automatic(kind: str = "") -> list[Path]:
-    """The site's own backups, or those of one kind, oldest first. Other folders are left out."""
+    """The site's own backups, or those of one kind, oldest first.
+
+    One that has been served as a data folder is a site now, and is left out.
+    """
     names = (_AUTOMATIC.fullmatch(each.name) for each in settings.BACKUP_DIR.glob(f"{kind}*"))
     in_order = sorted(filter(None, names), key=lambda name: name[2])
-    return [settings.BACKUP_DIR / name[0] for name in in_order]
+    folders = (settings.BACKUP_DIR / name[0] for name in in_order)
+    return [folder for folder in folders if not (folder / IN_USE).exists()]
+
+
+def keep_for_good() -> list[Path]:
+    """Renames the backups of an earlier site, so that a new one never rotates them away."""
+    return [each.rename(each.with_name(f"earlier-site-{each.name}")) for each in automatic()]
 
 
 def name_for(kind: str) -> Path:

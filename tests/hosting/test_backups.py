@@ -3,10 +3,13 @@
 import fcntl
 import os
 import shutil
+import signal
 import sqlite3
 import stat
+import subprocess
 import time
 from contextlib import closing
+from functools import partial
 
 import pytest
 
@@ -160,3 +163,47 @@ def test_a_start_makes_all_that_the_site_wrote_private(tmp_path):
         path.chmod(0o755)
     with site:
         assert open_to_others() == {"data", "someone else's"}
+
+
+def test_a_log_whose_database_has_gone_is_set_aside_too(tmp_path):
+    site, backup = with_a_game(tmp_path), released_folder(releases()[0], tmp_path / "backup")
+    log = (tmp_path / "data" / f"{DATABASE_FILE}-wal").read_bytes()
+    (tmp_path / "data" / DATABASE_FILE).unlink()
+    site.run("restore", backup)
+    assert [each.read_bytes() for each in tmp_path.glob("data/replaced-*/*-wal")] == [log]
+
+
+def test_the_stale_file_of_a_site_that_has_moved_is_no_backup(tmp_path):
+    moved = released_folder(releases()[0], tmp_path / "moved")
+    (moved / "serves").write_text("postgres://yacht@db/yacht")
+    assert "is out of date" in Site(tmp_path).refusal("restore", moved)
+    forgetful = Site(tmp_path, YACHT_DATA_DIR=str(moved))
+    assert forgetful.refusal("demo", "--remove").endswith("/yacht yacht demo --remove`.")
+    forgetful.run("usedatabase")
+    Site(tmp_path).run("restore", moved)
+
+
+def test_a_new_site_never_rotates_the_backups_of_the_one_before(tmp_path):
+    released_folder(releases()[0], tmp_path / "data/backups/daily-20260101-000000")
+    assert "backups stay in" in Site(tmp_path).run("usedatabase").stdout
+    [kept] = tmp_path.glob("data/backups/*")
+    assert kept.name == "earlier-site-daily-20260101-000000"
+
+
+@pytest.mark.skipif(os.geteuid(), reason="needs root")
+def test_what_root_restores_belongs_to_the_owner_of_the_folder(tmp_path):
+    (data := tmp_path / "data").mkdir()
+    os.chown(data, 1234, 1234)
+    Site(tmp_path).run("restore", released_folder(releases()[0], tmp_path / "backup"))
+    assert {each.stat().st_uid for each in data.rglob("*")} == {1234}
+
+
+def test_ctrl_c_at_a_question_ends_without_a_traceback(tmp_path):
+    site, data = Site(tmp_path), released_folder(releases()[0], tmp_path / "data")
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    command = [*site.yacht, "restore", shutil.copytree(data, tmp_path / "backup")]
+    hears = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command, env=site.environment, preexec_fn=hears, **pipes) as process:
+        assert b"Last move: 20" in process.stdout.readline()
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (130, b"")

@@ -93,3 +93,11 @@ def test_the_log_is_emptied_as_it_fills_but_never_beside_a_writer(
         with pytest.raises(sqlite3.OperationalError, match="locked"):
             connection.checkpoint()
     connection.close()
+
+
+def test_a_backup_that_is_served_as_a_site_is_never_rotated(kept, ann, settings, tmp_path):
+    settings.BACKUP_DAYS = 1
+    (served := tmp_path / "daily-20260101-000000").mkdir()
+    (served / "in_use").touch()
+    backups.back_up_daily()
+    assert kept() == [served.name, "daily-20261225-120000"]

@@ -1,15 +1,12 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from shlex import quote
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
 
 from config import data_folder, environment, restoring, right_database
 from games.lib.files import KEY_FILE
 from games.management.base import add_noinput, agrees
-from games.models import Game, User
 
 
 class Command(BaseCommand):
@@ -23,16 +20,14 @@ class Command(BaseCommand):
     @right_database.trouble_in_a_sentence()
     def handle(self, *args: Any, folder: Path, interactive: bool, **options: Any) -> None:
         source, file = folder.expanduser().resolve(), right_database.sqlite_file()
-        if not data_folder.note(settings.DATA_DIR, data_folder.RESTORING):
-            right_database.check_url_is_not_forgotten(f"restore {quote(str(source))}")
-        restoring.check_may_restore()
+        restoring.check_may_restore(source)
         with restoring.checked_copy(source) as copy:
-            question = f"Set {file} aside, and go back to the backup in {source}?"
+            self.stdout.write(f"The backup is sound. {restoring.contents_of(copy)}")
+            question = f"Set {file} aside, and go back to this backup?"
             if interactive and file and file.exists() and not agrees(self, question):
                 raise CommandError("Nothing was changed. --noinput restores without asking.")
             replaced = restoring.restore(source, copy)
-        counts = f"Accounts: {User.objects.count():,}. Games: {Game.objects.count():,}."
-        self.stdout.write(f"Restored {source}. {counts}")
+        self.stdout.write(f"Restored {source}.")
         if replaced:
             self.stdout.write(f"What it replaced is in {replaced}.")
         key = data_folder.note(source, KEY_FILE)

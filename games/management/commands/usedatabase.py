@@ -4,6 +4,7 @@ from django.conf import settings
 from django.core.management.base import BaseCommand
 
 from config import data_folder, preparation, right_database
+from games.maintenance import backups
 
 
 class Command(BaseCommand):
@@ -14,6 +15,8 @@ class Command(BaseCommand):
         if file := right_database.sqlite_file():
             right_database.set_aside_stale_log(file)
         right_database.check_version()
+        if not right_database.configured_has_people() and backups.keep_for_good():
+            self.stdout.write(f"The earlier site's backups stay in {settings.BACKUP_DIR}.")
         is_new = preparation.upgrade()
         (settings.DATA_DIR / data_folder.RESTORING).unlink(missing_ok=True)
         site = "a new, empty site" if is_new else "the site"
