@@ -21,6 +21,7 @@ django.setup()
 from django.conf import settings
 from django.contrib.auth.models import Group
 from django.core import mail
+from django.core.files.base import ContentFile
 from django.core.management import call_command
 from django.test import override_settings
 
@@ -272,6 +273,8 @@ def use_the_site(clock):
     pat, newcomer = sign_up("Pat", email="pat@example.com"), Browser()
     for browser in (sam, eve, pat):
         play(browser, "classic")
+    export = ContentFile(ann.read("/history/export.json").encode(), "yacht-history.json")
+    sam.post("/history/import/", file=export)
     signed_out = sign_out_everywhere(eve, "Eve")
     naming_page = provider.sign_on(newcomer, "subject-of-a-newcomer")
 
