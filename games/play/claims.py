@@ -16,6 +16,7 @@ from games.core.transactions import (
     lock_player,
     queued_transaction,
 )
+from games.history.own_seat import NotShared
 from games.lib import time
 from games.models import Claim, Game, Identity
 from games.rules import Refusal, Status
@@ -35,6 +36,8 @@ class DeadClaim(Refusal):
 def make_link(game: Game, seat: int) -> Claim:
     """Returns the link for a seat's player, making a new one unless it has one that works."""
     game, now = lock_again(game), time.now()
+    if not game.names:
+        raise NotShared
     if not may_link(game):
         raise NoLink
     if is_taken(game, seat):

@@ -38,7 +38,7 @@ def own_seat(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_POST
 def make_link(request: HttpRequest, uuid: UUID, seat: int) -> HttpResponse:
     game = own_game(request, uuid)
-    if seat >= len(game.names):
+    if seat >= game.mode_rules.seats:
         raise NotFound(_("This game has no such seat."))
     try:
         claims.make_link(game, seat)
