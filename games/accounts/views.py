@@ -29,7 +29,8 @@ from games.web.kept import kept_sessions
 
 def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> None:
     """Signs the browser in, asks about its guest's games, and joins any club it is invited to."""
-    if earlier := kept_sessions(request).get(user):
+    earlier = kept_sessions(request).get(user)
+    if earlier is not None and earlier.session_key != request.session.session_key:
         earlier.flush()  # or it would outlast a sign-out
     with queued_transaction():
         lock_again(user)  # it may have been deleted while its password was being checked

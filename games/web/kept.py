@@ -23,7 +23,8 @@ def may_be_kept(user: User) -> bool:
 
 def kept_sessions(request: HttpRequest) -> dict[User, SessionBase]:
     """Returns each account that is kept on this device, with its session."""
-    found, parked = {}, copy(request)
+    found: dict[User, SessionBase] = {}
+    parked = copy(request)
     for key in re.findall("[a-z0-9]{32}", request.COOKIES.get(KEPT_COOKIE, ""))[:MOST_KEPT]:
         parked.session = SessionStore(key)
         user = auth.get_user(parked)

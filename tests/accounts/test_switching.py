@@ -12,7 +12,7 @@ from games.rules import MODES
 from games.web import sessions
 from games.web.kept import kept_players
 from tests.accounts.test_accounts import sign_in
-from tests.accounts.test_device_links import name_of
+from tests.accounts.test_device_links import link_of, name_of
 from tests.factories import everything_stored, identity, keep, play_on, start
 from tests.pages import HTMX, text, url
 from tests.visitor import PASSWORD
@@ -64,6 +64,12 @@ def test_signing_out_forgets_only_that_account(client, ann, bob, signs_in_again)
     sign_in(client, "Ann") if signs_in_again else switch(client, ann.pk)
     client.post("/accounts/logout/")
     assert kept_on(client) == [bob]
+
+
+def test_a_kept_account_can_follow_its_own_link(ann, as_ann):
+    switch(as_ann)
+    assert as_ann.post(link_of(as_ann)).status_code == 302
+    assert (name_of(as_ann), kept_on(as_ann)) == ("Ann", [ann])
 
 
 def test_staff_are_signed_out_by_a_switch(reviewer, client_of):

@@ -44,8 +44,10 @@ def test_an_invited_guest_signs_on_joins_and_later_deletes_the_account(
             expect(table[".toasts"]).to_contain_text("You are in Kin.")
 
             context.clear_cookies()
+            table.go(f"{home}/").press("#roll")
             table.go(f"{home}/accounts/delete/")
             sign_on()
+            table["[name=mine][value='0']"].press("Enter")
             table["main .danger"].press("Enter")
             expect(table[".toasts"]).to_contain_text("Your account and all its games are deleted.")
             assert [error for error in table.errors if "Content Security" in error] == []
