@@ -19,7 +19,7 @@ from django.db.migrations.executor import MigrationExecutor
 from config import data_folder, preparation, right_database
 from config.data_folder import RESTORING, SERVES, UPGRADING
 from games.lib import time
-from games.lib.files import DATABASE_FILE, DRAFT, IN_USE, KEY_FILE, put_in_place, sync, write_whole
+from games.lib.files import DATABASE_FILE, DRAFT, IN_USE, KEY_FILE, put_in_place, write_whole
 from games.maintenance import backups
 
 
@@ -143,11 +143,12 @@ def _set_aside(file: Path) -> Path | None:
     there = [suffix for suffix in ("-wal", "") if Path(f"{file}{suffix}").exists()]
     if not there:
         return None
-    aside = Path(mkdtemp(prefix=f"replaced-{time.now():%Y%m%d-%H%M%S}-", dir=file.parent))
-    (aside / KEY_FILE).write_text(settings.SECRET_KEY)
+    draft = Path(mkdtemp(prefix=f"{DRAFT}restore", dir=file.parent))
+    (draft / KEY_FILE).write_text(settings.SECRET_KEY)
     for suffix in there:
-        os.link(f"{file}{suffix}", aside / f"{DATABASE_FILE}{suffix}")
-    sync(aside)
+        os.link(f"{file}{suffix}", draft / f"{DATABASE_FILE}{suffix}")
+    aside = draft.with_name(f"replaced-{time.now():%Y%m%d-%H%M%S-%f}")
+    put_in_place(draft, aside)
     return aside
 
 
