@@ -8,6 +8,7 @@ from django.contrib import messages
 from django.contrib.auth import SESSION_KEY
 from django.contrib.auth.views import redirect_to_login
 from django.core.cache import cache
+from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
 from django.middleware.csrf import rotate_token
@@ -34,7 +35,10 @@ class HandOver(MiddlewareMixin):
     """
 
     def process_request(self, request: HttpRequest) -> None:
-        if token_of(request):  # which goes by no cookie
+        try:
+            if token_of(request):  # which goes by no cookie
+                return
+        except TooManyFieldsSent:  # no view will get any further
             return
         request.META[_CAME_AS] = credentials(request), cookie_of(request)
         if _sign_in_has_lapsed(request):

@@ -202,6 +202,9 @@ def test_a_guest_lands_in_the_club_with_the_daily_they_played(club, guest, as_gu
     assert "You will also join the club Family." in text(as_guest.get(form))
     fields = {"username": "Cy", "login": "Cy", "password": PASSWORD, "password1": PASSWORD}
     landed = as_guest.post(form, fields, follow=True)
+    if landed.request["PATH_INFO"] == (question := "/accounts/guest-games/"):
+        assert "You are in" in text(landed)
+        landed = as_guest.post(question, {"mine": 1, "next": landed.context["next"]}, follow=True)
     assert landed.request["PATH_INFO"] == url(club)
     assert f"2Cy (you){game.score}" in text(landed)
 

@@ -71,8 +71,7 @@ def test_the_improving_player_opens_by_a_link_and_takes_nobodys_games(guest, as_
     own = finished(guest)
     link = link_in(demo("--players=1", "--games=1", "--year=2"))
     assert capsys.readouterr().err == "", "a pipe gets no progress bar"
-    assert "This is a demo player" in as_guest.get(link).text
-    assert as_guest.post(link).url == "/stats/"
+    assert as_guest.post(link).url == "/accounts/guest-games/?next=/stats/"
     assert as_guest.get("/stats/").context["user"].username == "Demo 002"
     assert Client().post(link).status_code == 404
     assert Client().post(link_in(demo("--link"))).url == "/stats/"

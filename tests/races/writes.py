@@ -94,7 +94,7 @@ def build():
         client.force_login(user)
     browsers["Ann"].cookies[visitors.GUEST_COOKIE] = "guest"
     shown = guest_games_mark(ann, guest)
-    keep(browsers["Bob"], ann)
+    keep(browsers["Rae"], ann)
     browsers["nobody"], browsers["guest"], browsers["forgetful"] = Client(), Client(), Client()
     browsers["guest"].cookies[visitors.GUEST_COOKIE] = "guest"
     ann.refresh_from_db()
@@ -157,7 +157,7 @@ def build():
         "sign up": by("guest", "/accounts/signup/", username="Eve", **NEW, next=club.invite_path),
         "sign in": by("guest", "/accounts/login/", login="Ann", **sure),
         "accept a guest's games": by("Ann", "/accounts/guest-games/", mine=1, shown=shown),
-        "switch player": by("Bob", "/accounts/switch/", player=ann.pk),
+        "switch player": by("Rae", "/accounts/switch/", player=ann.pk),
         "sign out": by("Ann", "/accounts/logout/"),
         "sign out everywhere": by("Ann", "/accounts/logout/everywhere/"),
         "make a link": by("Ann", "/accounts/link/"),
