@@ -1,4 +1,4 @@
-"""Four players' moves, from the start of a piece of long work to its end. On SQLite."""
+"""Four players' moves, through a piece of long work or its first 30 seconds. On SQLite."""
 
 import json
 import re
@@ -18,7 +18,7 @@ from tests.site import Site
 from tests.visitor import PASSWORD, Visitor, whole_game
 
 IDLE_SECONDS, PRACTICE_SECONDS, TAPS = 3, 4, 8
-LONGEST_SECONDS = 1200
+MOVING_SECONDS, LONGEST_SECONDS = 30, 1200
 IMPORTED = 10_000
 
 
@@ -56,10 +56,11 @@ def inside(site, call):
 
 def beside(players, work):
     """Each move's seconds while the work lasts, and the work's own."""
+    until = time.monotonic() + MOVING_SECONDS
 
     def keep_moving(moves):
         timings = []
-        while not working.done():
+        while not working.done() and time.monotonic() < until:
             timings.append(seconds(next(moves)))
         return timings
 

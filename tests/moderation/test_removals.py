@@ -22,7 +22,7 @@ def test_a_game_on_no_board_cannot_be_taken_off_one(ann, guest, reviewer, as_rev
         "it is not a Daily": start(ann),
         "it was abandoned": abandon(start(ann, "daily")),
         "it has not been finished": start(ann, "daily"),
-        "it came too late": finished(ann, "daily", day=date(2026, 12, 1)),
+        "came too late": finished(ann, "daily", day=date(2026, 12, 1)),
     }
     guests = games["while the player was a guest"] = finished(guest, "daily")
     assert removals.why_unremovable(guests) is None, "they could still sign up"
