@@ -11,6 +11,7 @@ from django.conf import settings
 
 from config.bodies import limit_for
 from games.web.limits import holder_of
+from games.web.old_cookies import OLD_SESSION_COOKIE
 
 IDLE_SECONDS = 5  # how long a connection may stay open with no request on it
 STALL_SECONDS = 30  # how long a client has to send a request, or to take a piece of its reply
@@ -100,7 +101,8 @@ class Arrival:
         """
         cookies = b";".join(value for name, value in request.headers if name == b"cookie")
         sender = holder_of(unquote(request.target.partition(b"?")[2]))
-        if settings.SESSION_COOKIE_NAME.encode() not in cookies or sender in _senders:
+        names = (settings.SESSION_COOKIE_NAME, OLD_SESSION_COOKIE)
+        if not any(name.encode() in cookies for name in names) or sender in _senders:
             return False
         self._sender = sender
         _senders.add(sender)

@@ -20,6 +20,7 @@ from games.lib.formatting import thousands
 from games.models import Player
 from games.web import limits
 from games.web.errors import problem
+from games.web.privacy import is_private
 from games.web.visitors import Handler
 
 logger = logging.getLogger(__name__)
@@ -127,8 +128,9 @@ def protective_headers(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         response.setdefault("Cache-Control", "private, no-store")
-        if not (request.resolver_match and request.resolver_match.view_name in _FOR_SEARCH_ENGINES):
-            response["X-Robots-Tag"] = "noindex"
+        route = request.resolver_match.view_name if request.resolver_match else ""
+        if is_private() or route not in _FOR_SEARCH_ENGINES:
+            response["X-Robots-Tag"] = "noindex, nofollow"  # some pages lead on without end
         # Django's debug pages need their inline styles.
         if not (settings.DEBUG and response.status_code >= 400):
             response["Content-Security-Policy"] = CONTENT_SECURITY_POLICY

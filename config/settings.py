@@ -1,5 +1,6 @@
 """The one settings file. docs/hosting.md lists the environment variables; none is required."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -143,6 +144,7 @@ MIDDLEWARE = [
     "games.lib.write_queue.queue_every_write",
     "django_htmx.middleware.HtmxMiddleware",
     "config.middleware.refuse_absurd_requests",
+    "games.web.old_cookies.take_over_old_cookies",
     "games.accounts.middleware.answer_duplicate_posts",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -158,6 +160,7 @@ MIDDLEWARE = [
     "games.web.visitors.renew_sign_ins",
     "games.web.preferences.use_the_visitors_zone",
     "games.accounts.middleware.CloseWhenOff",
+    "games.web.privacy.KeepPrivate",
     "games.web.middleware.AnswerLostRaces",
 ]
 ROOT_URLCONF = "config.urls"
@@ -206,6 +209,10 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 AUTHENTICATION_BACKENDS = ["games.web.sessions.Backend"]
 SESSION_ENGINE = "games.web.sessions"
+# Every port of a host shares its cookies, so each site marks the names of its own. The secret key
+# is what a site's instances share, and what a restore brings along.
+COOKIE_MARK = sha256(f"cookies:{SECRET_KEY}".encode(errors="replace")).hexdigest()[:8]
+SESSION_COOKIE_NAME = f"yacht_session_{COOKIE_MARK}"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "home"
@@ -214,6 +221,7 @@ ACCOUNT_FORMS = {
     "login": "games.accounts.forms.LoginForm",
     "reset_password": "games.accounts.forms.ResetPasswordForm",
     "signup": "games.accounts.forms.SignupForm",
+    "user_token": "games.accounts.forms.ResetLinkForm",
 }
 ACCOUNT_SIGNUP_FIELDS = ["username*", "email", "password1*"]
 # An address serves only for password resets, and a family may share one.

@@ -47,7 +47,7 @@ class AccountAdapter(DefaultAccountAdapter):
     def save_user(self, request: HttpRequest, user: User, form: Any, commit: bool = True) -> User:
         super().save_user(request, user, form, commit=False)
         if commit:
-            services.create(user)
+            services.create(user, listed=form.cleaned_data["listed"])
         return user
 
     def get_client_ip(self, request: HttpRequest) -> str:

@@ -1,5 +1,7 @@
 """The forms for signing up, signing in and changing an account."""
 
+import unicodedata
+from copy import copy
 from typing import Any, cast
 
 from allauth.account import forms as allauth_forms
@@ -13,9 +15,11 @@ from django.utils.translation import gettext_lazy as _
 
 from games.accounts.queries import uses_password
 from games.core.addresses import TOKEN, Addresses
+from games.core.membership import invited_by_path
 from games.lib import names
 from games.lib.names import folded
 from games.models import User
+from games.web.privacy import is_private
 from games.web.sessions import has_fresh_proof
 
 
@@ -35,28 +39,82 @@ class LoginForm(allauth_forms.LoginForm):
         return folded(self.cleaned_data["login"])
 
 
+class ListedField(forms.ChoiceField):
+    """Asks at a sign-up whether to be on the leaderboards. No answer leaves the one that is chosen.
+
+    That is No for someone who comes for a club, on a site that strangers can read.
+    """
+
+    def __init__(self, next_path: str | None) -> None:
+        is_invited = invited_by_path(next_path) is not None
+        super().__init__(
+            label=_("Show your name on the leaderboards?"),
+            help_text=_("Your club sees it either way.") if is_invited else "",
+            choices=[("yes", _("Yes")), ("no", _("No"))],
+            initial="no" if is_invited and not is_private() else "yes",
+            required=False,
+            widget=forms.RadioSelect,
+        )
+
+    def clean(self, value: Any) -> bool:
+        return bool(super().clean(str(value or "").strip().lower() or self.initial) == "yes")
+
+
 class SignupForm(allauth_forms.SignupForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, next_path: str | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["username"].help_text = _("Shown on the Daily boards, unless you opt out.")
         self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
-        if settings.CAN_SEND_EMAIL:
-            self.fields["email"].help_text = _("Used only to reset a forgotten password.")
-        else:
-            self.fields["email"].help_text = _(
-                "This site sends no email: its admin resets passwords."
-            )
+        self.fields["email"].help_text = _("Used only to reset a forgotten password.")
+        self.fields["listed"] = ListedField(next_path)
+        if not (settings.CAN_SEND_EMAIL or self.data.get("email")):  # a program may still send one
+            del self.fields["email"]
+
+
+class _ResetTokens(allauth_forms.EmailAwarePasswordResetTokenGenerator):
+    """Makes reset links that end with the account's sessions, as its other links do."""
+
+    def make_token(self, user: User) -> str:
+        return str(super().make_token(self._stamped(user)))
+
+    def check_token(self, user: User, token: str) -> bool:
+        return user.is_active and super().check_token(self._stamped(user), token)
+
+    def _stamped(self, user: User) -> User:
+        stamped = copy(user)
+        stamped.password += str(user.sign_outs or "")
+        return stamped
+
+
+class ResetLinkForm(allauth_forms.UserTokenForm):
+    token_generator = _ResetTokens()
 
 
 class ResetPasswordForm(allauth_forms.ResetPasswordForm):
     def clean_email(self) -> str:
-        """Finds the accounts with this address, in any letter case.
+        """Finds the accounts with this address, in any letter case and either form of its domain.
 
         allauth finds only an address stored in small letters, and Django stores it as typed.
         """
-        email: str = self.cleaned_data["email"].lower()
-        self.users = list(User.objects.filter(email__iexact=email, is_active=True))
+        email = _in_ascii(self.cleaned_data["email"])
+        alike = User.objects.filter(email__istartswith=f"{email.rpartition('@')[0]}@")
+        self.users = [user for user in alike if user.is_active and _in_ascii(user.email) == email]
         return email
+
+    def save(self, request: HttpRequest) -> str:
+        return str(super().save(request, token_generator=ResetLinkForm.token_generator))
+
+
+def _in_ascii(email: str) -> str:
+    """Spells an address in small letters, and `bücher.example` as `xn--bcher-kva.example`.
+
+    Python's own IDNA would turn ß into ss, which is somebody else's domain.
+    """
+    local, _at, domain = unicodedata.normalize("NFC", email.lower()).rpartition("@")
+    labels = [
+        label if label.isascii() else f"xn--{label.encode('punycode').decode()}"
+        for label in domain.split(".")
+    ]
+    return f"{local}@{'.'.join(labels)}"
 
 
 class PasswordCheck(forms.Form):
@@ -92,7 +150,11 @@ class PasswordCheck(forms.Form):
 
 class EmailForm(PasswordCheck):
     email = forms.EmailField(
-        label=_("Email"), required=False, max_length=254, help_text=_("Leave empty to remove it.")
+        label=_("Email"),
+        required=False,
+        max_length=254,
+        help_text=_("Leave empty to remove it."),
+        widget=forms.EmailInput({"autocomplete": "email"}),
     )
     field_order = ["email", "password"]
 
@@ -102,9 +164,12 @@ class NewcomerForm(forms.Form):
 
     username = forms.CharField(
         label=_("Username"),
-        help_text=_("Shown on the Daily boards, unless you opt out."),
         widget=forms.TextInput({"autocomplete": "username", "dir": "auto"}),
     )
+
+    def __init__(self, *args: Any, next_path: str | None, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["listed"] = ListedField(next_path)
 
     def clean_username(self) -> str:
         return names.tidy(self.cleaned_data["username"])

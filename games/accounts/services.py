@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
+from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from games.accounts.queries import admins, is_admin, signed_on_as
 from games.clubs.services import leave_every_club
@@ -17,7 +19,7 @@ from games.core.transactions import (
 )
 from games.daily.services import refresh_standing, refresh_visibility
 from games.lib import time
-from games.models import Challenge, Game, Identity, Player, Share, SignOn, User
+from games.models import Challenge, Clearance, Game, Identity, Player, Removal, Share, SignOn, User
 from games.moderation.services import refresh_player_evidence
 from games.rules import Refusal
 from games.web.sessions import GUEST_LIFETIME
@@ -53,13 +55,15 @@ def check_edit(edited: User) -> None:
 
 
 @queued_transaction()
-def create(user: User) -> None:
+def create(user: User, *, listed: bool = True) -> None:
     _claim(user.username, None)
     user.save()
+    if not listed:
+        set_listed(user, False)
 
 
 @queued_transaction()
-def create_signed_on(name: str, issuer: str, subject: str) -> User:
+def create_signed_on(name: str, issuer: str, subject: str, *, listed: bool = True) -> User:
     """Makes an account with no password for someone whom the provider vouches for.
 
     If they have made one meanwhile, it returns that.
@@ -69,7 +73,7 @@ def create_signed_on(name: str, issuer: str, subject: str) -> User:
         return known
     user = User(username=name)
     user.set_unusable_password()
-    create(user)
+    create(user, listed=listed)
     SignOn.objects.create(user=user, issuer=issuer, subject=subject)
     return user
 
@@ -97,7 +101,9 @@ def save_edited(user: User) -> None:
     """Stores an account as the admin has edited it, unless it has been deleted meanwhile."""
     _claim(user.username, User.objects.filter(pk=user.pk).first())
     if user.pk:
-        lock_again(user)
+        stored = lock_again(user)
+        # So that no session or link from before a deactivation works after it.
+        user.sign_outs = stored.sign_outs + (stored.is_active != user.is_active)
     check_edit(user)
     user.save()
 
@@ -178,6 +184,7 @@ def _delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
         _take_turn()
         check_an_admin_stays(leaving)
     owners = deleting.lock_for_players(players, users)
+    _blank_admin_log(users, owners)
     leave_every_club(owners)
     Challenge.objects.filter(maker__in=owners).update(maker=None, maker_name="")
     for player in Player.objects.filter(pk__in=owners):
@@ -186,6 +193,16 @@ def _delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
         else:
             _put_out_of_reach(player)
     users.delete()
+
+
+def _blank_admin_log(users: QuerySet[User], owners: list[int]) -> None:
+    """Takes their names, and the reasons given about them, out of the admin's log."""
+    theirs = [model.objects.filter(player__in=owners) for model in (Game, Removal, Clearance)]
+    for rows in (users, Player.objects.filter(pk__in=owners), *theirs):
+        LogEntry.objects.filter(
+            content_type=ContentType.objects.get_for_model(rows.model),
+            object_id__in=rows.values_list(Cast("pk", TextField())),
+        ).update(object_repr="(deleted)", change_message="")
 
 
 def _fits_a_step(player: Player) -> bool:

@@ -85,11 +85,11 @@ def choose_name(request: HttpRequest) -> HttpResponse:
     if not may_sign_up(answer.next_path):
         return signup_closed(request, answer.next_path)
     data = request.POST if request.method == "POST" else None
-    form = NewcomerForm(data, initial={"username": answer.name})
+    form = NewcomerForm(data, initial={"username": answer.name}, next_path=answer.next_path)
     if form.is_valid():
-        name = form.cleaned_data["username"]
+        name, listed = form.cleaned_data["username"], form.cleaned_data["listed"]
         try:
-            user = services.create_signed_on(name, answer.issuer, answer.subject)
+            user = services.create_signed_on(name, answer.issuer, answer.subject, listed=listed)
         except services.NameRefused as refusal:
             form.add_error("username", str(refusal))
         else:

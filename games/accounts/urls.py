@@ -1,7 +1,7 @@
 """The routes of accounts. Ours come before allauth's, and so take the place of some."""
 
 from django.conf import settings
-from django.urls import include, path
+from django.urls import include, path, re_path
 
 from games.accounts import device_link_views, guest_games, switching, views
 
@@ -20,6 +20,11 @@ urlpatterns = [
     # allauth's own two cannot work without a mail server.
     path("accounts/email/", views.email),
     path("accounts/password/reset/", views.reset_password, name="account_reset_password"),
+    re_path(
+        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+        views.follow_reset_link,
+        name="account_reset_password_from_key",
+    ),
     path("accounts/", include("allauth.account.urls")),
 ]
 if settings.SINGLE_SIGN_ON:  # only then, since it needs the extra

@@ -1,5 +1,6 @@
 """The account pages that allauth lacks or has otherwise, and what every sign-in ends with."""
 
+from copy import copy
 from typing import Any, cast
 
 from allauth.account import views as allauth_views
@@ -61,6 +62,9 @@ class SignupView(allauth_views.SignupView):
     def closed(self) -> HttpResponse:
         return signup_closed(self.request, self.get_next_url() or "")
 
+    def get_form_kwargs(self) -> dict[str, Any]:
+        return {**super().get_form_kwargs(), "next_path": self.get_next_url()}
+
     def form_valid(self, form: Any) -> HttpResponse:
         try:
             response: HttpResponse = super().form_valid(form)
@@ -78,6 +82,7 @@ def overview(request: HttpRequest) -> HttpResponse:
     who = Identity(_user(request).pk)
     context = {
         "listed": not has_opted_out(who),
+        "why_unlisted": why_visitor_unlisted(who),
         "removals": own_removals(who),
         "uses_password": uses_password(_user(request)),
         "is_connected": bool(settings.SINGLE_SIGN_ON) and is_connected(_user(request)),
@@ -165,3 +170,22 @@ def reset_password(request: HttpRequest) -> HttpResponse:
         return cast(HttpResponse, allauth_views.password_reset(request))
     except MailFailed:
         return render(request, "account/mail_failed.html")
+
+
+def follow_reset_link(request: HttpRequest, uidb36: str, key: str) -> HttpResponse:
+    """Opens a reset link. Several accounts' links may be open in one browser.
+
+    allauth remembers only the last link's key, so it is first shown this account's again.
+    """
+    view, keys = allauth_views.password_reset_from_key, request.session.get("reset_keys", {})
+    is_form = key == allauth_views.PasswordResetFromKeyView.reset_url_key
+    if is_form and uidb36 in keys:
+        reopened = copy(request)
+        reopened.method = "GET"
+        view(reopened, uidb36=uidb36, key=keys[uidb36])
+    response: HttpResponse = view(request, uidb36=uidb36, key=key)
+    if not is_form and "Location" in response:  # so the key was good
+        keys[uidb36] = key
+    if keys:  # afterwards, since allauth signs out any other account
+        request.session["reset_keys"] = keys
+    return response

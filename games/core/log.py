@@ -124,12 +124,12 @@ def in_batches(games: GameQuerySet) -> Iterator[list[Game]]:
         last = batch[-1].pk
 
 
-def with_states(games: GameQuerySet) -> Iterator[tuple[Game, State]]:
-    """Yields each game with its state. A damaged log gives what can be salvaged."""
+def with_states(games: GameQuerySet) -> Iterator[tuple[Game, State, DamagedLog | None]]:
+    """Yields each game with what `salvaged` makes of its log."""
     for batch in in_batches(games.prefetch_related("challenge")):
         rows: dict[int, list[Sequence[Any]]] = defaultdict(list)
         moves = Move.objects.filter(game__in=batch).order_by("game_id", "sequence")
         for row in moves.values_list("game_id", *_COLUMNS):
             rows[row[0]].append(row[1:])
         for game in batch:
-            yield game, salvaged(game, _readable(rows[game.pk]))[0]
+            yield game, *salvaged(game, _readable(rows[game.pk]))

@@ -30,6 +30,7 @@ from games.web.access import club_asked_for, own_games
 from games.web.downloads import download, long_request
 from games.web.errors import NotFound, problem, refusal_as_404
 from games.web.forms import PageForm, keyword
+from games.web.privacy import may_see_names
 from games.web.visitors import identify, token_of
 
 _BAD_PAGE = translatable("Page: give a whole number from 1 to 1,000,000.")
@@ -58,6 +59,8 @@ def day_leaderboard(request: HttpRequest, day: str | None = None) -> HttpRespons
         return problem(request, 400, _("Board: choose first or best."))
     number = form.cleaned_data["page"] if keyword(request.GET, "page") else None
     context = day_page(identify(request), when, tab, number, time.now(), club_asked_for(request))
+    if not may_see_names(request):
+        context["listing"] = None
     return render(request, "daily/page.html", context)
 
 

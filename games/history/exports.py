@@ -7,7 +7,7 @@ from typing import Any
 
 from games.core import counting
 from games.core.disclosure import shown_seed
-from games.core.log import with_states
+from games.core.log import DamagedLog, with_states
 from games.lib.formatting import instant
 from games.models import Game, GameQuerySet
 from games.rules import Roll, State, Status, fingerprint
@@ -22,7 +22,7 @@ _TURN_COLUMNS = (
     *("game", "mode", "card", "date", "status", "coached", "started_at_utc"),
     *("round", "player", "roll_1", "held_1", "roll_2", "held_2", "roll_3"),
     *("category", "points", "running_total"),
-    *("challenge", "replay"),
+    *("challenge", "replay", "damaged"),
 )
 
 
@@ -38,7 +38,9 @@ def _challenge_of(game: Game) -> str | None:
     return str(game.challenge.uuid) if game.challenge else "deleted"
 
 
-def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any]:
+def record(
+    game: Game, state: State, damage: DamagedLog | None, owner: str, now: datetime
+) -> dict[str, Any]:
     status = state.status(now)
     turns = [_turn(turn.seat, turn.rolls, turn.category.key, turn.points) for turn in state.turns]
     if state.rolls:
@@ -56,6 +58,8 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
         "coached": state.coached,
         "replay": not counting.is_first_attempt(game),
         "challenge": _challenge_of(game),
+        "entrant_name": game.entrant_name or None,
+        "damaged": bool(damage),
         "imported": game.imported,
         "original": str(game.original_id),
         "seed_sha256": fingerprint(game.seed),
@@ -69,18 +73,20 @@ def record(game: Game, state: State, owner: str, now: datetime) -> dict[str, Any
     }
 
 
-def history_json(games: GameQuerySet, owner: str, now: datetime) -> Iterator[str]:
+def history_json(games: GameQuerySet, owner: str, now: datetime, **personal: Any) -> Iterator[str]:
     figures = {key: stats.figures(games, group, now) for key, group in GROUPS.items()}
-    yield f'{{"format": {FORMAT}, "stats": {json.dumps(figures)}, "games": ['
-    for number, (game, state) in enumerate(with_states(games)):
-        yield f"{',' if number else ''}\n{json.dumps(record(game, state, owner, now))}"
+    head = json.dumps({"format": FORMAT, "stats": figures, **personal})
+    yield f'{head.removesuffix("}")}, "games": ['
+    for number, replayed in enumerate(with_states(games)):
+        yield f"{',' if number else ''}\n{json.dumps(record(*replayed, owner, now))}"
     yield "\n]}\n"
 
 
 def history_csv(games: GameQuerySet, owner: str, now: datetime) -> Iterator[str]:
     yield csv_heading(_TURN_COLUMNS)
-    for game, state in with_states(games):
-        yield csv_rows(_turn_rows(game, state, owner, now))
+    for game, state, damage in with_states(games):
+        rows = _turn_rows(game, state, owner, now)
+        yield csv_rows([*row, "yes" if damage else "no"] for row in rows)
 
 
 def _turn_rows(game: Game, state: State, owner: str, now: datetime) -> Iterator[list[Any]]:

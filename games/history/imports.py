@@ -111,6 +111,8 @@ def records_in(batch: bytes) -> list[Any]:
 def read_record(record: Any, username: str, now: datetime) -> tuple[Game, list[LogEntry]]:
     """Returns the unsaved game and the log that a record describes, or raises LeftOut."""
     try:
+        if record.get("damaged"):
+            raise LeftOut(Outcome.FAULTY)
         if Status(record["status"]) is Status.PLAYING:
             raise LeftOut(Outcome.OPEN)
         if record["seed"] is None:

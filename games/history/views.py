@@ -26,6 +26,7 @@ from games.core.log import salvaged
 from games.history import exports, imports, queries, services
 from games.history.forms import HistoryFilter
 from games.history.pages import by_day, import_report, row, shared_page
+from games.history.personal import personal_data
 from games.history.queries import share_named
 from games.lib import time
 from games.models import User
@@ -37,6 +38,7 @@ from games.web.access import get_or_post, own_games, own_snapshot, owner_name
 from games.web.downloads import download, long_request
 from games.web.errors import NotFound
 from games.web.forms import is_set
+from games.web.old_cookies import OLD_SESSION_COOKIE
 from games.web.visitors import token_of
 
 PAGE_SIZE = 25
@@ -65,7 +67,7 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_safe
 def record(request: HttpRequest, uuid: UUID) -> HttpResponse:
     game, log, now = own_snapshot(request, uuid)
-    return JsonResponse(exports.record(game, salvaged(game, log)[0], owner_name(request), now))
+    return JsonResponse(exports.record(game, *salvaged(game, log), owner_name(request), now))
 
 
 def _unless_signed_out(export: Export) -> Export:
@@ -77,7 +79,8 @@ def _unless_signed_out(export: Export) -> Export:
 
     @wraps(export)
     def checked(request: HttpRequest) -> HttpResponseBase:
-        had_session = request.COOKIES.get(settings.SESSION_COOKIE_NAME)
+        names = (settings.SESSION_COOKIE_NAME, OLD_SESSION_COOKIE)
+        had_session = any(map(request.COOKIES.get, names))
         if not request.user.is_authenticated and (
             is_set(request.GET, "signed_in") or (had_session and not own_games(request).exists())
         ):
@@ -100,7 +103,8 @@ def export_csv(request: HttpRequest) -> StreamingHttpResponse:
 @_unless_signed_out
 @long_request
 def export_json(request: HttpRequest) -> StreamingHttpResponse:
-    text = exports.history_json(own_games(request), owner_name(request), time.now())
+    personal = personal_data(visitors.identify(request))
+    text = exports.history_json(own_games(request), owner_name(request), time.now(), **personal)
     return download(text, "yacht-history.json", "application/json")
 
 

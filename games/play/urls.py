@@ -10,7 +10,7 @@ _MOVES = [kind for kind in Kind if kind is not Kind.ABANDON]
 game_patterns = [
     *(path(f"{kind}/", views.move, {"kind": kind}, name=kind.value) for kind in _MOVES),
     path("", views.game, name="game"),
-    path("hint/ask/", views.ask_before_hint),
+    path("hint/ask/", views.ask_before_hint, name="ask_before_hint"),
     path("share/", views.share, name="share"),
     path("unshare/", views.unshare, name="unshare"),
     path("own-seat/", seat_views.own_seat, name="own_seat"),

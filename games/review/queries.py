@@ -80,4 +80,6 @@ def open_games_that_rolled(who: Identity, dice: Dice) -> list[State]:
         rolls = cursor.fetchall()
     faces = sorted(map(str, dice))
     alike = [pk for pk, rolled in rolls if sorted(rolled or "") == faces]
-    return [state for _, state in with_states(Game.objects.filter(pk__in=alike))] if alike else []
+    return (
+        [state for _, state, _ in with_states(Game.objects.filter(pk__in=alike))] if alike else []
+    )

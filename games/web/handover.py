@@ -20,7 +20,7 @@ from games.web.last_board import LAST_BOARD_COOKIE
 from games.web.middleware import NOT_SIGNED_IN
 from games.web.visitors import cookie_of, credentials, set_cookie, token_of
 
-SEEN_COOKIE = "yacht_seen"  # for the menu's dot on Friends
+SEEN_COOKIE = f"yacht_seen_{settings.COOKIE_MARK}"  # for the menu's dot on Friends
 _PERSONAL_COOKIES = (LAST_BOARD_COOKIE, SEEN_COOKIE)
 _PUT_AWAY_FOR = timedelta(days=30)
 _CAME_AS, _HAS_LAPSED = "yacht.came_as", "yacht.has_lapsed"  # notes in a request's META

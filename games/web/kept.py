@@ -6,6 +6,7 @@ Each is a session whose key waits in a cookie, so whatever ends a sign-in ends t
 import re
 from copy import copy
 
+from django.conf import settings
 from django.contrib import auth
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest
@@ -13,7 +14,7 @@ from django.http import HttpRequest
 from games.models import User
 from games.web.sessions import SessionStore
 
-KEPT_COOKIE = "yacht_kept"
+KEPT_COOKIE = f"yacht_kept_{settings.COOKIE_MARK}"
 MOST_KEPT = 12
 
 

@@ -7,9 +7,9 @@ from games.web import views
 urlpatterns = [
     path("rules/", views.rules, name="rules"),
     path("about/", views.about, name="about"),
-    path("robots.txt", views.robots),
+    path("robots.txt", views.robots, name="robots"),
     path("theme/", views.theme, name="theme"),
     path("language/", views.language, name="language"),
-    path("favicon.ico", views.favicon),
+    path("favicon.ico", views.favicon, name="favicon"),
     path("manifest.webmanifest", views.manifest, name="manifest"),
 ]

@@ -48,21 +48,8 @@ def about(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
-    """Asks crawlers to leave the costly and endless pages alone.
-
-    Links that people send stay open, so that a preview can be made and their noindex be read.
-    """
-    closed = (
-        "accounts/",
-        "admin/",
-        "analyse",
-        "claim/",
-        "continue/",
-        "games/",
-        "history/",
-        "practice/",
-    )
-    return render(request, "web/robots.txt", {"closed": closed}, content_type="text/plain")
+    """Forbids nothing, since a crawler must fetch a page to read its noindex."""
+    return HttpResponse("User-agent: *\nDisallow:\n", "text/plain")
 
 
 @require_safe

@@ -26,7 +26,7 @@ from games.models import Identity, Player, User
 from games.web import sessions
 from games.web.sessions import SessionStore
 
-GUEST_COOKIE = "yacht_guest"
+GUEST_COOKIE = f"yacht_guest_{settings.COOKIE_MARK}"
 _GUEST, _KEY_ENDED = "yacht.guest", "yacht.key_ended"  # notes in a request's META
 
 View = Callable[..., HttpResponse]

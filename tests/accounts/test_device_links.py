@@ -4,6 +4,7 @@ from datetime import timedelta
 from urllib.parse import quote
 
 import pytest
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
@@ -193,7 +194,7 @@ def test_a_visit_renews_a_sign_in_with_one_write_a_day(clock, ann, client):
             reply = client.get("/rules/")
         assert reply.context["user"] == ann
         count = sum(query["sql"].startswith(("UPDATE", "INSERT")) for query in queries)
-        assert ("sessionid" in reply.cookies) == bool(count)
+        assert (settings.SESSION_COOKIE_NAME in reply.cookies) == bool(count)
         return count
 
     client.post("/accounts/login/", {"login": "Ann", "password": PASSWORD})
@@ -201,7 +202,7 @@ def test_a_visit_renews_a_sign_in_with_one_write_a_day(clock, ann, client):
     for _ in range(3):
         clock.shift(timedelta(days=300))
         assert [writes(), writes()] == [1, 0]
-    assert client.cookies["sessionid"]["max-age"] == 365 * 24 * 3600
+    assert client.cookies[settings.SESSION_COOKIE_NAME]["max-age"] == 365 * 24 * 3600
     clock.shift(timedelta(days=366))
     assert (name_of(client), Session.objects.count()) == ("", 1)
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import pytest
+from django.conf import settings
 from django.db import connection
 from django.test import Client
 
@@ -123,14 +124,14 @@ def test_another_browser_is_not_handed_the_reply(ann, client):
     other = Client(enforce_csrf_checks=True)
     other.get("/accounts/login/")
     assert other.post("/accounts/login/", fields).status_code == 403
-    assert "sessionid" not in other.cookies
+    assert settings.SESSION_COOKIE_NAME not in other.cookies
 
 
 def test_a_script_with_one_token_can_go_back_to_an_earlier_choice(ann, as_ann):
     token = token_on(as_ann, "/accounts/")
     for listed in (0, 1, 0):
         as_ann.post("/accounts/listing/", {"listed": listed, "csrfmiddlewaretoken": token})
-    assert "You have left the boards." in text(as_ann.get("/accounts/"))
+    assert "You’ve chosen to stay off the leaderboards." in text(as_ann.get("/accounts/"))
 
 
 REDIRECTING = [route for route in ROUTES if (route.method, route.status) == ("POST", 302)]

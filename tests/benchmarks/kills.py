@@ -242,7 +242,8 @@ class Visit:
 
     def lost(self):
         """The pages that no longer show a write. A guest's must now open for the account."""
-        self.visitor.cookies.pop("yacht_guest", None)
+        for name in [name for name in self.visitor.cookies if name.startswith("yacht_guest")]:
+            del self.visitor.cookies[name]
         replies = {page: self.get(page) for page in dict(self.promises)}
         return [
             f"{self.name} lost a write at {page}"

@@ -1,4 +1,5 @@
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
 from games.models import Game, Move
@@ -150,13 +151,15 @@ def test_the_page_says_when_the_network_is_away_and_then_goes_on(phone):
     phone.errors.clear()
 
 
-@pytest.mark.parametrize("cookie", ["csrftoken", "sessionid"])
+@pytest.mark.parametrize(
+    "cookie", ["csrftoken", settings.SESSION_COOKIE_NAME], ids=["csrf", "session"]
+)
 def test_an_expired_cookie_leads_to_a_whole_page_and_back_to_the_game(phone, ann, cookie):
     phone.enter("Ann").press("#roll")
     phone.page.context.clear_cookies(name=cookie)
     with phone.page.expect_navigation():
         phone.tap("#roll")
-    if cookie == "sessionid":
+    if cookie == settings.SESSION_COOKIE_NAME:
         phone["main"].get_by_role("link", name="Sign in").click()
         phone.page.get_by_label("Username").fill("ann")
         phone.page.get_by_label("Password").fill(PASSWORD)

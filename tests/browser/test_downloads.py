@@ -1,6 +1,7 @@
 """In an iPhone's home-screen app, files go to the share sheet. Chromium stands in for the app."""
 
 import pytest
+from django.conf import settings
 from playwright.sync_api import expect
 
 from tests.browser.table import eventually
@@ -75,7 +76,7 @@ def test_an_error_page_is_not_offered_as_the_file(app):
 
 def test_someone_who_was_signed_out_is_asked_to_sign_in(app):
     link = link_on(app, "/history/", "CSV")
-    app.page.context.clear_cookies(name="sessionid")
+    app.page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
     link.click()
     expect(app[".toasts"]).to_contain_text("nothing was exported")
 

@@ -276,6 +276,8 @@ def test_a_deadline_names_its_day(clock, left_at_ten_to_midnight, as_ann):
 def test_a_place_that_is_not_held_comes_with_its_reason(ann, as_ann, reviewer):
     game = finished(ann, "daily")
     account_services.set_listed(ann, False)
-    assert re.search("Would be 1st.*You have left the boards", text(as_ann.get(url(game))))
+    assert re.search(
+        "Would be 1st.*You’ve chosen to stay off the leaderboards", text(as_ann.get(url(game)))
+    )
     removals.hide_player(game.player, reviewer, "Two accounts")
     assert re.search("Would be 1st.*An admin has hidden you", text(as_ann.get(url(game))))

@@ -116,7 +116,7 @@ def test_a_removed_hidden_or_opted_out_winner_gives_up_their_place_and_win(
 
     check(with_ann, "Place 1st of 2 Total 198 Days 1")
     account_services.set_listed(ann, False)
-    check(without, "Would be 1st of 2 Total 198 Days 1 You have left the boards.")
+    check(without, "Would be 1st of 2 Total 198 Days 1 You’ve chosen to stay off the leaderboards.")
     account_services.set_listed(ann, True)
     removals.hide_player(game.player, reviewer, "A test")
     check(without, "Would be 1st of 2 Total 198 Days 1 An admin has hidden you")

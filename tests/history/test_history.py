@@ -152,7 +152,7 @@ def test_a_spreadsheet_can_count_the_games_that_stats_do(clock, ann, as_ann):
     challenges.delete(deleted)
     finished(ann, "daily"), finished(ann, "daily")
     rows = [row for row in csv_rows(as_ann.get("/history/export.csv")) if row["round"] == "1"]
-    assert list(rows[0])[-2:] == ["challenge", "replay"]
+    assert list(rows[0])[-3:] == ["challenge", "replay", "damaged"]
     marks = [("", "no"), (str(kept.uuid), "no"), ("deleted", "no"), ("", "no"), ("", "yes")]
     assert [(row["challenge"], row["replay"]) for row in rows] == marks
     export = exported(as_ann)

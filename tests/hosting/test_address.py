@@ -121,3 +121,23 @@ def test_an_internationalised_host_takes_forms_and_is_named_in_links_and_mail(tm
     [mail] = (tmp_path / "mail").iterdir()
     assert f"From: yacht@{host}" in mail.read_text()
     assert f"https://{host}/accounts/password/reset/key/" in mail.read_text()
+
+
+def test_two_sites_on_one_host_keep_each_others_players(tmp_path_factory):
+    with (
+        Site(tmp_path_factory.mktemp("one"), YACHT_WORKERS="1") as one,
+        Site(tmp_path_factory.mktemp("other"), YACHT_WORKERS="1") as other,
+    ):
+        here, there = one.visitor(), other.visitor()
+        there.cookies = here.cookies  # as a browser shares them between ports
+        as_guest = there.start()
+        here.start()
+        here.sign_up("Ann")
+        assert there.get(as_guest).status == 200
+
+        there.sign_up("Bob")
+        assert [each.get("/accounts/").status for each in (here, there)] == [200, 200]
+        for each in (there, here):
+            each.post("/accounts/switch/", {"player": "guest"})
+        assert "Ann" in here.get("/accounts/switch/").text
+        assert "Bob" in there.get("/accounts/switch/").text

@@ -209,3 +209,11 @@ def test_where_it_is_not_set_none_of_it_is_loaded(tmp_path):
     extra = "{'jwt', 'requests', 'games.accounts.oidc'}"
     code = f"import sys, config.urls; print({extra} & set(sys.modules))"
     assert Site(tmp_path).run("shell", "-v0", "-c", code).stdout == "set()\n"
+
+
+def test_a_newcomer_is_asked_about_the_leaderboards(site):
+    visitor, page = site.visitor(), "/accounts/signup/name/"
+    sign_on(visitor, "shy")
+    assert "Show your name on the leaderboards?" in visitor.get(page).text
+    visitor.post(page, {"username": "Shy", "listed": "no"})
+    assert "chosen to stay off the leaderboards" in visitor.get("/accounts/").text

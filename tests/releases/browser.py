@@ -5,6 +5,7 @@ import re
 from contextlib import contextmanager
 
 import time_machine
+from django.conf import settings
 from django.test import Client, override_settings
 
 from games.rules import CARDS
@@ -37,7 +38,7 @@ def reply_to(form):
     return {
         "status": response.status_code,
         "location": response.get("Location"),
-        "session": browser.cookies.get("sessionid"),
+        "session": browser.cookies.get(settings.SESSION_COOKIE_NAME),
         "account": browser.account,
     }
 

@@ -36,7 +36,8 @@ def shown(known, *, overviews=True):
 
 def _own(name, cookies):
     browser, user = Browser(cookies), User.objects.filter(username=name).first()
-    who = Identity(user.pk) if user else visitors.guest_with_cookie(cookies[visitors.GUEST_COOKIE])
+    secret = cookies.get(visitors.GUEST_COOKIE) or cookies.get("yacht_guest")
+    who = Identity(user.pk) if user else visitors.guest_with_cookie(secret)
     export = browser.json("/history/export.json")
     yield "export", export
     yield "csv", _rows(browser.read("/history/export.csv"))

@@ -194,6 +194,7 @@ ROUTES = [
         username=gives(200, big=302, negative=302, infinite=302, superscript=302),
         email=gives(200, blank=302),
         password1=PASSWORD_RULES,
+        listed=gives(200, blank=302),
         leave_games=ACCEPTED,
         next=ACCEPTED,
     ),

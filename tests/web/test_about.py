@@ -44,13 +44,13 @@ def test_only_public_pages_are_for_search_engines(ann, client):
     for link in (
         url(challenge),
         club_of(ann).invite_path,
+        "/history/",
         url(history_services.share(finished(ann))),
     ):
         assert robots.can_fetch("*", link)  # or its noindex would go unread
-        assert client.get(link)["X-Robots-Tag"] == "noindex"
+        assert client.get(link)["X-Robots-Tag"] == "noindex, nofollow"
     for page in ("/", "/rules/"):
         assert (robots.can_fetch("*", page), "X-Robots-Tag" in client.get(page)) == (True, False)
-    assert not robots.can_fetch("*", "/continue/a-code/")
 
 
 def test_a_reminder_repeats_daily_at_the_local_hour_and_carries_no_token(clock, db, client):
