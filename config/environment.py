@@ -155,8 +155,8 @@ def contact(name: str) -> str:
     )
 
 
-def single_sign_on() -> dict[str, Any]:
-    """Returns the OpenID Connect provider as allauth takes it, or nothing if none is set."""
+def single_sign_on() -> dict[str, str]:
+    """Returns the OpenID Connect provider and our credentials there, or nothing if none is set."""
     values = {name: text(name) for name in _OIDC_NEEDS}
     label = text("YACHT_OIDC_NAME")
     if not (label or any(values.values())):
@@ -168,20 +168,15 @@ def single_sign_on() -> dict[str, Any]:
         raise ImproperlyConfigured(
             f"YACHT_OIDC_URL must be the issuer, such as https://id.example.org, not {issuer!r}."
         )
-    if not all(map(find_spec, ("cryptography", "jwt", "oauthlib", "requests"))):
+    if not all(map(find_spec, ("authlib", "cryptography", "jwt", "requests"))):
         raise ImproperlyConfigured(
             'YACHT_OIDC_URL needs an extra: in a clone, pip install ".[oidc]".'
         )
     return {
-        "provider_id": "sso",
         "name": label or urlsplit(issuer).netloc,
         "client_id": client,
         "secret": secret,
-        "settings": {
-            "server_url": issuer.rstrip("/"),
-            "scope": ["openid", "profile"],  # with no email, since none is ever used
-            "oauth_pkce_enabled": True,
-        },
+        "issuer": issuer.removesuffix("/.well-known/openid-configuration").rstrip("/"),
     }
 
 

@@ -238,15 +238,10 @@ ACCOUNT_RATE_LIMITS = {
     "login_failed": f"100/{LOCK_MINUTES}m/ip,5/{LOCK_MINUTES}m/key",
 }
 
-_provider = environment.single_sign_on()
-SINGLE_SIGN_ON = _provider.get("name", "")  # on its button
-if _provider:
-    INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
-    SOCIALACCOUNT_ADAPTER = "games.accounts.oidc.Adapter"
-    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APP": _provider}}
-    SOCIALACCOUNT_REQUESTS_TIMEOUT = 5
+OIDC = environment.single_sign_on()
+SINGLE_SIGN_ON = OIDC.get("name", "")  # on its button
 PASSWORDS = environment.choice("YACHT_PASSWORDS", "on", "off") == "on"
-if not (PASSWORDS or _provider):
+if not (PASSWORDS or OIDC):
     raise ImproperlyConfigured("YACHT_PASSWORDS=off leaves no way in without YACHT_OIDC_URL.")
 
 _email = environment.email("EMAIL_URL")

@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from copy import copy
 from functools import wraps
-from importlib import import_module
 from typing import Any, cast
 
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
-from django.apps import apps
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.admin import GroupAdmin as DjangoGroupAdmin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
@@ -20,14 +19,11 @@ from django.shortcuts import redirect
 from django.utils.decorators import method_decorator
 
 from games.accounts import services
+from games.accounts.queries import is_connected
 from games.models import Game, User
 from games.web.admin import CHECKBOXES, ListAdmin
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
-for _model in apps.get_models():  # and single sign-on keeps nothing in allauth's tables
-    if _model._meta.app_label == "socialaccount":
-        import_module("allauth.socialaccount.admin")
-        admin.site.unregister(_model)
 
 
 class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]  # generic only in the stubs
@@ -38,6 +34,16 @@ class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]  # gener
 
 
 class _ChangeForm(UserChangeForm):  # type: ignore[type-arg]
+    disconnect = forms.BooleanField(required=False, help_text="Also signs them out everywhere.")
+
+    def clean_disconnect(self) -> bool:
+        try:
+            if self.cleaned_data["disconnect"]:
+                services.check_disconnect(self.instance)
+        except services.OnlyWayIn as refusal:
+            raise ValidationError(str(refusal)) from None
+        return bool(self.cleaned_data["disconnect"])
+
     def clean(self) -> None:
         """Refuses here what the service would, so that the rest of what was typed is kept."""
         super().clean()
@@ -55,7 +61,7 @@ def _saying_why_refused(view: Callable[..., HttpResponse]) -> Callable[..., Http
     def answered(request: HttpRequest, /, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
             return view(request, *args, **kwargs)
-        except services.LastAdmin as refusal:
+        except (services.LastAdmin, services.OnlyWayIn) as refusal:
             messages.error(request, str(refusal))
             return redirect("admin:games_user_changelist")
 
@@ -74,9 +80,17 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
     )
     form = _ChangeForm
     change_password_form = _PasswordForm
-    readonly_fields = ("last_login", "date_joined")
+    readonly_fields = ("last_login", "date_joined", "identity")
     filter_horizontal = ()
     formfield_overrides = CHECKBOXES
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        first, *rest = super().get_fieldsets(request, obj)
+        sign_on = ("Single sign-on", {"fields": ("identity", "disconnect")})
+        return [first, sign_on, *rest] if obj and is_connected(obj) else [first, *rest]
+
+    def identity(self, user: User) -> str:
+        return str(user.sign_on)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
@@ -97,6 +111,8 @@ class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
         services.save_edited(obj)
         if "email" in form.changed_data:
             services.set_email(obj, obj.email)
+        if form.cleaned_data.get("disconnect"):
+            services.disconnect(obj)
 
 
 admin.site.unregister(Group)

@@ -17,7 +17,7 @@ from games.core.games import played_last
 from games.lib import time
 from games.models import Game
 from games.rules import Status
-from games.web import limits, visitors
+from games.web import limits, sessions, visitors
 from games.web.access import get_or_post, own_games
 from games.web.errors import onward, problem, too_many_requests
 from games.web.last_board import last_board
@@ -32,7 +32,8 @@ def make(request: HttpRequest) -> HttpResponse:
         return problem(request, 403, str(device_links.NoLinksForAccount()))
     if request.method != "POST":
         return render(request, "account/link.html")
-    code = device_links.make_link(visitors.welcome(request), _game_in_play(request))
+    ends_at = sessions.end_of(request.session)
+    code = device_links.make_link(visitors.welcome(request), _game_in_play(request), ends_at)
     path = reverse("continue", args=[code])
     then = {"next": onward(request)} if "next" in request.GET else {}  # such as a challenge
     address = absolute(request, Addresses().link(path, **then))
@@ -71,7 +72,7 @@ def follow(request: HttpRequest, code: str) -> HttpResponse:
 
 def _arrive(request: HttpRequest, arrival: device_links.Arrival) -> None:
     if arrival.user:
-        sign_in(request, arrival.user)
+        sign_in(request, arrival.user, ends_at=arrival.ends_at)
     elif not arrival.is_guest:
         tell_of(request, arrival.merged)
     else:

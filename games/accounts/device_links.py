@@ -30,10 +30,11 @@ class Arrival(NamedTuple):
     user: User | None = None  # to sign in as
     is_guest: bool = False  # now the same as the link's
     merged: Merged = Merged()
+    ends_at: float | None = None  # of that sign-in
 
 
 @queued_transaction()
-def make_link(who: Identity, leads_to: str = "") -> str:
+def make_link(who: Identity, leads_to: str = "", sign_in_ends_at: float | None = None) -> str:
     """Makes a link for an account or a guest, and returns its code."""
     player, code = lock_player(who), secrets.token_urlsafe(16)
     link = DeviceLink(digest_of(code), player=player, leads_to=leads_to)
@@ -41,6 +42,7 @@ def make_link(who: Identity, leads_to: str = "") -> str:
     if player.user:
         if not may_link(player.user):
             raise NoLinksForAccount
+        link.sign_in_ends_at = sign_in_ends_at  # or a link would start the 30 days again
         link.auth_hash = player.user.get_session_auth_hash()
     link.save(force_insert=True)
     return code
@@ -58,7 +60,7 @@ def use_link(code: str, here: Identity) -> Arrival:
         raise DeadLink
     link.delete()
     if owner.user:
-        return Arrival(user=owner.user)
+        return Arrival(user=owner.user, ends_at=link.sign_in_ends_at)
     if here.user_id:
         account = User.objects.get(pk=here.user_id)
         return Arrival(merged=merge_into_account(account, owner.guest_key or ""))

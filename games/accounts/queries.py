@@ -16,6 +16,10 @@ def signed_on_as(issuer: str, subject: str) -> User | None:
     return User.objects.filter(sign_on__issuer=issuer, sign_on__subject=subject).first()
 
 
+def sign_on_of(user: User) -> SignOn | None:
+    return SignOn.objects.filter(user=user).first()
+
+
 def is_connected(user: User) -> bool:
     """Whether the account can sign in by single sign-on."""
     return SignOn.objects.filter(user=user).exists()

@@ -7,7 +7,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from games.accounts.queries import admins, is_admin, signed_on_as
+from games.accounts.queries import admins, is_admin, signed_on_as, uses_password
 from games.clubs.services import leave_every_club
 from games.core import counting, deleting
 from games.core.transactions import (
@@ -33,6 +33,10 @@ class NameRefused(Refusal):
 
 class SomeoneElses(Refusal):
     sentence = "That sign-in belongs to another account, so nothing was changed."
+
+
+class OnlyWayIn(Refusal):
+    sentence = "An account needs a password before it can be disconnected."
 
 
 class LastAdmin(Refusal):
@@ -86,6 +90,37 @@ def connect(user: User, issuer: str, subject: str) -> None:
     if signed_on_as(issuer, subject) not in (None, user):
         raise SomeoneElses
     SignOn.objects.update_or_create(user=user, defaults={"issuer": issuer, "subject": subject})
+
+
+def check_disconnect(user: User) -> None:
+    if not uses_password(user):
+        raise OnlyWayIn
+
+
+@queued_transaction()
+def disconnect(user: User) -> None:
+    """Removes the account's identity at the provider, and ends every sign-in, which it may hold."""
+    check_disconnect(lock_again(user))
+    if SignOn.objects.filter(user=user).delete()[0]:
+        sign_out_everywhere(user)
+        user.refresh_from_db(fields=["sign_outs"])
+
+
+@queued_transaction()
+def move_sign_ons(old: str, new: str) -> tuple[int, list[tuple[User, User]]]:
+    """Gives the identities at one issuer to another, and returns how many moved.
+
+    With that comes each account that could not move, paired with the one that is in its way.
+    """
+    _take_turn()
+    spellings = old.rstrip("/"), old.rstrip("/") + "/"
+    moved, clashes = 0, []
+    for sign_on in SignOn.objects.filter(issuer__in=spellings).select_related("user"):
+        if later := signed_on_as(new, sign_on.subject):
+            clashes.append((sign_on.user, later))
+        else:
+            moved += SignOn.objects.filter(pk=sign_on.pk).update(issuer=new)
+    return moved, clashes
 
 
 @queued_transaction()

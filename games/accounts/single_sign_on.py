@@ -1,12 +1,15 @@
 """Single sign-on's pages and their routes, which exist only where it is set."""
 
+from typing import cast
+
 from allauth.account.utils import get_next_redirect_url
 from allauth.decorators import rate_limit
 from django.conf import settings
-from django.contrib import messages
+from django.contrib import auth, messages
+from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect, render
-from django.urls import path, re_path, reverse
+from django.urls import path, reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET
 
@@ -22,10 +25,10 @@ from games.rules import Refusal
 from games.web import sessions
 from games.web.access import get_or_post
 from games.web.errors import problem
-from games.web.visitors import account_of
+from games.web.handover import USED_COOKIE, has_been_used
+from games.web.visitors import account_of, set_cookie
 
 _NEWCOMER = "newcomer"  # in the session: the provider's answer, while they choose a name
-_NEWCOMER_SECONDS = 1800
 
 
 @get_or_post
@@ -39,7 +42,7 @@ def begin(request: HttpRequest) -> HttpResponse:
     elif request.method != "POST":
         return redirect("account")
     try:
-        address = oidc.address_to_ask(request, next_path)
+        address = oidc.address_to_ask(request, next_path or "", again=has_been_used(request))
     except Refusal as refusal:
         return _failed(request, refusal, next_path)
     # A page, since the browser would hold a redirect, and the provider's own, to our form-action.
@@ -47,7 +50,7 @@ def begin(request: HttpRequest) -> HttpResponse:
 
 
 @require_GET
-def come_back(request: HttpRequest, provider_id: str) -> HttpResponse:
+def come_back(request: HttpRequest) -> HttpResponse:
     try:
         answer, account = oidc.answer_in(request), account_of(request)
         if answer.asked_by != (account.pk if account else None):  # another tab signed in or out
@@ -59,7 +62,9 @@ def come_back(request: HttpRequest, provider_id: str) -> HttpResponse:
     if user := signed_on_as(answer.issuer, answer.subject):
         return _signed_on(request, user, answer)
     request.session[_NEWCOMER] = [time.now().timestamp(), *answer]
-    return redirect("account_newcomer")
+    response = redirect("account_newcomer")
+    set_cookie(response, USED_COOKIE, "1")  # they may walk away from that page
+    return response
 
 
 def _prove_or_connect(request: HttpRequest, account: User, answer: oidc.Answer) -> HttpResponse:
@@ -69,8 +74,33 @@ def _prove_or_connect(request: HttpRequest, account: User, answer: oidc.Answer) 
         services.connect(account, answer.issuer, answer.subject)
         sentence = _("You can now sign in with %(provider)s.")
         messages.success(request, sentence % {"provider": settings.SINGLE_SIGN_ON})
-    sessions.note_proof(request.session)
+    elif not answer.proved_at:
+        raise oidc.ProviderFailed
+    if sessions.end_of(request.session) or not uses_password(account):
+        sessions.set_end(request.session, _new_end())
+    sessions.note_proof(request.session, answer.proved_at)
     return HttpResponseRedirect(answer.next_path or reverse("account"))
+
+
+@get_or_post
+@login_required
+def disconnect(request: HttpRequest) -> HttpResponse:
+    account, form = cast(User, request.user), PasswordCheck(request)
+    if not is_connected(account):
+        return redirect("account")
+    try:
+        services.check_disconnect(account)
+        if not form.is_valid():
+            return render(request, "account/disconnect.html", {"form": form})
+        services.disconnect(account)
+    except services.OnlyWayIn as refusal:
+        messages.error(request, str(refusal))
+        return redirect("account")
+    auth.update_session_auth_hash(request, account)
+    sessions.set_end(request.session, None)  # they have just given their password
+    sentence = _("%(provider)s is disconnected.")
+    messages.success(request, sentence % {"provider": settings.SINGLE_SIGN_ON})
+    return redirect("account")
 
 
 @get_or_post
@@ -79,7 +109,7 @@ def choose_name(request: HttpRequest) -> HttpResponse:
     answered_at, *fields = request.session.get(_NEWCOMER, [0])
     if account_of(request):
         return redirect("home")
-    if time.now().timestamp() - answered_at > _NEWCOMER_SECONDS:
+    if time.now().timestamp() - answered_at > oidc.TRIP_SECONDS:
         return _failed(request, oidc.NotSignedIn())
     answer = oidc.Answer(*fields)
     if not may_sign_up(answer.next_path):
@@ -105,9 +135,13 @@ def choose_name(request: HttpRequest) -> HttpResponse:
 def _signed_on(request: HttpRequest, user: User, answer: oidc.Answer) -> HttpResponse:
     if not user.is_active:
         return redirect("account_inactive")
-    sign_in(request, user, answer.next_path)
-    sessions.note_proof(request.session)
+    sign_in(request, user, answer.next_path, ends_at=_new_end())
+    sessions.note_proof(request.session, answer.proved_at)
     return HttpResponseRedirect(answer.next_path or reverse("home"))
+
+
+def _new_end() -> float:
+    return (time.now() + sessions.SIGN_ON_LIFETIME).timestamp()
 
 
 def _failed(request: HttpRequest, refusal: Refusal, next_path: str | None = None) -> HttpResponse:
@@ -119,11 +153,8 @@ def _failed(request: HttpRequest, refusal: Refusal, next_path: str | None = None
 
 urlpatterns = [
     path("signup/name/", choose_name, name="account_newcomer"),
+    path("disconnect/", disconnect, name="account_disconnect"),
     # All under oidc/ has a lane of its own, so that a slow provider holds up nothing else.
     path("oidc/", begin, name="account_oidc"),
-    re_path(
-        rf"^oidc/(?P<provider_id>{oidc.PROVIDER})/login/callback/$",
-        come_back,
-        name="openid_connect_callback",  # allauth looks for this one
-    ),
+    path("oidc/sso/login/callback/", come_back, name="account_oidc_callback"),
 ]

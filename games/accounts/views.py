@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games.accounts import guest_games, services
 from games.accounts.forms import EmailForm, MailFailed, NameForm, PasswordCheck
-from games.accounts.queries import is_connected, uses_password
+from games.accounts.queries import sign_on_of, uses_password
 from games.clubs.services import join
 from games.core.games import games_of
 from games.core.membership import invited_by_path
@@ -24,11 +24,14 @@ from games.daily.queries import has_opted_out, own_removals
 from games.models import Identity, User
 from games.rules import Refusal
 from games.rules.translation import translatable
+from games.web import sessions
 from games.web.forms import is_set
 from games.web.kept import kept_sessions
 
 
-def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> None:
+def sign_in(
+    request: HttpRequest, user: User, next_path: str | None = None, *, ends_at: float | None = None
+) -> None:
     """Signs the browser in, asks about its guest's games, and joins any club it is invited to."""
     earlier = kept_sessions(request).get(user)
     if earlier is not None and earlier.session_key != request.session.session_key:
@@ -36,6 +39,7 @@ def sign_in(request: HttpRequest, user: User, next_path: str | None = None) -> N
     with queued_transaction():
         lock_again(user)  # it may have been deleted while its password was being checked
         auth.login(request, user)
+    sessions.set_end(request.session, ends_at)
     guest_games.note_sign_in(request, user)
     if club := invited_by_path(next_path):
         try:
@@ -85,7 +89,7 @@ def overview(request: HttpRequest) -> HttpResponse:
         "why_unlisted": why_visitor_unlisted(who),
         "removals": own_removals(who),
         "uses_password": uses_password(_user(request)),
-        "is_connected": bool(settings.SINGLE_SIGN_ON) and is_connected(_user(request)),
+        "sign_on": sign_on_of(_user(request)) if settings.SINGLE_SIGN_ON else None,
         "can_send_email": settings.CAN_SEND_EMAIL,
     }
     return render(request, "account/overview.html", context)

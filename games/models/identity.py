@@ -43,6 +43,7 @@ class DeviceLink(models.Model):
     expires_at = models.DateTimeField()
     auth_hash = models.CharField(max_length=64, blank=True, help_text="An account's, when made.")
     leads_to = models.TextField(blank=True, help_text="The game that was being played.")
+    sign_in_ends_at = models.FloatField(null=True, help_text="Its maker's, as a timestamp.")
 
     class Meta:
         default_permissions = ()
@@ -52,10 +53,7 @@ class DeviceLink(models.Model):
 
 
 class SignOn(models.Model):
-    """Who an account is at the provider of single sign-on.
-
-    allauth's own table would outlive the setting, and then stop these accounts being deleted.
-    """
+    """Who an account is at the provider of single sign-on."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True, related_name="sign_on")
     issuer = models.TextField()

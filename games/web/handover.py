@@ -21,6 +21,7 @@ from games.web.middleware import NOT_SIGNED_IN
 from games.web.visitors import cookie_of, credentials, set_cookie, token_of
 
 SEEN_COOKIE = f"yacht_seen_{settings.COOKIE_MARK}"  # for the menu's dot on Friends
+USED_COOKIE = "yacht_used"  # someone has signed in here, whom the provider may still remember
 _PERSONAL_COOKIES = (LAST_BOARD_COOKIE, SEEN_COOKIE)
 _PUT_AWAY_FOR = timedelta(days=30)
 _CAME_AS, _HAS_LAPSED = "yacht.came_as", "yacht.has_lapsed"  # notes in a request's META
@@ -66,6 +67,8 @@ class HandOver(MiddlewareMixin):
         if _CAME_AS not in request.META:
             return response
         (last, guest_cookie), now = request.META[_CAME_AS], credentials(request)
+        if settings.SINGLE_SIGN_ON and (_HAS_LAPSED in request.META or last.user_id != now.user_id):
+            set_cookie(response, USED_COOKIE, "1")
         if _HAS_LAPSED in request.META:
             _bring_out(now, response)
         if last.user_id != now.user_id:
@@ -75,6 +78,12 @@ class HandOver(MiddlewareMixin):
                 _put_away(last, request)
                 _bring_out(now, response)
         return response
+
+
+def has_been_used(request: HttpRequest) -> bool:
+    """Whether anyone is, or has been, signed in on this browser."""
+    is_noted = USED_COOKIE in request.COOKIES or _HAS_LAPSED in request.META
+    return is_noted or request.user.is_authenticated
 
 
 def _sign_in_has_lapsed(request: HttpRequest) -> bool:

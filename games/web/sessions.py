@@ -1,7 +1,7 @@
 """Django's database sessions, with cheaper reads, and what keeps a visitor known for a year."""
 
-from datetime import datetime, timedelta
-from typing import Any
+from datetime import UTC, datetime, timedelta
+from typing import Any, cast
 
 from django.conf import settings
 from django.contrib.auth import BACKEND_SESSION_KEY
@@ -16,6 +16,7 @@ from games.lib.write_queue import unless_busy
 from games.models import Player, User
 
 PROOF_SECONDS = 600
+SIGN_ON_LIFETIME = timedelta(days=30)  # so that someone removed at the provider is signed out
 SESSIONS_A_STEP = 500
 
 
@@ -35,6 +36,14 @@ class SessionStore(db.SessionStore):
             return data
         return super().load()  # which knows what to do about a missing one
 
+    def get_expiry_date(self, **kwargs: Any) -> datetime:
+        """Holds a session to its end, if it has one.
+
+        Unlike `set_expiry`, this lets the cookie outlast it, by which a lapse is noticed.
+        """
+        end = end_of(self)
+        return datetime.fromtimestamp(end, UTC) if end else super().get_expiry_date(**kwargs)
+
     @classmethod
     def clear_expired(cls) -> None:
         """Deletes a few at a time, so that other writes get a turn in between."""
@@ -52,9 +61,18 @@ class Backend(ModelBackend):
         return user if user and self.user_can_authenticate(user) else None
 
 
-def note_proof(session: SessionBase) -> None:
-    """Notes that this browser's player has just signed in at the provider."""
-    session["proved_at"] = timezone.now().timestamp()
+def end_of(session: SessionBase) -> float | None:
+    """When this sign-in ends however much it is used. Only one through the provider does."""
+    return cast(float | None, session.get("ends_at"))
+
+
+def set_end(session: SessionBase, timestamp: float | None) -> None:
+    session["ends_at"] = timestamp
+
+
+def note_proof(session: SessionBase, timestamp: float) -> None:
+    """Notes when this browser's player signed in at the provider."""
+    session["proved_at"] = timestamp
 
 
 def drop_proof(session: SessionBase) -> None:

@@ -7,6 +7,7 @@ from django.test import Client
 
 from games.accounts import services
 from games.challenges import services as challenges
+from games.lib import time
 from games.models import Game, User
 from games.rules import MODES
 from games.web import sessions
@@ -87,7 +88,7 @@ def test_only_a_kept_account_can_be_chosen(as_ann, bob):
 
 def test_a_switch_is_no_proof_of_who_is_there(ann, as_ann):
     session = as_ann.session
-    sessions.note_proof(session)
+    sessions.note_proof(session, time.now().timestamp())
     session.save()
     for choice in ("guest", ann.pk):
         switch(as_ann, choice)

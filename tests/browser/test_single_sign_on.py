@@ -51,3 +51,47 @@ def test_an_invited_guest_signs_on_joins_and_later_deletes_the_account(
             table["main .danger"].press("Enter")
             expect(table[".toasts"]).to_contain_text("Your account and all its games are deleted.")
             assert [error for error in table.errors if "Content Security" in error] == []
+
+
+def test_two_people_sign_on_in_turn_though_the_provider_remembers_the_first(
+    browser, tmp_path, monkeypatch
+):
+    def sign_on_as(name):
+        table["#provider"].press("Enter")
+        table["input[name=sub]"].fill(name)
+        table["input[name=sub]"].press("Enter")
+
+    def sign_up_as(name):
+        sign_on_as(name)
+        table["[name=username]"].fill(name)
+        table["[name=username]"].press("Enter")
+        expect_to_be(name)
+
+    def expect_to_be(name):
+        table["#roll"].wait_for()
+        expect(table.go(f"{home}/accounts/")["h1"]).to_have_text(name)
+
+    def press(label):
+        with table.page.expect_navigation():
+            table.page.locator("main").get_by_role("button", name=label, exact=True).press("Enter")
+
+    with (
+        running_provider(monkeypatch) as provider,
+        Site(tmp_path, YACHT_WORKERS="1", **provider.settings) as site,
+        browser.new_context(viewport=PHONE) as context,
+    ):
+        home = f"http://localhost:{site.port}"
+        table = Table(context.new_page()).go(f"{home}/accounts/login/")
+        sign_up_as("Ann")
+        press("Sign out")
+        table.go(f"{home}/accounts/login/")
+        sign_up_as("Bob")
+        press("Switch player")
+        press("Someone new")
+        sign_on_as("Ann")
+        expect_to_be("Ann")
+
+        # A browser that only the provider knows is asked nothing.
+        context.clear_cookies(domain="localhost")
+        table.go(f"{home}/accounts/login/")["#provider"].press("Enter")
+        expect_to_be("Ann")

@@ -57,6 +57,7 @@ def check_visitors_are_known(known, shown_then, report):
         assert report["looks"][name] == look
     if "signed_out" in known:
         assert report["signed_out"] is None
+    assert set(report["day_29"]) - set(report["day_31"]) == set(known.get("sign_ons", ()))
     if "newcomer" in known:
         assert report["newcomer"] == "Noor"
 

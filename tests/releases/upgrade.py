@@ -11,6 +11,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 import django
+import time_machine
 
 django.setup()
 
@@ -149,7 +150,12 @@ def upgrade(folder):
         report["trophies"] = browser.get("/stats/overview.json").json()["trophies"]
         report["games"] = json.loads(browser.get("/history/export.json").getvalue())["games"]
         report["new_game"] = browser.record(browser.start("classic", roll=1))
-        return report | {"faults_after_play": faults()}
+        report["faults_after_play"] = faults()
+        for days in (29, 31):
+            with time_machine.travel(datetime.fromisoformat(known["now"]) + timedelta(days=days)):
+                browsers = {name: Browser(own) for name, own in known["cookies"].items()}
+                report[f"day_{days}"] = [name for name, each in browsers.items() if each.account]
+        return report
 
 
 if __name__ == "__main__":
