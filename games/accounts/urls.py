@@ -5,6 +5,12 @@ from django.urls import include, path, re_path
 
 from games.accounts import device_link_views, guest_games, switching, views
 
+_reset_link = re_path(
+    r"^password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
+    views.follow_reset_link,
+    name="account_reset_password_from_key",
+)
+
 urlpatterns = [
     path("accounts/", views.overview, name="account"),
     path("accounts/listing/", views.listing, name="account_listing"),
@@ -20,11 +26,7 @@ urlpatterns = [
     # allauth's own two cannot work without a mail server.
     path("accounts/email/", views.email),
     path("accounts/password/reset/", views.reset_password, name="account_reset_password"),
-    re_path(
-        r"^accounts/password/reset/key/(?P<uidb36>[0-9A-Za-z]+)-(?P<key>.+)/$",
-        views.follow_reset_link,
-        name="account_reset_password_from_key",
-    ),
+    path("accounts/", include([_reset_link])),
     path("accounts/", include("allauth.account.urls")),
 ]
 if settings.SINGLE_SIGN_ON:  # only then, since it needs the extra

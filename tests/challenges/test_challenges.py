@@ -60,7 +60,7 @@ def test_a_finished_game_becomes_its_makers_entry_and_their_figures_stay(ann, as
     assert "Challenge a friend" in text(as_ann.get(url(game)))
     first, again = (as_ann.post("/challenges/", {"game": game.uuid}).url for _ in "12")
     assert first == again == url(Challenge.objects.get())
-    assert exported(as_ann) == before
+    assert exported(as_ann) | {"challenges_made": []} == before
     assert Client().get(f"{first}board.json").json() == {
         **{"mode": "classic", "closed": False, "seed_sha256": fingerprint(SEED), "seed": None},
         "entries": [{"rank": 1, "name": "Ann", "score": game.score, "status": "finished"}],

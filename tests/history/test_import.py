@@ -104,6 +104,7 @@ def play_a_bit_of_everything(ann, bob, clock):
 def all_that_is_shown(client):
     """The export, the overview and the day streak, with each game called by its original's id."""
     export = export_of(client)
+    del export["account"], export["challenges_made"]  # which an import does not bring
     text = json.dumps([export, client.get("/stats/overview.json").json()])
     for game in export["games"]:
         text = text.replace(game["id"], game["original"])

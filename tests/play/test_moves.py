@@ -137,6 +137,7 @@ def test_the_record_has_the_documented_shape(clock, ann, as_ann):
         **{"started_at": "2026-12-25T12:00:00.250Z", "ended_at": None},
         **{"seed_sha256": fingerprint("2026-12-25"), "seed": None},
         **{"challenge": None, "card": "classic", "seats": ["Ann"], "totals": [9], "held": [0]},
+        **{"entrant_name": None, "damaged": False},
         **{"own_seat": 0, "imported": False, "original": str(game.uuid)},
         "turns": [
             {
