@@ -37,6 +37,7 @@ class Arrival:
         self.head = b""
         self.body = SpooledTemporaryFile(_IN_MEMORY_BYTES)  # noqa: SIM115
         self.has_ended = self.is_whole = False
+        self.is_crowded_out = False  # by another large body of its sender's
         self._declared = self._received = self._limit = 0
         self._sender: str | None = None  # of a large body
         self._parser = h11.Connection(h11.SERVER, _HEAD_BYTES)
@@ -101,8 +102,9 @@ class Arrival:
         """
         cookies = b";".join(value for name, value in request.headers if name == b"cookie")
         sender = holder_of(unquote(request.target.partition(b"?")[2]))
+        self.is_crowded_out = sender in _senders
         names = (settings.SESSION_COOKIE_NAME, OLD_SESSION_COOKIE)
-        if not any(name.encode() in cookies for name in names) or sender in _senders:
+        if not any(name.encode() in cookies for name in names) or self.is_crowded_out:
             return False
         self._sender = sender
         _senders.add(sender)

@@ -148,6 +148,9 @@ def refuse_absurd_requests(get_response: Handler) -> Handler:
                 return problem(request, 413, str(TooLarge()), again=request.path)
             sentence = _("That request is over this site's %(bytes)s byte limit.")
             return problem(request, 413, sentence % {"bytes": thousands(limit)})
+        if bodies.CROWDED_OUT in request.headers:
+            sentence = _("Another large file is still on its way. Send this one when that is done.")
+            return problem(request, 429, sentence, again=request.path)
         # PostgreSQL cannot even search for a NUL. Forms refuse it in a body.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return problem(

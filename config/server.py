@@ -21,6 +21,7 @@ from gunicorn.http import RequestParser
 from gunicorn.workers.gthread import TConn, ThreadWorker
 
 from config.arrivals import IDLE_SECONDS, STALL_SECONDS, Arrival
+from config.bodies import CROWDED_OUT
 from config.lanes import THREADS_BY_LANE, Lane, Lanes
 
 THREADS = THREADS_BY_LANE[Lane.MOVES]
@@ -91,6 +92,8 @@ class PatientWorker(ThreadWorker):
         req.body.seek(0)
         if not arrival.is_whole:
             req.force_close()  # the rest of it would pass for the next request
+            if arrival.is_crowded_out:
+                req.headers.append((CROWDED_OUT, "1"))
         conn.sock.setblocking(False)
         buffered = SimpleNamespace(sock=conn.outbox, client=conn.client, server=conn.server)
         try:

@@ -97,7 +97,7 @@ def start(
             kept = [user for user in kept if user.pk in users]
         player = lock_player(who)  # so that two tabs take turns, and start one game
         games = Game.objects.filter(player=player)
-        if replacing and _reseat_if_unrolled(replacing, player, mode, names, own_seat):
+        if replacing and _reseat_if_unrolled(replacing, player, mode, names, own_seat, kept):
             replacing.claims.all().delete()
             _promise_seats(replacing, kept)
             if roll:
@@ -110,7 +110,7 @@ def start(
             return waiting
         if client:
             limits.count_new_game(client, now)
-        game = unplayed_game(player, mode, day, names, now, own_seat)
+        game = unplayed_game(player, mode, day, names, now, own_seat, kept)
         game.is_replay = day is not None and first_attempt(games, day) is not None
         game.save()
         _promise_seats(game, kept)
@@ -145,22 +145,23 @@ def unplayed_game(
     names: Sequence[str],
     now: datetime,
     own_seat: SeatChoice = None,
+    kept: Sequence[User] = (),
 ) -> Game:
     """A new game with its seed and opening figures, not yet saved."""
     seed = daily.seed_of(day) if day else secrets.token_hex(32)
     game = Game(player=player, mode=mode.key, date=day, seed=seed, started_at=now)
     if mode.has_rivals:
-        assign(game, _seating(player, mode, names, own_seat))
+        assign(game, _seating(player, mode, names, own_seat, kept))
     state = game.opening_state()
     assign(game, copied_columns(game, state, []) | {"feats": feats_for(game, state, None)})
     return game
 
 
 def _seating(
-    player: Player, mode: Mode, names: Sequence[str], own_seat: SeatChoice
+    player: Player, mode: Mode, names: Sequence[str], own_seat: SeatChoice, kept: Sequence[User]
 ) -> dict[str, object]:
     names, username = mode.seat_names(names), player.user.username if player.user else ""
-    seat = seat_columns(names, username, own_seat)
+    seat = seat_columns(names, username, own_seat, [user.username for user in kept])
     return {"mode": mode.key, "card": mode.chosen_card, "names": names, **seat}
 
 
@@ -175,11 +176,16 @@ def _promise_seats(game: Game, kept: Sequence[User]) -> None:
 
 
 def _reseat_if_unrolled(
-    game: Game, player: Player, mode: Mode, names: Sequence[str], own_seat: SeatChoice
+    game: Game,
+    player: Player,
+    mode: Mode,
+    names: Sequence[str],
+    own_seat: SeatChoice,
+    kept: Sequence[User],
 ) -> bool:
     if not mode.has_rivals or game.log_length:
         return False
-    return _write(game, _seating(player, mode, names or game.names, own_seat), None, None)
+    return _write(game, _seating(player, mode, names or game.names, own_seat, kept), None, None)
 
 
 def abandon_if_open(game: Game) -> bool:

@@ -83,7 +83,8 @@ def _arrive(request: HttpRequest, arrival: device_links.Arrival) -> None:
 
 def _dead(request: HttpRequest) -> HttpResponse:
     limits.count_dead_link(visitors.client_address(request), time.now())
-    return render(request, "account/dead_link.html", {"why": device_links.DeadLink()}, status=404)
+    context = {"why": device_links.DeadLink(), "for_device": True}
+    return render(request, "web/dead_link.html", context, status=404)
 
 
 def _needs_cookies(request: HttpRequest) -> HttpResponse:

@@ -141,6 +141,7 @@ def ways_in(request: HttpRequest) -> dict[str, object]:
     return {
         "passwords": settings.PASSWORDS,
         "provider": settings.SINGLE_SIGN_ON,
+        "has_kept": KEPT_COOKIE in request.COOKIES,
         "may_switch": lambda: account_of(request) or request.COOKIES.get(KEPT_COOKIE),
         "may_link": lambda: not (account := account_of(request)) or may_link(account),
     }

@@ -1,6 +1,7 @@
 """Switch player: keeping accounts on a device, and choosing among them."""
 
 from django.contrib import auth, messages
+from django.contrib.auth.views import redirect_to_login
 from django.contrib.sessions.backends.base import SessionBase
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 from games.models import User
 from games.web import sessions
 from games.web.access import get_or_post
+from games.web.errors import onward
 from games.web.forms import keyword
 from games.web.kept import KEPT_COOKIE, MOST_KEPT, kept_sessions, may_be_kept
 from games.web.visitors import account_of, set_cookie
@@ -34,12 +36,12 @@ def switch(request: HttpRequest) -> HttpResponse:
 
 
 def _hand_over(request: HttpRequest, kept: Kept, choice: str) -> str:
-    """Makes the chosen player this browser's, and returns the route to go on to."""
+    """Makes the chosen player this browser's, and returns the address to go on to."""
     chosen = next((user for user in kept if str(user.pk) == choice), None)
     if not (chosen or choice in ("guest", "new")):
         if choice:
             messages.warning(request, _("That player was signed out here. They can sign in again."))
-        return "account_switch"
+        return request.get_full_path()
     if account_of(request) not in kept:
         auth.logout(request)
     request.session = kept[chosen] if chosen else sessions.SessionStore()
@@ -48,4 +50,6 @@ def _hand_over(request: HttpRequest, kept: Kept, choice: str) -> str:
         sessions.drop_proof(request.session)  # since anyone at the device may have tapped
         request.session.modified = True  # which sends its cookie
         messages.success(request, _("%(name)s is playing now.") % {"name": chosen.username})
-    return "account_login" if choice == "new" else "home"
+    if choice != "new":
+        return onward(request)
+    return redirect_to_login(onward(request)).url if "next" in request.GET else "account_login"

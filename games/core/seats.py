@@ -25,20 +25,35 @@ def seat_named(names: Sequence[str], username: str) -> int | None:
     return next(matches, None) if username else None
 
 
-def default_seat(names: Sequence[str], username: str) -> int:
-    """The owner's seat unless they choose: the one with their account's name, or else the first."""
-    return seat_named(names, username) or 0
+def default_seat(names: Sequence[str], username: str, kept: Sequence[str] = ()) -> int | None:
+    """The owner's seat unless they choose: the one with their account's name, or else the first.
+
+    It passes over the seats of `kept`, the other players on the device, and so may be none.
+    """
+    if (named := seat_named(names, username)) is not None:
+        return named
+    theirs = {seat_named(names, name) for name in kept}
+    return next((seat for seat in range(len(names)) if seat not in theirs), None)
 
 
-def own_seat(names: Sequence[str], username: str, choice: SeatChoice) -> int | None:
+def own_seat(
+    names: Sequence[str], username: str, choice: SeatChoice, kept: Sequence[str] = ()
+) -> int | None:
     if choice is None:
-        return default_seat(names, username)
+        return default_seat(names, username, kept)
     return None if choice == NO_SEAT else choice
 
 
-def seat_columns(names: Sequence[str], username: str, choice: SeatChoice) -> dict[str, Any]:
-    """The columns of a shared game that say which seat is its owner's."""
-    return {"own_seat": own_seat(names, username, choice), "seat_by_default": choice is None}
+def seat_columns(
+    names: Sequence[str], username: str, choice: SeatChoice, kept: Sequence[str] = ()
+) -> dict[str, Any]:
+    """The columns of a shared game that say which seat is its owner's.
+
+    Making way for a kept player is stored as a choice, since only this device knows who is kept.
+    """
+    seat = own_seat(names, username, choice, kept)
+    is_default = choice is None and seat == default_seat(names, username)
+    return {"own_seat": seat, "seat_by_default": is_default}
 
 
 def choice_in(game: Game) -> SeatChoice:

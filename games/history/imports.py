@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
@@ -10,9 +11,11 @@ from uuid import UUID
 
 from games.core.seats import default_seat
 from games.history.exports import FORMAT
+from games.lib.names import MAX_LENGTH
 from games.models import Game
 from games.moves import LOG_LIMIT
 from games.rules import Kind, LogEntry, Mode, Refusal, Status, card_named, mode_named, seated
+from games.rules.modes import stand_in
 from games.web.forms import tidy_name
 
 MOST_MEGABYTES = 50
@@ -25,7 +28,7 @@ _EARLIEST = datetime(2020, 1, 1, tzinfo=UTC)  # Stats goes through every week si
 
 class NotAnExport(Refusal):
     sentence = (
-        "That file can't be imported. Send yacht-history.json, which you get from "
+        "That file can't be imported. Send the yacht-history file that you get from "
         "“Download as JSON” on the other site's History page."
     )
 
@@ -61,11 +64,12 @@ class LeftOut(Exception):
 class Export(NamedTuple):
     games: int
     batches: list[bytes]
+    player: str  # whose games they seem to be, if the file says
 
 
 def read_export(data: bytes) -> Export:
     """Splits a file into batches of records, or raises a Refusal that says what to send."""
-    games = 0
+    games, solo, shared = 0, Counter[str](), Counter[str]()
 
     def packed(found: dict[str, Any]) -> object:
         """Turns each record back into text at once, since as objects it is ten times the size."""
@@ -74,6 +78,11 @@ def read_export(data: bytes) -> Export:
             return found
         if (games := games + 1) > MOST_GAMES:
             raise TooLarge
+        match found:
+            case {"seats": [str(name)]} if name != "Guest":
+                solo[name] += 1
+            case {"seats": list(names), "own_seat": int(seat)} if 0 <= seat < len(names) > 1:
+                shared[str(names[seat])] += names[seat] != stand_in(seat)
         return json.dumps(found, separators=(",", ":")).encode()
 
     try:
@@ -89,8 +98,13 @@ def read_export(data: bytes) -> Export:
         case {"format": _, "games": list(records)}:
             if len(records) > MOST_GAMES:
                 raise TooLarge
-            return Export(len(records), list(_batches(records)))
+            return Export(len(records), list(_batches(records)), _commonest(solo or +shared))
     raise NotAnExport
+
+
+def _commonest(names: Counter[str]) -> str:
+    name = max(names, key=names.__getitem__, default="")
+    return "".join(filter(str.isprintable, name[:MAX_LENGTH])).strip()
 
 
 def _batches(records: list[object]) -> Iterator[bytes]:

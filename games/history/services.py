@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from games import copies
 from games.core.deleting import left_for_later
 from games.core.games import games_of
+from games.core.seats import seat_named
 from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.history import imports
 from games.history.imports import LeftOut, Outcome
@@ -44,24 +45,44 @@ class ImportUnderWay(Refusal):
     sentence = "Another file of yours is still being imported. Send this one when that is done."
 
 
-def start_import(user: User, data: bytes) -> None:
+def start_import(user: User, data: bytes, *, ask: bool = False) -> None:
     """Stores a file's games in batches, adds the first few, and leaves the rest to the background.
 
-    A file that is already under way only carries on.
+    A file that is already under way only carries on. With `ask`, one that bears another player's
+    name waits for `answer_import`.
     """
     export, digest = imports.read_export(data), sha256(data).hexdigest()
     with queued_transaction():
         lock_again(user)
         latest = Import.objects.filter(user=user).first()
         if not (latest and latest.is_under_way):
+            is_theirs = not ask or seat_named([export.player], user.username) is not None
             fresh = {"digest": digest, "games": export.games, "outcomes": {}}
+            fresh["asks_about"] = "" if is_theirs else export.player
             Import.objects.update_or_create(user=user, defaults=fresh)
+            ImportBatch.objects.filter(part_of=user.pk).delete()  # of a file left unanswered
             ImportBatch.objects.bulk_create(
                 ImportBatch(part_of_id=user.pk, number=number, records=records)
                 for number, records in enumerate(export.batches)
             )
         elif latest.digest != digest:
             raise ImportUnderWay
+    _add_first_few(user)
+
+
+def answer_import(user: User, digest: str, *, add: bool) -> None:
+    """Adds or forgets the file with this digest, if it still waits for an answer."""
+    with queued_transaction():
+        lock_again(user)
+        asked = Import.objects.filter(user=user, digest=digest).exclude(asks_about="")
+        if add:
+            asked.update(asks_about="")
+        else:
+            asked.delete()
+    _add_first_few(user)
+
+
+def _add_first_few(user: User) -> None:
     try:
         for batch in _waiting().filter(part_of=user.pk)[:_STEPS_AT_ONCE]:
             _add(batch)
@@ -72,11 +93,12 @@ def start_import(user: User, data: bytes) -> None:
 
 def _waiting() -> QuerySet[ImportBatch]:
     """The batches still to do. A file that is less far on goes first, so none waits for another."""
-    return ImportBatch.objects.select_related("part_of__user").order_by("number")
+    batches = ImportBatch.objects.filter(part_of__asks_about="")
+    return batches.select_related("part_of__user").order_by("number")
 
 
 def has_imports() -> bool:
-    return ImportBatch.objects.exists()
+    return _waiting().exists()
 
 
 def finish_imports() -> Iterator[None]:

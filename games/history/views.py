@@ -18,6 +18,7 @@ from django.http import (
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
@@ -37,12 +38,13 @@ from games.web import limits, visitors
 from games.web.access import get_or_post, own_games, own_snapshot, owner_name
 from games.web.downloads import download, long_request
 from games.web.errors import NotFound
-from games.web.forms import is_set
+from games.web.forms import is_set, keyword
 from games.web.old_cookies import OLD_SESSION_COOKIE
 from games.web.visitors import token_of
 
 PAGE_SIZE = 25
 REFRESH_SECONDS = 2
+READING_SECONDS = 6  # for a refusal, before the progress carries on
 SIGNED_OUT = translatable(
     "You have been signed out, so nothing was exported. Sign in, and export again."
 )
@@ -96,7 +98,7 @@ def _unless_signed_out(export: Export) -> Export:
 @long_request
 def export_csv(request: HttpRequest) -> StreamingHttpResponse:
     text = exports.history_csv(own_games(request), owner_name(request), time.now())
-    return download(text, "yacht-history.csv")
+    return download(text, _file_name(request, "csv"))
 
 
 @require_safe
@@ -105,12 +107,22 @@ def export_csv(request: HttpRequest) -> StreamingHttpResponse:
 def export_json(request: HttpRequest) -> StreamingHttpResponse:
     personal = personal_data(visitors.identify(request))
     text = exports.history_json(own_games(request), owner_name(request), time.now(), **personal)
-    return download(text, "yacht-history.json", "application/json")
+    return download(text, _file_name(request, "json"), "application/json")
+
+
+def _file_name(request: HttpRequest, kind: str) -> str:
+    """An export's name, which tells apart those of a family that shares a Downloads folder."""
+    stem = slugify(f"yacht-history {request.user.get_username()}", allow_unicode=True)
+    return f"{stem}.{kind}"
 
 
 @get_or_post
 @login_required
 def import_games(request: HttpRequest) -> HttpResponse:
+    if "add" in request.POST or "drop" in request.POST:
+        add, drop = keyword(request.POST, "add"), keyword(request.POST, "drop")
+        services.answer_import(cast(User, request.user), add or drop, add=bool(add))
+        return redirect("import")
     return _take_file(request) if request.method == "POST" else _import_page(request)
 
 
@@ -120,8 +132,9 @@ def _import_page(request: HttpRequest, status: int = 200, refusal: str = "") -> 
     action = f"{reverse('import')}?{limits.upload_ticket(user.pk)}"
     context = import_report(latest) | {"action": action, "refusal": refusal}
     response = render(request, "history/import.html", context, status=status)
-    if latest and latest.is_under_way and not refusal:
-        response["Refresh"] = REFRESH_SECONDS
+    if latest and latest.is_under_way:
+        seconds = READING_SECONDS if refusal else REFRESH_SECONDS
+        response["Refresh"] = f"{seconds}; url={reverse('import')}"
     return response
 
 
@@ -136,7 +149,7 @@ def _take_file(request: HttpRequest) -> HttpResponse:
         sentence = _("You’ve sent as many files as this site takes in an hour. Try again later.")
         return _import_page(request, 429, sentence)
     try:
-        services.start_import(user, file.read())
+        services.start_import(user, file.read(), ask=is_set(request.POST, "ask"))
     except Refusal as refusal:
         status = {imports.TooLarge: 413, services.ImportUnderWay: 409}.get(type(refusal), 422)
         return _import_page(request, status, str(refusal))

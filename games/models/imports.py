@@ -10,6 +10,10 @@ class Import(models.Model):
     digest = models.CharField(max_length=64, help_text="The file's SHA-256.")
     games = models.PositiveIntegerField(help_text="How many the file lists.")
     outcomes = models.JSONField(default=dict, help_text="How many games came to each, so far.")
+    asks_about = models.TextField(
+        blank=True,
+        help_text="Whose it seems, while it waits for an answer.",
+    )
 
     class Meta:
         default_permissions = ()
@@ -23,7 +27,7 @@ class Import(models.Model):
 
     @property
     def is_under_way(self) -> bool:
-        return self.done < self.games
+        return self.done < self.games and not self.asks_about
 
 
 class ImportBatch(models.Model):

@@ -91,7 +91,7 @@ class BoardState:
     @property
     def setup(self) -> Setup:
         names, card = self.names_to_edit, self.typed_card or self.state.mode.card
-        own = own_seat(names, self.username, self.seat_choice)
+        own = own_seat(names, self.username, self.seat_choice, self.kept)
         focus = {"add": "last-name", "remove": "add-seat", "card": card.key}
         return Setup(
             # A stand-in is left blank, so that it follows its number when an earlier seat goes.
@@ -105,7 +105,9 @@ class BoardState:
             can_remove=len(names) > FEWEST_SEATS,
             focus=focus.get(self.rearranged, ""),
             own_seat=own,
-            choice=None if own == default_seat(names, self.username) else self.seat_choice,
+            choice=None
+            if own == default_seat(names, self.username, self.kept)
+            else self.seat_choice,
             kept=[(name, seat_named(names, name) not in (None, own)) for name in self.kept],
         )
 

@@ -133,9 +133,9 @@ def rearranged(data: QueryDict, username: str, kept: Sequence[str]) -> Seating:
         names.append("")
     if keyword(data, "mark"):
         seat = _seat(data, "mark", len(names))
-        choice = NO_SEAT if seat == own_seat(names, username, choice) else seat
+        choice = NO_SEAT if seat == own_seat(names, username, choice, kept) else seat
     if (picked := data.get("pick", "")) in kept:
-        _pick(names, picked, own_seat(names, username, choice))
+        _pick(names, picked, choice)
     if keyword(data, "remove"):
         seat = _seat(data, "remove", len(names))
         del names[seat]
@@ -144,8 +144,9 @@ def rearranged(data: QueryDict, username: str, kept: Sequence[str]) -> Seating:
     return Seating(seated(card_named(keyword(data, "card")), len(names)), names, choice)
 
 
-def _pick(names: list[str], picked: str, own: int | None) -> None:
-    free = [seat for seat, name in enumerate(names) if not name.strip() and seat != own]
+def _pick(names: list[str], picked: str, choice: SeatChoice) -> None:
+    """Seats a player in the first blank seat that the owner has not chosen, or unseats them."""
+    free = [seat for seat, name in enumerate(names) if not name.strip() and seat != choice]
     if (seat := seat_named(names, picked)) is not None:
         names[seat] = ""
     elif free:

@@ -10,12 +10,12 @@ from django.views.decorators.http import require_POST
 
 from games.core.addresses import Addresses
 from games.core.log import state_of
-from games.core.seats import SeatTaken
+from games.core.seats import SeatChoice, SeatTaken
 from games.history.own_seat import move_own_seat
 from games.models import Claim, Game
 from games.play import claims
 from games.play.forms import parse_own_seat
-from games.play.responses import own_board, show
+from games.play.responses import own_board, show, username_of
 from games.rules import Refusal
 from games.rules.modes import as_shown
 from games.web import visitors
@@ -28,10 +28,23 @@ from games.web.errors import NotFound, problem
 def own_seat(request: HttpRequest, uuid: UUID) -> HttpResponse:
     game = own_game(request, uuid)
     try:
-        move_own_seat(game, parse_own_seat(request.POST, len(game.names), required=True))
+        seat = parse_own_seat(request.POST, len(game.names), required=True)
+        move_own_seat(game, seat)
     except Refusal as refusal:
         return _refused(request, uuid, refusal)
+    if not visitors.token_of(request):
+        messages.success(request, _what_counts(game, seat, username_of(request)))
     return _back_to_seats(request, game)
+
+
+def _what_counts(game: Game, seat: SeatChoice, username: str) -> str:
+    if not isinstance(seat, int):
+        return _("No seat is marked as yours, so this game doesn’t count in your stats.")
+    if username:
+        sentence = _("The score of %(seat)s now counts for %(name)s.")
+    else:
+        sentence = _("The score of %(seat)s now counts for this device’s guest.")
+    return sentence % {"seat": as_shown(game.names)[seat], "name": username}
 
 
 @visitors.csrf_unless_cookieless
@@ -70,7 +83,7 @@ def claim(request: HttpRequest, code: str) -> HttpResponse:
             raise claims.DeadClaim
         return _take(request, link) if request.method == "POST" else _offer(request, link)
     except claims.DeadClaim as refusal:
-        return problem(request, 404, str(refusal))
+        return render(request, "web/dead_link.html", {"why": refusal}, status=404)
 
 
 def _offer(request: HttpRequest, link: Claim) -> HttpResponse:
@@ -81,6 +94,7 @@ def _offer(request: HttpRequest, link: Claim) -> HttpResponse:
     context = {
         "game": link.game,
         "held": held,
+        "seat": link.seat,
         "name": names[link.seat],
         "totals": list(zip(names, state_of(link.game).totals, strict=True)),
     }

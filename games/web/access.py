@@ -18,17 +18,15 @@ from games.web.limits import TooManyGames
 from games.web.visitors import View, identify
 
 NO_SUCH_GAME = translatable(
-    "There is no such game among yours. If it belongs to your account, sign in."
+    "There is no such game among yours. It may be in another player’s record."
 )
 
 
-NO_SUCH_CLUB = translatable(
-    "There is no such club among yours. Sign in if you are a member, or ask for its link."
-)
+NO_SUCH_CLUB = translatable("There is no such club among yours. Its members can send you its link.")
 
 
 NO_SUCH_CHALLENGE = translatable(
-    "There is no such challenge. If it is for a club of yours, sign in."
+    "There is no such challenge, or it’s for a club that you’re not in."
 )
 NEEDS_COOKIES = translatable(
     "A challenge needs cookies, so that each person plays it once. "

@@ -75,18 +75,22 @@ def is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
 
 
-def problem(request: HttpRequest, status: int, sentence: str, again: str = "") -> HttpResponse:
+def problem(
+    request: HttpRequest, status: int, sentence: str, again: str = "", *, is_stale: bool = False
+) -> HttpResponse:
     """Answers with an error's sentence: as a page, or as text for the board's script.
 
     `again` is the address of a page that would work if it were opened afresh. The sentence is
-    translated here, if it has not been already.
+    translated here, if it has not been already. A page that `is_stale` is not shown as an error.
     """
     sentence = _(str(sentence))
     if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
-    title = _TITLES.get(status, _("That could not be done"))
+    title = (
+        _("Let’s try that again") if is_stale else _TITLES.get(status, _("That could not be done"))
+    )
     context = {"status": status, "title": _(title), "sentence": sentence, "again": again}
-    context |= link_tokens(request) | chosen_theme(request)
+    context |= {"is_stale": is_stale, **link_tokens(request), **chosen_theme(request)}
     # Naming the visitor takes the database, which the other errors may be about.
     asker = request if status in (403, 404, 405) else None
     return HttpResponse(render_to_string("web/problem.html", context, asker), status=status)
@@ -121,6 +125,8 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     route = request.resolver_match.view_name if request.resolver_match else ""
     if route in WAYS_IN and request.user.is_authenticated:  # since the form was shown
         return _already_signed_in(request)
+    if route == "account_switch":  # whose page asks who's playing, and changes nothing
+        return HttpResponseRedirect(request.get_full_path())
     if reason.endswith("incorrect."):  # only a change of player replaces the token
         return _out_of_date(request)
     if is_htmx(request):
@@ -131,7 +137,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         "That page had expired, or this browser blocks the cookie that it needs. "
         "Open it again: your games are safe."
     )
-    return as_whole_page(problem(request, 403, sentence, page_it_came_from(request)))
+    return as_whole_page(problem(request, 403, sentence, page_it_came_from(request), is_stale=True))
 
 
 def _out_of_date(request: HttpRequest) -> HttpResponse:
@@ -140,7 +146,7 @@ def _out_of_date(request: HttpRequest) -> HttpResponse:
         sentence %= {"name": name}
     else:
         sentence = _("That page was out of date, so nothing was done. You’re playing as a guest.")
-    response = problem(request, 403, sentence, page_it_came_from(request))
+    response = problem(request, 403, sentence, page_it_came_from(request), is_stale=True)
     if is_htmx(request):
         messages.info(request, sentence, fail_silently=True)
         response["HX-Redirect"] = reverse("home")

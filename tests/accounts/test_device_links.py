@@ -85,7 +85,7 @@ def test_two_guests_become_one_and_the_earlier_attempt_stands(clock, guest, as_g
 def test_an_accounts_link_signs_in_and_asks_about_the_browsers_games(ann, as_ann, guest, as_guest):
     game, link = finished(guest), link_of(as_ann)
     assert "Continue as Ann" in text(as_guest.get(link))
-    assert "Did you play these?" in text(as_guest.post(link, follow=True))
+    assert "Did you play this?" in text(as_guest.post(link, follow=True))
     reply = as_guest.post("/accounts/guest-games/", {"mine": 1}, follow=True)
     assert "Your 1 game as a guest came with you" in text(reply)
     assert (name_of(as_guest), name_of(as_ann)) == ("Ann", "Ann")

@@ -45,7 +45,7 @@ def test_the_admins_sign_in_asks_too(reviewer, guest, as_guest):
     start(guest)
     form = as_guest.get("/admin/", follow=True).wsgi_request.get_full_path()
     page = as_guest.post(form, {"login": "Rae", "password": PASSWORD}, follow=True)
-    assert ("Did you play these?" in text(page), page.context["next"]) == (True, "/admin/")
+    assert ("Did you play this?" in text(page), page.context["next"]) == (True, "/admin/")
 
 
 @pytest.mark.parametrize("leaves", [False, True])

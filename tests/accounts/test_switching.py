@@ -125,6 +125,8 @@ def test_a_page_left_open_does_not_act_for_the_next_player(ann, bob, as_ann, as_
     for path in ("/games/", "/challenges/", "/accounts/link/", "/accounts/listing/"):
         reply = stale.post(path, fields)
         assert (reply.status_code, "was out of date" in text(reply)) == (403, True)
+        assert not re.search("Not allowed|Error 403", text(reply))
+    assert "Who’s playing?" in text(stale.post("/accounts/switch/", fields, follow=True))
     assert stale.post("/games/", fields, headers=HTMX)["HX-Redirect"] == "/"
     assert everything_stored() == before
 
@@ -149,3 +151,13 @@ def test_each_player_has_their_own_last_board_and_dots(client, ann, bob, guest):
     for user, mode, has_dot in ((bob, "traditional", True), (ann, "rush", False)):
         page = switch(client, user.pk, follow=True)
         assert (page.context["mode"].key, "something is waiting" in page.text) == (mode, has_dot)
+
+
+def test_the_last_players_game_says_who_is_playing_and_offers_a_switch(client, ann, bob):
+    keep(client, ann, bob)
+    switch(client, bob.pk, follow=True)
+    page = client.get(url(start(ann, "classic")))
+    assert (page.status_code, "sign in" in text(page).lower()) == (404, False)
+    assert "Bob is playing now." in text(page)
+    assert "/accounts/switch/?next=" in page.text
+    assert '<bdi class="who">Bob</bdi>' in page.text

@@ -43,8 +43,8 @@ def shared(table):
 
 def test_each_kind_of_file_goes_to_the_share_sheet_and_the_page_stays(app, game):
     for path, words, name, kind in [
-        ("/history/", "CSV", "yacht-history.csv", "text/csv"),
-        ("/accounts/", "JSON", "yacht-history.json", "application/json"),
+        ("/history/", "CSV", "yacht-history-ann.csv", "text/csv"),
+        ("/accounts/", "JSON", "yacht-history-ann.json", "application/json"),
         (url(game), "This game as JSON", "record.json", "application/json"),
     ]:
         link_on(app, path, words).click()
@@ -85,4 +85,4 @@ def test_a_browser_downloads_as_ever(phone, game):
     link = link_on(phone.enter("Ann"), "/history/", "CSV")
     with phone.page.expect_download() as download:
         link.click()
-    assert download.value.suggested_filename == "yacht-history.csv"
+    assert download.value.suggested_filename == "yacht-history-ann.csv"

@@ -36,9 +36,9 @@ def export_of(client):
     return json.loads(b"".join(client.get("/history/export.json").streaming_content))
 
 
-def send(client, export):
+def send(client, export, **fields):
     data = export if isinstance(export, bytes) else json.dumps(export).encode()
-    return client.post(PAGE, {"file": SimpleUploadedFile("yacht-history.json", data)}, follow=True)
+    return client.post(PAGE, {"file": SimpleUploadedFile("a.json", data), **fields}, follow=True)
 
 
 def outcomes(client, export):
@@ -223,11 +223,11 @@ def test_a_file_saved_again_by_an_editor_arrives(ann, as_ann, bob, as_bob, encod
 @pytest.mark.parametrize(
     ("data", "status", "words"),
     [
-        (b"\xef\xbb\xbfgame,mode\r\n", 422, "Send yacht-history.json"),
-        (b"\x89PNG\xff\xfe", 422, "Send yacht-history.json"),
-        (b"", 422, "Send yacht-history.json"),
-        (b"[" * 100_000, 422, "Send yacht-history.json"),
-        (b'{"format": 1, "turns": []}', 422, "Send yacht-history.json"),
+        (b"\xef\xbb\xbfgame,mode\r\n", 422, "Send the yacht-history file"),
+        (b"\x89PNG\xff\xfe", 422, "Send the yacht-history file"),
+        (b"", 422, "Send the yacht-history file"),
+        (b"[" * 100_000, 422, "Send the yacht-history file"),
+        (b'{"format": 1, "turns": []}', 422, "Send the yacht-history file"),
         (b'{"format": 1, "games": [\n{"id', 422, "cut short or damaged at line 2"),
         (b'{"format": 2}', 422, "newer version"),
         (b'{"format": 1, "games": [' + b'{"turns": []},' * 20_001, 413, "20,000 games"),
@@ -276,7 +276,8 @@ def under_way(one_game, as_bob, monkeypatch):
 def test_a_long_import_survives_a_failed_step_and_being_sent_again(under_way, one_game, as_bob):
     with patch("games.copies.store_review", side_effect=MemoryError), pytest.raises(MemoryError):
         chores.clean_up_if_due()
-    assert send(as_bob, one_game).status_code == 409
+    refused = send(as_bob, one_game)
+    assert (refused.status_code, refused["Refresh"]) == (409, f"6; url={PAGE}")
     assert "Importing: 2 of 5" in send(as_bob, under_way).text
     chores.clean_up_if_due()
     page = as_bob.get(PAGE)
@@ -342,3 +343,38 @@ def test_after_an_imported_first_attempt_the_dice_are_known(todays_daily, bob, a
     standing = Standing.objects.get()
     assert (standing.first_score, standing.best_score, standing.tries) == (None, here.score, 1)
     assert run_audit() == (2, [])
+
+
+@pytest.mark.parametrize(("answer", "added"), [("add", 1), ("drop", 0)])
+def test_the_page_asks_before_adding_another_players_file(one_game, bob, as_bob, answer, added):
+    stale = send(as_bob, many(one_game, 2), ask=1).context["latest"].digest
+    page = send(as_bob, one_game, ask=1)
+    assert "This file has the games of <bdi>Ann</bdi>" in page.text
+    as_bob.post(PAGE, {"add": stale})
+    chores.clean_up_if_due()
+    assert not Game.objects.of(identity(bob)).exists()
+    for _ in range(2):
+        as_bob.post(PAGE, {answer: page.context["latest"].digest})
+    assert (Game.objects.of(identity(bob)).count(), ImportBatch.objects.count()) == (added, 0)
+
+
+@pytest.mark.parametrize(
+    ("seats", "asks_about"),
+    [
+        (["bob"], ""),
+        (["Guest"], ""),
+        (["Cy", "Bob"], ""),
+        (["Bob", "Player 2"], ""),
+        (["Bob", "Cy"], "Cy"),
+        (["C\0y\ud800"], "Cy"),
+    ],
+)
+def test_a_file_is_known_by_the_name_on_its_own_seats(as_bob, seats, asks_about):
+    export = {"format": 1, "games": [{"turns": [], "seats": seats, "own_seat": 1}]}
+    assert send(as_bob, export, ask=1).context["latest"].asks_about == asks_about
+
+
+def test_an_export_is_named_after_its_player_and_import_stands_beside_it(as_ann, as_guest):
+    for client, name in ((as_ann, "yacht-history-ann.json"), (as_guest, "yacht-history.json")):
+        assert name in client.head("/history/export.json")["Content-Disposition"]
+    assert PAGE in as_ann.get("/accounts/").text

@@ -28,3 +28,15 @@ def test_an_import_carries_on_after_a_kill(tmp_path):
             assert time.monotonic() < deadline, site.log
             time.sleep(0.2)
         assert f"Games audited: {GAMES + 1}. Faults: 0." in site.run("audit").stdout
+
+
+def test_a_second_large_file_at_once_is_told_to_wait(tmp_path):
+    with Site(tmp_path, YACHT_WORKERS="1") as site:
+        first, second = site.visitor().sign_up("Ann"), site.visitor()
+        headers = first.headers(Content_Length="1000000")
+        first.connection.close()
+        first.connection.request("POST", "/history/import/", None, headers)  # and no body yet
+        second.get("/rules/")
+        reply = second.request("POST", "/history/import/", None, headers)
+        first.connection.close()
+    assert (reply.status, "still on its way" in reply.text) == (429, True)

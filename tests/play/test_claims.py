@@ -13,8 +13,16 @@ from games.maintenance.audit import run_audit
 from games.models import Claim, Game
 from games.rules import TRADITIONAL, Action, Kind, seated
 from games.web.kept import KEPT_COOKIE
-from tests.factories import UserFactory, abandon, everything_stored, finished, identity, play_on
-from tests.pages import url
+from tests.factories import (
+    UserFactory,
+    abandon,
+    everything_stored,
+    finished,
+    identity,
+    keep,
+    play_on,
+)
+from tests.pages import text, url
 
 NAMES = ["Ann", "Bob", "Cy"]
 
@@ -145,3 +153,42 @@ def test_the_form_moves_the_mark_and_seats_kept_players(as_ann, fields, names, o
     setup = as_ann.post("/games/seats/", sent).context["board"].setup
     assert ([seat.name for seat in setup.seats], setup.own_seat) == (names, own)
     assert setup.choice == choice
+
+
+@pytest.mark.parametrize(
+    ("names", "own", "promised"), [(["Ann", "Bob"], None, 2), (["Ann", ""], 1, 1)]
+)
+def test_a_kept_players_seat_is_not_the_starters(client, ann, bob, names, own, promised):
+    keep(client, ann, bob)
+    client.post("/games/", {"mode": "two_player", "name": names})
+    assert (Game.objects.get().own_seat, Claim.objects.count()) == (own, promised)
+    assert not chores.has_games_awaiting_a_seat()
+
+
+@pytest.mark.parametrize(("mark", "seated"), [("", ["Ann", "Bob"]), (0, ["", "Ann", "Bob"])])
+def test_picks_fill_every_blank_seat_but_a_chosen_one(client, ann, bob, mark, seated):
+    keep(client, ann, bob)
+    names = ["", ""]
+    for pick in ("Ann", "Bob"):
+        sent = {"card": "classic", "name": names, "pick": pick, "own_seat": mark}
+        setup = client.post("/games/seats/", sent).context["board"].setup
+        names = [seat.name for seat in setup.seats]
+    assert (names, all(is_seated for _, is_seated in setup.kept)) == (seated, True)
+
+
+def test_moving_the_own_seat_names_the_account_before_and_after(game, as_ann):
+    assert "Ann sat here" in text(as_ann.get(url(game))).partition("Wrong seat?")[2]
+    page = as_ann.post(url(game) + "own-seat/", {"own_seat": 2}, follow=True)
+    assert "The score of Cy now counts for Ann." in text(page)
+
+
+def test_a_link_opened_as_the_wrong_player_comes_back_after_a_switch(game, as_ann, bob):
+    path, tablet = link(as_ann, game, 1), browser("Dad")
+    keep(tablet, bob)
+    assert "Not Dad? Switch player" in text(tablet.get(path))
+    switch = f"/accounts/switch/?next={path}"
+    assert tablet.post(switch, {"player": "new"}).url == f"/accounts/login/?next={path}"
+    assert tablet.post(switch, {"player": bob.pk}).url == path
+    tablet.post(path)
+    used = text(Client().get(path))
+    assert ("You need a new link" in used, "Error 404" in used) == (True, False)

@@ -130,6 +130,7 @@ ROUTES = [
         page=BAD_FILTER,
     ),
     post("/history/import/", 422, file=ILLEGAL),
+    post("/history/import/", good={"drop": "0"}, add=ACCEPTED, drop=ACCEPTED),
     get("/stats/", mode=BAD_FILTER, since=BAD_FILTER, until=BAD_FILTER),
     get("/stats/", year=BAD_FILTER),
     get("{finished}", sort=SHOWN, mode=SHOWN, since=SHOWN),

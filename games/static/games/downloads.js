@@ -17,7 +17,8 @@ async function fetchFile(link) {
   const response = await fetch(link.href, { redirect: "manual" });
   if (response.type === "opaqueredirect") return null;
   if (!response.ok) throw new Error(response.statusText);
-  const given = response.headers.get("Content-Disposition")?.match(/filename="(.+?)"/)?.[1];
+  const named = response.headers.get("Content-Disposition")?.match(/filename(?:="|\*=utf-8'')([^"]+)/);
+  const given = named && decodeURIComponent(named[1]);
   const type = response.headers.get("Content-Type").split(";")[0];
   return new File([await response.blob()], given ?? link.pathname.split("/").pop(), { type });
 }

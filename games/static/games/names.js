@@ -25,7 +25,10 @@ function showMarks() {
   const spelt = (name) => name.normalize("NFKC").toLowerCase().replace(/\s/g, "");
   const names = fields().map((field) => spelt(field.value));
   const seatOf = (account) => (account ? names.indexOf(spelt(account.slice(0, 20))) : -1);
-  const own = choice().value || String(Math.max(seatOf(choice().dataset.account), 0));
+  const theirs = all("[name=pick]").map((pick) => seatOf(pick.value));
+  const named = seatOf(choice().dataset.account);
+  const usual = named < 0 ? names.findIndex((_, seat) => !theirs.includes(seat)) : named;
+  const own = choice().value || String(usual);
   for (const mark of all("[name=mark]")) mark.setAttribute("aria-pressed", mark.value === own);
   for (const pick of all("[name=pick]")) {
     pick.setAttribute("aria-pressed", ![-1, Number(own)].includes(seatOf(pick.value)));
