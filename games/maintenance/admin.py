@@ -13,9 +13,9 @@ from games.core.audit import check_log
 from games.core.games import own_attempt_at
 from games.lib import time
 from games.maintenance.audit import run_audit
-from games.models import DailyBoard, Game, GameQuerySet, Identity, User
+from games.models import DailyBoard, Game, GameQuerySet, Identity, Removal, User
 from games.models.game import has_status
-from games.moderation import queue, removals
+from games.moderation import decisions, queue, removals
 from games.moderation.pages import reroll
 from games.rules import Status, fingerprint
 from games.web import story
@@ -116,6 +116,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             title=f"Take {game.player}'s {game.score} off the board",
             explanation="The game itself stays as it is. The player will see your reason.",
             refusal=_why_not_removed(request, game),
+            done=lambda: decisions.made(request, Removal, game),
         )
 
     def has_audit_permission(self, request: HttpRequest) -> bool:

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_POST
 
 from games.core import ranking
 from games.models import Clearance, Game, Player, Removal, User
-from games.moderation import evidence, removals, services
+from games.moderation import decisions, evidence, removals, services
 from games.moderation.removals import why_no_undo
 from games.solver.foresight import WINDOW
 from games.web.admin import ReadOnlyAdmin, back_to_the_queue, null_filter
@@ -67,6 +67,7 @@ class PlayerAdmin(ReadOnlyAdmin[Player]):
             title=f"Hide {player} from every board",
             explanation="They can still play, and their games stay. They will see your reason.",
             refusal=removals.why_not_by(cast(User, request.user), player),
+            done=lambda: decisions.made(request, Removal, player),
         )
 
 
@@ -113,9 +114,10 @@ class RemovalAdmin(ReadOnlyAdmin[Removal]):
             request,
             removal,
             removals.undo,
-            title=f"Undo: {removal}",
-            explanation="The record of the removal stays, with your name and reason added.",
+            title=f"Put back {decisions.concerning(removal.player, removal.game)}",
+            explanation=decisions.what_undo_restores(removal),
             refusal=why_no_undo(removal, cast(User, request.user)),
+            done=lambda: decisions.undone(removal),
         )
 
 
@@ -159,7 +161,7 @@ class ClearanceAdmin(ReadOnlyAdmin[Clearance]):
             request,
             clearance,
             services.undo_clearance,
-            f"Undone: {clearance}.",
+            decisions.undone(clearance),
             "It was already undone.",
         )
 
@@ -190,6 +192,8 @@ class ClearanceAdmin(ReadOnlyAdmin[Clearance]):
         try:
             if service(subject, request.user):
                 self.log_change(request, subject, done)  # type: ignore[arg-type]  # any model
+                if not isinstance(subject, Clearance):
+                    done = decisions.made(request, Clearance, subject)
                 self.message_user(request, done, messages.SUCCESS)
             else:
                 self.message_user(request, unchanged, messages.WARNING)

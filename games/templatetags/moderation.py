@@ -3,6 +3,7 @@
 from django import template
 from django.utils.html import format_html
 
+from games.moderation.decisions import concerning
 from games.moderation.evidence import Weight, of_game
 from games.moderation.pages import evidence_in_words
 from games.moderation.removals import why_no_undo
@@ -20,4 +21,5 @@ def evidence_figure(weight: Weight | None) -> str:
     return evidence_in_words(weight.evidence)
 
 
+register.filter(concerning)
 register.filter(why_no_undo)

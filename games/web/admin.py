@@ -144,8 +144,12 @@ class ReadOnlyAdmin(ListAdmin[M]):
         title: str,
         explanation: str,
         refusal: str | None,
+        done: Callable[[], str],
     ) -> HttpResponse:
-        """Asks why, then calls the service and goes back to the subject's page or the queue."""
+        """Asks why, then calls the service and goes back to the subject's page or the queue.
+
+        `done` gives the message, once the service has made its change.
+        """
         back = redirect(f"admin:games_{self.opts.model_name}_change", subject.pk)
         if request.GET.get("from") == "queue":
             back = back_to_the_queue(request)
@@ -155,13 +159,18 @@ class ReadOnlyAdmin(ListAdmin[M]):
         form = ReasonForm(request.POST if request.method == "POST" else None)
         if not form.is_valid():
             context = {"title": title, "explanation": explanation, "form": form}
-            context |= {"opts": self.opts, "subject": subject, "media": self.media}
+            context |= {
+                "back": back.url,
+                "opts": self.opts,
+                "subject": subject,
+                "media": self.media,
+            }
             context |= self.admin_site.each_context(request)
             return TemplateResponse(request, "web/admin_reason.html", context)
         assert isinstance(request.user, User)
         if service(subject, request.user, form.cleaned_data["reason"]):
             self.log_change(request, subject, f"{title}: {form.cleaned_data['reason']}")
-            self.message_user(request, "Done.", messages.SUCCESS)
+            self.message_user(request, done(), messages.SUCCESS)
         else:
             self.message_user(request, "That changed nothing.", messages.WARNING)
         return back

@@ -257,7 +257,30 @@ def test_undoing_a_hidden_players_removal_does_not_say_that_it_shows(
     undo = f"/admin/games/removal/{Removal.objects.get().pk}/undo/"
     removals.hide_player(flagged.player, reviewer, "Again")
     reply = as_reviewer.post(undo, {"reason": "Luck"}, follow=True)
-    assert list(map(str, reply.context["messages"])) == ["Done."]
+    assert list(map(str, reply.context["messages"])) == [
+        "Undid the removal of Ann’s 290 on 25 Dec 2026."
+    ]
+
+
+@pytest.mark.parametrize(
+    ("route", "said"),
+    [
+        ("game/{0.pk}/remove/", "Took Ann’s 290 on 25 Dec 2026 off the leaderboards."),
+        ("player/{0.player_id}/hide/", "Hid Ann from every leaderboard."),
+        ("clearance/game/{0.pk}/", "Cleared Ann’s 290 on 25 Dec 2026 from the queue."),
+    ],
+)
+def test_a_decisions_message_names_it_and_undoes_it(flagged, as_reviewer, route, said):
+    before = queue(as_reviewer)
+    reply = as_reviewer.post(f"/admin/games/{route.format(flagged)}", {"reason": "x"}, follow=True)
+    assert f"{said} Undo" in text(reply)
+    assert queue(as_reviewer) != before
+    [message] = map(str, reply.context["messages"])
+    undo = re.search('(?:href|action)="([^"]+)"', message)[1]
+    if "removal" in undo:
+        assert "back on the leaderboards" in text(as_reviewer.get(undo))
+    assert "Undid the" in text(as_reviewer.post(undo, {"reason": "A slip"}, follow=True))
+    assert queue(as_reviewer) == before
 
 
 def test_staff_find_the_admin_from_the_daily_and_their_account(as_reviewer, as_ann):
