@@ -1,13 +1,14 @@
 """Seeded players of the Daily, honest and not, and how often the evidence flags them."""
 
 from datetime import timedelta
-from itertools import accumulate, product
+from itertools import accumulate, pairwise, product
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 from games.rules import Action, Kind, daily, face
 from games.solver import Position
-from games.solver.foresight import GAME_FLAG, PLAYER_FLAG, Logs, evidence, weigh
+from games.solver.foresight import FLAWLESS_GAMES, GAME_FLAG, PLAYER_FLAG, Logs, evidence, weigh
 from games.solver.hands import hand_row
 from games.solver.par import perfect_game
 from games.solver.rehearsal import following, play_out
@@ -62,6 +63,26 @@ def best_of_three(day, random):
 
 
 HONEST = {"best play": honest(1), "80% best": honest(0.8), "40% best": honest(0.4)}
+
+
+def taps(state):
+    """The fewest taps that play this game: rolls, holds, releases, and each category once."""
+    holds = (pairwise(set(roll.held) for roll in turn.rolls) for turn in state.turns)
+    return state.step + sum(len(old ^ new) for turn in holds for old, new in turn)
+
+
+def costs_and_taps(play, games):
+    """What each game lost to choices, and the taps that it took, on consecutive dates."""
+    random = Random(0)
+    states = [play(daily.FIRST_DAY + timedelta(n), random) for n in range(games)]
+    return [review_seat(state, 0).cost for state in states], [taps(state) for state in states]
+
+
+def flawless_share(costs, limit, days=30):
+    """The share of players, each with `days` of these games, with a run that lost so little."""
+    players = [costs[n : n + days] for n in range(0, len(costs), days)]
+    runs = range(days - FLAWLESS_GAMES + 1)
+    return fmean(any(sum(own[n : n + FLAWLESS_GAMES]) <= limit for n in runs) for own in players)
 
 
 class Rates(NamedTuple):

@@ -17,6 +17,9 @@ RATES = (0.1, 0.15)
 GAME_FLAG = 100
 PLAYER_FLAG = 1_000
 WINDOW = 30  # a player's latest ranked first attempts
+# Two signs of a solver, from the points that choices lost.
+QUICK_COST, QUICK_SECONDS = 5, 20  # in one game
+FLAWLESS_COST, FLAWLESS_GAMES = 10, 10  # in all of a player's latest first attempts
 
 _EVERY_ROLL = (len(FACES),) * len(DICE)  # an array with an axis for each die's next face
 _HAND_ROWS = np.reshape([hand_row(dice) for dice in product(FACES, repeat=len(DICE))], _EVERY_ROLL)

@@ -38,6 +38,7 @@ PARTS = {
     "habits": coach.habits,
     "improve": coach.improve,
     "evidence": evidence.run,
+    "solvers": evidence.solvers,
     "queue": evidence.speed,
     "pages": growth.pages,
     "stored": growth.stored,

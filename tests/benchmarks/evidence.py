@@ -1,11 +1,14 @@
 """How often evidence of foresight flags each kind of player, and what it costs the site."""
 
 from datetime import UTC, datetime
+from statistics import fmean
 
+from games.solver.foresight import FLAWLESS_COST, QUICK_COST, QUICK_SECONDS
 from tests import simulation
 from tests.benchmarks.measure import answered, report, report_ratio, side_by_side
 from tests.site import Site
 
+TAPS_A_SECOND = 3  # assumed of the quickest person, and not measured
 DISHONEST = {
     "the perfect line": simulation.perfect,
     "looks ahead on every turn": simulation.looking_ahead(13),
@@ -28,6 +31,23 @@ def run(folder):
             f"20 players within 10 days, average score {rates.score:.0f}",
             flush=True,
         )
+
+
+def solvers(folder):
+    """Tries limits on what choices lose, for players ever closer to a solver."""
+    for skill in (0.8, 0.9, 0.95, 0.98, 0.99, 1):
+        costs, taps = simulation.costs_and_taps(simulation.honest(skill), games=1_200)
+        shares = {n: simulation.flawless_share(costs, n) for n in (5, FLAWLESS_COST, 20, 40)}
+        print(
+            f"{skill:.0%} best: loses {fmean(costs):.1f} a game, and at most {QUICK_COST} in "
+            f"{fmean(cost <= QUICK_COST for cost in costs):.0%}. Of 40 players, flagged by limit:",
+            ", ".join(f"{limit}: {40 * share:.0f}" for limit, share in shares.items()),
+        )
+        name = f"{skill:.0%} best: seconds for the fewest taps, at {TAPS_A_SECOND} a second"
+        report(name, min(taps) / TAPS_A_SECOND, at_least=QUICK_SECONDS, detail=f"{min(taps)} taps")
+        if skill <= 0.9:
+            name = f"{skill:.0%} best: % of 40 players flagged as flawless"
+            report(name, 100 * shares[FLAWLESS_COST], at_most=1)
 
 
 def speed(folder):
