@@ -14,11 +14,10 @@ from games.daily.services import count_result, count_try, ensure_day
 from games.lib import sql, time
 from games.models import Claim, Game, Identity, Move, Player, User
 from games.models.move import to_digits
-from games.moderation.services import evidence_for, store_evidence
+from games.moderation.services import Weighed, evidence_for, store_evidence
 from games.review.services import store_review
 from games.rules import Action, Kind, LogEntry, Mode, Refusal, State, Status, daily, play
 from games.rules.state import has_run_out
-from games.solver.foresight import Logs
 from games.solver.review import SeatReview
 from games.web import limits
 
@@ -231,7 +230,7 @@ def _write(
     changes: dict[str, object],
     move: Move | None,
     review: SeatReview | None,
-    weighed: Logs | None = None,
+    weighed: Weighed | None = None,
 ) -> bool:
     """Stores a move with all that follows from it, in one transaction.
 

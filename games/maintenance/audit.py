@@ -19,6 +19,7 @@ from games.moderation.audit import (
     player_evidence_faults,
     repair_game_evidence,
 )
+from games.moderation.services import evidence_columns
 from games.review.audit import review_faults
 from games.review.services import rebuild_review
 from games.rules import State
@@ -88,7 +89,9 @@ def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list
         rebuild_review(game, review)
     sentences += in_review
 
-    weighed = solve.weigh(state) if may_have_evidence(game, state) else None
+    weighed = None
+    if may_have_evidence(game, state):
+        weighed = evidence_columns(game, state, solve.review(state, 0), solve.weigh(state))
     if in_evidence := game_evidence_fault(game, weighed):
         sentences.append(in_evidence)
         if repair:

@@ -59,18 +59,20 @@ class Evidence(models.Model):
     edge_low = models.FloatField()
     edge_high = models.FloatField()
     strength = models.FloatField(db_index=True, help_text="The logarithm of the evidence.")
+    is_quick = models.BooleanField(default=False, help_text="Near flawless, and too quick to tap.")
 
     class Meta:
         default_permissions = ()
+        indexes = [models.Index(fields=["game"], condition=Q(is_quick=True), name="evidence_quick")]
 
     def __str__(self) -> str:
         return f"Evidence of game {self.game_id}"
 
 
 class Unweighed(models.Model):
-    """Marks a game that was stored before evidence existed, and has yet to be weighed.
+    """Marks a game that an earlier release stored, and that has yet to be weighed by today's rules.
 
-    Without the mark, the audit would report its evidence as lost.
+    Without the mark, the audit would report its evidence as lost or wrong.
     """
 
     game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
@@ -91,7 +93,8 @@ class PlayerEvidence(models.Model):
     player = models.OneToOneField(Player, models.CASCADE, primary_key=True, related_name="evidence")
     games = models.PositiveSmallIntegerField()
     strength = models.FloatField(db_index=True, help_text="The logarithm of the evidence.")
-    new_strength = models.FloatField(help_text="Of those finished since they were last cleared.")
+    new_strength = models.FloatField(help_text="Less cleared games and the strongest flagged one.")
+    is_flawless = models.BooleanField(default=False, help_text="The latest lost almost nothing.")
 
     class Meta:
         default_permissions = ()

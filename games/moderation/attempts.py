@@ -12,6 +12,7 @@ from games.core import counting
 from games.core.ranking import dailies, ranked_on, why_unlisted, why_unranked
 from games.daily.leaderboards import Leaderboard
 from games.models import DailyBoard, Game, GameQuerySet, Removal, Standing
+from games.moderation.evidence import with_weights
 from games.rules import Status
 
 _ABOVE_ANY_SCORE = 1_000
@@ -94,7 +95,7 @@ def _rank_order(day: date) -> Case:
 
 
 def with_owners(games: GameQuerySet) -> GameQuerySet:
-    return games.select_related("player__user", "review", "evidence")
+    return with_weights(games).select_related("player__user", "review")
 
 
 def attempts(

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from math import isclose
 
 from games.core.transactions import lock_first, queued_transaction
-from games.models import Evidence, Game, GameQuerySet, Player, PlayerEvidence
+from games.models import Evidence, Game, GameQuerySet, Player, PlayerEvidence, Unweighed
 from games.moderation import evidence, services
 from games.moderation.evidence import expected_for_player
 from games.rules import State
-from games.solver.foresight import Logs
 
 
 def may_have_evidence(game: Game, state: State) -> bool:
@@ -20,24 +19,20 @@ def may_have_evidence(game: Game, state: State) -> bool:
     return reason is None or (reason is evidence.NoEvidence.REPLAY and hasattr(game, "evidence"))
 
 
-def game_evidence_fault(game: Game, expected: Logs | None) -> str | None:
-    if expected and hasattr(game, "unweighed") and not hasattr(game, "evidence"):
+def game_evidence_fault(game: Game, expected: services.Weighed | None) -> str | None:
+    if expected and hasattr(game, "unweighed"):
         return None
-    return _fault(
-        "its",
-        getattr(game, "evidence", None),
-        services.evidence_columns(expected) if expected else None,
-    )
+    return _fault("its", getattr(game, "evidence", None), expected)
 
 
-def repair_game_evidence(game: Game, expected: Logs | None) -> None:
+def repair_game_evidence(game: Game, expected: services.Weighed | None) -> None:
     """Replaces a game's stored evidence.
 
     The player's evidence is left to `player_faults`, which takes the player's lock.
     """
     Evidence.objects.filter(game=game).delete()
     if expected:
-        Evidence.objects.create(game=game, **services.evidence_columns(expected))
+        Evidence.objects.create(game=game, **expected)
 
 
 def player_evidence_faults(games: GameQuerySet | None, repair: bool) -> Iterator[tuple[int, str]]:
@@ -46,7 +41,9 @@ def player_evidence_faults(games: GameQuerySet | None, repair: bool) -> Iterator
     player_ids = set(dailies.values_list("player_id", flat=True))
     if games is None:
         player_ids.update(PlayerEvidence.objects.values_list("pk", flat=True))
-    for player_id in sorted(player_ids):
+    # Weighing a game works out its player's evidence again.
+    waiting = Unweighed.objects.filter(game__evidence__isnull=False)
+    for player_id in sorted(player_ids - set(waiting.values_list("game__player", flat=True))):
         if _player_fault(player_id):
             with queued_transaction():  # confirmed under lock, since they may be playing now
                 lock_first(Player.objects.filter(pk=player_id))

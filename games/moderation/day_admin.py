@@ -37,7 +37,7 @@ _HEADINGS = (  # with the order that a first click gives
 _CSV_COLUMNS = (
     *("game", "player", "attempt", "status", "score", "first_rank", "best_rank"),
     *("unranked_because", "gap_to_perfect", "luck", "cost", "started_at_utc", "seconds"),
-    *("evidence", "flagged"),
+    *("evidence", "flagged", "flagged_because"),
 )
 
 
@@ -133,5 +133,6 @@ def _csv_row(attempt: attempts.Attempt) -> list[Any]:
         *((round(review.luck, 2), round(review.cost, 2)) if review else (None, None)),
         game.started_at,
         round(attempt.duration.total_seconds()) if attempt.duration is not None else None,
-        *((round(weight.evidence, 6), "yes" if weight.flagged else "") if weight else (None, "")),
+        round(weight.evidence, 6) if weight else None,
+        *(("yes", weight.why) if weight and weight.reasons else ("", "")),
     ]

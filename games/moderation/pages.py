@@ -12,10 +12,10 @@ from games.lib.formatting import listed
 from games.models import Clearance, DailyBoard, Game, Player, Removal
 from games.models.moderation import REASON_LENGTH
 from games.moderation import attempts, evidence, queue
-from games.moderation.evidence import GAME_STRENGTH
+from games.moderation.evidence import Reason, Weight
 from games.moderation.queue import Flag
 from games.rules import Category, Dice, Hold, bank_pattern, daily
-from games.solver import Option, Position, foresight
+from games.solver import Option, Position
 from games.solver.foresight import Bet
 
 _PATTERNS = {
@@ -43,18 +43,15 @@ class Reroll(NamedTuple):
 class Case(NamedTuple):
     player: Player
     game: Game | None
-    evidence: str
+    weight: Weight
     rarity: str
     rerolls: list[Reroll]
-    is_only_perfect: bool = False  # queued for its score, with too little evidence for a flag
 
 
 def case(flag: Flag) -> Case:
-    weight = foresight.evidence(flag.strength)
-    rerolls = [reroll(game, bet) for game, bet in flag.rerolls]
-    is_only_perfect = flag.game is not None and flag.strength < GAME_STRENGTH
-    odds = rarity(weight, bool(flag.game)) if weight >= 1 else ""
-    return Case(flag.player, flag.game, evidence_in_words(weight), odds, rerolls, is_only_perfect)
+    player, game, weight, rerolls = flag
+    odds = rarity(weight.evidence, bool(game)) if Reason.REROLLS in weight.reasons else ""
+    return Case(player, game, weight, odds, [reroll(*each) for each in rerolls])
 
 
 def evidence_in_words(weight: float) -> str:
@@ -107,7 +104,9 @@ def _outcome(held: Hold, dice: Dice) -> str:
 
 
 def _makes(pattern: Category, kept: Dice) -> bool:
-    return bool(kept and pattern.score(kept))
+    """Whether these dice make the pattern. The card's rules take it that there are five."""
+    needed = sum(map(bool, pattern.pattern))
+    return len(kept) >= needed and bool(pattern.score(kept))
 
 
 def _advice(position: Position) -> str:
@@ -169,8 +168,8 @@ def home_context(request: HttpRequest) -> dict[str, Any]:
 
 
 def _suspect(rows: list[queue.FlagRow]) -> Suspect:
-    in_full, folded = queue.flags(rows[:_IN_FULL]), queue.bare_flags(rows[_IN_FULL:_LISTED])
-    return Suspect(list(map(case, in_full)), list(map(case, folded)), len(rows[_IN_FULL:]))
+    cases = [case(flag) for flag in queue.flags(rows[:_LISTED], _IN_FULL)]
+    return Suspect(cases[:_IN_FULL], cases[_IN_FULL:], len(rows[_IN_FULL:]))
 
 
 def _days() -> list[Day]:

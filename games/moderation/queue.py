@@ -3,28 +3,18 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import BigIntegerField, Exists, F, OuterRef, Q, QuerySet, Value
-from django.db.models.expressions import RawSQL
+from django.db.models import BigIntegerField, Exists, F, OuterRef, QuerySet, Value
 
 from games.core.log import log_of, salvaged
-from games.models import Clearance, Evidence, Game, GameQuerySet, Player, PlayerEvidence, Removal
+from games.models import Clearance, Game, GameQuerySet, Player, PlayerEvidence, Removal
 from games.moderation import evidence
-from games.rules import State, Status
+from games.rules import State
 from games.solver.foresight import Bet, heaviest_rerolls
 from games.solver.review import has_review, review_seat
 
 REROLLS_SHOWN = 3
 _NO_GAME = 0
-# Where best play reaches the perfect score too, it is no sign of anything. In SQL, so that it
-# starts from the days: no foreign key leads from them to their games.
-_PERFECT_GAMES = RawSQL(
-    """
-    SELECT game.id FROM games_dailyboard board CROSS JOIN games_game game
-    WHERE board.perfect > board.par
-    AND game.date = board.date AND game.logged_status = %s AND game.score = board.perfect
-    """,
-    [Status.FINISHED.value],
-)
+_OF_DICE = {evidence.Reason.REROLLS, evidence.Reason.PERFECT}
 
 
 FlagRow = tuple[float, int, int]  # its strength, its player's id, and its game's or else 0
@@ -33,7 +23,7 @@ FlagRow = tuple[float, int, int]  # its strength, its player's id, and its game'
 class Flag(NamedTuple):
     player: Player
     game: Game | None  # None where it is the player who is flagged
-    strength: float
+    weight: evidence.Weight
     rerolls: list[tuple[Game, Bet]]
 
 
@@ -42,16 +32,14 @@ def _hidden_players() -> QuerySet[Removal, Any]:
 
 
 def flagged_games() -> GameQuerySet:
-    """The first attempts that wait for a reviewer: with strong evidence, or a perfect score.
+    """The flagged first attempts that wait for a reviewer.
 
     A guest's wait until they sign in. A player who opted out can rejoin, so theirs count.
     """
     cleared = Clearance.objects.in_force().filter(game=OuterRef("pk"))
-    # As a subquery, so that SQLite starts from these few rows and not from every Daily.
-    strong = Evidence.objects.filter(strength__gte=evidence.GAME_STRENGTH).values("game")
     return (
         evidence.ranked_first_attempts()
-        .filter(Q(pk__in=strong) | Q(pk__in=_PERFECT_GAMES), player__user__isnull=False)
+        .filter(evidence.is_flagged_game(), player__user__isnull=False)
         .exclude(player__in=_hidden_players())
         .exclude(Exists(cleared))
     )
@@ -62,11 +50,8 @@ def flagged_players() -> QuerySet[PlayerEvidence]:
 
     A cleared player comes back when their later games alone would flag them.
     """
-    return PlayerEvidence.objects.filter(
-        strength__gte=evidence.PLAYER_STRENGTH,
-        new_strength__gte=evidence.PLAYER_STRENGTH,
-        player__user__isnull=False,
-    ).exclude(player__in=_hidden_players())
+    flagged = PlayerEvidence.objects.filter(evidence.is_flagged_player())
+    return flagged.filter(player__user__isnull=False).exclude(player__in=_hidden_players())
 
 
 def strongest_first(*, games: bool, players: bool) -> QuerySet[Any, Any]:
@@ -97,34 +82,27 @@ def has_flags(player_id: int) -> bool:
     )
 
 
-def bare_flags(rows: Sequence[FlagRow]) -> list[Flag]:
-    """Turns the queue's rows into flags without their rerolls, which take the solver."""
+def flags(rows: Sequence[FlagRow], in_full: int) -> list[Flag]:
+    """Turns the queue's rows into flags. Only the first few get rerolls, which take the solver."""
     players = Player.objects.select_related("user", "evidence").in_bulk({row[1] for row in rows})
-    games = Game.objects.in_bulk({row[2] for row in rows})
-    return [
-        Flag(players[player_id], games.get(game_id), strength, [])
-        for strength, player_id, game_id in rows
-        if player_id in players and (game_id in games or not game_id)  # or else deleted just now
-    ]
-
-
-def flags(rows: Iterable[FlagRow]) -> list[Flag]:
-    """Turns the queue's rows into flags, each with the rerolls that weigh most.
-
-    A player's rerolls come from their strongest games.
-    """
-    found = []
-    for strength, player_id, game_id in rows:
-        player = Player.objects.select_related("user", "evidence").filter(pk=player_id).first()
-        ids = [game_id] if game_id else _strongest_games(player_id)
-        games = Game.objects.filter(pk__in=ids).order_by("pk")
-        played = [(game, salvaged(game, log_of(game))[0]) for game in games]
-        if player and played:  # or else deleted just now
-            rerolls = [(game, bet) for game, state in played for bet in _rerolls(state)]
-            rerolls.sort(key=lambda pair: -pair[1].weight)
-            game = played[0][0] if game_id else None
-            found.append(Flag(player, game, strength, rerolls[:REROLLS_SHOWN]))
+    games = evidence.with_weights(Game.objects.all()).in_bulk({row[2] for row in rows})
+    found: list[Flag] = []
+    for _, player_id, game_id in rows:
+        player, game = players.get(player_id), games.get(game_id)
+        if not player or (game_id and not game):  # deleted just now
+            continue
+        if weight := evidence.of_game(game) if game else evidence.of_player(player):
+            shows_rerolls = len(found) < in_full and _OF_DICE.intersection(weight.reasons)
+            rerolls = (
+                _heaviest([game] if game else _strongest_games(player)) if shows_rerolls else []
+            )
+            found.append(Flag(player, game, weight, rerolls))
     return found
+
+
+def _heaviest(games: Iterable[Game]) -> list[tuple[Game, Bet]]:
+    rerolls = [(game, bet) for game in games for bet in _rerolls(salvaged(game, log_of(game))[0])]
+    return sorted(rerolls, key=lambda pair: -pair[1].weight)[:REROLLS_SHOWN]
 
 
 def rerolls_if_weighed(game: Game, state: State) -> list[Bet]:
@@ -138,9 +116,9 @@ def _rerolls(state: State) -> list[Bet]:
     return heaviest_rerolls(state, review_seat(state, 0), REROLLS_SHOWN)
 
 
-def _strongest_games(player_id: int) -> list[int]:
-    games = sorted(evidence.window(player_id).values_list("evidence__strength", "pk"), reverse=True)
-    return [pk for _, pk in games[:REROLLS_SHOWN]]
+def _strongest_games(player: Player) -> GameQuerySet:
+    games = sorted(evidence.window(player.pk).values_list("evidence__strength", "pk"), reverse=True)
+    return Game.objects.filter(pk__in=[pk for _, pk in games[:REROLLS_SHOWN]]).order_by("pk")
 
 
 def latest_removals(count: int) -> list[Removal]:

@@ -9,30 +9,35 @@ from games.models import Clearance, Evidence, Game, Player, PlayerEvidence, Unwe
 from games.moderation import evidence, queue
 from games.moderation.evidence import expected_for_player
 from games.rules import Refusal, State
-from games.solver.foresight import Logs, weigh
+from games.solver.foresight import QUICK_COST, QUICK_SECONDS, Logs, weigh
 from games.solver.review import SeatReview, has_review, review_seat
 
+Weighed = dict[str, float]  # the columns of a game's `Evidence`
 
-def evidence_for(game: Game, state: State, review: SeatReview | None) -> Logs | None:
+
+def evidence_for(game: Game, state: State, review: SeatReview | None) -> Weighed | None:
     """Works out the evidence for a first attempt that has just finished, or else returns None.
 
     It takes a few milliseconds, so call it outside any transaction.
     """
     if review is None or evidence.why_no_evidence(game, state.logged_status):
         return None
-    return weigh(state, review)
+    return evidence_columns(game, state, review, weigh(state, review))
 
 
-def evidence_columns(logs: Logs) -> dict[str, float]:
-    return {**logs._asdict(), "strength": logs.strength}
+def evidence_columns(game: Game, state: State, review: SeatReview, logs: Logs) -> Weighed:
+    assert state.logged_end is not None
+    seconds = (state.logged_end - game.started_at).total_seconds()
+    is_quick = review.cost <= QUICK_COST and seconds < QUICK_SECONDS
+    return {**logs._asdict(), "strength": logs.strength, "is_quick": is_quick}
 
 
-def store_evidence(game: Game, logs: Logs) -> None:
+def store_evidence(game: Game, weighed: Weighed) -> None:
     """Stores a game's evidence and updates its player's. It is safe to repeat.
 
     Call it with the player locked and their standing up to date.
     """
-    _put(Evidence(game_id=game.pk, **evidence_columns(logs)))
+    _put(Evidence(game_id=game.pk, **weighed))
     refresh_player_evidence(game.player_id)
 
 
@@ -62,27 +67,27 @@ def has_games_without_evidence() -> bool:
 
 
 def fill_evidence() -> Iterator[None]:
-    """Weighs the games stored before evidence existed, newest first, yielding after each.
+    """Weighs the games that an earlier release stored, newest first, yielding after each.
 
     Each game is one transaction, so it can stop anywhere.
     """
     while waiting := Unweighed.objects.select_related("game").order_by("-pk").first():
         state, damage = salvaged(waiting.game, log_of(waiting.game))
         sound = has_review(state) and not damage  # the audit reports the rest
-        logs = evidence_for(waiting.game, state, review_seat(state, 0)) if sound else None
-        _settle(waiting.game, logs)
+        weighed = evidence_for(waiting.game, state, review_seat(state, 0)) if sound else None
+        _settle(waiting.game, weighed)
         yield
 
 
 @queued_transaction()
-def _settle(game: Game, logs: Logs | None) -> None:
+def _settle(game: Game, weighed: Weighed | None) -> None:
     try:
         lock_owner(game)
     except Game.DoesNotExist:  # its account has just been deleted
         return
     deleted, _ = Unweighed.objects.filter(pk=game.pk).delete()
-    if deleted and logs:  # or else another instance came first
-        store_evidence(game, logs)
+    if deleted and weighed:  # or else another instance came first
+        store_evidence(game, weighed)
 
 
 class OwnFlag(Refusal):
@@ -106,7 +111,6 @@ def clear_player(player: Player, by: User) -> bool:
     if not queue.flagged_players().filter(player=player).exists():
         return False
     _record(player.pk, None, by)
-    refresh_player_evidence(player.pk)
     return True
 
 
@@ -129,3 +133,4 @@ def _record(player_id: int, game: Game | None, by: User) -> None:
     Clearance.objects.create(
         player_id=player_id, game=game, made_by=by.username, made_at=time.now()
     )
+    refresh_player_evidence(player_id)

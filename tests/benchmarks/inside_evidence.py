@@ -40,6 +40,7 @@ def crowd(day, size):
     """A day of that many players. One game in a hundred is given a flag, and so is its player."""
     inside.day(day, size)
     User.objects.filter(username="reviewer").update(is_staff=True, is_superuser=True)
+    Evidence.objects.update(is_quick=False)
     Evidence.objects.alias(rest=F("pk") % 100).filter(rest=0).update(strength=10)
     PlayerEvidence.objects.all().delete()
     rows = Evidence.objects.filter(game__date=day).values_list("game__player", "strength")

@@ -50,6 +50,7 @@ def build():
     board = inside.day(str(day), ENTRANTS)
     crowd = list(Player.objects.filter(standings__date=day).select_related("user").order_by("pk"))
     members, newcomers = crowd[: MEMBERS - 1], crowd[-NEWCOMERS:]
+    Evidence.objects.update(is_quick=False)
     Evidence.objects.alias(rest=F("pk") % 100).filter(rest=0).update(strength=10)
 
     with time_machine.travel(daily.opens_at(day) + timedelta(hours=12)):

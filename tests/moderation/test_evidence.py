@@ -36,7 +36,10 @@ def test_only_a_finished_first_attempt_is_weighed(ann, bob):
     game = finished(ann, "daily", line_of(REHEARSED))
     finished(ann, "daily"), finished(ann), abandon(start(bob, "daily"))
     assert Evidence.objects.get().game == game
-    assert evidence.of_game(Game.objects.get(pk=game.pk)) == (pytest.approx(4251.33543), True)
+    assert evidence.of_game(Game.objects.get(pk=game.pk)) == (
+        pytest.approx(4251.33543),
+        [evidence.Reason.REROLLS],
+    )
     assert evidence_of(ann) == (1, 4251.33543)
 
 

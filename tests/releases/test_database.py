@@ -96,7 +96,7 @@ def test_a_releases_database_migrates_shows_the_same_and_can_be_played_on(releas
         assert next_roll["held"] == before["held"] != []
     assert report["new_game"]["seats"] == ["Zoë"]
     assert report["chore_steps"] >= report["unweighed"]
-    assert bool(report["unweighed"]) is ("games_evidence" not in dump)
+    assert report["unweighed"]
     assert report["had_unchecked_games"] is ('"feats"' not in dump)  # the start does not wait
     counted = [
         game for game in report["games"] if game["status"] == "finished" and not game["coached"]
