@@ -11,7 +11,7 @@ from tempfile import NamedTemporaryFile, TemporaryFile
 
 from django.core.exceptions import ImproperlyConfigured
 
-from games.lib.files import DATABASE_FILE, DRAFT, IN_USE, KEY_FILE
+from games.lib.files import DATABASE_FILE, DRAFT, IN_USE, KEY_FILE, LAST_BACKUP, LAST_CHECK
 
 # Short notes that outlast a kill.
 SERVES = "serves"  # names the database that this folder served last
@@ -19,7 +19,7 @@ RESTORING = "restoring"  # names the backup of a restore that has yet to end
 UPGRADING = "upgrading"  # names the backup from before an upgrade that has yet to end
 
 _OURS = (
-    *(f"{DATABASE_FILE}*", KEY_FILE, SERVES, RESTORING, UPGRADING, IN_USE),
+    *(f"{DATABASE_FILE}*", KEY_FILE, SERVES, RESTORING, UPGRADING, IN_USE, LAST_BACKUP, LAST_CHECK),
     *("static", "bundles", "backups", "replaced-*", "yacht-backup-*", f"{DRAFT}*"),
 )
 

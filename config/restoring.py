@@ -3,6 +3,8 @@
 import os
 import shutil
 import sqlite3
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -28,7 +30,8 @@ def check_may_restore(source: Path) -> None:
     was_cut_short = data_folder.note(settings.DATA_DIR, RESTORING)
     if not was_cut_short:
         right_database.check_url_is_not_forgotten()
-        if (moved_to := data_folder.note(source, SERVES)) not in ("", DATABASE_FILE):
+        moved_to = data_folder.note(source, SERVES) if source.is_dir() else ""
+        if moved_to not in ("", DATABASE_FILE):
             raise CommandError(
                 f"The site in {source} has moved to {moved_to}, so its SQLite file is out of date. "
                 "To go back to that file all the same, first run "
@@ -47,13 +50,11 @@ def check_may_restore(source: Path) -> None:
 
 @contextmanager
 def checked_copy(source: Path) -> Iterator[Path]:
-    """Copies a backup's database to beside the site's, and raises CommandError if it is unsound.
+    """Copies a backup's database and key to beside the site's. Raises CommandError if unsound.
 
     The backup itself is never opened, so it may be read-only. It may also be the data folder of a
     site that was killed, whose latest moves are still in its write-ahead log.
     """
-    if not (source / DATABASE_FILE).is_file():
-        raise CommandError(f"{source} is not a backup: name the folder that holds {DATABASE_FILE}.")
     is_anothers = source != settings.DATA_DIR and (source / IN_USE).exists()
     if is_anothers and data_folder.claim(source, alone=True) is None:
         raise CommandError(
@@ -64,16 +65,34 @@ def checked_copy(source: Path) -> Iterator[Path]:
     for left in beside.glob(f"{DRAFT}restore*"):
         shutil.rmtree(left)
     with TemporaryDirectory(prefix=f"{DRAFT}restore", dir=beside) as scratch:
-        for name in (DATABASE_FILE, f"{DATABASE_FILE}-wal"):
-            if (source / name).exists():
-                shutil.copyfile(source / name, Path(scratch, name))
-        copy = Path(scratch, DATABASE_FILE)
+        _copy_files(source, Path(scratch))
+        if not (copy := Path(scratch, DATABASE_FILE)).exists():
+            raise CommandError(
+                f"{source} is not a backup: name the folder that holds {DATABASE_FILE}, "
+                "or a zip file from the admin."
+            )
         right_database.set_aside_stale_log(copy)
         with closing(sqlite3.connect(copy)) as database:
             if fault := _fault_in(database):
                 raise CommandError(f"The backup in {source} {fault}. Nothing was changed.")
             backups.make_self_contained(database)
         yield copy
+
+
+def _copy_files(source: Path, scratch: Path) -> None:
+    """Copies a site's files out of a folder, or out of a zip file from the admin."""
+    names = {DATABASE_FILE, f"{DATABASE_FILE}-wal", KEY_FILE}
+    if source.is_file() and source.suffix.lower() == ".zip":
+        try:
+            with zipfile.ZipFile(source) as archive:
+                archive.extractall(scratch, names.intersection(archive.namelist()))
+        except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+            raise CommandError(
+                f"The backup in {source} is damaged or cut short ({error}). Nothing was changed."
+            ) from None
+    for name in names:
+        if (source / name).is_file():
+            shutil.copyfile(source / name, scratch / name)
 
 
 def _fault_in(backup: sqlite3.Connection) -> str:
@@ -102,7 +121,7 @@ def restore(source: Path, copy: Path) -> Path | None:
     Until it ends, a note stops every other command and names the backup.
     """
     folder, file = settings.DATA_DIR, right_database.sqlite_file()
-    key = (source / KEY_FILE).read_bytes() if (source / KEY_FILE).exists() else b""
+    key = copy.with_name(KEY_FILE).read_bytes() if copy.with_name(KEY_FILE).exists() else b""
     was_cut_short = data_folder.note(folder, RESTORING) == str(source)
     if file:
         _check_nothing_has_open(file)
@@ -121,6 +140,7 @@ def restore(source: Path, copy: Path) -> Path | None:
         write_whole(folder / KEY_FILE, key)
     right_database.remember()
     preparation.migrate()
+    backups.forget_outcomes()
     (folder / UPGRADING).unlink(missing_ok=True)
     (folder / RESTORING).unlink()
     return replaced

@@ -187,6 +187,7 @@ TEMPLATES = [
 ]
 TIME_ZONE = "UTC"
 USE_I18N = True
+FORMAT_MODULE_PATH = "config.formats"
 LANGUAGE_CODE = "en"  # of the source, and so of any message that a catalogue lacks
 LANGUAGES = [
     ("en", "English"),

@@ -19,6 +19,7 @@ OTHER_SERVICES = {
     "games/core/transactions.py",
     "games/history/own_seat.py",
     "games/maintenance/demo.py",
+    "games/moderation/new_names.py",
     "games/moderation/removals.py",
     "games/play/claims.py",
     "games/web/sessions.py",

@@ -20,6 +20,7 @@ from games.core.transactions import (
 from games.daily.services import refresh_standing, refresh_visibility
 from games.lib import time
 from games.models import Challenge, Clearance, Game, Identity, Player, Removal, Share, SignOn, User
+from games.moderation import new_names
 from games.moderation.services import refresh_player_evidence
 from games.rules import Refusal
 from games.web.sessions import GUEST_LIFETIME
@@ -62,6 +63,7 @@ def check_edit(edited: User) -> None:
 def create(user: User, *, listed: bool = True) -> None:
     _claim(user.username, None)
     user.save()
+    new_names.note(user)
     if not listed:
         set_listed(user, False)
 
@@ -127,6 +129,8 @@ def move_sign_ons(old: str, new: str) -> tuple[int, list[tuple[User, User]]]:
 def rename(user: User, name: str) -> None:
     _claim(name, user)
     stored = lock_again(user)  # so that nothing else that the caller's copy holds is written back
+    if stored.username != name:
+        new_names.note(stored, is_rename=True)
     stored.username = name
     stored.save()
 
@@ -134,13 +138,15 @@ def rename(user: User, name: str) -> None:
 @queued_transaction()
 def save_edited(user: User) -> None:
     """Stores an account as the admin has edited it, unless it has been deleted meanwhile."""
-    _claim(user.username, User.objects.filter(pk=user.pk).first())
+    _claim(user.username, before := User.objects.filter(pk=user.pk).first(), by_admin=True)
     if user.pk:
         stored = lock_again(user)
         # So that no session or link from before a deactivation works after it.
         user.sign_outs = stored.sign_outs + (stored.is_active != user.is_active)
     check_edit(user)
     user.save()
+    if not before or before.username != user.username:
+        new_names.note(user, is_rename=bool(before))
 
 
 @queued_transaction()
@@ -169,10 +175,10 @@ def _take_turn() -> None:
     lock_all(ContentType.objects.filter(app_label="games", model="user"))
 
 
-def _claim(name: str, own: User | None) -> None:
+def _claim(name: str, own: User | None, *, by_admin: bool = False) -> None:
     """Raises NameRefused unless the name is free, and keeps it so until the transaction ends."""
     _take_turn()
-    if reason := User.objects.why_refused(name, own):
+    if reason := User.objects.why_refused(name, own, by_admin=by_admin):
         raise NameRefused(reason=reason)
 
 

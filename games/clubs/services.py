@@ -15,9 +15,11 @@ from games.core.transactions import (
 )
 from games.daily.leaderboards import has_result
 from games.lib import time
-from games.lib.names import folded
+from games.lib.names import folded, is_reserved
 from games.models import Club, Identity, Membership, Player, SetAside, User
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH, new_invite
+from games.models.player import NAME_RESERVED
+from games.moderation import new_names
 from games.rules import Refusal, daily
 
 
@@ -31,6 +33,15 @@ class ClubFull(Refusal):
 
 class DeadInvite(Refusal):
     sentence = "This invite link does not work. It may have been renewed: ask a member for theirs."
+
+
+class NameReserved(Refusal):
+    sentence = NAME_RESERVED
+
+
+def _check_name(host: Player, name: str) -> None:
+    if is_reserved(name) and not (host.user and host.user.is_staff):
+        raise NameReserved
 
 
 def _lock(club: Club) -> Club | None:
@@ -56,7 +67,9 @@ def make(who: Identity, name: str) -> tuple[Club, bool]:
     if namesake := _hosted_namesake(player, name):
         return namesake, False
     _check_may_join_another(player)
+    _check_name(player, name)
     club = Club.objects.create(name=name, created_at=now)
+    new_names.note(club)
     Membership.objects.create(club=club, player=player, joined_at=now, is_host=True)
     return club, True
 
@@ -160,10 +173,14 @@ def _lock_as_host(who: Identity, club: Club) -> Club:
 def rename(who: Identity, club: Club, name: str) -> None:
     player = lock_player(who)
     club = _lock_as_host(who, club)
+    if name == club.name:
+        return
+    _check_name(player, name)
     if folded(name) != folded(club.name) and _hosted_namesake(player, name):
         raise NameRepeated(name=name)
     club.name = name
     club.save(update_fields=["name"])
+    new_names.note(club, is_rename=True)
 
 
 @queued_transaction()

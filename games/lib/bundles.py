@@ -47,6 +47,7 @@ BUNDLES = {
         "styles/charts.css",
         "styles/print.css",
     ],
+    "games/admin-shared.css": ["styles/tokens.css", "styles/dice.css"],
 }
 # The board is a visitor's first load, so it goes without what only other pages use.
 _ELSEWHERE = (

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 DATABASE_FILE = "yacht.sqlite3"
 KEY_FILE = "secret_key"
 IN_USE = "in_use"  # empty: a site's processes hold a lock on it
+LAST_BACKUP, LAST_CHECK = "last_backup", "last_check"  # when each was tried, and any fault
 DRAFT = ".draft-"  # begins the name of anything unfinished
 
 

@@ -1,4 +1,4 @@
-"""Decides what may be a name, when two are the same, and when one passes for another."""
+"""Decides what may be a name, when two are the same, and when one passes for another or staff."""
 
 import json
 import unicodedata
@@ -21,6 +21,12 @@ _UNSEEN = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
 # Marks are the vowels of many scripts, and Persian and Sinhala are spelt with the two joiners.
 _FOREIGN = regex.compile(r"(?V1)[^\p{L}\p{M}\p{N}[\p{P}--\p{ASCII}]\u200c\u200d .,&()@+_'\-]")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
+
+_SITE = "Yacht Dice"
+_STAFF = (  # in the site's languages
+    *("admin", "administrator", "moderator", "staff", "support", "administratorin", "moderatorin"),
+    *("administrador", "administradora", "moderador", "moderadora", "관리자", "운영자"),
+)
 
 
 def tidy(name: str) -> str:
@@ -68,6 +74,23 @@ def skeletons(name: str) -> tuple[str, str]:
 
 def passes_for(name: str, other: str) -> bool:
     return not set(skeletons(name)).isdisjoint(skeletons(other))
+
+
+def is_reserved(name: str) -> bool:
+    """Whether the whole name passes for the site or its staff. "Badminton" does not."""
+    return not _reserved().isdisjoint(_outlines(name))
+
+
+@cache
+def _reserved() -> set[str]:
+    in_full = (f"{site} {role}" for site in (_SITE, "Yacht", "Site") for role in _STAFF)
+    reserved = (_SITE, f"{_SITE} team", *_STAFF, *in_full)
+    return {outline for name in reserved for outline in _outlines(name)}
+
+
+def _outlines(name: str) -> list[str]:
+    """Returns the skeletons without accents or punctuation, and with i and l made one."""
+    return ["".join(_LETTER_OR_DIGIT.findall(each)).replace("i", "l") for each in skeletons(name)]
 
 
 def _skeleton(text: str) -> str:

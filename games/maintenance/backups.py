@@ -6,10 +6,13 @@ import re
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from shlex import quote
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO, NamedTuple
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.conf import settings
 from django.core.cache import cache
@@ -18,17 +21,53 @@ from django.db import connection
 from django.template.defaultfilters import filesizeformat
 
 from games.lib import time
-from games.lib.files import DATABASE_FILE, DRAFT, IN_USE, KEY_FILE, put_in_place
+from games.lib.files import (
+    DATABASE_FILE,
+    DRAFT,
+    IN_USE,
+    KEY_FILE,
+    LAST_BACKUP,
+    LAST_CHECK,
+    put_in_place,
+    write_whole,
+)
 from games.models import Player, User
 from games.rules import daily
 
 UPGRADES_KEPT = 2
+ON_POSTGRESQL = "This site is on PostgreSQL: back it up with pg_dump."
 _LEAST_LEFT_FREE = 10 * 2**20  # bytes
 _AUTOMATIC = re.compile(r"(daily|upgrade)-([0-9]{8}-[0-9]{6})")
 
 
 class BackupFailed(CommandError):
     """Its text is a sentence for the host."""
+
+
+class Outcome(NamedTuple):
+    at: datetime
+    fault: str
+
+
+def _note(name: str, fault: object = "") -> None:
+    """Records an outcome in the data folder, since a damaged database may not take it."""
+    with suppress(OSError):  # as on a full disk, which the admin's first page reports by itself
+        write_whole(settings.DATA_DIR / name, f"{time.now().isoformat()} {fault}".encode())
+
+
+def last(name: str) -> Outcome | None:
+    """How the last daily backup, or the last check of the database, went."""
+    try:
+        at, _, fault = (settings.DATA_DIR / name).read_text().partition(" ")
+        return Outcome(datetime.fromisoformat(at), fault)
+    except (OSError, ValueError):
+        return None
+
+
+def forget_outcomes() -> None:
+    """Drops what was recorded about a database that another has replaced."""
+    for name in (LAST_BACKUP, LAST_CHECK):
+        (settings.DATA_DIR / name).unlink(missing_ok=True)
 
 
 def damage_in(database: sqlite3.Connection) -> str:
@@ -61,8 +100,13 @@ def check_live_database() -> None:
     """Raises BackupFailed if the site is on SQLite and its file is damaged."""
     if connection.vendor == "sqlite":
         connection.ensure_connection()
-        if cause := damage_in(connection.connection):
-            raise damaged(cause)
+        _check(connection.connection)
+
+
+def _check(database: sqlite3.Connection) -> None:
+    _note(LAST_CHECK, cause := damage_in(database))
+    if cause:
+        raise damaged(cause)
 
 
 def back_up(folder: Path) -> None:
@@ -75,15 +119,30 @@ def back_up(folder: Path) -> None:
             draft.mkdir(mode=0o700)
             with closing(sqlite3.connect(draft / DATABASE_FILE)) as copy:
                 connection.connection.backup(copy)
-                if cause := damage_in(copy):
-                    raise damaged(cause)
+                _check(copy)
                 make_self_contained(copy)
             (draft / KEY_FILE).write_text(settings.SECRET_KEY)
             put_in_place(draft, folder)
     except (OSError, sqlite3.Error) as error:
         if is_damage(error):
+            _note(LAST_CHECK, error)
             raise damaged(error) from None
         raise BackupFailed(f"Cannot write the backup to {folder} ({error}).") from None
+
+
+def zipped() -> IO[bytes]:
+    """Makes a fresh backup as a zip file, which has no name and so is gone once it is closed."""
+    try:
+        with taking_turns(), TemporaryDirectory(prefix=DRAFT, dir=settings.BACKUP_DIR) as scratch:
+            back_up(folder := Path(scratch, "backup"))
+            file = TemporaryFile(dir=scratch)  # noqa: SIM115 (the caller closes it)
+            with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+                for name in (DATABASE_FILE, KEY_FILE):
+                    archive.write(folder / name, name)
+    except OSError as error:
+        raise BackupFailed(f"Cannot write the backup ({error}).") from None
+    file.seek(0)
+    return file
 
 
 def make_self_contained(copy: sqlite3.Connection) -> None:
@@ -115,6 +174,13 @@ def automatic(kind: str = "") -> list[Path]:
     return [folder for folder in folders if not (folder / IN_USE).exists()]
 
 
+def latest_time() -> datetime | None:
+    """When the latest automatic backup was made, leaving out any from a clock that ran ahead."""
+    stamps = (each.name.partition("-")[2] for each in automatic())
+    times = (datetime.strptime(each, "%Y%m%d-%H%M%S").replace(tzinfo=UTC) for each in stamps)
+    return max((each for each in times if each <= time.now()), default=None)
+
+
 def keep_for_good() -> list[Path]:
     """Renames the backups of an earlier site, so that a new one never rotates them away."""
     return [each.rename(each.with_name(f"earlier-site-{each.name}")) for each in automatic()]
@@ -139,8 +205,20 @@ def delete(folder: Path) -> None:
 
 def back_up_daily() -> None:
     """Makes today's backup unless it is made, and only then lets the oldest one go."""
-    if connection.vendor != "sqlite" or not (Player.objects.exists() or User.objects.exists()):
+    if connection.vendor != "sqlite":
         return
+    try:
+        if Player.objects.exists() or User.objects.exists():
+            _back_up_if_due()
+    except Exception as error:
+        _note(LAST_BACKUP, error)
+        raise
+    _note(LAST_BACKUP)
+
+
+def _back_up_if_due() -> None:
+    if (check := last(LAST_CHECK)) and check.fault:  # the host may have mended it by hand
+        check_live_database()
     with taking_turns():
         if not settings.BACKUP_DAYS:
             if cache.add(f"checked:{time.today()}", True, daily.DAY.total_seconds()):

@@ -6,6 +6,7 @@ from games.models.identity import DeviceLink, GuestKey, Identity, SignOn
 from games.models.imports import Import, ImportBatch
 from games.models.moderation import Clearance, Evidence, PlayerEvidence, Removal, Unweighed
 from games.models.move import Move
+from games.models.new_name import NewName
 from games.models.player import Player, User
 from games.models.review import Exercise, Mistake, PracticeSet, Repeat, Review
 
@@ -27,6 +28,7 @@ __all__ = [
     "Membership",
     "Mistake",
     "Move",
+    "NewName",
     "PeriodTotal",
     "Player",
     "PlayerEvidence",

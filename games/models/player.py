@@ -11,6 +11,7 @@ from games.rules.translation import translatable, translated
 
 NAME_TAKEN = translatable("A user with that username already exists.")
 NAME_TOO_ALIKE = translatable("That looks too much like a username that already exists.")
+NAME_RESERVED = translatable("That name could be mistaken for the site or its staff. Try another.")
 
 
 class FoldingUserManager(UserManager["User"]):
@@ -37,12 +38,16 @@ class FoldingUserManager(UserManager["User"]):
             return user
         raise self.model.DoesNotExist
 
-    def why_refused(self, name: str, own: "User | None" = None) -> str | None:
+    def why_refused(
+        self, name: str, own: "User | None" = None, *, by_admin: bool = False
+    ) -> str | None:
         """Why a tidy name cannot go to a new account, or to this one in place of its own."""
         if own and name == names.tidy(own.username):
             return None
         if fault := names.fault_in(name):
             return fault
+        if names.is_reserved(name) and not (by_admin or (own and own.is_staff)):
+            return translated(NAME_RESERVED)
         if self.named(name) not in (None, own):
             return translated(NAME_TAKEN)
         alike = self._passing_for(name)
@@ -78,9 +83,11 @@ class User(AbstractUser):
         super().save(*args, **kwargs)
 
     def clean(self) -> None:
+        """Checks the name for the admin's forms. A player's forms ask `why_refused` themselves."""
         super().clean()
         stored = User.objects.filter(pk=self.pk).first()
-        if self.username and (refusal := User.objects.why_refused(self.username, stored)):
+        refusal = User.objects.why_refused(self.username or "", stored, by_admin=True)
+        if self.username and refusal:
             raise ValidationError({"username": refusal})
 
     def get_session_auth_hash(self) -> str:

@@ -83,9 +83,6 @@ class ReadOnlyAdmin(ListAdmin[M]):
     list_per_page = 50
     show_full_result_count = False
 
-    class Media:
-        css = {"all": ["games/admin.css", "games/queue.css"]}
-
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 

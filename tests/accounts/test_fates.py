@@ -37,6 +37,8 @@ OF_A_USER = {
     "games.Player.user": DELETED,
     "games.Import.user": DELETED,
     "games.SignOn.user": DELETED,
+    "games.NewName.user": DELETED,
+    "games.NewName_seen_by.user": DELETED,
     "games.Claim.user": DELETED,
     "games.User_groups.user": DELETED,
     "games.User_user_permissions.user": DELETED,
@@ -60,6 +62,7 @@ def one_of_each(owner):
     if user := game.player.user:
         models.Import.objects.create(user=user, games=0)
         models.SignOn.objects.create(user=user)
+        models.NewName.objects.create(user=user).seen_by.add(user)
         models.Claim.objects.create(game=game, seat=1, user=user)
         user.groups.add(Group.objects.create(name="Friends"))
         user.user_permissions.add(Permission.objects.first())
@@ -71,7 +74,7 @@ def references_to(model):
     """Each foreign key to the model by its name, with the rows that have it."""
     hidden_too = model._meta.get_fields(include_hidden=True)
     keys = [each.field for each in hidden_too if each.auto_created and not each.concrete]
-    return {str(key): key.model.objects.all() for key in keys}
+    return {str(key): key.model.objects.all() for key in keys if not key.many_to_many}
 
 
 def test_every_reference_to_a_player_has_a_fate():

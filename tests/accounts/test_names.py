@@ -169,9 +169,9 @@ def test_demo_players_pass_over_real_names(db):
 def test_of_two_who_sign_up_at_once_under_one_name_one_is_told(transactional_db, other):
     both_checked, create = Barrier(2, timeout=20), accounts.create
 
-    def together(user):
+    def together(user, **options):
         both_checked.wait()
-        create(user)
+        create(user, **options)
 
     def join(name):
         try:

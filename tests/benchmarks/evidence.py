@@ -5,8 +5,9 @@ from statistics import fmean
 
 from games.solver.foresight import FLAWLESS_COST, QUICK_COST, QUICK_SECONDS
 from tests import simulation
-from tests.benchmarks.measure import answered, report, report_ratio, side_by_side
+from tests.benchmarks.measure import answered, endless_moves, report, report_ratio, side_by_side
 from tests.site import Site
+from tests.visitor import whole_game
 
 TAPS_A_SECOND = 3  # assumed of the quickest person, and not measured
 DISHONEST = {
@@ -64,6 +65,9 @@ def speed(folder):
             assert "Needs a look: " in reviewer.get("/admin/").text
             views.append(lambda reviewer=reviewer: answered(reviewer.get("/admin/")))
         report_ratio("10,000 / 1,000 players: the admin's queue", *side_by_side(*views), at_most=3)
+        moves = endless_moves(large.visitor().sign_up("player"), whole_game())
+        timings = side_by_side(lambda: next(moves)(), views[-1])
+        report_ratio("10,000 accounts: the admin's first page / a move", *timings, at_most=20)
 
 
 def _inside(site, call):

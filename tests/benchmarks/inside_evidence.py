@@ -10,7 +10,7 @@ from django.db.models import F
 from games import moves
 from games.core.log import state_of
 from games.lib import time
-from games.models import Evidence, PlayerEvidence, User
+from games.models import Evidence, NewName, PlayerEvidence, User
 from games.rules import daily
 from games.solver.foresight import WINDOW
 from tests import factories
@@ -37,8 +37,10 @@ def last_move():
 
 
 def crowd(day, size):
-    """A day of that many players. One game in a hundred is given a flag, and so is its player."""
+    """A day of that many players, all with new names. One in a hundred is given a flag."""
     inside.day(day, size)
+    NewName.objects.all().delete()
+    NewName.objects.bulk_create(NewName(user=user) for user in User.objects.all())
     User.objects.filter(username="reviewer").update(is_staff=True, is_superuser=True)
     Evidence.objects.update(is_quick=False)
     Evidence.objects.alias(rest=F("pk") % 100).filter(rest=0).update(strength=10)

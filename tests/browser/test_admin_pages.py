@@ -14,7 +14,7 @@ def test_the_admins_pages_are_accessible(clock, desktop, ann, bob, reviewer):
     assert moderation_services.clear_game(game, reviewer)
     desktop.enter("Rae")
     for path in [
-        *("", "games/clearance/", f"games/player/{game.player_id}/change/"),
+        *("", "backup/", "games/clearance/", f"games/player/{game.player_id}/change/"),
         *("games/dailyboard/", f"games/dailyboard/{DailyBoard.objects.get().pk}/change/"),
         *("games/game/?q=ann", f"games/game/{removed.pk}/change/", f"games/game/{game.pk}/remove/"),
         *("games/removal/", f"games/player/{removed.player_id}/change/"),

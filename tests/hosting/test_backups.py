@@ -13,7 +13,7 @@ from functools import partial
 
 import pytest
 
-from games.lib.files import DATABASE_FILE, KEY_FILE
+from games.lib.files import DATABASE_FILE, KEY_FILE, LAST_CHECK
 from tests.hosting.folders import games_in, released_folder, with_a_game, zero_a_page
 from tests.releases.record import releases
 from tests.site import Site
@@ -60,6 +60,19 @@ def test_without_a_backup_nothing_is_migrated(tmp_path):
         assert "games_signon" not in "".join(database.iterdump())
 
 
+def test_a_download_is_restored_as_it_came_and_a_cut_one_is_refused(tmp_path):
+    site, file = with_a_game(tmp_path / "old"), tmp_path / "yacht-backup (1).zip"
+    download = f"open({str(file)!r}, 'wb').write(backups.zipped().read())"
+    site.run("shell", "-c", f"from games.maintenance import backups; {download}")
+    (cut := tmp_path / "cut.zip").write_bytes(file.read_bytes()[:-100])
+    new = Site(tmp_path / "new")
+    assert "cut short" in new.refusal("restore", cut)
+    new.run("restore", file)
+    old_data, new_data = tmp_path / "old/data", tmp_path / "new/data"
+    assert games_in(new_data) == games_in(old_data)
+    assert (new_data / KEY_FILE).read_text() == (old_data / KEY_FILE).read_text()
+
+
 def test_a_damaged_database_fails_backup_and_audit_and_is_restored(tmp_path):
     site = with_a_game(tmp_path)
     site.run("backup", tmp_path / "data/backups/daily-20260101-000000")
@@ -69,7 +82,9 @@ def test_a_damaged_database_fails_backup_and_audit_and_is_restored(tmp_path):
     with site:
         wait_for(lambda: "The daily backup failed. The database is damaged" in site.log)
     assert [each.name for each in tmp_path.glob("data/backups/*")] == ["daily-20260101-000000"]
+    assert (tmp_path / "data" / LAST_CHECK).exists()
     site.follow(site.refusal("audit"))
+    assert not (tmp_path / "data" / LAST_CHECK).exists()
     assert "Games audited: 1. Faults: 0" in site.run("audit").stdout
 
 

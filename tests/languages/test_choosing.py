@@ -89,7 +89,7 @@ def test_a_name_stays_text_in_a_translated_sentence(ann, client):
 
 
 def test_the_admin_stays_in_english_and_a_cached_manifest_goes_by_language(admin_client):
-    assert "Log out" in admin_client.get("/admin/", headers=GERMAN).text
+    assert "Sign out" in admin_client.get("/admin/", headers=GERMAN).text
     manifest = admin_client.get("/manifest.webmanifest", headers=GERMAN)
     assert (manifest.json()["lang"], "Accept-Language" in manifest["Vary"]) == ("de", True)
 

@@ -68,7 +68,7 @@ def test_the_day_list_sums_up_each_day(attempt, ann, bob, guest, reviewer, as_re
     page = text(as_reviewer.get("/admin/games/dailyboard/?date__year=2026&date__month=12"))
     [board] = as_reviewer.get("/admin/games/dailyboard/").context["cl"].result_list
     assert board.summary == (3, 4, 3, median, 198, 1)
-    assert f"Dec. 25, 2026343{median:g}1981982991" in page
+    assert f"25 Dec 2026343{median:g}1981982991" in page
 
 
 def test_a_day_shows_its_streams_and_attempts(day, ann, bob, guest, as_reviewer):

@@ -72,8 +72,8 @@ def test_the_admin_opens_on_two_days_and_says_why_each_flag_is_there(
 ):
     finished(bob, "daily", slowly(clock, line_of(HONEST)))
     page = text(as_reviewer.get("/admin/"))
-    today = "Today, 25 Dec Players, with guests2 Median244 Top290 Perfect299"
-    assert f"{today} Yesterday, 24 Dec No attempts" in page
+    today = "Today, 25 Dec 2026 Players, with guests2 Median244 Top290 Perfect299"
+    assert f"{today} Yesterday, 24 Dec 2026 No attempts" in page
     assert "Ann’s 290 on 25 Dec 2026 Evidence 4,251" in page
     assert "An honest player gets there in at most 1 game in 4,200." in page
     assert "Round 6: Broke up a full house, and rolled a Yacht." in page

@@ -18,8 +18,8 @@ from games.coach.queries import puzzle_for
 from games.history import services as history_services
 from games.history.exports import history_json
 from games.lib import time
-from games.models import Clearance, Game, Identity, Mistake, Player, Removal
-from games.moderation import removals
+from games.models import Clearance, Game, Identity, Mistake, NewName, Player, Removal
+from games.moderation import new_names, removals
 from games.moderation import services as moderation_services
 from games.play import claims
 from games.rules import CLASSIC, MODES, Action, Kind, seated
@@ -52,6 +52,7 @@ def build():
     rae = UserFactory(username="Rae", is_staff=True, is_superuser=True)
     guest, day, group = visitors.guest_with_cookie("guest"), time.today(), Group.objects.create()
 
+    new_names.note(ann)
     club, alone = club_of(ann, bob, di), club_of(ann, name="Alone")
     done, shared = finished(ann), finished(ann, seed="another")
     history_services.share(shared)
@@ -186,6 +187,7 @@ def build():
         "admin: delete the club": by("Rae", f"{admin}club/{club.pk}/delete/", post="yes"),
         "admin: delete a challenge": by("Rae", f"{admin}challenge/{public.pk}/delete/", post="yes"),
         "admin: delete a group": by("Rae", f"/admin/auth/group/{group.pk}/delete/", post="yes"),
+        "admin: see a name": by("Rae", "/admin/names/seen/", name=NewName.objects.first().pk),
         "admin: add a group": by("Rae", "/admin/auth/group/add/", name="Hosts"),
         "admin: edit a group": by("Rae", f"/admin/auth/group/{group.pk}/change/", name="Hosts"),
     }

@@ -28,7 +28,7 @@ from django.test import override_settings
 from games.coach import queries as coach_queries
 from games.core.log import state_of
 from games.lib import time
-from games.models import Clearance, Exercise, Game, Identity, Removal, User
+from games.models import Clearance, Exercise, Game, Identity, NewName, Removal, User
 from games.rules import Action, Kind, Status
 from games.solver import rehearsal
 from games.solver.drills import Scene
@@ -229,6 +229,7 @@ def use_the_site(clock):
     Group.objects.get(name="Daily reviewers").user_set.add(User.objects.get(username="Rae"))
     mary = sign_up("Mary O’Neil")
     club = meet_in_a_club(ann, bob, zoe, mary)
+    rae.post("/admin/names/seen/", name=NewName.objects.earliest("pk").pk)
 
     for mode, options in [
         ("classic", {}),

@@ -233,6 +233,7 @@ ROUTES = [
     post("/accounts/delete/", good={"password": PASSWORD}, password=SHOWN),
     # The admin
     get("/admin/", page=SHOWN),
+    post("/admin/names/seen/", good={"name": 1}, name=gives(400), all=ACCEPTED),
     get("/admin/games/clearance/", **LIST),
     get(
         "/admin/games/game/",

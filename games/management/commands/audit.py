@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
-from games.maintenance import backups
+from games.maintenance import backups, health
 from games.maintenance.audit import run_audit
 from games.management.base import SiteCommand
 from games.models import Game
@@ -29,6 +29,7 @@ class Command(SiteCommand):
             report = run_audit(repair=repair, after_each_game=bar.update)
         for fault in report.faults:
             self.stdout.write(str(fault))
+        health.note_audit(len(report.faults) - report.repaired)
         summary = f"{report.summary} Repaired: {report.repaired}."
         if report.repaired < len(report.faults):
             raise CommandError(summary)

@@ -25,7 +25,7 @@ class Command(SiteCommand):
 
     def handle(self, *args: Any, folder: Path | None, **options: Any) -> None:
         if connection.vendor != "sqlite":
-            raise CommandError("This site is on PostgreSQL: back it up with pg_dump.")
+            raise CommandError(backups.ON_POSTGRESQL)
         folder = folder or Path(f"yacht-backup-{time.now():%Y%m%d-%H%M%S}")
         if folder.is_file() or any(folder.glob("*")):
             raise CommandError(f"{folder} already holds something: name a new folder.")

@@ -9,4 +9,4 @@ class Command(SiteCommand, createsuperuser.Command):
     """Django's `createsuperuser`, with this site's rules for names."""
 
     def _validate_username(self, username: str, verbose_field_name: str, database: str) -> str:
-        return User.objects.why_refused(names.tidy(username)) or ""
+        return User.objects.why_refused(names.tidy(username), by_admin=True) or ""

@@ -14,7 +14,9 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []  # some open the database, which may be damaged
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("folder", type=Path, help="A backup, or a stopped site's data folder.")
+        parser.add_argument(
+            "folder", type=Path, help="A backup's folder or zip, or a stopped site's data folder."
+        )
         add_noinput(parser, "Do not ask before replacing a database.")
 
     @right_database.trouble_in_a_sentence()
@@ -26,11 +28,11 @@ class Command(BaseCommand):
             question = f"Set {file} aside, and go back to this backup?"
             if interactive and file and file.exists() and not agrees(self, question):
                 raise CommandError("Nothing was changed. --noinput restores without asking.")
+            key = data_folder.note(copy.parent, KEY_FILE)
             replaced = restoring.restore(source, copy)
         self.stdout.write(f"Restored {source}.")
         if replaced:
             self.stdout.write(f"What it replaced is in {replaced}.")
-        key = data_folder.note(source, KEY_FILE)
         if key and environment.text("YACHT_SECRET_KEY") not in ("", key):
             self.stdout.write(
                 f"To keep people signed in, set YACHT_SECRET_KEY from {source / KEY_FILE}."

@@ -17,6 +17,7 @@ class Command(BaseCommand):
         right_database.check_version()
         if not right_database.configured_has_people() and backups.keep_for_good():
             self.stdout.write(f"The earlier site's backups stay in {settings.BACKUP_DIR}.")
+        backups.forget_outcomes()
         is_new = preparation.upgrade()
         (settings.DATA_DIR / data_folder.RESTORING).unlink(missing_ok=True)
         site = "a new, empty site" if is_new else "the site"
