@@ -141,7 +141,7 @@ def test_a_reviewer_removes_a_daily_result_and_the_public_board_changes(open_tab
     admin.page.get_by_role("link", name="Take off the board").click()
     admin.page.get_by_label("Reason").fill("Played on a friend's dice")
     admin.page.get_by_role("button", name="Confirm").click()
-    expect(admin[".messagelist"]).to_contain_text("Done")
+    expect(admin[".messagelist"]).to_contain_text("Took Di’s")
 
     player.page.reload()
     expect(player["#first-attempts tbody bdi"]).to_have_text(["Cy"])
