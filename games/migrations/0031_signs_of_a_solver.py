@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations, models
 from django.db.models import Q
 
 
-def mark_for_weighing(apps, schema_editor):
+def mark_for_weighing(apps: Any, schema_editor: Any) -> None:
     """Leaves a chore the games that could change a flag: near flawless, strong or cleared."""
     evidence, unweighed = (apps.get_model("games", name) for name in ("Evidence", "Unweighed"))
     cleared = apps.get_model("games", "Clearance").objects.exclude(game=None).values("game")

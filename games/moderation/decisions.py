@@ -1,5 +1,6 @@
 """What a reviewer is told of a decision: whom it concerns, what it did, and how to undo it."""
 
+from django.db.models import Q
 from django.http import HttpRequest
 from django.template.defaultfilters import date
 from django.template.loader import render_to_string
@@ -14,8 +15,8 @@ def concerning(player: Player, game: Game | None) -> str:
 
 def made(request: HttpRequest, model: type[Removal | Clearance], subject: Game | Player) -> str:
     """The message for the decision just made about this game or player, with its Undo."""
-    lookup = {"game": subject} if isinstance(subject, Game) else {"player": subject, "game": None}
-    decision = model.objects.filter(**lookup).latest("pk")
+    about = Q(game=subject) if isinstance(subject, Game) else Q(player=subject, game=None)
+    decision = model.objects.filter(about).latest("pk")
     context = {"decision": decision, "is_removal": model is Removal}
     return render_to_string("moderation/queue/made.html", context, request)
 
