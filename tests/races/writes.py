@@ -1,8 +1,10 @@
 """A small site, and a request to each route that writes, all about the same few rows."""
 
+from datetime import timedelta
 from types import SimpleNamespace
 from typing import NamedTuple
 
+import time_machine
 from allauth.account.forms import default_token_generator
 from allauth.account.utils import user_pk_to_url_str
 from django.contrib.auth.models import Group
@@ -71,6 +73,8 @@ def build():
     for game in dailies:
         moves.act(game, ROLL)
 
+    with time_machine.travel(time.now() - timedelta(days=1), tick=False):
+        rehearsed(bob)  # since one game alone flags no player
     flagged, cleared = rehearsed(bob), rehearsed(di)
     moderation_services.clear_game(cleared, rae)
     removals.hide_player(Player.objects.get(user=cy), rae, "Two accounts")
