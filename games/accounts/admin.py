@@ -1,118 +1,218 @@
-"""The admin's pages for accounts and groups."""
+"""The admin's pages for people and groups."""
 
 from collections.abc import Callable
-from copy import copy
-from functools import wraps
+from functools import partial
 from typing import Any, cast
 
 from allauth.account.admin import EmailAddress  # from there, so that it is registered first
-from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.admin import GroupAdmin as DjangoGroupAdmin
 from django.contrib.auth.admin import UserAdmin as DjangoUserAdmin
-from django.contrib.auth.forms import AdminPasswordChangeForm, UserChangeForm
 from django.contrib.auth.models import Group
-from django.core.exceptions import ValidationError
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
+from django.http.response import HttpResponseBase
 from django.shortcuts import redirect
-from django.utils.decorators import method_decorator
+from django.urls import URLPattern, reverse
 
-from games.accounts import services
-from games.accounts.queries import is_connected
-from games.models import Game, User
-from games.web.admin import CHECKBOXES, ListAdmin
+from games.accounts import actions, services
+from games.accounts.actions import ACTIONS, Action
+from games.accounts.queries import role_of, sign_on_of
+from games.core import ranking
+from games.models import Game, Player, Removal, User
+from games.moderation import decisions, evidence, queue, removals
+from games.rules import Refusal
+from games.solver.foresight import WINDOW
+from games.web.admin import CHECKBOXES, ReadOnlyAdmin, null_filter
 
 admin.site.unregister(EmailAddress)  # a user has one address, on their own page
 
 
-class _PasswordForm(AdminPasswordChangeForm):  # type: ignore[type-arg]  # generic only in the stubs
-    def save(self, commit: bool = True) -> User:
-        user = cast(User, super().save(commit=False))
-        services.store_password(user)
-        return user
+def _sees_accounts(request: HttpRequest) -> bool:
+    return any(map(request.user.has_perm, ("games.view_user", "games.change_user")))
 
 
-class _ChangeForm(UserChangeForm):  # type: ignore[type-arg]
-    disconnect = forms.BooleanField(required=False, help_text="Also signs them out everywhere.")
+@admin.register(Player)
+class PersonAdmin(ReadOnlyAdmin[Player]):
+    list_display = ["name", "standing"]
+    list_select_related = ["user"]
+    list_filter = [null_filter("user", "kind", "guests", "accounts"), "user__is_staff"]
+    list_filter += ["user__is_active", "listed", "is_demo"]
+    allowed_lookups = (
+        *("kind", "user__is_staff__exact", "user__is_active__exact"),
+        *("listed__exact", "is_demo__exact"),
+    )
+    search_help_text = "By username."
+    ordering = ["-pk"]
+    fields = ["listed"]
+    change_form_template = "moderation/player.html"
 
-    def clean_disconnect(self) -> bool:
+    def get_urls(self) -> list[URLPattern]:
+        views: dict[str, Callable[..., Any]] = {"hide": self.hide_view}
+        views |= {name: partial(self.action_view, action) for name, action in ACTIONS.items()}
+        return [*(self.object_route(*each) for each in views.items()), *super().get_urls()]
+
+    def has_view_permission(self, request: HttpRequest, obj: Player | None = None) -> bool:
+        return super().has_view_permission(request) or _sees_accounts(request)
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perms(["games.add_user", "games.change_user"])
+
+    def add_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect("admin:games_user_add")
+
+    def get_search_fields(self, request: HttpRequest) -> list[str]:
+        by_email = ["user__email__mentions"] if _sees_accounts(request) else []
+        return ["user__folded_username__has_name", *by_email]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
+        people = super().get_queryset(request).filter(deleted_at=None)
+        return people.annotate(is_hidden=ranking.is_hidden())
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if self.has_view_permission(request):
+            services.add_missing_players()
+        return super().changelist_view(request, {"title": "People"})
+
+    @admin.display(ordering="user__folded_username")
+    def name(self, player: Player) -> str:
+        return str(player)
+
+    @admin.display(description="is")
+    def standing(self, player: Any) -> str:
+        user = player.user
+        marks = {
+            "demo": player.is_demo,
+            "hidden": player.is_hidden,
+            "deactivated": user and not user.is_active,
+            "asked for a new name": user and user.rename_reason,
+        }
+        role = role_of(user) if user else "guest"
+        return ", ".join([role, *(mark for mark in marks if marks[mark])]).capitalize()
+
+    def page_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
+        by, user = cast(User, request.user), player.user
+        pages: Paginator[Any] = Paginator(evidence.first_attempts(player), WINDOW)
+        page = pages.get_page(request.GET.get("page"))
+        waiting = queue.strongest_first(
+            games=by.has_perm("games.view_game"), players=by.has_perm("games.view_player")
+        )
+        offered = [
+            (action.label, reverse(f"admin:games_player_{name}", args=[player.pk]))
+            for name, action in ACTIONS.items()
+            if actions.is_permitted(action, by) and not actions.why_refused(action, by, player)
+        ]
+        if user and self.admin_site.get_model_admin(User).has_delete_permission(request, user):
+            offered.append(("Delete", reverse("admin:games_user_delete", args=[user.pk])))
+        return {
+            "standing": self.standing(player),
+            "offered": offered,
+            "sees_account": user and _sees_accounts(request),
+            "sign_on": user and sign_on_of(user),
+            "games": player.games.count(),
+            "latest": player.games.order_by("-started_at").first(),
+            "memberships": player.memberships.select_related("club").order_by("pk"),
+            "flags": queue.flags([row for row in waiting if row[1] == player.pk], in_full=0),
+            "decisions": decisions.log(by, player=player),
+            "weight": evidence.of_player(player),
+            "page": page,
+            "dailies": [(game, ranking.why_unranked(game, removed=game.removed)) for game in page],
+        }
+
+    def hide_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        player = self.permitted_object(request, pk, "games.add_removal")
+        return self.with_reason(
+            request,
+            player,
+            removals.hide_player,
+            title=f"Hide {player} from every leaderboard",
+            explanation="They can still play, and their games stay. They will see your reason.",
+            refusal=removals.why_not_by(cast(User, request.user), player),
+            done=lambda: decisions.made(request, Removal, player),
+        )
+
+    def action_view(self, action: Action, request: HttpRequest, pk: int) -> HttpResponseBase:
+        """Asks, and then does any of `ACTIONS`, unless it is refused."""
+        by = cast(User, request.user)
+        if not actions.is_permitted(action, by):
+            raise PermissionDenied
+        player = self.permitted_object(request, pk)
+        back = redirect("admin:games_player_change", pk)
+        if why := actions.why_refused(action, by, player):
+            self.message_user(request, why, messages.ERROR)
+            return back
+        form = action.form(
+            request.POST if request.method == "POST" else None, player.user or User()
+        )
+        if not form.is_valid():
+            title = f"{player}: {action.label}"
+            return self.ask(request, player, form, title, action.explanation, back.url)
         try:
-            if self.cleaned_data["disconnect"]:
-                services.check_disconnect(self.instance)
-        except services.OnlyWayIn as refusal:
-            raise ValidationError(str(refusal)) from None
-        return bool(self.cleaned_data["disconnect"])
-
-    def clean(self) -> None:
-        """Refuses here what the service would, so that the rest of what was typed is kept."""
-        super().clean()
-        edited = copy(self.instance)
-        for name in ("is_active", "is_staff", "is_superuser"):
-            setattr(edited, name, self.cleaned_data[name])
-        try:
-            services.check_edit(edited)
-        except services.LastAdmin as refusal:
-            raise ValidationError(str(refusal)) from None
-
-
-def _saying_why_refused(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    @wraps(view)
-    def answered(request: HttpRequest, /, *args: Any, **kwargs: Any) -> HttpResponse:
-        try:
-            return view(request, *args, **kwargs)
-        except (services.LastAdmin, services.OnlyWayIn) as refusal:
-            messages.error(request, str(refusal))
-            return redirect("admin:games_user_changelist")
-
-    return answered
+            answer = action.perform(request, player, form.cleaned_data)
+        except Refusal as refusal:
+            self.message_user(request, str(refusal), messages.ERROR)
+            return back
+        player.refresh_from_db()
+        done = action.done.format(player=player)
+        self.log_change(request, player, f"{done} {form.cleaned_data.get('reason', '')}".strip())
+        if not answer:
+            self.message_user(request, done, messages.SUCCESS)
+        return answer or back
 
 
 @admin.register(User)
-@method_decorator(_saying_why_refused, name="changelist_view")
-@method_decorator(_saying_why_refused, name="change_view")
-@method_decorator(_saying_why_refused, name="delete_view")
-@method_decorator(_saying_why_refused, name="user_change_password")
-class UserAdmin(ListAdmin[User], DjangoUserAdmin[User]):
-    search_fields = (
-        "folded_username__has_name",
-        *("first_name__mentions", "last_name__mentions", "email__mentions"),
-    )
-    form = _ChangeForm
-    change_password_form = _PasswordForm
-    readonly_fields = ("last_login", "date_joined", "identity")
-    filter_horizontal = ()
-    formfield_overrides = CHECKBOXES
+class UserAdmin(DjangoUserAdmin[User]):
+    """Adds and deletes an account. Its other addresses lead to the person's page."""
 
-    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
-        first, *rest = super().get_fieldsets(request, obj)
-        sign_on = ("Single sign-on", {"fields": ("identity", "disconnect")})
-        return [first, sign_on, *rest] if obj and is_connected(obj) else [first, *rest]
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return False
 
-    def identity(self, user: User) -> str:
-        return str(user.sign_on)
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        refusal = actions.why_not(cast(User, request.user), obj, admins_own=True)
+        return super().has_delete_permission(request) and not refusal
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        query = {"kind": "accounts", "q": request.GET.get("q", "")}
+        return redirect(reverse("admin:games_player_changelist", query=query))
+
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
+        if not self.admin_site.get_model_admin(Player).has_view_permission(request):
+            raise PermissionDenied
+        if not (user := self.get_object(request, object_id)):
+            raise Http404
+        return redirect("admin:games_player_change", services.player_of(user).pk)
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> Any:
+        return self.change_view(request, id)
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        services.create(obj, by_admin=True)
+
+    def response_add(self, request: HttpRequest, obj: User, *_: Any, **__: Any) -> HttpResponse:
+        self.message_user(request, f"{obj} was added.", messages.SUCCESS)
+        if "_addanother" in request.POST:
+            return redirect("admin:games_user_add")
+        return self.change_view(request, str(obj.pk))
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        try:
+            return super().delete_view(request, object_id, extra_context)
+        except services.LastAdmin as refusal:
+            self.message_user(request, str(refusal), messages.ERROR)
+            return self.change_view(request, object_id)
 
     def get_deleted_objects(
         self, objs: Any, request: HttpRequest
     ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
         """Lets an account's games be deleted with it, though nobody may delete one alone."""
-        services.check_an_admin_stays(objs)  # before any of a selection goes
+        services.check_an_admin_stays(objs)
         games = Game.objects.filter(player__user__in=objs).count()
         return [str(user) for user in objs], {"users": len(objs), "games": games}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
         services.delete_account(obj)
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[User]) -> None:
-        for user in queryset:
-            services.delete_account(user)
-
-    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
-        services.save_edited(obj)
-        if "email" in form.changed_data:
-            services.set_email(obj, obj.email)
-        if form.cleaned_data.get("disconnect"):
-            services.disconnect(obj)
 
 
 admin.site.unregister(Group)

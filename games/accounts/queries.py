@@ -3,6 +3,7 @@
 Also what it is asked about afterwards.
 """
 
+from enum import StrEnum
 from hashlib import sha256
 
 from django.conf import settings
@@ -10,6 +11,16 @@ from django.db.models import Count, Max, Sum
 
 from games.lib import time
 from games.models import DeviceLink, Game, Identity, SignOn, User
+
+
+class Role(StrEnum):
+    PLAYER = "player"
+    REVIEWER = "reviewer"
+    ADMIN = "admin"
+
+
+def role_of(user: User) -> Role:
+    return Role.ADMIN if user.is_superuser else Role.REVIEWER if user.is_staff else Role.PLAYER
 
 
 def signed_on_as(issuer: str, subject: str) -> User | None:

@@ -1,15 +1,19 @@
 """Makes, changes and deletes an account, ends its sign-ins, and deletes guests who have gone."""
 
-from collections.abc import Collection, Iterator
+import secrets
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache
 
 from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import Group
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Replace
 
-from games.accounts.queries import admins, is_admin, signed_on_as, uses_password
+from games.accounts.queries import Role, admins, is_admin, role_of, signed_on_as, uses_password
 from games.clubs.services import leave_every_club
 from games.core import counting, deleting
+from games.core.seats import seat_named
 from games.core.transactions import (
     lock_again,
     lock_all,
@@ -18,14 +22,26 @@ from games.core.transactions import (
     queued_transaction,
 )
 from games.daily.services import refresh_standing, refresh_visibility
-from games.lib import time
-from games.models import Challenge, Clearance, Game, Identity, Player, Removal, Share, SignOn, User
+from games.lib import names, time
+from games.models import (
+    Challenge,
+    Clearance,
+    Game,
+    Identity,
+    Player,
+    Removal,
+    RetiredName,
+    Share,
+    SignOn,
+    User,
+)
 from games.moderation import new_names
 from games.moderation.services import refresh_player_evidence
 from games.rules import Refusal
 from games.web.sessions import GUEST_LIFETIME
 
 GAMES_A_STEP = 25
+PLAYERS_A_STEP = 1000
 
 
 class NameRefused(Refusal):
@@ -40,8 +56,12 @@ class OnlyWayIn(Refusal):
     sentence = "An account needs a password before it can be disconnected."
 
 
+class RenamedSince(Refusal):
+    sentence = "Their name has changed since you opened that page, so nothing was done."
+
+
 class LastAdmin(Refusal):
-    sentence = "That would leave the site without an admin. Make someone else a superuser first."
+    sentence = "That would leave the site without an admin. Make someone else an admin first."
 
 
 def check_an_admin_stays(leaving: Collection[User]) -> None:
@@ -60,8 +80,8 @@ def check_edit(edited: User) -> None:
 
 
 @queued_transaction()
-def create(user: User, *, listed: bool = True) -> None:
-    _claim(user.username, None)
+def create(user: User, *, listed: bool = True, by_admin: bool = False) -> None:
+    _claim(user.username, None, by_admin=by_admin)
     user.save()
     new_names.note(user)
     if not listed:
@@ -131,31 +151,109 @@ def rename(user: User, name: str) -> None:
     stored = lock_again(user)  # so that nothing else that the caller's copy holds is written back
     if stored.username != name:
         new_names.note(stored, is_rename=True)
-    stored.username = name
+    stored.username, stored.rename_reason = name, ""
+    stored.save()
+
+
+def ask_for_new_name(user: User, name: str, reason: str) -> None:
+    """Retires the account's name, and puts a stand-in wherever it was, until they choose another.
+
+    Nothing ties a seat or a guest's entry to the person whom it names, so every one that bears
+    the name loses it. They are found before the transaction, so that no write waits for the search.
+    """
+
+    @cache
+    def bears_it(shown: str) -> bool:
+        return seat_named([shown], name) is not None or names.passes_for(shown, name)
+
+    seated = Game.objects.exclude(names=[]).values_list("pk", "names")
+    tables = [pk for pk, seats in seated.iterator() if any(map(bears_it, seats))]
+    entered = Game.objects.exclude(entrant_name="").values_list("pk", "entrant_name")
+    entries = [pk for pk, shown in entered.iterator() if bears_it(shown)]
+    made = Challenge.objects.exclude(maker_name="").values_list("pk", "maker_name")
+    challenges = Challenge.objects.filter(pk__in=[pk for pk, shown in made if bears_it(shown)])
+    with queued_transaction():
+        stand_in = _retire(user, name, reason)
+        _admin_log_about(User.objects.filter(pk=user.pk), [player_of(user).pk]).update(
+            object_repr=Replace("object_repr", Value(name), Value(stand_in)),
+            change_message=Replace("change_message", Value(name), Value(stand_in)),
+        )
+        lock_all(challenges)
+        challenges.update(maker_name=stand_in)
+        lock_all(Game.objects.filter(pk__in=[*tables, *entries]))
+        Game.objects.filter(pk__in=entries).update(entrant_name=stand_in)
+        for pk, seats in seated.filter(pk__in=tables):
+            renamed = [stand_in if bears_it(seat) else seat for seat in seats]
+            Game.objects.filter(pk=pk).update(names=renamed)
+        for model in (Removal, Clearance):  # which a reviewer signs
+            model.objects.filter(made_by=name).update(made_by=stand_in)
+            model.objects.filter(undone_by=name).update(undone_by=stand_in)
+
+
+def _retire(user: User, name: str, reason: str) -> str:
+    """Retires the account's name, and returns the stand-in that it has instead."""
+    _take_turn()
+    stored = lock_again(user)
+    if stored.username != name:
+        raise RenamedSince
+    spelling, look, written_look = names.digests(name)
+    RetiredName.objects.create(user=stored, spelling=spelling, look=look, written_look=written_look)
+    while User.objects.why_refused(stand_in := f"Player {100_000 + secrets.randbelow(900_000)}"):
+        pass
+    stored.username, stored.rename_reason = stand_in, reason
+    stored.save()
+    return stand_in
+
+
+@queued_transaction()
+def set_active(user: User, is_active: bool) -> None:
+    _take_turn()
+    stored = lock_again(user)
+    stored.sign_outs += stored.is_active != is_active  # so that no older session or link works
+    stored.is_active = is_active
+    check_edit(stored)
     stored.save()
 
 
 @queued_transaction()
-def save_edited(user: User) -> None:
-    """Stores an account as the admin has edited it, unless it has been deleted meanwhile."""
-    _claim(user.username, before := User.objects.filter(pk=user.pk).first(), by_admin=True)
-    if user.pk:
-        stored = lock_again(user)
-        # So that no session or link from before a deactivation works after it.
-        user.sign_outs = stored.sign_outs + (stored.is_active != user.is_active)
-    check_edit(user)
-    user.save()
-    if not before or before.username != user.username:
-        new_names.note(user, is_rename=bool(before))
+def set_role(user: User, role: Role, groups: Iterable[Group] = ()) -> None:
+    """Gives the account a role, and a reviewer these groups. A player keeps no rights.
+
+    Any other change ends their sessions and links, which someone with fewer rights may hold.
+    """
+    _take_turn()
+    stored = lock_again(user)
+    before = role_of(stored), set(stored.groups.all())
+    stored.is_staff, stored.is_superuser = role is not Role.PLAYER, role is Role.ADMIN
+    check_edit(stored)
+    if role is Role.PLAYER:
+        stored.groups.clear()
+        stored.user_permissions.clear()
+    else:
+        if role is Role.REVIEWER:
+            stored.groups.set(groups)
+        stored.sign_outs += before != (role, set(stored.groups.all()))
+    stored.save()
+
+
+@queued_transaction()
+def player_of(user: User) -> Player:
+    return lock_player(Identity(user.pk))
+
+
+def add_missing_players() -> None:
+    """Gives the accounts that have never played a `Player`, by which the admin lists people."""
+    newest = User.objects.filter(player=None).order_by("-pk").values_list("pk", flat=True)
+    if missing := list(newest[:PLAYERS_A_STEP]):
+        with queued_transaction():
+            ids = lock_all(User.objects.filter(pk__in=missing))
+            Player.objects.bulk_create([Player(user_id=pk) for pk in ids], ignore_conflicts=True)
 
 
 @queued_transaction()
 def store_password(user: User) -> None:
     """Stores the user's new password alone, which Django's forms would save with every field."""
-    _take_turn()
-    stored = lock_again(user)
-    stored.password = user.password
-    check_edit(stored)  # the admin can also turn a password off
+    lock_again(user)
     user.save(update_fields=["password"])
 
 
@@ -225,7 +323,7 @@ def _delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
         _take_turn()
         check_an_admin_stays(leaving)
     owners = deleting.lock_for_players(players, users)
-    _blank_admin_log(users, owners)
+    _admin_log_about(users, owners).update(object_repr="(deleted)", change_message="")
     leave_every_club(owners)
     Challenge.objects.filter(maker__in=owners).update(maker=None, maker_name="")
     for player in Player.objects.filter(pk__in=owners):
@@ -236,14 +334,16 @@ def _delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
     users.delete()
 
 
-def _blank_admin_log(users: QuerySet[User], owners: list[int]) -> None:
-    """Takes their names, and the reasons given about them, out of the admin's log."""
+def _admin_log_about(users: QuerySet[User], owners: list[int]) -> QuerySet[LogEntry]:
+    """The entries of the admin's log that may hold their names, or reasons given about them."""
     theirs = [model.objects.filter(player__in=owners) for model in (Game, Removal, Clearance)]
+    about = Q()
     for rows in (users, Player.objects.filter(pk__in=owners), *theirs):
-        LogEntry.objects.filter(
+        about |= Q(
             content_type=ContentType.objects.get_for_model(rows.model),
             object_id__in=rows.values_list(Cast("pk", TextField())),
-        ).update(object_repr="(deleted)", change_message="")
+        )
+    return LogEntry.objects.filter(about)
 
 
 def _fits_a_step(player: Player) -> bool:

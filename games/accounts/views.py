@@ -111,10 +111,11 @@ def listing(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def rename(request: HttpRequest) -> HttpResponse:
-    form = NameForm(request, initial={"username": _user(request).username})
+    user = _user(request)
+    form = NameForm(request, initial={"username": "" if user.rename_reason else user.username})
     if form.is_valid():
         try:
-            services.rename(_user(request), form.cleaned_data["username"])
+            services.rename(user, form.cleaned_data["username"])
         except services.NameRefused as refusal:
             form.add_error("username", str(refusal))
         else:

@@ -3,6 +3,7 @@
 import json
 import unicodedata
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 
 import regex
@@ -70,6 +71,13 @@ def skeletons(name: str) -> tuple[str, str]:
     a B, but its small letter does not pass for a b.
     """
     return _skeleton(loose_spelling(name)), _skeleton(spelling(_skeleton(tidy(name))))
+
+
+def digests(name: str) -> tuple[str, str, str]:
+    """Returns hashes of the name's spelling and skeletons, to know it by without keeping it."""
+    forms = (loose_spelling(name), *skeletons(name))
+    spelt, look, written = (sha256(form.encode(errors="replace")).hexdigest() for form in forms)
+    return spelt, look, written
 
 
 def passes_for(name: str, other: str) -> bool:

@@ -79,7 +79,6 @@ class GameAdmin(ReadOnlyAdmin[Game]):
         moves, status = list(game.moves.order_by("sequence")), game.status(now)
         state, _, fault = check_log(game, moves)
         cards = [state.filled(seat) for seat in range(state.mode.seats)]
-        history = list(game.removals.order_by("made_at"))
         seed_hidden, dice_hidden = disclosure.why_seed_hidden(game, now), None
         if game.challenge:  # an admin may be a rival in it, like anyone else
             own = own_attempt_at(Identity(request.user.pk), game)
@@ -101,10 +100,9 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             "totals": state.totals,
             "lines": story.lines(state, game.names),
             "day": DailyBoard.objects.filter(date=game.date).first() if game.date else None,
-            "removals": history,
+            "decisions": decisions.log(request.user, game=game),
             "can_remove": _why_not_removed(request, game) is None,
             "rerolls": [reroll(game, bet) for bet in queue.rerolls_if_weighed(game, state)],
-            "clearances": list(game.clearances.order_by("pk")),
         }
 
     def remove_view(self, request: HttpRequest, pk: int) -> HttpResponse:

@@ -7,7 +7,7 @@ from games.models.imports import Import, ImportBatch
 from games.models.moderation import Clearance, Evidence, PlayerEvidence, Removal, Unweighed
 from games.models.move import Move
 from games.models.new_name import NewName
-from games.models.player import Player, User
+from games.models.player import Player, RetiredName, User
 from games.models.review import Exercise, Mistake, PracticeSet, Repeat, Review
 
 __all__ = [
@@ -35,6 +35,7 @@ __all__ = [
     "PracticeSet",
     "Removal",
     "Repeat",
+    "RetiredName",
     "Review",
     "SetAside",
     "Share",

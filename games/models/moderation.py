@@ -32,6 +32,7 @@ class Removal(models.Model):
     objects = RemovalQuerySet.as_manager()
 
     class Meta:
+        verbose_name_plural = "removals and clearances"  # the admin lists them together
         default_permissions = ("view", "add")
         permissions = [("undo_removal", "Can undo removal")]
         constraints = [

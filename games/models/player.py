@@ -12,6 +12,7 @@ from games.rules.translation import translatable, translated
 NAME_TAKEN = translatable("A user with that username already exists.")
 NAME_TOO_ALIKE = translatable("That looks too much like a username that already exists.")
 NAME_RESERVED = translatable("That name could be mistaken for the site or its staff. Try another.")
+NAME_RETIRED = translatable("That name can’t be used on this site. Try another.")
 
 
 class FoldingUserManager(UserManager["User"]):
@@ -20,7 +21,7 @@ class FoldingUserManager(UserManager["User"]):
     def named(self, typed: str) -> "User | None":
         """Returns the account with this name, in any case or spacing, or None.
 
-        Where two stored names are spelt alike, each answers to its own.
+        Where two stored names are spelt alike, each answers to its own. So does a retired name.
         """
         if exact := self.filter(folded_username=names.folded(typed)).first():
             return exact
@@ -31,7 +32,8 @@ class FoldingUserManager(UserManager["User"]):
             for user in alike
             if spelt(user.username) == spelt(typed)
         )
-        return next(matches, None)
+        retired = self.filter(retired_names__spelling=names.digests(typed)[0])
+        return next(matches, None) or retired.first()
 
     def get_by_natural_key(self, username: str | None) -> "User":
         if user := self.named(username or ""):
@@ -48,6 +50,9 @@ class FoldingUserManager(UserManager["User"]):
             return fault
         if names.is_reserved(name) and not (by_admin or (own and own.is_staff)):
             return translated(NAME_RESERVED)
+        looks = names.digests(name)[1:]
+        if RetiredName.objects.filter(Q(look__in=looks) | Q(written_look__in=looks)).exists():
+            return translated(NAME_RETIRED)
         if self.named(name) not in (None, own):
             return translated(NAME_TAKEN)
         alike = self._passing_for(name)
@@ -74,6 +79,8 @@ class User(AbstractUser):
     written_look = models.TextField(db_index=True, editable=False, default="")
 
     sign_outs = models.PositiveIntegerField(default=0, editable=False)  # everywhere at once
+    # Why they have been asked for a new name. Until they give one, `username` is a stand-in.
+    rename_reason = models.TextField(blank=True, editable=False, default="")
 
     objects: ClassVar[FoldingUserManager] = FoldingUserManager()
 
@@ -105,6 +112,24 @@ class User(AbstractUser):
         return names.tidy(username) if isinstance(username, str) else username
 
 
+class RetiredName(models.Model):
+    """A name that a reviewer took away. It still signs its owner in, and nobody can take it.
+
+    It holds only `names.digests`, since it outlives the account.
+    """
+
+    user = models.ForeignKey(User, models.SET_NULL, null=True, related_name="retired_names")
+    spelling = models.CharField(max_length=64, db_index=True)
+    look = models.CharField(max_length=64, db_index=True)
+    written_look = models.CharField(max_length=64, db_index=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Retired name {self.pk}"
+
+
 class Player(models.Model):
     """The owner of games: an account, or a guest known by a hashed cookie or token."""
 
@@ -120,6 +145,7 @@ class Player(models.Model):
     )
 
     class Meta:
+        verbose_name, verbose_name_plural = "person", "people"
         indexes = [
             models.Index(
                 fields=["deleted_at"], condition=Q(deleted_at__isnull=False), name="player_deleted"

@@ -1,112 +1,52 @@
-"""The admin's pages for players, and for making and undoing removals and clearances."""
+"""The admin's pages for the log of removals and clearances, and for making and undoing them."""
 
 from collections.abc import Callable
-from datetime import date
 from typing import Any, TypeVar, cast
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
-from django.utils.text import Truncator
 from django.views.decorators.http import require_POST
 
-from games.core import ranking
 from games.models import Clearance, Game, Player, Removal, User
-from games.moderation import decisions, evidence, removals, services
+from games.moderation import decisions, removals, services
 from games.moderation.removals import why_no_undo
-from games.solver.foresight import WINDOW
-from games.web.admin import ReadOnlyAdmin, back_to_the_queue, null_filter
+from games.web.admin import ReadOnlyAdmin, back_to_the_queue
+
+M = TypeVar("M", Removal, Clearance)
 
 
-@admin.register(Player)
-class PlayerAdmin(ReadOnlyAdmin[Player]):
-    list_display = ["__str__", "listed", "hidden", "is_demo"]
-    list_select_related = ["user"]
-    list_filter = [null_filter("user", "kind", "guests", "accounts"), "listed", "is_demo"]
-    allowed_lookups = ("kind", "listed__exact", "is_demo__exact")
-    search_fields = ["user__folded_username__has_name"]
-    search_help_text = "By username."
-    ordering = ["-pk"]
-    fields = ["listed"]
-    change_form_template = "moderation/player.html"
+class LogAdmin(ReadOnlyAdmin[M]):
+    """Shows removals and clearances as one log, at the addresses of either."""
 
-    def get_urls(self) -> list[URLPattern]:
-        return [self.object_route("hide", self.hide_view), *super().get_urls()]
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        rows = decisions.log_rows(cast(User, request.user), request.GET.get("q", ""))
+        page = Paginator(rows, self.list_per_page).get_page(request.GET.get("page"))
+        context = {"title": "Log", "media": self.media, "page": page}
+        context |= {"decisions": decisions.entries(page), **self.admin_site.each_context(request)}
+        return TemplateResponse(request, "moderation/log.html", context)
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Player]:
-        return super().get_queryset(request).annotate(is_hidden=ranking.is_hidden())
-
-    @admin.display(description="hidden by an admin", ordering="is_hidden")
-    def hidden(self, player: Any) -> str:
-        return "Hidden" if player.is_hidden else ""
-
-    def page_context(self, request: HttpRequest, player: Player) -> dict[str, Any]:
-        history = player.removals.select_related("game").order_by("made_at")
-        pages: Paginator[Any] = Paginator(evidence.first_attempts(player), WINDOW)
-        page = pages.get_page(request.GET.get("page"))
-        return {
-            "games": player.games.count(),
-            "removals": history,
-            "clearances": player.clearances.select_related("game").order_by("pk"),
-            "weight": evidence.of_player(player),
-            "page": page,
-            "dailies": [(game, ranking.why_unranked(game, removed=game.removed)) for game in page],
-        }
-
-    def hide_view(self, request: HttpRequest, pk: int) -> HttpResponse:
-        player = self.permitted_object(request, pk, "games.add_removal")
-        return self.with_reason(
-            request,
-            player,
-            removals.hide_player,
-            title=f"Hide {player} from every board",
-            explanation="They can still play, and their games stay. They will see your reason.",
-            refusal=removals.why_not_by(cast(User, request.user), player),
-            done=lambda: decisions.made(request, Removal, player),
-        )
-
-
-REASON_SHOWN = 80  # characters in the list; a removal's own page has it whole
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
+        """Leads to the page of the person whom the decision concerns, or else to the log."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        decision = self.get_object(request, object_id)
+        if decision and request.user.has_perm("games.view_player"):
+            return redirect("admin:games_player_change", decision.player_id)
+        return redirect(f"admin:games_{self.opts.model_name}_changelist")
 
 
 @admin.register(Removal)
-class RemovalAdmin(ReadOnlyAdmin[Removal]):
-    list_display = ["player", "day", "score", "why", "made_by", "made_at", "undone_at"]
-    list_select_related = ["player__user", "game"]
-    list_filter = [null_filter("undone_at", "state", "in force", "undone")]
-    allowed_lookups = ("state",)
-    search_fields = [
-        "player__user__folded_username__has_name",
-        "made_by__mentions",
-        "reason__mentions",
-    ]
-    search_help_text = "By player, reviewer or reason."
-    ordering = ["-made_at"]
-    fields = ["reason"]
-    change_form_template = "moderation/removal.html"
-
+class RemovalAdmin(LogAdmin[Removal]):
     def get_urls(self) -> list[URLPattern]:
         return [self.object_route("undo", self.undo_view), *super().get_urls()]
-
-    @admin.display(description="Daily", ordering="game__date", empty_value="All: hidden")
-    def day(self, removal: Removal) -> date | None:
-        return removal.game.date if removal.game else None
-
-    @admin.display(ordering="game__score")
-    def score(self, removal: Removal) -> int | None:
-        return removal.game.score if removal.game else None
-
-    @admin.display(description="reason", ordering="reason")
-    def why(self, removal: Removal) -> str:
-        return Truncator(removal.reason).chars(REASON_SHOWN)
-
-    def page_context(self, request: HttpRequest, removal: Removal) -> dict[str, list[Removal]]:
-        return {"removals": [removal]}
 
     def undo_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         removal = self.permitted_object(request, pk, "games.undo_removal")
@@ -125,14 +65,9 @@ Subject = TypeVar("Subject", Game, Player, Clearance)
 
 
 @admin.register(Clearance)
-class ClearanceAdmin(ReadOnlyAdmin[Clearance]):
-    list_display = ["__str__", "made_by", "made_at", "undone_by", "undone_at"]
-    list_select_related = ["player__user", "game"]
-    list_filter = [null_filter("undone_at", "state", "in force", "undone")]
-    allowed_lookups = ("state",)
-    ordering = ["-pk"]
-    fields = ["made_by"]
-    change_form_template = "moderation/clearance.html"
+class ClearanceAdmin(LogAdmin[Clearance]):
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return not request.user.has_perm("games.view_removal")  # whose link is to the same log
 
     def get_urls(self) -> list[URLPattern]:
         guard = self.admin_site.admin_view
@@ -142,9 +77,6 @@ class ClearanceAdmin(ReadOnlyAdmin[Clearance]):
             self.object_route("undo", self.undo_view),
             *super().get_urls(),
         ]
-
-    def page_context(self, request: HttpRequest, clearance: Clearance) -> dict[str, object]:
-        return {"clearances": [clearance]}
 
     @method_decorator(require_POST)
     def clear_game_view(self, request: HttpRequest, pk: int) -> HttpResponse:

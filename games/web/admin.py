@@ -132,6 +132,15 @@ class ReadOnlyAdmin(ListAdmin[M]):
             raise Http404
         return found
 
+    def ask(
+        self, request: HttpRequest, subject: M, form: forms.Form, title: str, why: str, back: str
+    ) -> HttpResponse:
+        """The page that explains an action, and takes its form."""
+        context = {"title": title, "explanation": why, "form": form, "back": back}
+        context |= {"opts": self.opts, "subject": subject, "media": self.media}
+        context |= self.admin_site.each_context(request)
+        return TemplateResponse(request, "web/admin_reason.html", context)
+
     def with_reason(
         self,
         request: HttpRequest,
@@ -155,15 +164,7 @@ class ReadOnlyAdmin(ListAdmin[M]):
             return back
         form = ReasonForm(request.POST if request.method == "POST" else None)
         if not form.is_valid():
-            context = {"title": title, "explanation": explanation, "form": form}
-            context |= {
-                "back": back.url,
-                "opts": self.opts,
-                "subject": subject,
-                "media": self.media,
-            }
-            context |= self.admin_site.each_context(request)
-            return TemplateResponse(request, "web/admin_reason.html", context)
+            return self.ask(request, subject, form, title, explanation, back.url)
         assert isinstance(request.user, User)
         if service(subject, request.user, form.cleaned_data["reason"]):
             self.log_change(request, subject, f"{title}: {form.cleaned_data['reason']}")

@@ -40,6 +40,7 @@ OF_A_USER = {
     "games.NewName.user": DELETED,
     "games.NewName_seen_by.user": DELETED,
     "games.Claim.user": DELETED,
+    "games.RetiredName.user": KEPT,  # as hashes, so that nobody takes it
     "games.User_groups.user": DELETED,
     "games.User_user_permissions.user": DELETED,
     "account.EmailAddress.user": DELETED,
@@ -63,6 +64,7 @@ def one_of_each(owner):
         models.Import.objects.create(user=user, games=0)
         models.SignOn.objects.create(user=user)
         models.NewName.objects.create(user=user).seen_by.add(user)
+        models.RetiredName.objects.create(user=user)
         models.Claim.objects.create(game=game, seat=1, user=user)
         user.groups.add(Group.objects.create(name="Friends"))
         user.user_permissions.add(Permission.objects.first())

@@ -6,6 +6,7 @@ from django.core.management import call_command
 from django.test import Client
 
 from tests.accounts.test_accounts import NEW_PASSWORD, sign_in
+from tests.accounts.test_people import link_for
 from tests.factories import UserFactory
 from tests.pages import text
 
@@ -58,7 +59,8 @@ def test_a_reset_by_email_lifts_the_lock(client, mailoutbox):
 
 def test_a_reset_by_the_admin_lifts_the_lock(ann, admin_client):
     lock_out()
-    admin_client.post(f"/admin/games/user/{ann.pk}/password/", NEW)
+    browser = Client()
+    browser.post(browser.get(link_for(admin_client, ann)).url, NEW)
     assert sign_in(Client(), "Ann", NEW_PASSWORD).status_code == 302
 
 

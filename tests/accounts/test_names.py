@@ -16,6 +16,7 @@ from games.lib import names
 from games.maintenance import demo
 from games.models import User
 from tests.accounts.test_accounts import sign_in, sign_up
+from tests.accounts.test_people import page_of
 from tests.factories import UserFactory, finished
 from tests.pages import text
 from tests.visitor import PASSWORD
@@ -108,7 +109,6 @@ def test_a_bad_name_is_refused_everywhere_with_its_cause(ann, as_ann, admin_clie
     assert cause in text(sign_up(Client(), name))
     assert cause in text(rename(as_ann, name))
     assert cause in text(admin_client.post("/admin/games/user/add/", added))
-    assert cause in text(admin_client.post(f"/admin/games/user/{ann.pk}/change/", added))
     with pytest.raises(CommandError) as refusal:
         call_command("createsuperuser", username=name, email="", interactive=False)
     assert cause in str(refusal.value)
@@ -123,7 +123,7 @@ def test_the_admin_takes_and_refuses_the_same_names(admin_client):
     assert [add(name).status_code for name in ("राम", " Mary  O’Neil ", "anna")] == [302] * 3
     assert "looks too much like" in text(add(CYRILLIC_ANNA))
     assert "already exists" in text(add("maryo'neil"))
-    assert "Mary O’Neil" in text(admin_client.get("/admin/games/user/", {"q": "o'neil"}))
+    assert "Mary O’Neil" in text(admin_client.get("/admin/games/player/", {"q": "o'neil"}))
     call_command(
         "createsuperuser", username="Jo  Ann", email="", interactive=False, stdout=StringIO()
     )
@@ -151,8 +151,7 @@ def test_stored_names_keep_their_sign_in_however_alike_or_odd(admin_client):
     assert [signed_in_as(name.upper()) for name in stored] == stored
     assert "looks too much like" in text(sign_up(Client(), "ann\N{CYRILLIC SMALL LETTER A}"))
     for user in users:
-        fields = {"username": user.username, "is_active": "on", "first_name": "Kept"}
-        assert admin_client.post(f"/admin/games/user/{user.pk}/change/", fields).status_code == 302
+        assert admin_client.post(page_of(user, "role"), {"role": "player"}).status_code == 302
     client = Client()
     sign_in(client, "anna")
     assert rename(client, "Anna").status_code == 302

@@ -115,8 +115,8 @@ def test_reactivation_revives_no_session_and_no_link(ann, as_ann, client, reset_
     keep(client, ann)
     ann.refresh_from_db()
     code, [reset] = make_link(identity(ann)), reset_links(ann.email)
-    for ann.is_active in (False, True):
-        services.save_edited(ann)
+    for is_active in (False, True):
+        services.set_active(ann, is_active)
     assert as_ann.get("/accounts/").status_code == 302
     assert client.cookies[KEPT_COOKIE].value
     assert "Ann" not in text(client.get("/accounts/switch/"))

@@ -107,7 +107,8 @@ def test_the_admin_says_that_a_user_was_added_or_deleted_already(
         fields["csrfmiddlewaretoken"] = token_on(admin_client, path)
         *replies, _ = send(admin_client, path, fields)
         return " ".join(
-            text(each.client.get(each.url) if each.status_code == 302 else each) for each in replies
+            text(each.client.get(each.url, follow=True) if each.status_code == 302 else each)
+            for each in replies
         )
 
     pages = pages_after("/admin/games/user/add/", username="Cy", **NEW)

@@ -18,7 +18,7 @@ def test_the_admins_pages_are_accessible(clock, desktop, ann, bob, reviewer):
         *("games/dailyboard/", f"games/dailyboard/{DailyBoard.objects.get().pk}/change/"),
         *("games/game/?q=ann", f"games/game/{removed.pk}/change/", f"games/game/{game.pk}/remove/"),
         *("games/removal/", f"games/player/{removed.player_id}/change/"),
-        *(f"games/user/{ann.pk}/change/", f"auth/group/{reviewer.groups.get().pk}/change/"),
+        *(f"games/player/{game.player_id}/role/", f"auth/group/{reviewer.groups.get().pk}/change/"),
     ]:
         desktop.go(f"/admin/{path}")
         assert desktop.errors == []

@@ -79,7 +79,7 @@ def test_behind_pgbouncer_nothing_relies_on_keeping_a_server_connection(tmp_path
         one.execute("UPDATE games_user SET is_staff = true, is_superuser = true")
         on_both_connections("SELECT 1")
         game = visitor.play("daily")  # repeats its queries often enough for psycopg to prepare them
-        pages = ["/admin/games/user/1/change/", "/admin/auth/group/add/", "/history/export.csv"]
+        pages = ["/admin/games/player/1/role/", "/admin/auth/group/add/", "/history/export.csv"]
         for page in [*pages, f"{game}review/"]:
             assert visitor.get(page).status == 200, page
         assert "games.move" in site.run("dumpdata", "games").stdout

@@ -1,7 +1,8 @@
 import pytest
 from django.contrib.auth.models import Permission
 
-from games.models import DailyBoard, Game, Move, Removal, User
+from games.lib import time
+from games.models import Clearance, DailyBoard, Game, Move, Removal, User
 from games.moderation import removals
 from games.moderation.attempts import SORTS
 from tests.factories import UserFactory, abandon, everything_stored, finished, start
@@ -39,9 +40,9 @@ def test_each_role_reaches_exactly_what_it_may(attempt, day, bob, reviewer, admi
     game, player = f"{GAMES}{attempt.pk}/", f"/admin/games/player/{attempt.player_id}/"
     boards = {"/admin/games/dailyboard/", f"{day}change/", f"{day}csv/"}
     reading = {GAMES, "/admin/games/player/", "/admin/games/removal/"}
-    reading |= {f"{each}change/" for each in (game, player, removal)}
+    reading |= {f"{each}change/" for each in (game, player)}
     deciding = {f"{game}remove/", f"{player}hide/", f"{removal}undo/"}
-    accounts = {"/admin/games/user/", f"/admin/games/user/{bob.pk}/password/", "/admin/auth/group/"}
+    accounts = {"/admin/games/user/add/", f"{player}password_link/", "/admin/auth/group/"}
     nobody = {f"{each}delete/" for each in (game, player, removal, day)} | {f"{GAMES}add/"}
     views = ("view_dailyboard", "view_game", "view_player", "view_removal")
     for user, allowed in [
@@ -105,7 +106,7 @@ def test_removing_and_undoing_need_a_reason_and_are_recorded(attempt, as_reviewe
     assert "changed nothing" in text(as_reviewer.post(remove, {"reason": "Twice"}, follow=True))
     undo = f"/admin/games/removal/{Removal.objects.get().pk}/undo/"
     page = text(as_reviewer.post(undo, {"reason": "It was luck"}, follow=True))
-    assert "Rae, 25 Dec 2026, 12:00 UTC Rehearsed Rae, 25 Dec 2026, 12:00 UTC: It was luck" in page
+    assert "UTC: Rehearsed Undone by Rae, 25 Dec 2026, 12:00 UTC: It was luck" in page
 
 
 def test_the_audit_action_reports_and_needs_its_permission(attempt, as_reviewer, client_of):
@@ -132,7 +133,7 @@ def test_games_and_players_can_be_searched_and_filtered(attempt, bob, as_reviewe
 
 
 def test_every_filter_link_works(attempt, as_reviewer):
-    for page in (GAMES, "/admin/games/player/", "/admin/games/removal/"):
+    for page in (GAMES, "/admin/games/player/"):
         changelist = as_reviewer.get(page).context["cl"]
         links = [c["query_string"] for f in changelist.filter_specs for c in f.choices(changelist)]
         assert {as_reviewer.get(page + link).status_code for link in links} == {200}
@@ -145,7 +146,6 @@ def test_an_open_games_seed_cannot_be_seen_or_searched_for(ann, admin_client):
     assert not admin_client.get(f"{GAMES}?q={game.seed}").context["cl"].result_list
     for query in (f"{GAMES}?seed", "/admin/games/player/?games__seed"):
         assert admin_client.get(f"{query}__startswith=ab").status_code == 400
-    assert admin_client.get("/admin/games/user/?player__games__seed=ab").status_code == 400
     assert abandon(game).seed in admin_client.get(f"{GAMES}{game.pk}/change/").text
 
 
@@ -173,4 +173,19 @@ def test_queries_do_not_grow_with_entrants(day, reviewer, as_reviewer):
             removals.remove_result(finished(user, "daily"), reviewer, "A test")
         return [count_queries(lambda page=page: as_reviewer.get(page)) for page in pages]
 
+    as_reviewer.get("/admin/games/player/")  # which first makes the reviewer a player
     assert counts_after(1) == counts_after(4)
+
+
+def test_removals_and_clearances_are_one_log(clock, attempt, bob, reviewer, as_reviewer, client_of):
+    removals.remove_result(attempt, reviewer, "Rehearsed")
+    Clearance.objects.create(player=start(bob).player, made_by="Rae", made_at=time.now())
+
+    def logged(client, address):
+        return {
+            entry.about[:3] for entry in client.get(f"/admin/games/{address}").context["decisions"]
+        }
+
+    assert logged(as_reviewer, "removal/") == logged(as_reviewer, "clearance/") == {"Ann", "Bob"}
+    assert logged(as_reviewer, "removal/?q=rehearsed") == {"Ann"}
+    assert logged(client_of(staff_with("view_clearance")), "clearance/") == {"Bob"}

@@ -128,7 +128,10 @@ def test_clearing_is_logged_once_however_often_pressed_and_can_be_undone(
     as_reviewer.post(f"{clearance}undo/")
     assert "already undone" in text(as_reviewer.post(f"{clearance}undo/", follow=True))
     assert (len(queue(as_reviewer)), LogEntry.objects.count()) == (3, 2)
-    assert text(as_reviewer.get(f"{clearance}change/")).count("Rae, 26 Dec 2026, 12:00") == 2
+    assert (
+        text(as_reviewer.get(f"{clearance}change/", follow=True)).count("Rae, 26 Dec 2026, 12:00")
+        == 2
+    )
 
 
 def test_a_cleared_player_comes_back_only_on_new_evidence(clock, twice, ann, as_reviewer):

@@ -62,15 +62,13 @@ def test_a_history_page_gives_reasons_only_to_those_who_may_view_removals(
         assert "Rehearsed" not in withheld
 
 
-def test_the_list_of_removals_gives_the_day_the_score_and_a_short_reason(
-    ann, reviewer, as_reviewer
-):
+def test_the_log_gives_a_removals_day_score_and_reviewer(ann, reviewer, as_reviewer):
     game = finished(ann, "daily")
     removals.remove_result(game, reviewer, "x" * 300)
     removals.hide_player(game.player, reviewer, "Again")
     page = text(as_reviewer.get("/admin/games/removal/"))
-    assert f"AnnDec. 25, 2026{game.score}{'x' * 79}…Rae" in page
-    assert "AnnAll: hidden-AgainRae" in page
+    assert f"Removed Ann’s {game.score} on 25 Dec 2026 Rae" in page
+    assert "Hid Ann Rae, 25 Dec 2026, 12:00 UTC: Again" in page
 
 
 def test_sorting_by_rank_or_gap_puts_games_that_have_none_last(ann, bob, guest, as_reviewer):

@@ -12,6 +12,7 @@ from django.test import Client
 
 from games import moves
 from games.accounts import device_links
+from games.accounts.actions import ACTIONS
 from games.accounts.queries import guest_games_mark
 from games.challenges import services as challenges
 from games.clubs import services as club_services
@@ -114,6 +115,7 @@ def build():
 
     step, last = {"step": 1}, {"step": 25, "category": "chance", "confirm": 1}
     sure, why, admin = {"password": PASSWORD}, {"reason": "Rehearsed"}, "/admin/games/"
+    asked = {"name": "Ann", "reason": "Rude", "role": "reviewer", "email": "new@example.org"}
     writes = {
         "start": by("Ann", "/games/", mode="traditional", roll=1),
         "start as a guest": by("guest", "/games/", mode="classic", roll=1),
@@ -183,10 +185,10 @@ def build():
         "admin: clear a player": by("Rae", f"{admin}clearance/player/{flagged.player_id}/"),
         "admin: unclear": by("Rae", f"{admin}clearance/{Clearance.objects.get().pk}/undo/"),
         "admin: add a user": by("Rae", f"{admin}user/add/", username="Eve", **NEW),
-        "admin: edit a user": by(
-            "Rae", f"{admin}user/{ann.pk}/change/", username="Anne", groups=group.pk
-        ),
-        "admin: set a password": by("Rae", f"{admin}user/{ann.pk}/password/", **NEW),
+        **{
+            f"admin: {action}": by("Rae", f"{admin}player/{done.player_id}/{action}/", **asked)
+            for action in ACTIONS
+        },
         "admin: delete a user": by("Rae", f"{admin}user/{di.pk}/delete/", post="yes"),
         "admin: delete the club": by("Rae", f"{admin}club/{club.pk}/delete/", post="yes"),
         "admin: delete a challenge": by("Rae", f"{admin}challenge/{public.pk}/delete/", post="yes"),

@@ -276,6 +276,8 @@ def use_the_site(clock):
         play(browser, "classic")
     export = ContentFile(ann.read("/history/export.json").encode(), "yacht-history.json")
     sam.post("/history/import/", file=export)
+    rude = row_of(play(sign_up("Rude"), "classic")).player_id
+    rae.post(f"/admin/games/player/{rude}/new_name/", name="Rude", reason="It is rude")
     signed_out = sign_out_everywhere(eve, "Eve")
     naming_page = provider.sign_on(newcomer, "subject-of-a-newcomer")
 

@@ -234,7 +234,7 @@ ROUTES = [
     # The admin
     get("/admin/", page=SHOWN),
     post("/admin/names/seen/", good={"name": 1}, name=gives(400), all=ACCEPTED),
-    get("/admin/games/clearance/", **LIST),
+    get("/admin/games/clearance/", q=SHOWN, page=SHOWN),
     get(
         "/admin/games/game/",
         **LIST,
@@ -256,19 +256,9 @@ ROUTES = [
     ),
     get("/admin/games/club/", **LIST),
     get("/admin/games/player/", **LIST),
-    get("/admin/games/removal/", **LIST),
+    get("/admin/games/removal/", q=SHOWN, page=SHOWN),
     get("/admin/games/dailyboard/", **LIST, date__year=BAD_LOOKUP),
     get("/admin/games/dailyboard/{board}/change/", page=SHOWN, sort=SHOWN),
-    get(
-        "/admin/games/user/", **LIST, id__exact=BAD_ID, groups__id__exact=BAD_ID, player=BAD_PLAYER
-    ),
-    post(
-        "/admin/games/user/",
-        200,
-        {"action": "delete_selected", "_selected_action": "{user}"},
-        _selected_action=gives(400),
-        index=SHOWN,
-    ),
 ]
 
 # Addresses with a bad value in place of the braces.
