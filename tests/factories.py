@@ -66,5 +66,6 @@ def abandon(game):
 
 
 def everything_stored():
-    models = [*apps.get_app_config("games").get_models(), apps.get_model("sessions.Session")]
+    ours = apps.get_app_config("games").get_models(include_auto_created=True)
+    models = [*ours, apps.get_model("sessions.Session")]
     return {model.__name__: list(model.objects.order_by("pk").values()) for model in models}

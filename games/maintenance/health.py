@@ -92,7 +92,8 @@ def _checks(on_sqlite: bool, backs_up: bool) -> list[Finding]:
 
 
 def _damaged(cause: str) -> Finding:
-    return Finding("The database is damaged.", True, str(backups.damaged(cause)))
+    advice = f"Stop the site, and {backups.how_to_restore()}"
+    return Finding(f"The database is damaged ({cause}).", True, advice)
 
 
 def _is_overdue(last_done: datetime | None) -> bool:

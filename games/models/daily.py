@@ -3,6 +3,7 @@
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.formats import localize
 
 from games.models.player import Player
 
@@ -19,7 +20,7 @@ class DailyBoard(models.Model):
         ordering = ["-date"]
 
     def __str__(self) -> str:
-        return f"Daily of {self.date}"
+        return f"Daily of {localize(self.date)}"
 
     def get_absolute_url(self) -> str:
         return reverse("daily_board", args=[self.date])

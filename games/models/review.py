@@ -28,7 +28,7 @@ class Review(models.Model):
         default_permissions = ()
 
     def __str__(self) -> str:
-        return f"Luck {self.luck:+.1f}, cost {self.cost:.1f}"
+        return f"Luck {self.luck:+.1f}, Choices {self.cost:.1f}"
 
 
 class Mistake(models.Model):
