@@ -111,7 +111,7 @@ class GameAdmin(ReadOnlyAdmin[Game]):
             request,
             game,
             removals.remove_result,
-            title=f"Take {game.player}'s {game.score} off the board",
+            title=f"Take {game.player}'s {game.score} off the leaderboards",
             explanation="The game itself stays as it is. The player will see your reason.",
             refusal=_why_not_removed(request, game),
             done=lambda: decisions.made(request, Removal, game),

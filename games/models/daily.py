@@ -18,6 +18,7 @@ class DailyBoard(models.Model):
     class Meta:
         default_permissions = ("view",)
         ordering = ["-date"]
+        verbose_name, verbose_name_plural = "Daily", "Dailies"
 
     def __str__(self) -> str:
         return f"Daily of {localize(self.date)}"

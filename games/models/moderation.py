@@ -4,6 +4,7 @@ from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.utils.formats import localize
 
 from games.models.game import Game
 from games.models.player import Player
@@ -47,7 +48,7 @@ class Removal(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.game} taken off the board" if self.game else f"{self.player} hidden"
+        return f"{self.game} taken off the leaderboards" if self.game else f"{self.player} hidden"
 
 
 class Evidence(models.Model):
@@ -133,5 +134,5 @@ class Clearance(models.Model):
 
     def __str__(self) -> str:
         if self.game:
-            return f"{self.player}’s {self.game.score} on {self.game.date} cleared"
+            return f"{self.player}’s {self.game.score} on {localize(self.game.date)} cleared"
         return f"{self.player} cleared"

@@ -13,12 +13,12 @@ from games.rules import daily
 
 
 class Unremovable(StrEnum):
-    NOT_A_DAILY = "This game is on no board: it is not a Daily."
-    REMOVED = "This result is off the board already."
-    PLAYING = "This game is on no board: it has not been finished."
-    ABANDONED = "This game is on no board: it was abandoned."
-    LATE = "This game is on no board: it was imported, or came too late for its day."
-    GUEST = "This game is on no board: its day closed while the player was a guest."
+    NOT_A_DAILY = "This game is on no leaderboard: it is not a Daily."
+    REMOVED = "This result is off the leaderboards already."
+    PLAYING = "This game is on no leaderboard: it has not been finished."
+    ABANDONED = "This game is on no leaderboard: it was abandoned."
+    LATE = "This game is on no leaderboard: it was imported, or came too late for its day."
+    GUEST = "This game is on no leaderboard: its day closed while the player was a guest."
 
 
 class NotBy(StrEnum):

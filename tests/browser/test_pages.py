@@ -138,7 +138,7 @@ def test_a_reviewer_removes_a_daily_result_and_the_public_board_changes(open_tab
     admin["#result_list tbody a"].click()
     admin["#attempts"].get_by_role("link", name="Di").click()
     expect(admin["#rolls tbody tr"]).to_have_count(13)
-    admin.page.get_by_role("link", name="Take off the board").click()
+    admin.page.get_by_role("link", name="Take off the leaderboards").click()
     admin.page.get_by_label("Reason").fill("Played on a friend's dice")
     admin.page.get_by_role("button", name="Confirm").click()
     expect(admin[".messagelist"]).to_contain_text("Took Di’s")

@@ -106,7 +106,7 @@ def test_removing_and_undoing_need_a_reason_and_are_recorded(attempt, as_reviewe
     assert "changed nothing" in text(as_reviewer.post(remove, {"reason": "Twice"}, follow=True))
     undo = f"/admin/games/removal/{Removal.objects.get().pk}/undo/"
     page = text(as_reviewer.post(undo, {"reason": "It was luck"}, follow=True))
-    assert "UTC: Rehearsed Undone by Rae, 25 Dec 2026, 12:00 UTC: It was luck" in page
+    assert "12:00: Rehearsed Undone by Rae, 25 Dec 2026, 12:00: It was luck" in page
 
 
 def test_the_audit_action_reports_and_needs_its_permission(attempt, as_reviewer, client_of):

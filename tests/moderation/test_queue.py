@@ -117,7 +117,7 @@ def test_clearing_is_logged_once_however_often_pressed_and_can_be_undone(
 ):
     address = CLEAR + route.format(game=flagged)
     assert as_reviewer.get(address).status_code == 405
-    assert "cleared by Rae, 26 Dec, 12:00" in text(as_reviewer.post(address, follow=True))
+    assert "cleared by Rae, 26 Dec 2026, 12:00" in text(as_reviewer.post(address, follow=True))
     assert "not in the queue now" in text(as_reviewer.post(address, follow=True))
     assert {game for _, game in queue(as_reviewer)} == {
         twice,

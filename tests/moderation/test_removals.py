@@ -31,7 +31,7 @@ def test_a_game_on_no_board_cannot_be_taken_off_one(ann, guest, reviewer, as_rev
         address = f"/admin/games/game/{game.pk}/remove/"
         page = text(as_reviewer.post(address, {"reason": "Rehearsed"}, follow=True))
         assert sentence in page
-        assert "Take off the board" not in page
+        assert "Take off the leaderboards" not in page
         assert not removals.remove_result(game, reviewer, "Rehearsed")
     assert not Removal.objects.exists()
 
@@ -68,7 +68,7 @@ def test_the_log_gives_a_removals_day_score_and_reviewer(ann, reviewer, as_revie
     removals.hide_player(game.player, reviewer, "Again")
     page = text(as_reviewer.get("/admin/games/removal/"))
     assert f"Removed Ann’s {game.score} on 25 Dec 2026 Rae" in page
-    assert "Hid Ann Rae, 25 Dec 2026, 12:00 UTC: Again" in page
+    assert "Hid Ann Rae, 25 Dec 2026, 12:00: Again" in page
 
 
 def test_sorting_by_rank_or_gap_puts_games_that_have_none_last(ann, bob, guest, as_reviewer):
