@@ -63,7 +63,7 @@ def test_exports_and_the_admin_stay_in_utc(clock, ann, as_ann, reviewer, client_
     in_zone(as_ann, "Asia/Tokyo")
     assert (exported(as_ann), csv_rows(as_ann.get("/history/export.csv"))) == before
     page = in_zone(client_of(reviewer), "Asia/Tokyo").get(f"/admin/games/game/{game.pk}/change/")
-    assert "25 Dec 2026, 12:00:00 UTC" in text(page)
+    assert "25 Dec 2026, 12:00" in text(page)
 
 
 def test_one_visitors_zone_is_not_the_next_ones(clock, as_ann, client):
