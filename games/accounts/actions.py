@@ -7,6 +7,7 @@ from typing import Any
 from allauth.account.utils import user_pk_to_url_str
 from django import forms
 from django.conf import settings
+from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
@@ -105,14 +106,19 @@ def _password_link(request: HttpRequest, player: Player, _: object) -> HttpRespo
     key = ResetLinkForm.token_generator.make_token(player.user)
     path = reverse("account_reset_password_from_key", args=[user_pk_to_url_str(player.user), key])
     context = {"title": f"A link for {player}", "link": absolute(request, path), "player": player}
-    return render(request, "moderation/player_link.html", context | {"has_permission": True})
+    return render(
+        request, "moderation/player_link.html", context | admin.site.each_context(request)
+    )
 
 
 @long_request
 def _export(request: HttpRequest, player: Player, _: object) -> HttpResponseBase:
     now, who = time.now(), Identity(player.user_id, player.guest_key or "")
     games = player.games.exclude(sealed_until__gt=now)
-    text = exports.history_json(games, str(player.user or "Guest"), now, **personal_data(who))
+    personal = personal_data(who)
+    if player.games.filter(sealed_until__gt=now).exists():
+        personal["practice"] = None  # whose positions may come from those games
+    text = exports.history_json(games, str(player.user or "Guest"), now, **personal)
     return download(text, f"yacht-history-{player.pk}.json", "application/json")
 
 
@@ -137,8 +143,8 @@ ACTIONS = {
     ),
     "export": Action(
         "Export their data",
-        "This is the file that they can download from History. It leaves out games in challenges "
-        "that are still open, and the seed of any game in play.",
+        "This is the file that they can download from History. It leaves out the seed of any game "
+        "in play. While they’re in an open challenge, it leaves out that game and their practice.",
         _export,
         "Exported their data.",
         permissions=("games.view_user", "games.view_game"),

@@ -80,7 +80,6 @@ class PersonAdmin(ReadOnlyAdmin[Player]):
     def name(self, player: Player) -> str:
         return str(player)
 
-    @admin.display(description="is")
     def standing(self, player: Any) -> str:
         user = player.user
         marks = {

@@ -16,7 +16,7 @@ from games.lib import time
 from games.lib.names import is_reserved, passes_for
 from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
-from games.models.player import NAME_RESERVED
+from games.models.player import NAME_RESERVED, NAME_RETIRED, is_retired
 from games.rules import Action, Kind, Mode, Refusal, Status
 from games.web import limits
 
@@ -68,9 +68,15 @@ class NameReserved(NameTaken):
     sentence = NAME_RESERVED
 
 
+class NameRetired(NameTaken):
+    sentence = NAME_RETIRED
+
+
 def _check_name(name: str) -> None:
     if is_reserved(name):
         raise NameReserved
+    if name and is_retired(name):
+        raise NameRetired
 
 
 @queued_transaction()

@@ -18,7 +18,7 @@ from games.lib import time
 from games.lib.names import folded, is_reserved
 from games.models import Club, Identity, Membership, Player, SetAside, User
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH, new_invite
-from games.models.player import NAME_RESERVED
+from games.models.player import NAME_RESERVED, NAME_RETIRED, is_retired
 from games.moderation import new_names
 from games.rules import Refusal, daily
 
@@ -39,9 +39,15 @@ class NameReserved(Refusal):
     sentence = NAME_RESERVED
 
 
+class NameRetired(Refusal):
+    sentence = NAME_RETIRED
+
+
 def _check_name(host: Player, name: str) -> None:
     if is_reserved(name) and not (host.user and host.user.is_staff):
         raise NameReserved
+    if is_retired(name):
+        raise NameRetired
 
 
 def _lock(club: Club) -> Club | None:

@@ -50,8 +50,7 @@ class FoldingUserManager(UserManager["User"]):
             return fault
         if names.is_reserved(name) and not (by_admin or (own and own.is_staff)):
             return translated(NAME_RESERVED)
-        looks = names.digests(name)[1:]
-        if RetiredName.objects.filter(Q(look__in=looks) | Q(written_look__in=looks)).exists():
+        if is_retired(name):
             return translated(NAME_RETIRED)
         if self.named(name) not in (None, own):
             return translated(NAME_TAKEN)
@@ -128,6 +127,12 @@ class RetiredName(models.Model):
 
     def __str__(self) -> str:
         return f"Retired name {self.pk}"
+
+
+def is_retired(name: str) -> bool:
+    """Whether a reviewer has taken away this name, or one that it passes for."""
+    looks = names.digests(name)[1:]
+    return RetiredName.objects.filter(Q(look__in=looks) | Q(written_look__in=looks)).exists()
 
 
 class Player(models.Model):

@@ -117,7 +117,7 @@ def test_an_export_has_no_open_seed_and_no_sealed_dice(clock, ann, admin_client)
     challenges.enter(identity(ann), challenge)
     export = json.loads(streamed(admin_client.post(page_of(ann, "export"))))
     assert [(each["id"], each["seed"]) for each in export["games"]] == [(str(game.uuid), None)]
-    assert export["account"]["username"] == "Ann"
+    assert (export["account"]["username"], export["practice"]) == ("Ann", None)
 
 
 @pytest.fixture
@@ -162,3 +162,11 @@ def test_a_page_left_open_retires_no_later_name(rude, reviewer, client_of):
     services.rename(rude, "Dolph")
     ask_for_new_name(client_of(reviewer), rude)
     assert User.objects.get(pk=rude.pk).username == "Dolph"
+
+
+def test_no_guest_or_club_takes_a_retired_name(clock, ann, bob, guest):
+    services.ask_for_new_name(ann, "Ann", "It is rude")
+    with pytest.raises(challenges.NameRetired):
+        challenges.on_fresh_dice(guest, MODES["classic"], name="ANN")
+    with pytest.raises(clubs.NameRetired):
+        clubs.make(identity(bob), "Ann")

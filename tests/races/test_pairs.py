@@ -40,7 +40,7 @@ KNOWN_FAULTS = [
 NOT_RACED = re.compile(
     r"games/seats/|theme/|language/"
     r"|accounts/(.*(confirm|reauthenticate|inactive|done)|password/(set|reset)/$)"
-    r"|admin/(?!.*(<int:pk>/(?!csv)|(user|group)/add/|group/.*change/))"
+    r"|admin/(?!.*(<int:pk>/(?!csv|export|password_link)|(user|group)/add/|group/.*change/))"
     r"(?!.*(user|group|club|challenge)/.*delete/)"
 )
 

@@ -12,7 +12,6 @@ from django.test import Client
 
 from games import moves
 from games.accounts import device_links
-from games.accounts.actions import ACTIONS
 from games.accounts.queries import guest_games_mark
 from games.challenges import services as challenges
 from games.clubs import services as club_services
@@ -21,7 +20,7 @@ from games.coach.queries import puzzle_for
 from games.history import services as history_services
 from games.history.exports import history_json
 from games.lib import time
-from games.models import Clearance, Game, Identity, Mistake, NewName, Player, Removal
+from games.models import Clearance, Game, Identity, Mistake, NewName, Player, Removal, SignOn
 from games.moderation import new_names, removals
 from games.moderation import services as moderation_services
 from games.play import claims
@@ -115,6 +114,8 @@ def build():
 
     step, last = {"step": 1}, {"step": 25, "category": "chance", "confirm": 1}
     sure, why, admin = {"password": PASSWORD}, {"reason": "Rehearsed"}, "/admin/games/"
+    away = Player.objects.create(user=UserFactory(username="Away", is_active=False))
+    SignOn.objects.create(user=away.user, subject="away")
     asked = {"name": "Ann", "reason": "Rude", "role": "reviewer", "email": "new@example.org"}
     writes = {
         "start": by("Ann", "/games/", mode="traditional", roll=1),
@@ -187,8 +188,10 @@ def build():
         "admin: add a user": by("Rae", f"{admin}user/add/", username="Eve", **NEW),
         **{
             f"admin: {action}": by("Rae", f"{admin}player/{done.player_id}/{action}/", **asked)
-            for action in ACTIONS
+            for action in ("new_name", "email", "role", "deactivate")
         },
+        "admin: reactivate": by("Rae", f"{admin}player/{away.pk}/reactivate/"),
+        "admin: disconnect": by("Rae", f"{admin}player/{away.pk}/disconnect/"),
         "admin: delete a user": by("Rae", f"{admin}user/{di.pk}/delete/", post="yes"),
         "admin: delete the club": by("Rae", f"{admin}club/{club.pk}/delete/", post="yes"),
         "admin: delete a challenge": by("Rae", f"{admin}challenge/{public.pk}/delete/", post="yes"),
