@@ -86,7 +86,8 @@ def _club(browser, club):
     found = {"club": _if_allowed(browser, club, "club.json")}
     if found["club"] != 404:
         for board in DailyBoard.objects.all():
-            found[str(board)] = browser.json(f"/daily/{board.date}/board.json?club={club.uuid}")
+            address = f"/daily/{board.date}/board.json?club={club.uuid}"
+            found[f"Daily of {board.date}"] = browser.json(address)
         month = f"/tables/{time.today():%Y-%m}/table.csv?club={club.uuid}"
         found["month"] = _rows(browser.read(month))
     return found
