@@ -36,7 +36,7 @@ def _sees_accounts(request: HttpRequest) -> bool:
 
 @admin.register(Player)
 class PersonAdmin(ReadOnlyAdmin[Player]):
-    list_display = ["name", "standing"]
+    list_display = ["name", "status"]
     list_select_related = ["user"]
     list_filter = [null_filter("user", "kind", "guests", "accounts"), "user__is_staff"]
     list_filter += ["user__is_active", "listed", "is_demo"]
@@ -80,7 +80,7 @@ class PersonAdmin(ReadOnlyAdmin[Player]):
     def name(self, player: Player) -> str:
         return str(player)
 
-    def standing(self, player: Any) -> str:
+    def status(self, player: Any) -> str:
         user = player.user
         marks = {
             "demo": player.is_demo,
@@ -106,7 +106,7 @@ class PersonAdmin(ReadOnlyAdmin[Player]):
         if user and self.admin_site.get_model_admin(User).has_delete_permission(request, user):
             offered.append(("Delete", reverse("admin:games_user_delete", args=[user.pk])))
         return {
-            "standing": self.standing(player),
+            "status": self.status(player),
             "offered": offered,
             "sees_account": user and _sees_accounts(request),
             "sign_on": user and sign_on_of(user),
