@@ -16,6 +16,7 @@ from games.stats import skill
 
 WINDOW = skill.WINDOW
 LEADING = 3  # habits that get examples
+NOTABLE = 0.05  # points a game: any less rounds to nothing
 EXAMPLES = 2  # for each of them
 _TRIED = 5  # decisions, in search of those
 
@@ -52,7 +53,9 @@ def findings(games: GameQuerySet, recent: Sequence[Game]) -> Findings:
     """
     filed = {game: costs for game in recent if (costs := game.review.habit_costs) is not None}
     habit_costs, runs = costliest_habits(list(filed.values())), skill.costs(games)
-    leading = [_with_examples(habit_cost, filed) for habit_cost in habit_costs[:LEADING]]
+    leading = [
+        _with_examples(each, filed) for each in habit_costs[:LEADING] if each.cost >= NOTABLE
+    ]
     starts = [game.started_at for game in filed]
     return Findings(runs.recent, runs.earlier, habit_costs, leading, runs.first, starts)
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from games.coach.habits import WINDOW, Example, Findings
+from games.coach.habits import NOTABLE, WINDOW, Example, Findings
 from games.lib import time
 from games.lib.formatting import tenths
 from games.models import Game
@@ -104,7 +104,7 @@ def improve_page(found: Findings) -> dict[str, Any]:
 
 
 def _points(cost: float) -> str:
-    return f"<{tenths(0.1)}" if 0 < cost < 0.05 else tenths(cost)
+    return f"<{tenths(0.1)}" if 0 < cost < NOTABLE else tenths(cost)
 
 
 def _periods(found: Findings) -> list[Period]:

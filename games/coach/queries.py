@@ -116,13 +116,18 @@ def own_set(who: Identity, uuid: UUID) -> PracticeSet | None:
     return sets_of(who).filter(uuid=uuid).prefetch_related("exercises").first()
 
 
-def unfinished_sets(who: Identity) -> list[PracticeSet]:
-    """The player's latest set and any that they began, if positions still wait in them."""
+def unfinished_sets(who: Identity) -> dict[int, PracticeSet]:
+    """The player's latest set and any that they began, if positions still wait in them.
+
+    Each is under its number among all of the player's sets.
+    """
     waiting = Q(exercises__cost=None, exercises__skipped=False)
     sets = sets_of(who).annotate(left=Count("exercises", filter=waiting), size=Count("exercises"))
-    return [
-        each for age, each in enumerate(sets) if each.left and (not age or each.left < each.size)
-    ]
+    return {
+        len(sets) - age: each
+        for age, each in enumerate(sets)
+        if each.left and (not age or each.left < each.size)
+    }
 
 
 def untouched_set(who: Identity, card: Card, habit: str) -> PracticeSet | None:

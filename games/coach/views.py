@@ -164,7 +164,9 @@ def _choose(request: HttpRequest, *, needs_cookies: bool = False) -> HttpRespons
         "card": card,
         "habits": list(HABITS.values()),
         "habit": HABITS.get(habit),
-        "unfinished": [(each, title_of(each)) for each in queries.unfinished_sets(who)],
+        "unfinished": [
+            (number, each, title_of(each)) for number, each in queries.unfinished_sets(who).items()
+        ],
         "solved": solved_count(who),
         "has_unsolved": first_puzzle(who) is not None,
         "has_resting": resting(who).exists(),

@@ -196,3 +196,11 @@ def test_a_guest_without_cookies_keeps_their_token_and_is_offered_no_drill(clien
     retry = links(page, "Try this again")[0]
     assert retry.startswith(game.get_absolute_url())
     assert client.get(retry).status_code == 200
+
+
+def test_a_habit_that_costs_next_to_nothing_is_only_listed(ann, as_ann):
+    finished(ann, choose=best)
+    Review.objects.update(cost=0.04, habit_costs={"low_faces": {"0": 0.04}})
+    page = text(as_ann.get("/improve/"))
+    assert "No habit costs you enough to worry about." in page
+    assert ("Drill this habit" in page, "Holding low faces" in page) == (False, True)

@@ -238,3 +238,13 @@ def test_without_javascript_a_category_is_asked_about_first(as_ann):
     assert not Exercise.objects.exclude(cost=None).exists()
     as_ann.post(first.get_absolute_url(), fields | {"confirm": 1})
     assert Exercise.objects.exclude(cost=None).get().category == category.key
+
+
+def test_two_half_done_sets_of_one_kind_can_be_told_apart(as_ann):
+    for _ in range(2):
+        as_ann.post(SETS)
+        send(as_ann, PracticeSet.objects.latest("pk").exercises.first(), right=True)
+    assert re.findall(r"Classic \((.*?)\)", text(as_ann.get(SETS))) == [
+        "set 2, 9 to go",
+        "set 1, 9 to go",
+    ]

@@ -8,6 +8,7 @@ import pytest
 from games import moves
 from games.coach.queries import puzzle_for
 from games.core.addresses import Addresses
+from games.lib.formatting import tenths
 from games.models import Game, Mistake, Review
 from games.rules import Action, Kind
 from games.solver import Position
@@ -15,7 +16,7 @@ from games.web import visitors
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, text, url
 from tests.reference import REFERENCE
-from tests.strategies import at_random, best
+from tests.strategies import at_random, best, in_order
 
 LEAD = r"Expected (\d+) Luck ([+−]\d+) Choices −?(\d+) Score (\d+)"
 
@@ -238,3 +239,31 @@ def test_each_seat_in_the_json_has_its_skill_and_luck_share(ann, as_ann):
     seat = as_ann.get(url(finished(ann, "classic", best), "review.json")).json()["seats"][0]
     assert (seat["score"], seat["skill"]) == (198, 100)
     assert 0.1 < seat["luck_share"] < 0.1562  # the reference's chance of ending below 200
+
+
+def test_only_a_review_with_mistakes_offers_to_practise_them(ann, as_ann):
+    assert "Practise your" not in as_ann.get(url(finished(ann, choose=best), "review/")).text
+    assert "Practise your" in as_ann.get(url(finished(ann), "review/")).text
+
+
+def test_a_better_category_is_shown_with_its_dice(ann, as_ann):
+    def in_the_wrong_category(state):
+        action = best(state)
+        return in_order(state) if action.kind is Kind.SCORE else action
+
+    page = as_ann.get(url(finished(ann, choose=in_the_wrong_category), "review/")).text
+    better = re.findall(r'<p class="better">(.*?)<b>Scoring', page, re.DOTALL)
+    assert better
+    assert all(each.startswith('<span class="hand') for each in better)
+
+
+def test_a_hint_and_the_analysis_board_round_a_tie_alike(ann, as_ann, monkeypatch):
+    game = start(ann, roll=True)
+    top_options = Position.top_options
+    monkeypatch.setattr(
+        Position,
+        "top_options",
+        lambda *asked: [each._replace(value=23.25) for each in top_options(*asked)],
+    )
+    hinted = text(as_ann.post(url(game, "hint/"), {"step": 1}, headers=HTMX))
+    assert f"Hold 6, 6 {tenths(23.25)}" in hinted
