@@ -33,7 +33,7 @@ class LastChance(NamedTuple):
     game: Game
     closes_at: datetime
     left: timedelta
-    streak: int
+    streak: int  # 0 unless it depends on this game
 
 
 def last_chance(who: Identity, now: datetime) -> LastChance | None:
@@ -41,7 +41,9 @@ def last_chance(who: Identity, now: datetime) -> LastChance | None:
     if game is None or game.date is None:
         return None
     closes_at = daily.closes_at(game.date)
-    return LastChance(game, closes_at, closes_at - now, day_streak(own_results(who), game, now))
+    results = own_results(who)
+    kept, without = (day_streak(results, each, closes_at) for each in (game, None))
+    return LastChance(game, closes_at, closes_at - now, kept if kept > without else 0)
 
 
 TOP_PLACES, NEIGHBOURS = 5, 2
@@ -86,7 +88,7 @@ def day_page(
         "is_today": day == daily.day_of(now),
         "is_closed": is_closed,
         "closes_at": daily.closes_at(day),
-        "turns_over": daily.next_opens_at(now),
+        "next_at": daily.next_opens_at(now),
         "next_in": daily.time_to_next(now),
         "targets": targets,
         "tab": tab,

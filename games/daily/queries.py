@@ -31,7 +31,7 @@ def has_opted_out(who: Identity) -> bool:
 class DayResult(NamedTuple):
     first: int | None
     best: int
-    in_time: bool  # some game of the day counts for the streak
+    ends_in_time: tuple[datetime, ...]  # of the games that count for the streak
 
 
 def own_results(who: Identity) -> dict[date, DayResult]:
@@ -39,11 +39,12 @@ def own_results(who: Identity) -> dict[date, DayResult]:
     results: dict[date, DayResult] = {}
     columns = ("date", "score", counting.replay_column(), "started_at", "logged_end")
     for day, score, is_replay, started_at, ended_at in finished.values_list(*columns):
-        so_far = results.get(day, DayResult(None, 0, False))
+        so_far = results.get(day, DayResult(None, 0, ()))
+        counted = (ended_at,) if daily.in_time(day, started_at, ended_at) else ()
         results[day] = DayResult(
             so_far.first if is_replay else score,
             max(so_far.best, score),
-            so_far.in_time or daily.in_time(day, started_at, ended_at),
+            so_far.ends_in_time + counted,
         )
     return results
 
@@ -77,8 +78,8 @@ def day_streak(results: dict[date, DayResult], unfinished: Game | None, now: dat
 
     `unfinished` is their `last_chance` game, which keeps the streak alive while it lasts.
     """
-    played = {day for day, result in results.items() if result.in_time}
-    return daily.streak(played, daily.day_of(now), in_play=unfinished.date if unfinished else None)
+    ends = {day: result.ends_in_time for day, result in results.items()}
+    return daily.streak(ends, now, in_play=unfinished.date if unfinished else None)
 
 
 def days_result(games: GameQuerySet, day: date, now: datetime) -> Game | None:

@@ -144,6 +144,7 @@ class DailyResult(NamedTuple):
     unranked: str  # why a finished game has no place, unless an admin removed it
     streak: int
     next_in: timedelta | None  # None while today's has yet to be played
+    next_at: datetime
     grades: list[str]  # of each turn
     share: str
     clubs: list[tuple[Club, OwnPlace]]
@@ -179,6 +180,7 @@ def daily_result(
         translated(LATENESS[late]) if late else "",
         day_streak(results, last_chance_game(who, now), now),
         daily.time_to_next(now) if daily.day_of(now) in results else None,
+        daily.next_opens_at(now),
         [each.lower() for each in grades],
         share="\n".join(filter(None, [title, scored, squares, link])),
         clubs=[

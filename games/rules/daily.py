@@ -1,6 +1,6 @@
 """The Daily's calendar. Only UTC matters."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import UTC, date, datetime, time, timedelta
 from enum import StrEnum
 
@@ -9,6 +9,7 @@ from games.rules.errors import NoSuchDaily
 FIRST_DAY = date(2026, 1, 1)
 DAY = timedelta(days=1)
 GRACE = timedelta(hours=1)  # lets a game begun just before midnight be finished
+BRIDGE = 2 * DAY  # games on two local days in a row end less than this far apart, in any zone
 
 
 def day_of(moment: datetime) -> date:
@@ -74,14 +75,25 @@ def in_time(day: date, started_at: datetime, ended_at: datetime) -> bool:
     return why_late(day, started_at, ended_at) is None
 
 
-def streak(days_played: Collection[date], today: date, *, in_play: date | None = None) -> int:
-    """Counts the days played in a row, up to today.
+def streak(
+    ends: Mapping[date, Collection[datetime]], now: datetime, *, in_play: date | None = None
+) -> int:
+    """Counts the day streak, given when each date's games were finished in time.
 
-    Today does not break the streak while it is unplayed, and neither does the day `in_play`.
+    It bridges one missed date, which adds nothing, if the games on either side ended less than
+    `BRIDGE` apart. Today and the day `in_play` can still be finished now, so neither breaks it.
     """
+    today = day_of(now)
+
+    def ends_on(day: date) -> Collection[datetime]:
+        return ends.get(day) or ([now] if day in (today, in_play) else [])
+
     day, length = today, 0
-    while day in days_played or day in (today, in_play):
-        length, day = length + (day in days_played), day - DAY
+    while later := ends_on(day):
+        length += bool(ends.get(day))
+        day -= DAY
+        if not ends_on(day) and any(min(later) - end < BRIDGE for end in ends_on(day - DAY)):
+            day -= DAY
     return length
 
 

@@ -71,10 +71,9 @@ def _in_order(counted: GameQuerySet, *columns: str) -> QuerySet[Game, tuple[Any,
 def _day_streak_trophies(counted: GameQuerySet) -> Iterator[tuple[Trophy, Earned]]:
     """Yields each trophy for days in a row, with the Daily that completed the run."""
     waiting = [trophy for trophy in TROPHIES if trophy.in_a_row]
-    days = set()
+    ends = {}
     for uuid, end, feats, day in _in_order(counted.filter(date__isnull=False), "feats", "date"):
         if feats & Feat.DAILY.value:
-            days.add(day)
-            # Yesterday's can be finished after today's, and so join two runs.
-            if waiting and daily.streak(days, day + daily.DAY) >= waiting[0].times:
+            ends[day] = [end]
+            if waiting and daily.streak(ends, end) >= waiting[0].times:
                 yield waiting.pop(0), Earned(uuid, end)

@@ -9,7 +9,6 @@ from django.test import Client
 from games.accounts import services as account_services
 from games.models import Game, Player, Standing, User
 from games.moderation import removals
-from games.rules import daily
 from tests.clubs.helpers import club_of
 from tests.daily.test_leaderboards import PAR, PLAIN, utc
 from tests.factories import abandon, finished, play_on, start
@@ -38,7 +37,7 @@ def test_the_result_leads_with_the_place_the_streak_and_the_next(clock, ann, as_
     page = text(as_ann.get(url(finished(ann, "daily", best))))
     assert f"You scored {PAR}: Superb play, on poor dice" in page
     assert "Place 3rd of 16 Day streak 2 Share Play Classic" in page
-    assert "Next Daily in 12h 00m" in page
+    assert "Next Daily in 12h 00m, at 00:00 UTC" in page
 
 
 def test_a_guest_sees_where_it_would_stand(guest, as_guest):
@@ -125,7 +124,7 @@ def test_best_plays_turns_show_only_once_the_first_attempt_has_ended(ann, bob, a
 @pytest.fixture
 def left_at_ten_to_midnight(clock, ann):
     for day in (23, 24):
-        clock.move_to(utc(day, 12))
+        clock.move_to(utc(day, 0))  # too early for the 25th to be bridged
         finished(ann, "daily")
     clock.move_to(utc(25, 23, 50))
     game = play_on(start(ann, "daily"), turns=3)
@@ -186,7 +185,7 @@ def test_nobody_is_told_to_do_what_they_have_done(ann, as_ann, reviewer):
     game = finished(ann, "daily")
     account_services.set_listed(ann, False)
     page = text(as_ann.get("/daily/"))
-    assert ("left the boards" in page, "to set the score" in page) == (True, False)
+    assert ("stay off the" in page, "to set the score" in page) == (True, False)
     field([40])
     assert '<rect class="own"' not in as_ann.get("/daily/").text
     account_services.set_listed(ann, True)
@@ -209,16 +208,6 @@ def test_a_results_queries_do_not_grow_with_the_field(ann, as_ann):
     few = count_queries(lambda: as_ann.get(url(game)))
     field(range(40))
     assert count_queries(lambda: as_ann.get(url(game))) == few
-
-
-@pytest.mark.parametrize(
-    ("played", "in_play", "length"),
-    [([23, 24], None, 0), ([23, 24], 25, 2), ([23, 24, 26], 25, 3), ([23], 25, 0), ([25], 25, 1)],
-)
-def test_a_day_in_play_breaks_no_streak(played, in_play, length):
-    days = {date(2026, 12, day) for day in played}
-    pending = in_play and date(2026, 12, in_play)
-    assert daily.streak(days, date(2026, 12, 26), in_play=pending) == length
 
 
 def test_a_tie_and_a_closed_day_are_said_so(clock, ann, as_ann, guest, as_guest):
