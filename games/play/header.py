@@ -30,13 +30,13 @@ def header(board: BoardState) -> dict[str, Any]:
         return found
     scores, is_today = queries.day_scores(board.who, board.day, now), board.day == daily.day_of(now)
     would_be = attempt_name(is_today and not board.token, is_replay=scores.has_tried)
-    can_lapse = game and game.is_in_time(now) and not board.has_ended
+    can_lapse = game.is_in_time(now) and not board.has_ended if game else is_today
+    lapses_at = daily.closes_at(board.day) if game else daily.next_opens_at(now)
     return {
         **found,
         "is_today": is_today,
-        "next_in": daily.time_to_next(now),
         "first": scores.first,
         "day_best": scores.best,
         "attempt": board.attempt if game else would_be,
-        "ranks_for": daily.closes_at(board.day) - now if can_lapse else None,
+        "lapses_in": lapses_at - now if can_lapse else None,
     }

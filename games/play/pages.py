@@ -125,7 +125,7 @@ class Board(BoardState):
     def _hints(self) -> list[tuple[str, float]]:
         position, banked = Position.of(self.state), self.state.totals[0]
         return [
-            (web_words.describe(position, option), banked + option.value)
+            (web_words.describe(position, option), banked + round(option.value, 1))
             for option in position.top_options(HINT_OPTIONS)
         ]
 
@@ -149,7 +149,7 @@ def _facts(board: BoardState, made: Category | None) -> str:
         "here": board.url if board.game else waiting,
         "waiting": waiting,  # leads to the game that a start has made
         "clock": clock if state.clock else None,
-        "day": board.day and daily.stage_of(board.day, board.now),
+        "day": board.day and f"{board.day} {daily.stage_of(board.day, board.now)}",
         "made": made.key if made else None,
         "hinted": state.hinted_step,
         "can-hold": "" if is_on and state.can_hold else None,
@@ -164,6 +164,7 @@ def _fields(board: BoardState) -> str:
         "mode": board.state.mode.key,
         "replace": board.game.uuid if board.game else None,
         "date": _named_day(board),
+        "today": None if _named_day(board) else board.day,
         "roll": 1 if board.state.mode.banks or not board.game else None,
     }
     return pieces.hidden_fields(values)
@@ -173,7 +174,7 @@ def _named_day(board: BoardState) -> date | None:
     """The date that the board's form names.
 
     It is None for a first attempt at today's Daily that has yet to start. Left open overnight,
-    that page should start the next day's first attempt, and a replay's page must not.
+    that page should lead to the next day's board, and a replay's page must not.
     """
     is_todays_first = not (board.game or board.offers_replay) and board.day == daily.day_of(
         board.now

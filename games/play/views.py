@@ -33,7 +33,7 @@ from games.play.responses import (
     username_of,
 )
 from games.rules import PARTY, Action, Kind, Mode, Refusal, StaleStep, State, Status, mode_named
-from games.rules.errors import Unconfirmed
+from games.rules.errors import NewDay, Unconfirmed
 from games.web import visitors
 from games.web.access import get_or_post, own_game, own_snapshot
 from games.web.errors import is_htmx, problem, refusal_as_404
@@ -143,6 +143,8 @@ def start(request: HttpRequest) -> HttpResponse:
 
 def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     day, replacing = forms.parse_day(mode, request.POST), old.game if old else None
+    if mode.dated and keyword(request.POST, "today") not in ("", time.today().isoformat()):
+        raise NewDay
     mode, names, own_seat = parse_seating(mode, request.POST, replacing)
     if old and replacing:
         moves.check_replaceable(replacing, mode, day)

@@ -99,6 +99,10 @@ class CategoryUsed(Refusal):
     sentence = "{category} is already filled. Pick an open category."
 
 
+class NewDay(Refusal):
+    sentence = "A new Daily came out while this page was open. Here it is."
+
+
 class NoSuchDaily(Refusal):
     sentence = "There is no Daily for that date. They run from {first} to today, in UTC."
 

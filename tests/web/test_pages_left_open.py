@@ -40,6 +40,18 @@ def test_a_replay_never_starts_the_next_days_first_attempt(clock, ann, as_ann, o
     assert list(Game.objects.values_list("date", flat=True)) == [game.date] * 2
 
 
+def test_a_board_left_open_overnight_shows_the_new_daily_before_starting_it(clock, ann, as_ann):
+    clock.move_to(daily.next_opens_at(time.now()) - timedelta(minutes=4))
+    stale = as_ann.get("/?daily=1")
+    assert re.search('Daily is out">First attempt<span data-countdown="240"', stale.text)
+    clock.shift(timedelta(minutes=7))
+    fresh = as_ann.post("/games/", hidden_fields(stale))
+    assert ("26 Dec" in text(fresh), "A new Daily came out" in text(fresh)) == (True, True)
+    assert not Game.objects.exists()
+    as_ann.post("/games/", hidden_fields(fresh))
+    assert Game.objects.get().date == time.today()
+
+
 @pytest.mark.parametrize(
     ("form", "page"),
     [("/accounts/listing/", "/accounts/"), ("/admin/games/clearance/game/1/", "/admin/?page=2")],
