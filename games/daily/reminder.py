@@ -1,22 +1,27 @@
 """A daily reminder to play, as a file for any calendar."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 from uuid import NAMESPACE_URL, uuid5
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
+_ZONE_KNOWN_FOR = timedelta(days=20 * 365)  # the file lists each change of clocks
 
-def calendar_file(address: str, first_day: date, hour: int, now: datetime) -> bytes:
-    """Writes an event that repeats at this hour, in whichever time zone its reader is."""
+
+def calendar_file(address: str, hour: int, now: datetime) -> bytes:
+    """Writes an event that repeats at this hour, from today, in the visitor's time zone."""
     from icalendar import Alarm, Calendar, Event  # here, since loading it would slow every start
 
+    local = timezone.localtime(now)
+    today = local.date()
     summary = _("Play today’s Yacht Daily")
     calendar, event, alarm = Calendar(), Event(), Alarm()
     properties = {
         "uid": str(uuid5(NAMESPACE_URL, address)),  # so that a second file can replace the first
         "sequence": int(now.timestamp()) // 60,
         "dtstamp": now,
-        "dtstart": datetime.combine(first_day, time(hour)),
+        "dtstart": datetime.combine(today, time(hour), local.tzinfo),
         "duration": timedelta(minutes=10),
         "rrule": {"freq": "daily"},
         "transp": "TRANSPARENT",  # it makes nobody look busy
@@ -33,4 +38,5 @@ def calendar_file(address: str, first_day: date, hour: int, now: datetime) -> by
             component.add(name, value)
     event.add_component(alarm)
     calendar.add_component(event)
+    calendar.add_missing_timezones(today, today + _ZONE_KNOWN_FOR)
     return bytes(calendar.to_ical())

@@ -158,9 +158,9 @@ def reminder(request: HttpRequest) -> HttpResponse:
         hour = _HOUR.clean(request.GET.get("hour", "18"))
     except forms.ValidationError:
         return problem(request, 400, _("Hour: choose one from 0 to 23."))
-    now, address = time.now(), absolute(request, f"{reverse('home')}?daily=1")
+    address = absolute(request, f"{reverse('home')}?daily=1")
     return HttpResponse(
-        calendar_file(address, time.local_day(now), hour, now),
+        calendar_file(address, hour, time.now()),
         "text/calendar; charset=utf-8",
         headers={"Content-Disposition": 'attachment; filename="yacht-daily.ics"'},
     )

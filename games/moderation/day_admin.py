@@ -130,9 +130,9 @@ def _csv_row(attempt: attempts.Attempt) -> list[Any]:
         *(game.uuid, str(game.player), "first" if counting.is_first_attempt(game) else "replay"),
         *(game.logged_status, game.score, attempt.first_rank, attempt.best_rank),
         *(attempt.unranked_because, attempt.gap),
-        *((round(review.luck, 2), round(review.cost, 2)) if review else (None, None)),
+        *((review.luck, review.cost) if review else (None, None)),
         game.started_at,
         round(attempt.duration.total_seconds()) if attempt.duration is not None else None,
-        round(weight.evidence, 6) if weight else None,
+        weight.evidence if weight else None,
         *(("yes", weight.why) if weight and weight.reasons else ("", "")),
     ]

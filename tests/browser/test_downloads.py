@@ -86,3 +86,13 @@ def test_a_browser_downloads_as_ever(phone, game):
     with phone.page.expect_download() as download:
         link.click()
     assert download.value.suggested_filename == "yacht-history-ann.csv"
+
+
+def test_the_reminder_goes_to_the_share_sheet_with_its_hour(app):
+    app.page.goto("/daily/", wait_until="networkidle")
+    app["#reminder"].evaluate("fold => fold.open = true")
+    app["#hour"].select_option("7")
+    app.page.get_by_role("button", name="Add to my calendar").click()
+    [file] = shared(app)
+    assert (file["name"], file["type"]) == ("yacht-daily.ics", "text/calendar")
+    assert "T070000" in file["text"]

@@ -158,7 +158,7 @@ def test_a_clubs_csv_keeps_names_as_text(club, as_ann):
     clubs.join(Identity(user.pk), club.invite)
     scored(user, {FRIDAY: 200})
     rows = csv_rows(as_ann.get(f"/tables/2026-12/table.csv?club={club.uuid}"))
-    assert [list(row.values()) for row in rows] == [["1", "'+cy", "200", "1", "1", "200.0"]]
+    assert [list(row.values()) for row in rows] == [["1", "'+cy", "200", "1", "1", "200"]]
 
 
 def test_the_page_says_who_has_played_and_who_has_won(club, ann, bob, as_ann):

@@ -73,7 +73,9 @@ def test_tables_equal_a_separate_count(client, clock, monkeypatch):
         assert len({row[0] for row in due}) < len(due), "there should be ties"
         assert listed(client, key) + listed(client, key, 2) == due
         rows = csv_rows(client.get(f"/tables/{key}/table.csv"))
-        assert [list(row.values()) for row in rows] == [list(map(str, row)) for row in due]
+        assert [list(row.values()) for row in rows] == [
+            [*map(str, row), str(int(average + 0.5))] for *row, average in due
+        ]
         whole_field = [
             Entrant(
                 int(name[1:]),
@@ -196,5 +198,5 @@ def test_names_stay_text(client):
     enter("=<b>Zoë", {date(2026, 11, 3): 100})
     [row] = csv_rows(client.get("/tables/2026-11/table.csv"))
     assert list(row) == ["rank", "name", "total", "days", "wins", "average"]
-    assert list(row.values()) == ["1", "'=<b>Zoë", "100", "1", "1", "100.0"]
+    assert list(row.values()) == ["1", "'=<b>Zoë", "100", "1", "1", "100"]
     assert "<b>Zoë" not in client.get("/tables/2026-11/").text

@@ -96,7 +96,7 @@ def test_a_days_csv_keeps_names_as_text(day, as_reviewer):
     finished(UserFactory(username="-Cy"), "daily")
     rows = csv_rows(as_reviewer.get(f"{day}csv/"))
     assert [(row["player"], row["first_rank"]) for row in rows] == [("Ann", "1"), ("'-Cy", "2")]
-    assert float(rows[0]["luck"]) == pytest.approx(198 - 229.64)
+    assert rows[0]["luck"] == str(round(198 - 229.64))
 
 
 def test_removing_and_undoing_need_a_reason_and_are_recorded(attempt, as_reviewer):

@@ -184,7 +184,7 @@ def test_a_day_a_game_and_a_player_show_evidence(clock, flagged, ann, bob, as_re
     rows = csv_rows(as_reviewer.get(f"{day}csv/"))
     assert list(rows[0])[13:] == ["evidence", "flagged", "flagged_because"]
     assert [row["flagged"] for row in rows] == ["yes", "", ""]
-    assert [row["evidence"][:8] for row in rows] == ["4251.335", "0.500001", ""]
+    assert [row["evidence"] for row in rows] == ["4251", "1", ""]
     for path in (day, f"/admin/games/game/{flagged.pk}/"):
         assert "4,251" in text(as_reviewer.get(f"{path}change/"))
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -35,6 +36,9 @@ def differences(then, now, path=""):
     elif isinstance(then, list) and isinstance(now, list) and len(then) == len(now):
         for place, pair in enumerate(zip(then, now, strict=True)):
             yield from differences(*pair, f"{path}/{place}")
+    elif re.fullmatch(r".*/\d+/\d+ -?\d+\.\d+", f"{path} {then}") and isinstance(then, str):
+        if abs(int(now) - float(then)) > 0.5:  # a CSV's cell, which has been whole since 2.0.0
+            yield f"{path} was {then}, and is {now}"
     elif now != (pytest.approx(then, abs=1e-6) if isinstance(then, float) else then):
         yield f"{path} was {then!r}, and is {now!r}"
 

@@ -57,8 +57,13 @@ def test_a_reminder_repeats_daily_at_the_local_hour_and_carries_no_token(clock, 
     assert 'action="/daily/reminder.ics"' in client.get("/daily/").text
     client.cookies["yacht_zone"] = "Pacific/Auckland"  # where it is already the 26th
     reply = client.get("/daily/reminder.ics", {"hour": " 07 ", "token": "secret"})
-    [event] = Calendar.from_ical(reply.content).walk("VEVENT")
-    assert event["dtstart"].dt == datetime(2026, 12, 26, 7)  # noqa: DTZ001 (it has no zone)
+    calendar = Calendar.from_ical(reply.content)
+    [event], [zone] = calendar.walk("VEVENT"), calendar.walk("VTIMEZONE")
+    assert event["dtstart"].dt == datetime.fromisoformat("2026-12-26T07:00+13:00")
+    assert event["dtstart"].params["tzid"] == zone["tzid"] == "Pacific/Auckland"
+    assert zone.walk("STANDARD")[0]["tzoffsetto"].td == timedelta(hours=12)
     assert (event["rrule"]["freq"], event["url"]) == (["DAILY"], "http://testserver/?daily=1")
     assert event.walk("VALARM")[0]["trigger"].dt == timedelta()
     assert "Hour: choose one from 0 to 23." in text(client.get("/daily/reminder.ics?hour=24"))
+    del client.cookies["yacht_zone"]
+    assert "DTSTART:20261225T180000Z" in client.get("/daily/reminder.ics").text
