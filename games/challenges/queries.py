@@ -8,7 +8,7 @@ from operator import or_
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Max, Q, Subquery
+from django.db.models import Count, Max, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 
@@ -58,12 +58,13 @@ def _own_clubs(who: Identity) -> Subquery:
     return Subquery(Membership.objects.filter(**who.lookup("player__")).values("club"))
 
 
-def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
-    """Returns the challenge, or None if there is none that this visitor may see.
+def visible_challenges(who: Identity) -> QuerySet[Challenge]:
+    """Whoever has the link may see a challenge, except that a club's is for its members."""
+    return Challenge.objects.filter(Q(club=None) | Q(club__in=_own_clubs(who)))
 
-    Whoever has the link may see it, except that a club's challenge is for its members.
-    """
-    visible = Challenge.objects.filter(Q(club=None) | Q(club__in=_own_clubs(who)), uuid=uuid)
+
+def visible_challenge(who: Identity, uuid: UUID) -> Challenge | None:
+    visible = visible_challenges(who).filter(uuid=uuid)
     return visible.select_related("maker__user", "club", "rematch").first()
 
 

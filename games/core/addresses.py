@@ -15,6 +15,9 @@ from games.rules import Card, Category, Dice, Mode
 from games.solver import Position
 
 TOKEN = "token"
+HISTORY_FILTERS = ("q", "month", "only", "mode", "status", "since", "until", "sort")
+
+Filters = tuple[tuple[str, str], ...]
 
 
 @cache  # every move's reply and every menu needs the same few
@@ -50,6 +53,7 @@ class Addresses(NamedTuple):
 
     game_path: str = ""
     token: str = ""
+    filters: Filters = ()  # under which History led here
 
     def query(self, **fields: object) -> str:
         if self.token:
@@ -69,16 +73,21 @@ class Addresses(NamedTuple):
         return f"{self.game_path}{route}{self.query()}"
 
     @property
+    def kept(self) -> str:
+        """The query that the game, its review and a second try hand on to each other."""
+        return self.query(**dict(self.filters))
+
+    @property
     def game(self) -> str:
-        return self.within_game("")
+        return self.game_path + self.kept
 
     @property
     def review(self) -> str:
-        return self.within_game("review/")
+        return f"{self.game_path}review/{self.kept}"
 
     def review_of(self, seat: int) -> str:
         """The review of one seat, counted from 0."""
-        return self.link(f"{self.game_path}review/", seat=seat + 1)
+        return self.link(f"{self.game_path}review/", seat=seat + 1, **dict(self.filters))
 
     @property
     def record(self) -> str:

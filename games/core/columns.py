@@ -18,6 +18,7 @@ def copied_columns(game: Game, state: State, log: list[LogEntry]) -> dict[str, A
         "logged_end": state.logged_end,
         "deadline": state.deadline,
         "coached": state.coached,
+        "winners": tally.winners(state),
         **seat_figures(state, game.own_seat),
     }
 

@@ -1,20 +1,31 @@
 """History's filters."""
 
+from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from django import forms
 from django.utils.text import format_lazy
+from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from games.core.addresses import HISTORY_FILTERS
 from games.history.queries import ORDERS
+from games.lib.formatting import dated
 from games.rules import MODE_NAMES, Status
 from games.rules.translation import translatable
-from games.web.forms import DateRange, PageForm
+from games.web.forms import DateField, DateRange, PageForm
 
 _STATUS_NAMES = {
     Status.PLAYING: translatable("Open"),
     Status.FINISHED: translatable("Finished"),
     Status.ABANDONED: translatable("Abandoned"),
+}
+_ONLY = {
+    "": translatable("All games"),
+    "yacht": translatable("With a Yacht"),
+    "best": translatable("Your bests"),
+    "trophy": translatable("With a trophy"),
 }
 
 
@@ -27,6 +38,7 @@ class KeywordField(forms.ChoiceField):
         shown = [(key, gettext_lazy(translatable(label))) for key, label in choices]
         messages = {"invalid_choice": refusal}
         super().__init__(choices=shown, required=False, error_messages=messages, **options)
+        self.label_by_key: dict[str, Any] = dict(shown)
         self.key_by_label = {label.lower(): key for key, label in choices}
 
     def to_python(self, value: Any) -> str:
@@ -35,6 +47,15 @@ class KeywordField(forms.ChoiceField):
 
 
 class HistoryFilter(DateRange, PageForm):
+    q = forms.CharField(label=gettext_lazy("Search"), required=False, max_length=150)
+    month = DateField(
+        label=gettext_lazy("Month"),
+        required=False,
+        input_formats=["%Y-%m"],
+        widget=forms.Select,
+        error_messages={"invalid": gettext_lazy("Write a month like 2026-12.")},
+    )
+    only = KeywordField(list(_ONLY.items()), label=gettext_lazy("Show"))
     mode = KeywordField([("", "All modes"), *MODE_NAMES.items()], label=gettext_lazy("Mode"))
     status = KeywordField(
         [("", "Any status"), *_STATUS_NAMES.items()], label=gettext_lazy("Status")
@@ -43,10 +64,28 @@ class HistoryFilter(DateRange, PageForm):
         [(key, f"{key.capitalize()} first") for key in ORDERS], label=gettext_lazy("Sort")
     )
 
-    field_order = ["mode", "status", "since", "until", "sort"]
+    field_order = HISTORY_FILTERS
 
     @property
     def chosen(self) -> dict[str, Any]:
         """The filters that are set. A form with an error has none."""
         fields = self.cleaned_data if self.is_valid() else {}
         return {name: value for name, value in fields.items() if value and name != "page"}
+
+    def offer_months(self, months: Sequence[date]) -> None:
+        asked = [self.chosen["month"]] if "month" in self.chosen else []
+        offered = sorted({*months, *asked}, reverse=True)
+        choices = [(f"{each:%Y-%m}", dated(each, "F Y")) for each in offered]
+        self.fields["month"].widget.choices = [("", _("Any month")), *choices]
+
+    def in_force(self) -> list[tuple[str, list[str]]]:
+        """Each filter that is set, in words, with the fields that make it."""
+        said = [(self.in_words, ["since", "until"])] if self.in_words else []
+        for name, value in self.chosen.items():
+            if isinstance(field := self.fields[name], KeywordField):
+                said.append((field.label_by_key[value], [name]))
+            elif name == "month":
+                said.append((dated(value, "F Y"), [name]))
+            elif name == "q":
+                said.append((value, [name]))
+        return said

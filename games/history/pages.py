@@ -1,7 +1,7 @@
 """History's small scorecards, an import's report, and a game as its read-only link shows it."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -11,9 +11,11 @@ from django.utils.translation import gettext_noop, ngettext
 
 from games.core import counting, disclosure, ranking
 from games.core.addresses import Addresses
-from games.core.games import best_game, is_player, name_of, own_attempt_at
+from games.core.games import is_player, name_of, own_attempt_at
 from games.core.log import log_of, salvaged
+from games.history.forms import HistoryFilter
 from games.history.imports import Outcome
+from games.history.queries import bests
 from games.lib import time
 from games.lib.formatting import thousands
 from games.models import Game, GameQuerySet, Identity, Import, Share
@@ -24,7 +26,6 @@ from games.rules.modes import as_shown
 from games.rules.translation import translated
 from games.solver.review import review_seat
 from games.solver.trophies import Trophy
-from games.stats.queries import GROUPS
 from games.stats.trophies import shelf
 from games.web import story
 
@@ -42,11 +43,17 @@ class Row(NamedTuple):
     unranked: str
 
 
+class Box(NamedTuple):
+    name: str  # of its category
+    points: int | None
+    kind: str  # open, zero, scored or yacht
+
+
 class SmallScorecard(NamedTuple):
     row: Row
     address: str
     verdict: str
-    boxes: list[str]  # each category: open, zero, scored or yacht
+    boxes: list[Box]
     is_best: bool
     trophies: list[Trophy]
 
@@ -66,26 +73,31 @@ def by_day(
     rows: Sequence[Row],
     games: GameQuerySet,
     now: datetime,
-    token: str,
-    filters: Mapping[str, object],
+    addresses: Addresses,
 ) -> list[tuple[date, list[SmallScorecard]]]:
     """Groups neighbouring rows by the day that they began. `games` is all of the player's."""
-    own, addresses = shelf(games, now), Addresses(token=token)
-    groups = [group for group in GROUPS.values() if not group.is_apart]
-    bests = {best_game(group.within(games), now) for group in groups}
+    own, best_games = shelf(games, now), bests(games, now)
     cards = [
         SmallScorecard(
             each,
-            addresses.link(each.game.get_absolute_url(), **filters),
+            each.game.get_absolute_url() + addresses.kept,
             _verdict(each),
             _boxes(each.game),
-            each.game in bests,
+            each.game in best_games,
             own.won_in(each.game),
         )
         for each in rows
     ]
     days = groupby(cards, key=lambda card: time.local_day(card.row.game.started_at))
     return [(day, list(each)) for day, each in days]
+
+
+def filters_in_force(form: HistoryFilter, addresses: Addresses) -> list[tuple[str, str]]:
+    """Each filter in words, with History's address without it."""
+    return [
+        (words, addresses.page("history", **{k: v for k, v in addresses.filters if k not in own}))
+        for words, own in form.in_force()
+    ]
 
 
 def _verdict(row: Row) -> str:
@@ -95,12 +107,13 @@ def _verdict(row: Row) -> str:
     return verdict_on(game.mode_rules.card, game.score, game.review.cost).words
 
 
-def _boxes(game: Game) -> list[str]:
+def _boxes(game: Game) -> list[Box]:
     boxes = []
     for category in game.mode_rules.categories:
         points = game.points.get(category.key)
         scored = "yacht" if category is YACHT else "scored"
-        boxes.append("open" if points is None else scored if points else "zero")
+        kind = "open" if points is None else scored if points else "zero"
+        boxes.append(Box(translated(category.name), points, kind))
     return boxes
 
 

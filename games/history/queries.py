@@ -1,5 +1,6 @@
 """A player's games as a list, and a game's read-only link."""
 
+from calendar import monthrange
 from datetime import date, datetime
 from uuid import UUID
 
@@ -7,10 +8,14 @@ from django.core.paginator import Page, Paginator
 from django.db.models import Case, F, OrderBy, Q, When
 
 from games.core import counting, ranking
-from games.core.games import started_between
-from games.models import Game, GameQuerySet, Import, Share, User
+from games.core.games import games_of, started_between
+from games.history.search import played_with
+from games.lib import time
+from games.models import Game, GameQuerySet, Identity, Import, Share, User
 from games.models.game import has_status
 from games.rules import Status
+from games.stats.queries import groups_played
+from games.stats.trophies import shelf
 
 _COST, _LUCK = F("review__cost"), F("review__luck")
 ORDERS: dict[str, tuple[str | OrderBy, str]] = {
@@ -26,16 +31,36 @@ ORDERS: dict[str, tuple[str | OrderBy, str]] = {
 }
 
 
+def bests(games: GameQuerySet, now: datetime) -> list[Game]:
+    """The player's best game in each mode."""
+    return [best for group, best in groups_played(games, now) if best and not group.is_apart]
+
+
 def matching(
-    games: GameQuerySet,
+    who: Identity,
     now: datetime,
     *,
+    q: str = "",
     mode: str = "",
     status: str = "",
+    only: str = "",
+    month: date | None = None,
     since: date | None = None,
     until: date | None = None,
     sort: str = "",
 ) -> GameQuerySet:
+    games = games_of(who)
+    if only == "yacht":
+        games = games.filter(yachts__gt=0)
+    elif only == "best":
+        games = games.filter(pk__in=[best.pk for best in bests(games, now)])
+    elif only == "trophy":
+        games = games.filter(uuid__in=[each.game for each in shelf(games, now).earned.values()])
+    if q:
+        games = games.filter(played_with(who, q))
+    if month:
+        _, length = monthrange(month.year, month.month)
+        games = started_between(games, month, month.replace(day=length))
     if mode:
         games = games.filter(mode=mode)
     if status:
@@ -47,16 +72,30 @@ def matching(
     return started_between(games, since, until).order_by(*order)
 
 
-def neighbours(games: GameQuerySet, game: Game, now: datetime) -> tuple[UUID | None, UUID | None]:
-    """The ended games on either side of this one, in the order of `games`."""
+def months_spanned(games: GameQuerySet) -> list[date]:
+    """The first day of each month from the latest game's back to the earliest's."""
+    starts = games.order_by("started_at").values_list("started_at", flat=True)
+    ends = [time.local_day(each) for each in (starts.first(), starts.last()) if each]
+    first, last = [12 * day.year + day.month - 1 for day in ends] or (1, 0)
+    return [date(each // 12, each % 12 + 1, 1) for each in range(last, first - 1, -1)]
+
+
+def neighbours(games: GameQuerySet, game: Game, now: datetime, sort: str) -> list[UUID | None]:
+    """The ended games before and after this one: in time, unless they are sorted by a figure."""
     ended = games.filter(has_status(Status.FINISHED, now) | Q(logged_status=Status.ABANDONED))
-    ids = list(ended.values_list("pk", flat=True))
-    if game.pk not in ids:
-        return None, None
+    uuids, at = ended.values_list("uuid", flat=True), game.started_at
+    if not ended.filter(pk=game.pk).exists():
+        return [None, None]
+    if sort in ("", "newest", "oldest"):
+        earlier = uuids.filter(started_at__lte=at).exclude(started_at=at, pk__gte=game.pk)
+        later = uuids.filter(started_at__gte=at).exclude(started_at=at, pk__lte=game.pk)
+        return [
+            earlier.order_by(*ORDERS["newest"]).first(),
+            later.order_by(*ORDERS["oldest"]).first(),
+        ]
+    ids = [0, *ended.values_list("pk", flat=True), 0]
     place = ids.index(game.pk)
-    before, _, after = [None, *ids, None][place : place + 3]
-    uuids = dict(games.filter(pk__in=[before or 0, after or 0]).values_list("pk", "uuid"))
-    return uuids.get(before or 0), uuids.get(after or 0)
+    return [uuids.filter(pk=ids[place + step]).first() for step in (-1, 1)]
 
 
 def with_removal(games: GameQuerySet) -> GameQuerySet:

@@ -22,11 +22,11 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from games.core.addresses import absolute
+from games.core.addresses import Addresses, absolute
 from games.core.log import salvaged
 from games.history import exports, imports, queries, services
 from games.history.forms import HistoryFilter
-from games.history.pages import by_day, import_report, row, shared_page
+from games.history.pages import by_day, filters_in_force, import_report, row, shared_page
 from games.history.personal import personal_data
 from games.history.queries import share_named
 from games.lib import time
@@ -38,7 +38,7 @@ from games.web import limits, visitors
 from games.web.access import get_or_post, own_games, own_snapshot, owner_name
 from games.web.downloads import download, long_request
 from games.web.errors import NotFound
-from games.web.forms import is_set, keyword
+from games.web.forms import history_filters, is_set, keyword
 from games.web.old_cookies import OLD_SESSION_COOKIE
 from games.web.visitors import token_of
 
@@ -54,15 +54,21 @@ Export = Callable[[HttpRequest], HttpResponseBase]
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    form, now = HistoryFilter(request.GET), time.now()
+    form, own, now = HistoryFilter(request.GET), own_games(request), time.now()
+    form.offer_months(queries.months_spanned(own))
     if not form.is_valid():
         return render(request, "history/page.html", {"form": form}, status=400)
-    own, filters = own_games(request), form.chosen
-    matching = queries.matching(own, now, **filters)
+    matching = queries.matching(visitors.identify(request), now, **form.chosen)
     ids, games = queries.page_of(matching, form.cleaned_data["page"], PAGE_SIZE)
     rows = [row(game, is_removed, now) for game, is_removed in games]
-    days = by_day(rows, own, now, token_of(request), filters) if rows else []
-    context = {"form": form, "page": ids, "rows": rows, "days": days, "is_filtered": bool(filters)}
+    addresses = Addresses(token=token_of(request), filters=history_filters(request.GET))
+    context = {
+        "form": form,
+        "page": ids,
+        "rows": rows,
+        "days": by_day(rows, own, now, addresses) if rows else [],
+        "in_force": filters_in_force(form, addresses),
+    }
     return render(request, "history/page.html", context)
 
 

@@ -21,6 +21,7 @@ _LETTER_QUOTES = str.maketrans("\u02b9\u02bb\u02bc\u02bd\ua78c", "'" * 5)
 _UNSEEN = regex.compile(r"[\s\p{Default_Ignorable_Code_Point}]")
 # Marks are the vowels of many scripts, and Persian and Sinhala are spelt with the two joiners.
 _FOREIGN = regex.compile(r"(?V1)[^\p{L}\p{M}\p{N}[\p{P}--\p{ASCII}]\u200c\u200d .,&()@+_'\-]")
+_ACCENT_MARKS = regex.compile(r"\p{Block=Combining_Diacritical_Marks}")
 _LETTER_OR_DIGIT = regex.compile(r"[\p{L}\p{N}]")
 
 _SITE = "Yacht Dice"
@@ -62,6 +63,11 @@ def spelling(name: str) -> str:
 def loose_spelling(name: str) -> str:
     """Returns the spelling with every kind of i made one. Turkish pairs I with ı, and İ with i."""
     return spelling(name).replace("i\N{COMBINING DOT ABOVE}", "i").replace("ı", "i")
+
+
+def searchable(name: str) -> str:
+    """Returns the loose spelling without accents, so that "zoe" finds Zoë."""
+    return _ACCENT_MARKS.sub("", unicodedata.normalize("NFD", loose_spelling(name)))
 
 
 def skeletons(name: str) -> tuple[str, str]:

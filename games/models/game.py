@@ -121,6 +121,9 @@ class Game(models.Model):
     coached = models.BooleanField(default=False)
     score = models.PositiveIntegerField(default=0)
     rival_score = models.PositiveIntegerField(null=True, blank=True)  # the best of the other seats
+    winners = models.PositiveSmallIntegerField(
+        null=True, blank=True, help_text="Of a finished shared game: a bit for each seat in first."
+    )
     yachts = models.PositiveIntegerField(default=0)
     streaks = models.JSONField()
     points = models.JSONField(help_text="By category.")
@@ -136,6 +139,15 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["player", "started_at"], name="game_history"),
             models.Index(fields=["player", "mode", "score"], name="game_best"),
+            # All that is added up over a player's games, so that no sum reads their wide rows.
+            models.Index(
+                fields=[
+                    *("player", "mode", "started_at", "id", "card", "is_replay", "for_challenge"),
+                    *("own_seat", "coached", "logged_status", "logged_end", "deadline", "score"),
+                    *("rival_score", "yachts", "streaks"),
+                ],
+                name="game_figures",
+            ),
             models.Index(fields=["player", "logged_status"], name="game_waiting"),
             models.Index(
                 fields=["date", "logged_status", "score", "player"],
@@ -159,6 +171,11 @@ class Game(models.Model):
                 fields=["player", "feats", "is_replay", "logged_end", "deadline"],
                 condition=Q(feats__gt=0),
                 name="game_feats",
+            ),
+            models.Index(
+                fields=["player", "names", "winners", "logged_end"],
+                condition=Q(winners__isnull=False),
+                name="game_tally",
             ),
             models.Index(fields=["player"], condition=Q(feats=None), name="game_feats_unknown"),
             models.Index(fields=["player"], condition=AWAITS_SEAT, name="game_awaits_seat"),

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple, Self
 
 from games.core import counting
-from games.core.addresses import Addresses, path_of_game
+from games.core.addresses import Addresses, Filters, path_of_game
 from games.core.seats import SeatChoice, choice_in, default_seat, own_seat, seat_named
 from games.models import Game, Identity
 from games.rules import CARDS, Card, State, Status
@@ -55,6 +55,7 @@ class BoardState:
     username: str = ""  # with `kept`, known only where the seats' form shows
     kept: Sequence[str] = ()  # the other players on this device
     offers_replay: bool = False  # it has no game yet, and its Daily has been tried before
+    filters: Filters = ()  # History's, if it led here
 
     @classmethod
     def of(
@@ -65,7 +66,9 @@ class BoardState:
 
     @cached_property
     def addresses(self) -> Addresses:
-        return Addresses(path_of_game(self.game.uuid) if self.game else "", self.token)
+        return Addresses(
+            path_of_game(self.game.uuid) if self.game else "", self.token, self.filters
+        )
 
     @property
     def path(self) -> str:

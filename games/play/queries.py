@@ -1,16 +1,14 @@
 """What a game is set against: the player's bests, and earlier games between the same names."""
 
-from collections import defaultdict
-from collections.abc import Sequence
 from datetime import date, datetime
 from typing import NamedTuple
 
-from django.db.models import Avg, Max, Q, Sum
+from django.db.models import Avg, Count, Max, Q
 
 from games.core import counting
 from games.core.games import best_game, first_attempt
 from games.lib import names
-from games.models import Claim, Game, Identity, Move
+from games.models import Claim, Game, Identity
 from games.models.game import end_column, played_as
 from games.rules import Mode, Status
 
@@ -26,6 +24,12 @@ class Earlier(NamedTuple):
 
     best: int | None  # None until a game without hints is finished
     average: float | None  # None until any is
+
+
+class Tally(NamedTuple):
+    played: int
+    wins: list[int]  # by seat
+    draws: int
 
 
 def best_score(who: Identity, mode: Mode, now: datetime) -> int | None:
@@ -80,34 +84,23 @@ def live_links(game: Game, now: datetime) -> list[Claim]:
     return list(game.claims.filter(expires_at__gt=now))
 
 
-def winners_so_far(game: Game) -> list[int | None]:
-    """Who won each game between this game's names, up to this one.
+def tally_up_to(game: Game) -> Tally:
+    """Adds up the games between this game's names, as far as this one.
 
-    A winner is given by their seat in this game, and None is a shared first place.
+    Joint winners each get a win, unless every seat is level: that is a draw.
     """
     seats = [names.folded(name) for name in game.names]
     ended = Q(logged_end__lt=game.logged_end) | Q(logged_end=game.logged_end, pk__lte=game.pk)
-    games = Game.objects.filter(ended, player=game.player_id, logged_status=Status.FINISHED)
-    games = games.filter(mode__in=game.mode_rules.interchangeable_keys)
-    played: dict[int, tuple[list[str], list[int]]] = {}
-    rows = games.values_list("pk", "names", "own_seat", "score", "rival_score")
-    unknown = []  # a game's row says only what its owner and their best rival scored
-    for pk, seated, own, score, rival in rows:
+    games = Game.objects.filter(ended, player=game.player_id, winners__isnull=False)
+    wins, draws, played = [0] * len(seats), 0, 0
+    for seated, winners, count in games.values_list("names", "winners").annotate(Count("pk")):
         folded = [names.folded(name) for name in seated]
-        if sorted(folded) == sorted(seats):
-            played[pk] = folded, [rival or 0, score] if own else [score, rival or 0]
-            if len(seats) > 2 or own is None:
-                unknown.append(pk)
-    played |= {pk: (played[pk][0], totals) for pk, totals in _totals(unknown).items()}
-    return [
-        seats.index(seated[totals.index(max(totals))]) if totals.count(max(totals)) == 1 else None
-        for seated, totals in played.values()
-    ]
-
-
-def _totals(games: Sequence[int]) -> dict[int, list[int]]:
-    commits = Move.objects.filter(game__in=games, points__isnull=False).order_by("game", "seat")
-    totals = defaultdict(list)
-    for pk, _, total in commits.values_list("game", "seat").annotate(total=Sum("points")):
-        totals[pk].append(total)
-    return totals
+        if sorted(folded) != sorted(seats):
+            continue
+        played += count
+        if winners.bit_count() == len(seats):
+            draws += count
+            continue
+        for seat, name in enumerate(folded):
+            wins[seats.index(name)] += count * (winners >> seat & 1)
+    return Tally(played, wins, draws)

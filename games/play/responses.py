@@ -29,7 +29,7 @@ from games.play.pages import Board
 from games.rules import Mode, State, Status, daily, mode_named, new_game
 from games.web.access import own_games, own_snapshot
 from games.web.errors import is_htmx
-from games.web.forms import is_set
+from games.web.forms import history_filters, is_set
 from games.web.kept import kept_players
 from games.web.last_board import last_board
 from games.web.pieces import move_fields
@@ -107,6 +107,8 @@ def show(
     if board.names and (asking or not board.game):
         kept = [user.username for user in others_kept(request)]
         board = replace(board, username=username_of(request), kept=kept)
+    if board.has_ended and request.path == board.path:
+        board = replace(board, filters=history_filters(request.GET))
     context = board.context(
         refusal,
         pending,
@@ -132,10 +134,10 @@ def show(
 def _neighbours(request: HttpRequest, board: Board, game: Game) -> list[str]:
     """The addresses of the games before and after this one in History, under its filter."""
     filters = HistoryFilter(request.GET).chosen
-    games = matching(own_games(request), board.now, **filters)
+    games = matching(board.who, board.now, **filters)
     return [
-        board.addresses.link(reverse("game", args=[each]), **filters) if each else ""
-        for each in neighbours(games, game, board.now)
+        board.addresses.link(reverse("game", args=[each]), **dict(board.filters)) if each else ""
+        for each in neighbours(games, game, board.now, filters.get("sort", ""))
     ]
 
 

@@ -18,7 +18,6 @@ from games.daily.queries import day_streak, last_chance_game, own_results
 from games.models import Club, Game
 from games.play import queries
 from games.play.board import FIRST_ATTEMPT, BoardState
-from games.play.queries import winners_so_far
 from games.review.pages import grade_of_cost
 from games.review.verdicts import WholePoints, in_whole_points
 from games.rules import State, Status, daily
@@ -101,13 +100,13 @@ def honours(game: Game, now: datetime, *, just_ended: bool) -> Honours:
     if game.status(now) is not Status.FINISHED:
         return Honours()
     own = owners_shelf(game, now)
-    winners = winners_so_far(game) if game.names else []
-    tally = [(name, winners.count(seat)) for seat, name in enumerate(as_shown(game.names))]
+    played, wins, draws = queries.tally_up_to(game) if game.names else (0, [], 0)
+    tally = zip(as_shown(game.names), wins, strict=True)
     return Honours(
         tuple(own.won_in(game)),
         level_reached_with(game) if just_ended else None,
-        tuple(sorted(tally, key=lambda each: -each[1])) if len(winners) > 1 else (),
-        winners.count(None),
+        tuple(sorted(tally, key=lambda each: -each[1])) if played > 1 else (),
+        draws,
     )
 
 

@@ -33,7 +33,7 @@ from games.solver import Position
 from games.solver.review import review_seat
 from games.web.access import own_game
 from games.web.errors import NotFound, refusal_as_404
-from games.web.forms import keyword, ticked
+from games.web.forms import history_filters, keyword, ticked
 from games.web.pieces import hidden_fields
 from games.web.visitors import identify, token_of
 
@@ -61,7 +61,7 @@ def review(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 def show_review(request: HttpRequest, game: Game) -> HttpResponse:
     """Renders the review of one of the visitor's games."""
-    addresses = Addresses(game.get_absolute_url(), token_of(request))
+    addresses = Addresses(game.get_absolute_url(), token_of(request), history_filters(request.GET))
     state, seat = _ended(game), seat_asked_for(request, game)
     day = game.date if counting.is_first_attempt(game) else None
     context = {
@@ -96,7 +96,8 @@ def retry(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpRes
         raise NotFound(_("This game has no such decision."))
     before, sentence = decisions[decision], ""
     state = as_it_stood(ended, seat, before)
-    addresses = Addresses(game.get_absolute_url(), token_of(request))
+    addresses = Addresses(game.get_absolute_url(), token_of(request), history_filters(request.GET))
+    filters = dict(addresses.filters)
     review = addresses.review if seat == game.own_seat else addresses.review_of(seat)
     back = Link(_("Back to the review"), f"{review}#step-{seat}-{decision}")
     if "step" in request.GET:
@@ -105,14 +106,14 @@ def retry(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpRes
         except Refusal as refusal:
             sentence = str(refusal)
         else:
-            links = [back, Link(_("Try again"), addresses.link(request.path))]
+            links = [back, Link(_("Try again"), addresses.link(request.path, **filters))]
             fate = _("A try from a review is not recorded.")
             answer = answer_page(state, tried, fate, links, before)
             return render(request, "review/answer.html", answer)
     names = as_shown(game.names)
     source = _("%(name)s’s turn") % {"name": names[seat]} if names else _("From your game")
     framing = Framing(_("Try again"), source, back, method="get")
-    fields = hidden_fields({"step": state.step, TOKEN: addresses.token or None})
+    fields = hidden_fields({"step": state.step, TOKEN: addresses.token or None, **filters})
     context = puzzle_page(state, framing, fields, sentence, ticked(request.GET))
     return render(request, "review/puzzle.html", context, status=422 if sentence else 200)
 

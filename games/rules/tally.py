@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from games.rules.dice import FACES
 from games.rules.modes import Mode
-from games.rules.state import State
+from games.rules.state import State, Status
 
 
 class Streaks(NamedTuple):
@@ -19,6 +19,13 @@ class Streaks(NamedTuple):
 
 def yachts(state: State, seat: int | None) -> int:
     return sum(turn.is_yacht for turn in state.turns_of(seat))
+
+
+def winners(state: State) -> int | None:
+    """A bit for each seat in first place, or None unless this is a finished game with rivals."""
+    if not state.mode.has_rivals or state.logged_status is not Status.FINISHED:
+        return None
+    return sum(1 << seat for seat, rank in enumerate(state.ranks) if rank == 1)
 
 
 def points_by_category(state: State, seat: int | None) -> dict[str, int]:

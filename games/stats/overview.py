@@ -1,21 +1,22 @@
 """The overview: skill over the months, bests, a year's calendar, and trophies."""
 
 from calendar import monthrange
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from itertools import groupby
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from django.utils.html import escape
+from django.utils.safestring import SafeString
+
 from games.core.addresses import Addresses
 from games.core.games import games_of
 from games.daily.queries import day_streak, last_chance_game, own_results
 from games.lib import time
 from games.lib.formatting import dated, instant
-from games.models import Identity
+from games.models import Game, Identity
 from games.rules import Refusal
-from games.rules.periods import periods_of
 from games.solver.skill import LEVELS, level_of, skill_of
 from games.solver.trophies import TROPHIES
 from games.stats import queries, skill
@@ -33,9 +34,8 @@ class NoSuchYear(Refusal):
 
 class CalendarMonth(NamedTuple):
     first_day: date
-    last_day: date
     days_played: int
-    paths: list[tuple[int, str]]  # a shade, and a dot for each of its days on a grid of 7 by 6
+    dots: SafeString  # one for each day, on a grid of 7 by 6
 
 
 class Year(NamedTuple):
@@ -46,7 +46,9 @@ class Year(NamedTuple):
     months: list[CalendarMonth]
 
 
-def year_of(days: Sequence[Day], number: int | None, today: date) -> Year | None:
+def year_of(
+    days: Sequence[Day], number: int | None, today: date, addresses: Addresses
+) -> Year | None:
     """The calendar of that year or of this one, or None before any game."""
     first, last = min(days[0].day, today).year if days else today.year, today.year
     number = last if number is None else number
@@ -55,19 +57,28 @@ def year_of(days: Sequence[Day], number: int | None, today: date) -> Year | None
     games = {each.day: each.finished for each in days if each.finished}
     if not games:
         return None
-    months = [_month(date(number, month, 1), games) for month in range(1, 13)]
+    months = [_month(date(number, month, 1), games, addresses) for month in range(1, 13)]
     earlier, later = (year if first <= year <= last else None for year in (number - 1, number + 1))
     return Year(number, earlier, later, sum(month.days_played for month in months), months)
 
 
-def _month(first_day: date, games: Mapping[date, int]) -> CalendarMonth:
+def _month(first_day: date, games: Mapping[date, int], addresses: Addresses) -> CalendarMonth:
+    """Draws a month's dots, in Python for speed. Each day with a game leads to History."""
     weekday, length = monthrange(first_day.year, first_day.month)
-    counts = [games.get(first_day.replace(day=day + 1), 0) for day in range(length)]
-    paths: dict[int, str] = defaultdict(str)
-    for square, count in enumerate(counts, start=weekday):
-        paths[min(count, _BUSY)] += f"M{square % 7} {square // 7}h0"
-    played = length - counts.count(0)
-    return CalendarMonth(first_day, first_day.replace(day=length), played, list(paths.items()))
+    history = escape(addresses.page("history")) + ("&amp;" if addresses.token else "?")
+    idle, links = "", []
+    for square in range(weekday, weekday + length):
+        day, (y, x) = first_day.replace(day=square - weekday + 1), divmod(square, 7)
+        if day not in games:
+            idle += f"M{x} {y}h0"
+            continue
+        links.append(
+            f'<a href="{history}since={day}&amp;until={day}" tabindex="-1">'
+            f'<title>{day.day}</title><rect x="{x}" y="{y}" width="1" height="1"/>'
+            f'<path class="shade-{min(games[day], _BUSY)}" d="M{x} {y}h0"/></a>'
+        )
+    dots = SafeString(f'<path class="shade-0" d="{idle}"/>{"".join(links)}')
+    return CalendarMonth(first_day, len(links), dots)
 
 
 class Month(NamedTuple):
@@ -92,8 +103,8 @@ def overview_page(who: Identity, now: datetime, year: int | None, token: str) ->
         "played": sum(day.finished for day in days),
         "yachts": sum(day.yachts for day in days),
         "streak": day_streak(own_results(who), last_chance_game(who, now), now),
-        "bests": queries.groups_played(games, now),
-        "year": year_of(days, year, time.local_day(now)),
+        "bests": _one_for_each_mode(queries.groups_played(games, now)),
+        "year": year_of(days, year, time.local_day(now), addresses),
         "trophies": sorted(trophies, key=lambda each: each[1] is None),  # the earned ones first
         "earned": len(own.earned),
         "shelf_is_whole": own.is_whole,
@@ -120,6 +131,16 @@ def overview_json(who: Identity, now: datetime) -> dict[str, Any]:
     }
 
 
+def _one_for_each_mode(
+    played: Sequence[tuple[queries.Group, Game | None]],
+) -> list[tuple[queries.Group, Game | None]]:
+    """Keeps the main group of each mode in the picker. Its page leads to the others."""
+    main: dict[str, tuple[queries.Group, Game | None]] = {}
+    for group, best in played:
+        main.setdefault(min(group.mode.interchangeable_keys), (group, best))
+    return list(main.values())
+
+
 def _months(days: Sequence[Day]) -> list[Month]:
     """The months that have a game whose choices count."""
     months = []
@@ -136,8 +157,7 @@ def _name(month: Month) -> str:
 
 
 def _history_of(first_day: date, addresses: Addresses) -> str:
-    _, month = periods_of(first_day)
-    return addresses.page("history", since=first_day, until=month.last_day)
+    return addresses.page("history", month=f"{first_day:%Y-%m}")
 
 
 def _chart(months: Sequence[tuple[Month, str]], since: date, today: date) -> charts.Chart:

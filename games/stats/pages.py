@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from games.core.addresses import Addresses
+from games.core.addresses import Addresses, path_of_game
 from games.lib import time
 from games.lib.formatting import dated
 from games.rules import Mode
@@ -58,8 +57,7 @@ def scores_over_time(games: Sequence[Scored], mode: Mode, token: str) -> Trend |
         return None
     addresses, expected = Addresses(token=token), optimal_average(mode.card)
     points = [
-        (time.local_day(at), score, addresses.link(reverse("game", args=[uuid])))
-        for uuid, at, score in games
+        (time.local_day(at), score, addresses.link(path_of_game(uuid))) for uuid, at, score in games
     ]
     key = _("Expected: %(score)d") % {"score": round(expected)}
     chart = charts.of_games(points, _AVERAGED, (expected, key) if mode.has_review else None)

@@ -1,16 +1,15 @@
 """A mode's figures, read from the columns that each move copies onto its game."""
 
 import json
-from datetime import date, datetime
+from collections.abc import Iterable
+from datetime import datetime
 from functools import lru_cache
-from itertools import compress
 from statistics import fmean
 from typing import Any, NamedTuple, NotRequired, TypedDict
 from uuid import UUID
 
-from django.db.models import BooleanField, Case, ExpressionWrapper, Q, TextField, Value, When
+from django.db.models import Avg, Case, Count, F, Q, Sum, TextField, Value, When
 from django.db.models.functions import Cast
-from django.utils.timezone import get_current_timezone
 
 from games.core import counting
 from games.core.games import best_game
@@ -20,6 +19,7 @@ from games.rules import CARDS, MODE_NAMES, MODES, Card, Mode, Status, seated, ta
 
 WINDOW = 1_000  # games in the pictures
 CHARTED = 100  # games that get a point each
+_NEWEST = ("-started_at", "-pk")
 
 
 class Group(NamedTuple):
@@ -96,21 +96,12 @@ class Choices(NamedTuple):
 
 
 class Recent(NamedTuple):
-    """What the charts need of the last WINDOW games, oldest first."""
+    """What the charts need of the last WINDOW games."""
 
-    days: list[date]
     faces: list[list[int]]
     scores: list[int]  # from here on, finished games only
     points: list[dict[str, int]]
     choices: list[Choices]  # of those played unaided, on unknown dice
-
-
-def _is(condition: Q) -> ExpressionWrapper[Any]:
-    return ExpressionWrapper(condition, BooleanField())
-
-
-def _mean(scores: list[int]) -> float | None:
-    return fmean(scores) if scores else None
 
 
 @lru_cache(maxsize=1024)  # a long history repeats the same few
@@ -120,64 +111,69 @@ def _streaks(stored: str) -> tally.Streaks:
 
 def figures(games: GameQuerySet, group: Group, now: datetime) -> Figures:
     games = group.within(games)
-    ended = Status.FINISHED.value
-    # Plain text and numbers, which Django hands over without converting each row.
-    status = Case(
-        When(has_status(ended, now), then=Value(ended)),
-        default="logged_status",
+    finished = has_status(Status.FINISHED, now)
+    sums = games.aggregate(
+        played=Count("pk", filter=finished),
+        abandoned=Count("pk", filter=Q(logged_status=Status.ABANDONED)),
+        average=Avg("score", filter=finished),
+        yachts=Sum("yachts", default=0),
     )
-    rows = games.order_by("started_at", "pk").values_list(
-        status, "score", "rival_score", "yachts", Cast("streaks", TextField())
-    )
-    statuses, all_scores, rivals, yachts, streaks = list(zip(*rows, strict=True)) or [()] * 5
-    finished = [each == ended for each in statuses]
-    scores = list(compress(all_scores, finished))
+    latest = list(games.filter(finished).order_by(*_NEWEST).values_list("score", flat=True)[:100])
+    # Plain text, which Django hands over without converting each row.
+    counted = Case(When(finished, then=Value("finished")), default=Value(""))
+    streaks = games.order_by("started_at", "pk").values_list(Cast("streaks", TextField()), counted)
     best = best_game(games, now)
     found: Figures = {
-        "played": len(scores),
-        "abandoned": statuses.count(Status.ABANDONED.value),
-        "average": _mean(scores),
-        "average_last_10": _mean(scores[-10:]),
-        "average_last_100": _mean(scores[-100:]),
+        "played": sums["played"],
+        "abandoned": sums["abandoned"],
+        "average": sums["average"],
+        "average_last_10": fmean(latest[:10]) if latest else None,
+        "average_last_100": fmean(latest) if latest else None,
         "best": best.score if best else None,
         "best_game": str(best.uuid) if best else None,
-        "yachts": sum(yachts),
+        "yachts": sums["yachts"],
         "best_streak": tally.best_streak(
-            group.mode, zip(map(_streaks, streaks), finished, strict=True)
+            group.mode, ((_streaks(stored), bool(carries)) for stored, carries in streaks)
         ),
     }
     if group.mode.has_rivals:
-        results = list(zip(scores, compress(rivals, finished), strict=True))
-        found["wins"] = sum(score > rival for score, rival in results)
-        found["losses"] = sum(score < rival for score, rival in results)
-        found["draws"] = sum(score == rival for score, rival in results)
+        results = games.filter(finished).aggregate(
+            wins=Count("pk", filter=Q(score__gt=F("rival_score"))),
+            losses=Count("pk", filter=Q(score__lt=F("rival_score"))),
+        )
+        found["wins"], found["losses"] = results["wins"], results["losses"]
+        found["draws"] = found["played"] - found["wins"] - found["losses"]
     return found
 
 
 def recent(games: GameQuerySet, group: Group, now: datetime) -> Recent:
+    documents = ("faces", "points", "review__category_costs")
     rows = (
         group.within(games)
-        .order_by("-started_at", "-pk")
+        .order_by(*_NEWEST)
         .values_list(
-            _is(has_status(Status.FINISHED, now)),
-            "started_at",
-            "faces",
-            "score",
-            "points",
-            _is(counting.choices_counted()),
-            *(f"review__{name}" for name in Choices._fields),
+            Case(When(has_status(Status.FINISHED, now), then="score"), default=None),
+            Case(When(counting.choices_counted(), then="review__luck"), default=None),
+            *(f"review__{name}" for name in Choices._fields[1:-1]),
+            *(Cast(name, TextField()) for name in documents),
         )
     )
-    found, zone = Recent([], [], [], [], []), get_current_timezone()
-    for finished, started_at, faces, score, points, counted, *review in list(rows[:WINDOW])[::-1]:
-        found.days.append(started_at.astimezone(zone).date())
-        found.faces.append(faces)
-        if finished:
-            found.scores.append(score)
-            found.points.append(points)
-        if review[0] is not None and counted:
-            found.choices.append(Choices(*review))
-    return found
+    columns = list(zip(*rows[:WINDOW], strict=True))
+    if not columns:
+        return Recent([], [], [], [])
+    scores, *review = columns[: -len(documents)]
+    faces, points, costs = map(_decoded, columns[-len(documents) :])
+    return Recent(
+        faces,
+        [score for score in scores if score is not None],
+        [each for each, score in zip(points, scores, strict=True) if score is not None],
+        [Choices(*each) for each in zip(*review, costs, strict=True) if each[0] is not None],
+    )
+
+
+def _decoded(column: Iterable[str | None]) -> Any:
+    """Reads a column of JSON in one go, which is several times quicker than row by row."""
+    return json.loads(f"[{','.join(each or 'null' for each in column)}]")
 
 
 class Scored(NamedTuple):
@@ -188,5 +184,5 @@ class Scored(NamedTuple):
 
 def latest_scores(games: GameQuerySet, group: Group, now: datetime) -> list[Scored]:
     """The group's last finished games, oldest first."""
-    rows = group.within(games).finished(now).order_by("-started_at", "-pk")
+    rows = group.within(games).finished(now).order_by(*_NEWEST)
     return [Scored(*row) for row in rows.values_list(*Scored._fields)[:CHARTED]][::-1]

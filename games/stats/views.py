@@ -66,7 +66,7 @@ def _mode_page(request: HttpRequest) -> HttpResponse:
         "bests": queries.groups_played(shown, now),
         "figures": queries.figures(shown, group, now),
         "window": queries.WINDOW,
-        "is_empty": not recent.days,
+        "is_empty": not recent.faces,
         "scores": scores_over_time(scores, group.mode, token_of(request)),
         "enough": ENOUGH_TO_CHART,
         **mode_charts(recent, group.mode),

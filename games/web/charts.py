@@ -52,6 +52,7 @@ class Chart:
     x_labels: list[Label] = field(default_factory=list)
     boxes: list[Box] = field(default_factory=list)
     line: str = ""
+    line_key: str = ""  # what the line shows, where it is not the points joined up
     reference: Label | None = None
     markers: list[Marker] = field(default_factory=list)
     points: list[Point] = field(default_factory=list)
@@ -111,6 +112,7 @@ def of_games(
         scale.labels(),
         [Label(percent(x), text) for text, x in ticks.items()],
         line=path(list(zip(xs, map(scale.y, moving_average(values, window)), strict=True))),
+        line_key=_("Average of your last %(games)d games") % {"games": window},
         reference=Label(percent(scale.y(reference[0])), reference[1]) if reference else None,
         points=[
             Point(

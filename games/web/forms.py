@@ -10,6 +10,8 @@ from django.utils.translation import gettext_lazy, pgettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from games import rules
+from games.core.addresses import HISTORY_FILTERS, Filters
+from games.lib.formatting import dated
 from games.models.game import NAME_LENGTH
 from games.rules import Action, Hold, Kind, Refusal
 from games.rules.dice import DICE
@@ -95,6 +97,11 @@ def parse_id(data: QueryDict, name: str) -> UUID | None:
         raise Malformed(problem=sentence % {"name": name}) from None
 
 
+def history_filters(data: QueryDict) -> Filters:
+    """History's filters as they were sent, for a game's pages to hand on."""
+    return tuple((name, value) for name in HISTORY_FILTERS if (value := data.get(name)))
+
+
 class Stripped(forms.Field):
     """A field that reads spaces alone as blank, which Django's dates and numbers do not."""
 
@@ -136,3 +143,15 @@ class DateRange(forms.Form):
         if since and until and until < since:
             raise forms.ValidationError(gettext_lazy("That is before the Since date."))
         return until
+
+    @property
+    def in_words(self) -> str:
+        """The dates that are in force, or nothing."""
+        span = self.cleaned_data if self.is_valid() else {}
+        days = {name: dated(span[name], "j M Y") for name in ("since", "until") if span.get(name)}
+        if len(days) == 2:
+            between = _("%(first)s to %(last)s") % {"first": days["since"], "last": days["until"]}
+            return days["since"] if span["since"] == span["until"] else between
+        if "since" in days:
+            return _("Since %(since)s") % days
+        return _("Until %(until)s") % days if days else ""

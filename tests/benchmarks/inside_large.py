@@ -57,6 +57,8 @@ def build():
         factories.finished(hoarder.user, "daily")
     solo = _history(hoarder, newcomers)
     _entries(entrant, maker=crowd[0])
+    family = _player("family")
+    shared = _shared_games(family)
     inside.replays("replayer", REPLAYS)
     club, challenge = _club(hoarder, members, day), _challenge(hoarder, members)
     party = factories.finished(hoarder.user, seated(CLASSIC, 6), at_random(Random(0)))
@@ -67,6 +69,7 @@ def build():
         "board": board,
         "solo": solo.uuid,
         "party": party.uuid,
+        "shared": shared.uuid,
         "party_pk": party.pk,
         "share": history_services.share(party).token,
         "mistake": puzzle.mistake.pk,
@@ -85,7 +88,7 @@ def build():
         "removal": Removal.objects.create(player=crowd[MEMBERS], reason="Rude", **decided).pk,
         "clearance": Clearance.objects.create(player=crowd[MEMBERS], **decided).pk,
     }
-    readers = [hoarder.user, entrant.user, replayer.user, admin]
+    readers = [hoarder.user, entrant.user, replayer.user, family.user, admin]
     return json.dumps(
         {
             "visits": list(routes.visits(routes.url_table(), routes.subjects(ids))),
@@ -121,6 +124,13 @@ def _history(player, newcomers):
     owners = [each for each in newcomers for _ in range(NEWCOMERS_GAMES)]
     inside.copies(originals, [player] * (GAMES - len(originals)) + owners, days_apart=1)
     return originals[0]
+
+
+def _shared_games(player):
+    """The same three play every game. Returns the last."""
+    originals = [factories.finished(player.user, seated(CLASSIC, 3), seed=n) for n in "abcdefghij"]
+    inside.copies(originals, [player] * (GAMES - len(originals)), days_apart=1)
+    return originals[-1]
 
 
 def _entries(player, maker):

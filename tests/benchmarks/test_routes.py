@@ -7,7 +7,7 @@ from django.urls import resolve
 from tests.benchmarks.routes import LEFT_OUT, Unfilled, subjects, url_table, visits
 
 UUID = "00000000-0000-4000-8000-000000000000"
-UUIDS = dict.fromkeys(("party", "solo", "set", "club", "challenge", "entry"), UUID)
+UUIDS = dict.fromkeys(("party", "shared", "solo", "set", "club", "challenge", "entry"), UUID)
 SUBJECTS = subjects(defaultdict(lambda: 1, UUIDS, answer=""))
 
 

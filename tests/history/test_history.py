@@ -43,6 +43,9 @@ def test_history_filters_and_sorts(clock, ann, as_ann):
         "status=Open": [waiting],
         "status=abandoned": [dropped],
         "since=2026-12-26&until=2026-12-27": [ran_out, dropped],
+        "month=2026-12&until=2026-12-25": [high],
+        "month=0001-01": [],
+        "month=9999-12": [],
         "since=0001-01-01&until=9999-12-31": games[::-1],
     }.items():
         assert listed(as_ann.get(f"/history/?{query}")) == expected, query
@@ -77,6 +80,8 @@ def test_paging_keeps_the_filter(clock, ann, as_ann):
         ("/history/?since=yesterday", "Since"),
         ("/history/?since=2026-02-02&until=2026-02-01", "Until"),
         ("/history/?sort=up", "Sort"),
+        ("/history/?month=May", "Month"),
+        ("/history/?only=wins", "Show"),
         ("/history/?page=0", "Page"),
         ("/stats/?mode=poker", "Mode"),
         ("/daily/?page=last", "Page"),
@@ -181,7 +186,8 @@ def test_history_groups_small_scorecards_by_day_and_marks_them(clock, ann, as_an
     (_, [open_card, second]), (day, [first]) = page.context["days"]
     assert [each.row.game for each in (open_card, second, first)] == [waiting, plain, lucky]
     assert (str(day), first.is_best, second.is_best) == ("2026-12-25", True, False)
-    assert ("yacht" in first.boxes, open_card.boxes.count("open")) == (True, 11)
+    assert ("Yacht", 50, "yacht") in first.boxes
+    assert [box.kind for box in open_card.boxes].count("open") == 11
     assert (first.trophies[0].key, second.trophies) == ("first_game", [])
     assert second.verdict == "Room to grow, on average dice"
     assert 'id="filter">' in page.text  # folded
@@ -197,5 +203,39 @@ def test_a_past_game_leads_to_its_neighbours_within_the_filter(clock, ann, as_an
     [[_, [_, middle, *_]]] = as_ann.get(f"/history/{query}").context["days"]
     around = as_ann.get(middle.address).context["neighbours"]
     assert around == [url(games[0], query), url(games[3], query)]
-    assert as_ann.get(url(games[3])).context["neighbours"] == ["", url(games[2])]
+    assert as_ann.get(url(games[3])).context["neighbours"] == [url(games[2]), ""]  # back in time
     assert as_ann.get(url(games[1], query)).context["neighbours"] == ["", ""]
+
+
+def test_a_yacht_a_best_and_a_trophy_each_have_a_filter(clock, ann, as_ann):
+    first = finished(ann, "traditional")
+    clock.shift(60)
+    lucky = finished(ann, choose=best, seed=YACHT_SEED)
+    clock.shift(60)
+    finished(ann)
+    rush = play_on(start(ann, "rush"), turns=1)
+    abandon(start(ann))
+    assert listed(as_ann.get("/history/?only=yacht")) == [lucky]
+    assert listed(as_ann.get("/history/?only=trophy")) == [lucky, first]
+    clock.shift(120)
+    assert listed(as_ann.get("/history/?only=best")) == [rush, lucky, first]
+
+
+def test_each_filter_in_force_is_named_and_can_be_taken_off(clock, ann, as_ann):
+    finished(ann)
+    page = as_ann.get("/history/?month=2026-12&mode=classic&since=2026-12-01")
+    assert page.context["in_force"] == [
+        ("Since 1 Dec 2026", "/history/?month=2026-12&mode=classic"),
+        ("Classic", "/history/?month=2026-12&since=2026-12-01"),
+        ("December 2026", "/history/?mode=classic&since=2026-12-01"),
+    ]
+    assert '<option value="2026-12" selected>' in page.text
+    figures = text(as_ann.get("/stats/?mode=classic&since=2026-12-01&until=2026-12-31"))
+    assert figures.index("1 Dec 2026 to 31 Dec 2026") < figures.index("Average")
+
+
+def test_a_review_and_a_second_try_keep_the_filter(clock, ann, as_ann):
+    game, query = finished(ann), "?q=Zo%C3%AB&mode=classic"
+    for here, there in [("", "review/"), ("review/", ""), ("review/0/0/", "review/")]:
+        page = html.unescape(as_ann.get(url(game, here) + query).text)
+        assert f'href="{url(game, there)}{query}' in page, here

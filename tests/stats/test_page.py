@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from games.rules import CLASSIC, seated
 from tests.factories import finished
 from tests.pages import text, url
 from tests.strategies import best
@@ -45,3 +46,11 @@ def test_a_chart_waits_for_enough_games_and_then_each_point_opens_its_game(clock
     assert [point.address for point in chart.points] == [url(game) for game in games]
     assert {label.text for label in chart.x_labels} == {"25 Dec", "29 Dec", "2 Jan"}
     assert [group.key for group, _ in as_ann.get("/stats/").context["bests"]] == ["classic"]
+
+
+def test_your_bests_has_one_row_for_each_mode(clock, ann, as_ann):
+    for mode in ("daily", "daily", "two_player", seated(CLASSIC, 3)):
+        finished(ann, mode)
+    rows = [group.key for group, _ in as_ann.get("/stats/").context["bests"]]
+    assert sorted(rows) == ["daily", "two_player"]
+    assert "mode=party_classic" in as_ann.get("/stats/?mode=two_player").text

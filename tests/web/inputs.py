@@ -122,6 +122,8 @@ ROUTES = [
     # Looking back
     get(
         "/history/",
+        month=BAD_FILTER,
+        only=BAD_FILTER,
         mode=BAD_FILTER,
         status=BAD_FILTER,
         sort=BAD_FILTER,

@@ -44,7 +44,8 @@ def test_filters_and_the_calendar_count_the_visitors_days(clock, ann, as_ann, zo
         assert len(as_ann.get("/history/", span).context["rows"]) == found
         assert as_ann.get("/stats/", span).context["figures"]["played"] == found
     december = as_ann.get("/stats/").context["year"].months[-1]
-    assert dict(december.paths)[1] == f"M{day % 7} {day // 7}h0"  # the 1st is a Tuesday
+    assert f'"shade-1" d="M{day % 7} {day // 7}h0"' in december.dots  # the 1st is a Tuesday
+    assert f'"/history/?since=2026-12-{day}&amp;until=2026-12-{day}"' in december.dots
 
 
 def test_the_daily_keeps_its_date_and_says_when_it_turns_over(clock, ann, as_ann):
