@@ -96,7 +96,7 @@ class Choices(NamedTuple):
 
 
 class Recent(NamedTuple):
-    """What the charts need of the last WINDOW games."""
+    """What the charts need of the last WINDOW games, newest first."""
 
     faces: list[list[int]]
     scores: list[int]  # from here on, finished games only

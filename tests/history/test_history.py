@@ -226,8 +226,8 @@ def test_each_filter_in_force_is_named_and_can_be_taken_off(clock, ann, as_ann):
     page = as_ann.get("/history/?month=2026-12&mode=classic&since=2026-12-01")
     assert page.context["in_force"] == [
         ("Since 1 Dec 2026", "/history/?month=2026-12&mode=classic"),
-        ("Classic", "/history/?month=2026-12&since=2026-12-01"),
         ("December 2026", "/history/?mode=classic&since=2026-12-01"),
+        ("Classic", "/history/?month=2026-12&since=2026-12-01"),
     ]
     assert '<option value="2026-12" selected>' in page.text
     figures = text(as_ann.get("/stats/?mode=classic&since=2026-12-01&until=2026-12-31"))
@@ -236,6 +236,6 @@ def test_each_filter_in_force_is_named_and_can_be_taken_off(clock, ann, as_ann):
 
 def test_a_review_and_a_second_try_keep_the_filter(clock, ann, as_ann):
     game, query = finished(ann), "?q=Zo%C3%AB&mode=classic"
-    for here, there in [("", "review/"), ("review/", ""), ("review/0/0/", "review/")]:
+    for here, there in [("", "review/"), ("review/", ""), ("review/try/0/0/", "review/")]:
         page = html.unescape(as_ann.get(url(game, here) + query).text)
         assert f'href="{url(game, there)}{query}' in page, here

@@ -49,5 +49,5 @@ def test_a_name_that_was_taken_away_is_not_found(ann, as_ann):
     entered(ann, challenges.on_fresh_dice(identity(rude), MODES["classic"]))
     finished(ann, "two_player", names=["Ann", "Rudeword"])
     assert len(found(as_ann, "rudeword")) == 2
-    accounts.ask_for_new_name(rude, "Rude")
+    accounts.ask_for_new_name(rude, "Rudeword", "Rude")
     assert found(as_ann, "rudeword") == []

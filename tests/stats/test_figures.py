@@ -142,4 +142,4 @@ def test_pictures_cover_only_the_latest_games(clock, ann, monkeypatch):
         clock.shift(1)
         scores.append(finished(ann, seed=seed).score)
     recent = stats.recent(Game.objects.all(), stats.GROUPS["classic"], time.now())
-    assert (recent.scores, figures("classic")["played"]) == (scores[1:], 3)
+    assert (recent.scores, figures("classic")["played"]) == ([scores[2], scores[1]], 3)

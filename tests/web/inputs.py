@@ -122,6 +122,7 @@ ROUTES = [
     # Looking back
     get(
         "/history/",
+        q=gives(200, huge=400, long=400),
         month=BAD_FILTER,
         only=BAD_FILTER,
         mode=BAD_FILTER,
