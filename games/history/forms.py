@@ -82,7 +82,7 @@ class HistoryFilter(DateRange, PageForm):
         """Each filter that is set, in words, with the fields that make it."""
         said = [(self.in_words, ["since", "until"])] if self.in_words else []
         for name, value in self.chosen.items():
-            if isinstance(field := self.fields[name], KeywordField):
+            if isinstance(field := self.fields[name], KeywordField) and value != "newest":
                 said.append((field.label_by_key[value], [name]))
             elif name == "month":
                 said.append((dated(value, "F Y"), [name]))

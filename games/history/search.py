@@ -40,7 +40,7 @@ def played_with(who: Identity, typed: str) -> Q:
 
 def _named(rows: QuerySet[Any], name: Expression | F, wanted: str) -> QuerySet[Any]:
     """The rows whose name holds the text. Python compares them, since SQLite folds only ASCII."""
-    named = rows.annotate(shown=name)
+    named: QuerySet[Any] = rows.annotate(shown=name)
     each_once = named.values_list("shown", flat=True).distinct()
     found = [each for each in each_once if each and wanted in names.searchable(each)]
     return named.filter(shown__in=found)
