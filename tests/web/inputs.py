@@ -97,6 +97,7 @@ ROUTES = [
         replace=gives(422, blank=200),
     ),
     post("/games/", good={"mode": "daily"}, date=gives(422, blank=302)),
+    post("/games/", good={"mode": "daily"}, today=gives(422, blank=302)),
     post("{game}roll/", good=STEP, step=ILLEGAL, hold=ILLEGAL),
     post("{game}hold/", 204, STEP, step=ILLEGAL, hold=ILLEGAL),
     post(
