@@ -9,18 +9,23 @@ from games.lib.names import loose_spelling, spelling
 from games.models import Claim, Game, GameQuerySet
 from games.models.game import NAME_LENGTH
 from games.rules import Refusal, Status
+from games.rules.modes import stand_in
 
 NO_SEAT: Final = "none"
 SeatChoice = int | Literal["none"] | None  # None leaves it to `default_seat`
 
 
 def seat_named(names: Sequence[str], username: str) -> int | None:
-    """The seat that bears an account's name, or as much of it as a seat has room for."""
+    """The seat that bears an account's name, or as much of it as a seat has room for.
+
+    A seat that was left blank bears nobody's, even if an account is called "Player 2".
+    """
     matches = (
         seat
         for spelt in (spelling, loose_spelling)
         for seat, name in enumerate(names)
-        if spelt(name) in (spelt(username), spelt(username[:NAME_LENGTH]))
+        if name != stand_in(seat)
+        and spelt(name) in (spelt(username), spelt(username[:NAME_LENGTH]))
     )
     return next(matches, None) if username else None
 

@@ -147,11 +147,11 @@ WEIGHTS = {
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
 def test_each_game_is_held_once_by_everyone_who_accepted_it_and_nobody_else(db, clock, seed):
-    household, story = Household(random := Random(seed)), []
+    household, story = Household(random := Random(seed)), ""
     for step in random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS):
         clock.shift(600)  # so that no limit on forms is reached
         pair = random.sample(household.browsers, 2)
-        story.append((step, *map(household.browsers.index, pair)))
+        story += f"{step} {[*map(household.browsers.index, pair)]}, "
         getattr(household, step)(*pair)
         household.check(story)
     assert run_audit().faults == []

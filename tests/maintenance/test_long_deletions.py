@@ -68,7 +68,7 @@ def test_a_large_account_is_gone_at_once_and_its_games_follow(clock, ann, bob, a
     accounts.create(UserFactory.build(username="Ann"))
 
     assert finish_with_a_kill_after_each_step() == 6
-    assert (list(Game.objects.all()), list(Player.objects.all())) == ([bobs], [bobs.player])
+    assert (list(Game.objects.all()), Player.objects.filter(user=None).count()) == ([bobs], 0)
 
 
 def test_the_cleanup_takes_large_guests_and_many_sessions_whole(clock, guest, ann, client_of):

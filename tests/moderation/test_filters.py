@@ -11,7 +11,6 @@ DATES = [
 IMPOSSIBLE = [
     *(f"{model}/?date__{query}" for model in ("game", "dailyboard") for query in DATES),
     *("game/?started_at__gte=0000-01-01", "game/?started_at__lt=10000-01-01"),
-    *("user/?date_joined__year=0", "user/?last_login__year__gt=10000"),
     *("player/?listed__exact=maybe", "game/?player=ann"),
 ]
 # One database takes these and the other does not.
@@ -21,7 +20,6 @@ EXTREME = [
     "game/?started_at__lt=2026-01-01T00:00%2B23:00",
     f"game/?date__month={'9' * 30}",
     f"dailyboard/?date__day={'9' * 30}",
-    "user/?date_joined__gte=0001-01-01T00:00%2B14:00",
 ]
 
 

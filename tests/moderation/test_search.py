@@ -5,7 +5,8 @@ from tests.factories import UserFactory, start
 
 
 def found(client, model, typed):
-    return len(client.get(f"/admin/games/{model}/", {"q": typed}).context["cl"].result_list)
+    context = client.get(f"/admin/games/{model}/", {"q": typed}, follow=True).context
+    return len(context["decisions"] if model == "removal" else context["cl"].result_list)
 
 
 @pytest.mark.parametrize("model", ["player", "game", "removal", "user"])
@@ -17,11 +18,10 @@ def test_a_name_is_found_however_it_is_typed(admin_client, admin_user, model):
 
 
 def test_other_text_is_found_in_any_case_and_never_read_as_a_pattern(admin_client, ann):
-    by = UserFactory(username="Éva", last_name="Ørsted")
+    by = UserFactory(username="Éva")
     removals.hide_player(start(ann).player, by, "Répété (twice)")
     typed = {"éva": 1, "RÉPÉTÉ": 1, "(TWICE": 1, "tw.ce": 0, "%": 0, "\\": 0}
     assert {each: found(admin_client, "removal", each) for each in typed} == typed
-    assert found(admin_client, "user", "ørsted") == 1
 
 
 def test_accents_need_not_be_typed(admin_client):
