@@ -50,7 +50,7 @@ def sign_in(
             messages.success(request, _("You are in %(club)s.") % {"club": club.name})
 
 
-_STILL_HIDDEN = translatable("Your choice is saved, but an admin has hidden you from the boards.")
+_STILL_HIDDEN = translatable("That’s saved, but an admin has hidden you from the leaderboards.")
 
 
 def _user(request: HttpRequest) -> User:
@@ -103,9 +103,9 @@ def listing(request: HttpRequest) -> HttpResponse:
     if listed and why_visitor_unlisted(Identity(user.pk)):
         messages.warning(request, _(_STILL_HIDDEN))
     elif listed:
-        messages.success(request, _("You are on the Daily boards."))
+        messages.success(request, _("You’re on the leaderboards."))
     else:
-        messages.success(request, _("You are off the Daily boards."))
+        messages.success(request, _("You’re off the leaderboards."))
     return redirect("account")
 
 

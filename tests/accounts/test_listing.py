@@ -9,9 +9,9 @@ def test_a_hidden_player_who_rejoins_is_told_that_they_stay_hidden(ann, as_ann, 
 
     player = start(ann).player
     removals.hide_player(player, reviewer, "A test")
-    assert "You are off the Daily boards." in choose(0)
+    assert "You’re off the leaderboards." in choose(0)
     rejoined = choose(1)
-    assert "Your choice is saved, but an admin has hidden you" in rejoined
-    assert "You are on" not in rejoined
+    assert "That’s saved, but an admin has hidden you" in rejoined
+    assert "You’re on the" not in rejoined
     removals.undo(player.removals.get(), reviewer, "A test")
-    assert "You are on the Daily boards." in choose(1)
+    assert "You’re on the leaderboards." in choose(1)
