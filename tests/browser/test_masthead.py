@@ -1,11 +1,13 @@
 """The header and the reading pages, on small screens and with large text."""
 
 from datetime import timedelta
+from itertools import pairwise
 from random import Random
 
 import pytest
 from playwright.sync_api import expect
 
+from games.accounts.services import ask_for_new_name
 from games.lib import time
 from games.maintenance import demo
 from games.models import Player
@@ -99,3 +101,14 @@ def test_large_text_spills_from_no_reading_page(phone, ann):
     look_at("/stats/", "/improve/", "/friends/", f"/tables/{time.today():%Y-%m}/")
     look_at(f"{game}review/", "/accounts/", "/accounts/delete/", "/accounts/password/change/")
     assert spills == {}
+
+
+def test_the_request_for_a_new_name_stays_clear_of_the_board_and_its_header(phone, ann):
+    phone.enter("Ann")
+    ask_for_new_name(ann, "Ann", "It is rude")
+    phone.go("/?mode=classic")
+    expect(phone[".asked"]).to_have_css("animation-name", "none")
+    for screen in ((375, 667), (667, 375)):
+        resize(phone, *screen)
+        boxes = [phone[each].bounding_box() for each in (".masthead", ".asked p", ".card")]
+        assert all(a["y"] + a["height"] <= b["y"] for a, b in pairwise(boxes)), screen
