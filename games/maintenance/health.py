@@ -60,7 +60,7 @@ def _backup(backs_up: bool) -> list[Finding]:
     if connection.vendor != "sqlite":
         return [Finding("On PostgreSQL, backups are up to the host.")]
     made = backups.latest_time()
-    sentence = f"Last good backup: {localize(made)}." if made else "No backup yet."
+    sentence = f"Last good backup: {localize(made)}." if made else "No daily backup yet."
     if not backs_up:
         return [Finding("Daily backups are off."), *([Finding(sentence)] if made else [])]
     if (tried := backups.last(LAST_BACKUP)) and tried.fault:

@@ -48,7 +48,9 @@ class Removal(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.game} taken off the leaderboards" if self.game else f"{self.player} hidden"
+        if self.game:
+            return f"{self.player}’s {self.game.score} on {localize(self.game.date)} removed"
+        return f"{self.player} hidden"
 
 
 class Evidence(models.Model):

@@ -36,7 +36,7 @@ def line(client):
 @on_sqlite
 def test_a_new_site_is_well_until_its_backup_is_overdue(host, clock):
     assert WELL in line(host)
-    assert "No backup yet" in line(host)
+    assert "No daily backup yet" in line(host)
     clock.shift(timedelta(hours=3))
     assert "backup is overdue" in line(host)
     backups.back_up_daily()
