@@ -1,4 +1,4 @@
-"""What the admin can do to a person, and who may do it to whom. `why_not` decides for them all."""
+"""What the admin can do to a person, and who may do it to whom."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ from games.history import exports
 from games.history.personal import personal_data
 from games.lib import time
 from games.models import Identity, Player, User
+from games.moderation.rights import why_not
 from games.web.admin import ReasonForm
 from games.web.downloads import download, long_request
 
@@ -77,18 +78,6 @@ class Action:
     form: type[ActionForm] = ActionForm
     admins_own: bool = False  # whether an admin may aim it at themselves
     for_guests: bool = False
-
-
-def why_not(by: User, user: User | None, *, admins_own: bool = False) -> str | None:
-    """Why someone who has an action's permission may still not aim it at this account.
-
-    Only an admin may touch an account with rights, or a link or an email address would borrow them.
-    """
-    if user == by and not (admins_own and by.is_superuser):
-        return "That’s your own account, so an admin other than you must do this."
-    if user and role_of(user) is not Role.PLAYER and not by.is_superuser:
-        return "Only an admin can do this to a reviewer or an admin."
-    return None
 
 
 def is_permitted(action: Action, by: User) -> bool:

@@ -14,7 +14,7 @@ from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.http.response import HttpResponseBase
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, reverse
 
 from games.accounts import actions, services
@@ -23,6 +23,7 @@ from games.accounts.queries import role_of, sign_on_of
 from games.core import ranking
 from games.models import Game, Player, Removal, User
 from games.moderation import decisions, evidence, queue, removals
+from games.moderation.rights import why_not
 from games.rules import Refusal
 from games.solver.foresight import WINDOW
 from games.web.admin import CHECKBOXES, ReadOnlyAdmin, null_filter
@@ -72,8 +73,6 @@ class PersonAdmin(ReadOnlyAdmin[Player]):
         return people.annotate(is_hidden=ranking.is_hidden())
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
-        if self.has_view_permission(request):
-            services.add_missing_players()
         return super().changelist_view(request, {"title": "People"})
 
     @admin.display(ordering="user__folded_username")
@@ -107,6 +106,7 @@ class PersonAdmin(ReadOnlyAdmin[Player]):
             offered.append(("Delete", reverse("admin:games_user_delete", args=[user.pk])))
         return {
             "status": self.status(player),
+            "may_hide": user and by.has_perm("games.add_removal") and not why_not(by, user),
             "offered": offered,
             "sees_account": user and _sees_accounts(request),
             "sign_on": user and sign_on_of(user),
@@ -128,7 +128,7 @@ class PersonAdmin(ReadOnlyAdmin[Player]):
             removals.hide_player,
             title=f"Hide {player} from every leaderboard",
             explanation="They can still play, and their games stay. They will see your reason.",
-            refusal=removals.why_not_by(cast(User, request.user), player),
+            refusal=why_not(cast(User, request.user), player.user),
             done=lambda: decisions.made(request, Removal, player),
         )
 
@@ -169,7 +169,7 @@ class UserAdmin(DjangoUserAdmin[User]):
         return False
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
-        refusal = actions.why_not(cast(User, request.user), obj, admins_own=True)
+        refusal = why_not(cast(User, request.user), obj, admins_own=True)
         return super().has_delete_permission(request) and not refusal
 
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
@@ -181,7 +181,7 @@ class UserAdmin(DjangoUserAdmin[User]):
             raise PermissionDenied
         if not (user := self.get_object(request, object_id)):
             raise Http404
-        return redirect("admin:games_player_change", services.player_of(user).pk)
+        return redirect("admin:games_player_change", get_object_or_404(Player, user=user).pk)
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> Any:
         return self.change_view(request, id)

@@ -41,7 +41,6 @@ from games.rules import Refusal
 from games.web.sessions import GUEST_LIFETIME
 
 GAMES_A_STEP = 25
-PLAYERS_A_STEP = 1000
 
 
 class NameRefused(Refusal):
@@ -174,7 +173,8 @@ def ask_for_new_name(user: User, name: str, reason: str) -> None:
     challenges = Challenge.objects.filter(pk__in=[pk for pk, shown in made if bears_it(shown)])
     with queued_transaction():
         stand_in = _retire(user, name, reason)
-        _admin_log_about(User.objects.filter(pk=user.pk), [player_of(user).pk]).update(
+        player = lock_player(Identity(user.pk))
+        _admin_log_about(User.objects.filter(pk=user.pk), [player.pk]).update(
             object_repr=Replace("object_repr", Value(name), Value(stand_in)),
             change_message=Replace("change_message", Value(name), Value(stand_in)),
         )
@@ -237,17 +237,11 @@ def set_role(user: User, role: Role, groups: Iterable[Group] = ()) -> None:
 
 
 @queued_transaction()
-def player_of(user: User) -> Player:
-    return lock_player(Identity(user.pk))
-
-
 def add_missing_players() -> None:
-    """Gives the accounts that have never played a `Player`, by which the admin lists people."""
-    newest = User.objects.filter(player=None).order_by("-pk").values_list("pk", flat=True)
-    if missing := list(newest[:PLAYERS_A_STEP]):
-        with queued_transaction():
-            ids = lock_all(User.objects.filter(pk__in=missing))
-            Player.objects.bulk_create([Player(user_id=pk) for pk in ids], ignore_conflicts=True)
+    """Gives each account that Django made the `Player` by which the admin lists people."""
+    missing = list(User.objects.filter(player=None).values_list("pk", flat=True))
+    ids = lock_all(User.objects.filter(pk__in=missing))
+    Player.objects.bulk_create([Player(user_id=pk) for pk in ids], ignore_conflicts=True)
 
 
 @queued_transaction()

@@ -37,8 +37,9 @@ _CLUB_SIZE = 12
 
 
 def has_real_players() -> bool:
-    accounts = User.objects.filter(player=None, is_staff=False)
-    return Player.objects.filter(is_demo=False).exists() or accounts.exists()
+    """Whether anyone has played or signed up, apart from demo players and idle staff."""
+    accounts = User.objects.filter(is_staff=False).exclude(player__is_demo=True)
+    return accounts.exists() or Game.objects.filter(player__is_demo=False).exists()
 
 
 def club() -> Club | None:

@@ -9,6 +9,7 @@ from games.daily.services import refresh_standing, refresh_visibility
 from games.lib import time
 from games.models import Game, Player, Removal, User
 from games.moderation import queue, services
+from games.moderation.rights import why_not
 from games.rules import daily
 
 
@@ -47,7 +48,7 @@ def why_no_undo(removal: Removal, by: User) -> NoUndo | None:
 
 
 def why_not_by(reviewer: User, player: Player) -> NotBy | None:
-    """Why this reviewer may not take the player, or a result of theirs, off the leaderboards."""
+    """Why this reviewer may not take a result of the player's off the leaderboards."""
     is_own_flag = player.user_id == reviewer.pk and queue.has_flags(player.pk)
     return NotBy.OWN_FLAG if is_own_flag else None
 
@@ -70,7 +71,7 @@ def remove_result(game: Game, by: User, reason: str) -> bool:
 @queued_transaction()
 def hide_player(player: Player, by: User, reason: str) -> bool:
     """Hides a player from every leaderboard. Returns False if that is done, or cannot be."""
-    if player.user_id is None or why_not_by(by, player):
+    if player.user_id is None or why_not(by, player.user):
         return False
     lock_again(player)
     return _remove(player.pk, None, by, reason)

@@ -2,17 +2,19 @@
 
 import json
 import re
+from importlib import import_module
 
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import Group, Permission
+from django.core.management import call_command
 from django.test import Client
 
 from games.accounts import services
 from games.accounts.actions import ACTIONS
 from games.challenges import services as challenges
 from games.clubs import services as clubs
-from games.models import Game, SignOn, User
+from games.models import Game, Player, SignOn, User
 from games.rules import MODES
 from tests.factories import UserFactory, everything_stored, finished, identity, start
 from tests.pages import streamed, text
@@ -22,7 +24,7 @@ NEW = dict.fromkeys(("password1", "password2"), "a new long phrase")
 
 
 def page_of(user, action="change"):
-    return f"/admin/games/player/{services.player_of(user).pk}/{action}/"
+    return f"/admin/games/player/{Player.objects.get_or_create(user=user)[0].pk}/{action}/"
 
 
 def signs_in(name, password=PASSWORD):
@@ -41,7 +43,7 @@ def link_for(client, user):
     )[0]
 
 
-@pytest.mark.parametrize("action", [*ACTIONS, "delete"])
+@pytest.mark.parametrize("action", [*ACTIONS, "hide", "delete"])
 def test_an_action_needs_its_permission_and_a_target_with_no_rights(
     action, ann, reviewer, admin_user, client_of
 ):
@@ -70,10 +72,23 @@ def test_an_action_needs_its_permission_and_a_target_with_no_rights(
 
 
 def test_the_list_has_guests_and_accounts_that_never_played(ann, guest, reviewer, client_of):
-    guests = start(guest).player
-    listed = client_of(reviewer).get("/admin/games/user/", follow=True).context["cl"].result_list
-    assert {each.user for each in listed} == {ann, reviewer}
+    guests, as_reviewer = start(guest).player, client_of(reviewer)
+    import_module("games.migrations.0035_a_player_for_each_account").add_players(apps, None)
+    assert Player.objects.filter(user__in=[ann, reviewer]).count() == 2
+    services.create(User(username="Bob"))
+    call_command("createsuperuser", username="Cy", email="", interactive=False, verbosity=0)
+    UserFactory(username="Dee")  # whom opening the page must not add
+    listed = as_reviewer.get("/admin/games/user/", follow=True).context["cl"].result_list
+    assert list(map(str, listed)) == ["Cy", "Bob", "Rae", "Ann"]
     assert "Last seen" in client_of(reviewer).get(f"/admin/games/player/{guests.pk}/change/").text
+
+
+def test_hide_is_offered_only_where_it_would_work(ann, reviewer, admin_user, client_of):
+    def is_offered(by, target):
+        return page_of(target, "hide") in client_of(by).get(page_of(target)).text
+
+    assert [is_offered(reviewer, each) for each in (ann, reviewer, admin_user)] == [1, 0, 0]
+    assert [is_offered(admin_user, each) for each in (ann, reviewer, admin_user)] == [1, 1, 0]
 
 
 def test_an_email_address_shows_only_to_those_who_may_view_accounts(

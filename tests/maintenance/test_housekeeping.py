@@ -12,6 +12,7 @@ from games.accounts.merge import merge_into_account
 from games.challenges import services as challenges
 from games.clubs import services as clubs
 from games.lib import time
+from games.maintenance.demo import has_real_players
 from games.models import Challenge, Club, DailyBoard, Game, Identity, Player, User
 from games.rules import MODES
 from games.web import visitors
@@ -126,6 +127,7 @@ def test_the_first_admin_can_sign_in_however_the_name_is_typed(db, monkeypatch):
     monkeypatch.setenv("DJANGO_SUPERUSER_PASSWORD", PASSWORD)
     call_command("createsuperuser", "--noinput", "--username=Zoë", "--email=zoe@example.org")
     assert authenticate(username="ZOË", password=PASSWORD).is_superuser
+    assert not has_real_players()  # so `demo` asks nothing
 
 
 def test_cleanup_clears_old_sessions_and_guests_past_their_year(

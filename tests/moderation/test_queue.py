@@ -356,7 +356,7 @@ def test_a_reviewer_cannot_remove_their_way_out_of_the_queue(reviewer, as_review
     game = finished(reviewer, "daily", line_of(REHEARSED))
     for route in (f"game/{game.pk}/remove/", f"player/{game.player_id}/hide/"):
         reply = as_reviewer.post(f"/admin/games/{route}", {"reason": "Mine"}, follow=True)
-        assert "another reviewer must" in text(reply)
+        assert re.search("(another reviewer|an admin other than you) must", text(reply))
     assert not removals.remove_result(game, reviewer, "Mine")
     assert not removals.hide_player(game.player, reviewer, "Mine")
     assert len(queue(as_reviewer)) == 1
