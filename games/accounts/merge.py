@@ -119,7 +119,7 @@ def _settle(
     """Leaves one first attempt of each pair."""
     removals = Removal.objects.in_force().filter(game__player=account, game__date__isnull=False)
     removed_on = set(removals.values_list("game__date", flat=True))
-    duplicates, replays, leaving = [], [], []
+    duplicates, replays, leaving, unlisted = [], [], [], []
     for guests, accounts in pairs:
         stands = _attempt_that_stands(guests, accounts, now, removed=accounts.date in removed_on)
         other = accounts if stands is guests else guests
@@ -127,9 +127,12 @@ def _settle(
             replays.append(other.pk)
         else:  # the game that made the challenge only leaves it: its dice were new to its player
             leaving.append(other.pk)
+        if is_sealed(other, now):  # a closed challenge keeps both on its list
+            unlisted.append(other.pk)
         duplicates.append(DuplicateAttempt(stands, is_guests=stands is guests))
     Game.objects.filter(pk__in=replays).update(is_replay=True)
     Game.objects.filter(pk__in=leaving).update(challenge=None)
+    Game.objects.filter(pk__in=unlisted).update(unlisted=True)
     return tuple(duplicates)
 
 
@@ -140,6 +143,8 @@ def _attempt_that_stands(guests: Game, accounts: Game, now: datetime, *, removed
     be a way around that.
     """
     if accounts.imported and not removed:  # it never displaces one played here
+        return guests
+    if guests.challenge_id and not guests.for_challenge:  # the challenge was made from it
         return guests
     is_open = not daily.is_closed(accounts.date, now) if accounts.date else is_sealed(accounts, now)
     if is_open and not removed:

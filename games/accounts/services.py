@@ -319,6 +319,7 @@ def _delete(players: QuerySet[Player], users: QuerySet[User]) -> None:
     owners = deleting.lock_for_players(players, users)
     _admin_log_about(users, owners).update(object_repr="(deleted)", change_message="")
     leave_every_club(owners)
+    deleting.vacate_places(owners)
     Challenge.objects.filter(maker__in=owners).update(maker=None, maker_name="")
     for player in Player.objects.filter(pk__in=owners):
         if _fits_a_step(player):
@@ -353,6 +354,7 @@ def _put_out_of_reach(player: Player) -> None:
     player.set_asides.all().delete()
     Share.objects.filter(game__player=player).delete()
     player.games.filter(challenge__isnull=False).update(challenge=None)
+    player.games.filter(former_challenge__isnull=False).update(former_challenge=None)
     refresh_visibility(player.pk)
 
 

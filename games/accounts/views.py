@@ -15,6 +15,7 @@ from django.views.decorators.http import require_POST, require_safe
 from games.accounts import guest_games, services
 from games.accounts.forms import EmailForm, MailFailed, NameForm, PasswordCheck
 from games.accounts.queries import sign_on_of, uses_password
+from games.clubs.queries import heirs_of
 from games.clubs.services import join
 from games.core.games import games_of
 from games.core.membership import invited_by_path
@@ -141,7 +142,8 @@ def delete(request: HttpRequest) -> HttpResponse:
         services.check_an_admin_stays([user])
         if not form.is_valid():
             games = games_of(Identity(user.pk)).count()
-            return render(request, "account/delete.html", {"form": form, "games": games})
+            context = {"form": form, "games": games, "hosted": heirs_of(user)}
+            return render(request, "account/delete.html", context)
         services.delete_account(user)
     except services.LastAdmin as refusal:
         messages.error(request, str(refusal))

@@ -14,19 +14,18 @@ from django.http import HttpRequest, HttpResponse
 
 from games.challenges.queries import NEWS_FOR, ChallengeSummary, summaries_for, winners_of
 from games.core.games import is_player, name_of
-from games.core.membership import clubs_of
+from games.core.membership import clubs_of, removed_from
 from games.lib import time
 from games.models import Challenge, Identity
 from games.rules import Status
 from games.web.handover import SEEN_COOKIE
 from games.web.visitors import identify, set_cookie
 
-REMEMBERED = 120  # notes: two for each challenge that Friends lists
-_NOTE = re.compile("([0-9a-f]{8}x?)-([0-9]{1,4})")
+REMEMBERED = 120  # notes: twice as many as the challenges that Friends lists
+_NOTE = re.compile("([0-9a-f]{8})-([0-9]{1,4})")
 
 
-# How many results each challenge had when it was last looked at, by `seen_key`. If it had closed
-# by then, it also has a 1 under `closed_key`.
+# How many results each challenge had when it was last looked at, by `seen_key`.
 Seen = Mapping[str, int]
 
 
@@ -36,20 +35,15 @@ class Line(NamedTuple):
     is_closed: bool
     waits: bool
     news: int
-    close_is_news: bool = False
     winners: Sequence[str] = ()  # once it has closed
 
     @property
     def is_marked(self) -> bool:
-        return bool(self.waits or self.news or self.close_is_news)
+        return bool(self.waits or self.news)
 
 
 def seen_key(challenge: Challenge) -> str:
     return challenge.uuid.hex[:8]
-
-
-def closed_key(challenge: Challenge) -> str:
-    return f"{seen_key(challenge)}x"
 
 
 def _line(summary: ChallengeSummary, who: Identity, seen: Seen, now: datetime) -> Line:
@@ -63,7 +57,6 @@ def _line(summary: ChallengeSummary, who: Identity, seen: Seen, now: datetime) -
         is_closed,
         waits=not is_closed and summary.own_status in (None, Status.PLAYING),
         news=max(0, summary.results - seen.get(seen_key(challenge), 0)) if follows else 0,
-        close_is_news=bool(follows and is_closed and closed_key(challenge) not in seen),
     )
 
 
@@ -72,11 +65,16 @@ def friends_page(who: Identity, seen: Seen, now: datetime) -> dict[str, Any]:
     winners = winners_of([line.summary.challenge for line in lines if line.is_closed])
     lines = [line._replace(winners=winners.get(line.summary.challenge.pk, ())) for line in lines]
     lines.sort(key=lambda line: not line.is_marked)
-    return {"lines": lines, "clubs": clubs_of(who), "friends_is_marked": _any_marked(lines)}
+    return {
+        "lines": lines,
+        "clubs": clubs_of(who),
+        "removed_from": removed_from(who, now - NEWS_FOR) if who.user_id else (),
+        "friends_is_marked": _any_marked(lines),
+    }
 
 
 def has_marks(who: Identity, seen: Seen, now: datetime) -> bool:
-    """Whether Friends gets a dot in the menu: a challenge waits, has new results or has closed."""
+    """Whether Friends gets a dot in the menu: a challenge waits or has new results."""
     lines = (_line(each, who, seen, now) for each in summaries_for(who, made_after=now - NEWS_FOR))
     return _any_marked(lines)
 
@@ -89,14 +87,12 @@ def seen_by(request: HttpRequest) -> dict[str, int]:
     return {key: int(count) for key, count in _NOTE.findall(request.COOKIES.get(SEEN_COOKIE, ""))}
 
 
-def note_seen(
-    request: HttpRequest, challenge: Challenge, results: int, *, closed: bool = False
-) -> str:
+def note_seen(request: HttpRequest, challenge: Challenge, results: int) -> str:
     """Notes that this browser has seen the challenge's results, and returns the cookie's value.
 
-    With `closed`, it has seen the close too. The note counts for this request's menu.
+    The note counts for this request's menu.
     """
-    new = {seen_key(challenge): results} | ({closed_key(challenge): 1} if closed else {})
+    new = {seen_key(challenge): results}
     older = [(key, count) for key, count in seen_by(request).items() if key not in new]
     notes = [*older, *new.items()][-REMEMBERED:]
     request.COOKIES[SEEN_COOKIE] = ".".join(f"{key}-{count}" for key, count in notes if count)

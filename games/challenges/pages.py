@@ -6,8 +6,14 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from games.challenges.queries import RankedEntry, entries_of, may_close, visible_challenge
-from games.core import disclosure
+from games.challenges.queries import (
+    RankedEntry,
+    entries_of,
+    may_close,
+    standing_rematch,
+    visible_challenge,
+)
+from games.core import counting, disclosure
 from games.core.games import is_player, name_of
 from games.core.ranking import Unranked
 from games.daily.places import OwnPlace
@@ -22,7 +28,8 @@ class Row(NamedTuple):
 
 
 def own_entry(entries: list[RankedEntry]) -> RankedEntry | None:
-    return next((entry for entry in entries if entry.is_own), None)
+    """The visitor's entry. Of two that a sign-in left them, it is one in play, or the better."""
+    return min((entry for entry in entries if entry.is_own), key=has_ended, default=None)
 
 
 def others_results(entries: Iterable[RankedEntry]) -> int:
@@ -78,13 +85,13 @@ def challenge_page(
             Row(
                 each,
                 not each.game.player.user_id and each.name == each.game.entrant_name,
-                has_ended(own) and has_ended(each) and not each.is_own,
+                has_ended(own) and has_ended(each) and not each.is_own and bool(each.game.pk),
             )
             for each in entries
         ],
         "own": own,
         "place": place_of(own, entries),
-        "rematch": getattr(challenge, "rematch", None) if own else None,
+        "rematch": standing_rematch(challenge, now) if own else None,
         "link": link,
         "invitation": invitation % {"score": own and own.score, "link": link},
         "fingerprint": fingerprint(challenge.seed),
@@ -149,11 +156,14 @@ def challenge_result(game: Game, who: Identity) -> ChallengeResult | None:
     if challenge is None:
         return None
     url, entries = challenge.get_absolute_url(), entries_of(challenge, who)
-    own = own_entry(entries)
-    if own is None or own.game != game:
-        return ChallengeResult(
-            url, None, None, _("You had already entered, so this game is not listed.")
+    own = next((each for each in entries if each.game == game), None)
+    if own is None:
+        remark = (
+            _("You weren’t in the club at the close, so this game isn’t listed.")
+            if counting.is_first_attempt(game)
+            else _("You had already entered, so this game is not listed.")
         )
+        return ChallengeResult(url, None, None, remark)
     rival = next((each for each in entries if each.rank and not each.is_own), None)
     remark = (
         _("It was finished after the close, so it is unranked.")

@@ -17,7 +17,7 @@ from games.core.games import is_player, name_of
 from games.core.membership import is_host
 from games.core.ranking import Unranked, listed_entries, ranked_entries, why_entry_unranked
 from games.lib import names
-from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player
+from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player, VacatedPlace
 from games.rules import Status
 from games.rules.ranks import Ranks
 
@@ -73,7 +73,12 @@ def entries_of(challenge: Challenge, who: Identity) -> list[RankedEntry]:
     standing = challenge.entries.filter(listed_entries()).select_related("player__user")
     in_order = standing.only(*_ENTRY_COLUMNS).order_by("started_at", "pk")
     games = {game: why_entry_unranked(game, challenge) for game in in_order}
-    ranks = Ranks(game.score for game, unranked in games.items() if not unranked)
+    vacated = [
+        Game(player=Player(), score=score, logged_status=Status.FINISHED)
+        for score in challenge.vacated_places.values_list("score", flat=True)
+    ]
+    ranked = [game for game, unranked in games.items() if not unranked]
+    ranks = Ranks(game.score for game in (*ranked, *vacated))
     accounts = [game.player.user for game in games if game.player.user]
     taken = {look for user in accounts for look in (user.look, user.written_look)}
     entries = [
@@ -85,6 +90,9 @@ def entries_of(challenge: Challenge, who: Identity) -> list[RankedEntry]:
             is_player(game.player, who),
         )
         for game, unranked in games.items()
+    ]
+    entries += [
+        RankedEntry(game, name_of(None, ""), ranks.of(game.score), None, False) for game in vacated
     ]
     return sorted(entries, key=lambda entry: entry.rank or len(entries) + 1)
 
@@ -109,17 +117,30 @@ def may_close(who: Identity, challenge: Challenge) -> bool:
 def winners_of(challenges: Collection[Challenge]) -> dict[int, list[str]]:
     """The names of those in first place, by each challenge's id."""
     ranked = Game.objects.filter(listed_entries(), ranked_entries(), challenge__in=challenges)
-    tops = [
-        Q(challenge=pk, score=top)
-        for pk, top in ranked.values_list("challenge").annotate(top=Max("score"))
-    ]
+    best = dict(ranked.values_list("challenge").annotate(top=Max("score")))
+    places = VacatedPlace.objects.filter(challenge__in=challenges)
+    vacated = list(places.values_list("challenge", "score"))
+    for pk, score in vacated:
+        best[pk] = max(score, best.get(pk, 0))
+    tops = [Q(challenge=pk, score=top) for pk, top in best.items()]
     first = ranked.filter(reduce(or_, tops)) if tops else ranked.none()
     winners = defaultdict(list)
     for pk, account, guest in first.values_list(
         "challenge", "player__user__username", "entrant_name"
     ):
-        winners[pk].append(account or guest)
+        winners[pk].append(account or _("%(name)s (guest)") % {"name": guest})
+    for pk, score in vacated:
+        if score == best[pk]:
+            winners[pk].append(name_of(None, ""))
     return winners
+
+
+def standing_rematch(challenge: Challenge, now: datetime) -> Challenge | None:
+    """The challenge's rematch, unless it has lapsed: closed before two people had entered."""
+    rematch: Challenge | None = getattr(challenge, "rematch", None)
+    if rematch and rematch.is_closed(now) and rematch.entries.count() < 2:
+        return None
+    return rematch
 
 
 def names_taken(challenge: Challenge, *, besides: Player) -> list[str]:

@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from games import moves
-from games.challenges.queries import may_close, names_taken
+from games.challenges.queries import may_close, names_taken, standing_rematch
 from games.core import counting, deleting
 from games.core.counting import why_no_challenge
 from games.core.ranking import listed_entries
@@ -143,15 +143,18 @@ def check_suitable(game: Game) -> None:
 def rematch(who: Identity, old: Challenge, *, client: str | None = None) -> Challenge:
     """Returns the challenge's rematch, making it if need be.
 
-    A challenge has only one, so that whoever asks second meets whoever asked first.
+    A challenge has only one, so that whoever asks second meets whoever asked first. A new
+    one takes the place of one that has lapsed.
     """
     maker = _lock_member(who, old.club)
+    lock_all(Challenge.objects.filter(Q(pk=old.pk) | Q(rematch_of=old)))
     old = lock_again(old)
     entry = old.entries.filter(counting.first_attempts(), player=maker).first()
     if entry is None:
         raise NotAnEntrant
-    if known := Challenge.objects.filter(rematch_of=old).first():
+    if known := standing_rematch(old, time.now()):
         return known
+    Challenge.objects.filter(rematch_of=old).update(rematch_of=None)
     made = Challenge(mode=old.mode, club_id=old.club_id, rematch_of=old)
     return _saved(made, maker, entry.entrant_name, secrets.token_hex(32), client)
 
@@ -230,13 +233,13 @@ def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
 @queued_transaction()
 def close(who: Identity, challenge: Challenge) -> None:
     """Closes a challenge, for its maker or its club's host. Open entries go on, unranked."""
-    challenge, now = lock_again(challenge), time.now()
+    challenge = lock_again(challenge)
     if not may_close(who, challenge):
         raise NotTheMaker
-    if not challenge.is_closed(now):
+    lock_all(challenge.entries.all())  # before the clock is read, so that no entry ends in between
+    if not challenge.is_closed(now := time.now()):
         challenge.closed_at = now
         challenge.save(update_fields=["closed_at"])
-        lock_all(challenge.entries.all())
         challenge.entries.update(sealed_until=now)
         challenge.entries.filter(logged_status=Status.PLAYING).update(missed_close=True)
 

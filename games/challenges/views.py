@@ -107,10 +107,10 @@ def _show(
     if context["is_maker"] and not context["name"]:
         context["name"] = challenge.maker_name
     results = others_results(row.entry for row in context["rows"])
-    seen = friends.note_seen(request, challenge, results, closed=context["is_closed"])
+    seen = friends.note_seen(request, challenge, results)
     is_name_taken = {"is_name_taken": isinstance(refusal, services.NameTaken)}
     response = render(request, "challenges/page.html", {**context, **is_name_taken}, status=status)
-    if results or context["is_closed"]:
+    if results:
         friends.remember_seen(response, seen)
     return response
 

@@ -25,6 +25,13 @@ def next_host(club: Club, *, besides: int | None = None) -> Membership | None:
     return others.order_by("-player__user__is_active", "joined_at", "pk").first()
 
 
+def heirs_of(host: User) -> list[tuple[Club, str]]:
+    """Each club that the account hosts, with the name of whoever would take over, if anyone."""
+    hosted = Club.objects.filter(memberships__player__user=host, memberships__is_host=True)
+    heirs = [(club, next_host(club, besides=host.pk)) for club in hosted.order_by("pk")]
+    return [(club, str(heir.player) if heir else "") for club, heir in heirs]
+
+
 def members_of(club: Club) -> list[Member]:
     """The club's members, longest-standing first."""
     columns = ("player__user__username", "is_host", "player_id", "player__user_id")
@@ -43,7 +50,7 @@ def name_now(player_id: int) -> str:
 
 def who_began(club: Club, day: date) -> set[int]:
     """The player ids of members who started that Daily on its day, whatever came of it."""
-    standings = Standing.objects.filter(date=day, player__memberships__club=club)
+    standings = Standing.objects.filter(date=day, player__in=club.memberships.values("player"))
     return set(standings.values_list("player_id", flat=True))
 
 

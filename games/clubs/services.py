@@ -3,8 +3,10 @@
 from collections.abc import Collection, Iterator
 from datetime import date
 
+from django.db.models import Q, QuerySet
+
 from games.clubs.queries import member_named, next_host
-from games.core import deleting
+from games.core import counting, deleting
 from games.core.membership import is_host
 from games.core.transactions import (
     lock_again,
@@ -16,7 +18,7 @@ from games.core.transactions import (
 from games.daily.leaderboards import has_result
 from games.lib import time
 from games.lib.names import folded, is_reserved
-from games.models import Club, Identity, Membership, Player, SetAside, User
+from games.models import Club, Game, Identity, Membership, Player, SetAside, User
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH, new_invite
 from games.models.player import NAME_RESERVED, NAME_RETIRED, is_retired
 from games.moderation import new_names
@@ -91,6 +93,11 @@ def join(who: Identity, invite: str) -> Club:
             raise ClubFull
         _check_may_join_another(player)
         Membership.objects.create(club=club, player=player, joined_at=time.now())
+        entries = Game.objects.filter(
+            counting.first_attempts(), player=player, challenge__club=club
+        )
+        still_open = entries.filter(unlisted=True, sealed_until__gt=time.now())
+        Game.objects.filter(pk__in=lock_all(still_open)).update(unlisted=False)
     return club
 
 
@@ -101,9 +108,14 @@ def _check_may_join_another(player: Player) -> None:
 
 @queued_transaction()
 def leave(who: Identity, club: Club) -> None:
-    if locked := _lock(club):
-        locked.memberships.filter(**who.lookup("player__")).delete()
+    if not (locked := _lock(club)):
+        return
+    own = Q(**who.lookup("player__"))
+    if locked.memberships.exclude(own).exists():
+        deleting.end_memberships(locked, own)
         settle_club(locked)
+    else:
+        deleting.delete_club(locked)
 
 
 @queued_transaction()
@@ -113,13 +125,17 @@ def delete_unchecked(club: Club) -> None:
         deleting.delete_club(locked)
 
 
+def _half_deleted() -> QuerySet[Club]:
+    return Club.objects.filter(deleted_at__isnull=False, challenges__isnull=False)
+
+
 def has_deleted_clubs() -> bool:
-    return Club.objects.filter(deleted_at__isnull=False).exists()
+    return _half_deleted().exists()
 
 
 def finish_deleting_clubs() -> Iterator[None]:
     """Deletes what is left of deleted clubs, yielding after each step."""
-    while club := Club.objects.filter(deleted_at__isnull=False).first():
+    while club := _half_deleted().first():
         delete_unchecked(club)
         yield
 
@@ -137,8 +153,8 @@ def settle_club(club: Club) -> None:
 
 
 def leave_every_club(player_ids: Collection[int]) -> None:
-    """Takes players out of all their clubs. Call `deleting.lock_for_players` first."""
-    memberships = Membership.objects.filter(player__in=player_ids)
+    """Erases all that clubs know of the players. Call `deleting.lock_for_players` first."""
+    memberships = Membership.ever.filter(player__in=player_ids)
     for club in Club.objects.filter(pk__in=memberships.values("club")):
         memberships.filter(club=club).delete()
         settle_club(club)
@@ -211,7 +227,7 @@ def remove_member(who: Identity, club: Club, name: str) -> bool:
         return False
     if member.is_host:
         raise HostRemoved
-    member.delete()
+    deleting.end_memberships(club, Q(pk=member.pk), removed=True)
     return True
 
 

@@ -8,15 +8,30 @@ A chore then deletes it in steps.
 """
 
 from collections.abc import Collection
+from datetime import date
 from threading import Event
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
+from games.core.ranking import listed_entries, ranked_entries
 from games.core.transactions import lock_all
 from games.lib import time
-from games.models import Challenge, Club, Game, Membership, Player, SetAside, User
+from games.models import (
+    Challenge,
+    Club,
+    Game,
+    Membership,
+    NewName,
+    Player,
+    SetAside,
+    Standing,
+    User,
+    VacatedPlace,
+)
 from games.models.clubs import new_invite
+from games.rules import Status
 
 CHALLENGES_A_STEP = 5  # each with up to 500 entries
 
@@ -27,7 +42,7 @@ def lock_for_players(players: QuerySet[Player], users: QuerySet[User]) -> list[i
     """Locks the players, their accounts and all that goes with them. Returns the players' ids."""
     lock_all(users)
     owners = lock_all(players)
-    joined = Membership.objects.filter(player__in=owners).values("club")
+    joined = Membership.ever.filter(player__in=owners).values("club")
     set_aside_in = SetAside.objects.filter(player__in=owners).values("club")
     clubs = lock_all(Club.objects.filter(Q(pk__in=joined) | Q(pk__in=set_aside_in)))
     with_others = Membership.objects.filter(club__in=clubs).exclude(player__in=owners)
@@ -37,18 +52,49 @@ def lock_for_players(players: QuerySet[Player], users: QuerySet[User]) -> list[i
     return owners
 
 
-def delete_club(club: Club) -> None:
-    """Deletes a locked club and its challenges. Their games stay with their players.
+def vacate_places(owners: Collection[int]) -> None:
+    """Keeps these players' scores in closed challenges, nameless. Call `lock_for_players` first."""
+    entries = Game.objects.filter(player__in=owners, challenge__isnull=False)
+    final = entries.filter(listed_entries(), ranked_entries(), sealed_until__lte=time.now())
+    VacatedPlace.objects.bulk_create(
+        VacatedPlace(challenge_id=challenge, score=score)
+        for challenge, score in final.values_list("challenge", "score")
+    )
 
-    With many challenges, this is one step. The club is then left with no members and no way in.
+
+def end_memberships(club: Club, which: Q, *, removed: bool = False) -> None:
+    """Takes members out of a locked club. What they have finished in it stands."""
+    members, now = club.memberships.filter(which), time.now()
+    in_play = Game.objects.filter(
+        player__in=members.values("player"),
+        challenge__club=club,
+        logged_status=Status.PLAYING,
+        sealed_until__gt=now,
+    )
+    Game.objects.filter(pk__in=lock_all(in_play)).update(unlisted=True)
+    results = Standing.objects.filter(player=OuterRef("player"), first_score__gte=0)
+    last_day = Coalesce(Subquery(results.order_by("-date").values("date")[:1]), date.min)
+    members.update(left_at=now, last_day=last_day, is_host=False, was_removed=removed)
+
+
+def delete_club(club: Club) -> None:
+    """Deletes a locked club and its challenges. Their games stay with their players, and in Rivals.
+
+    With many challenges, this is one step. The club is then left with no name, members or way in.
     """
-    delete_challenges(Challenge.objects.filter(pk__in=_next_challenges(club.pk)))
-    if not club.challenges.exists():
+    doomed = Challenge.objects.filter(pk__in=_next_challenges(club.pk))
+    _lock_below(doomed)
+    end_memberships(club, Q())
+    for challenge in doomed:
+        challenge.entries.update(former_challenge=challenge.uuid)
+    doomed.delete()
+    rivals = Membership.ever.filter(club=club, last_day__gt=date.min).values("player").distinct()
+    if not club.challenges.exists() and rivals.count() < 2:
         club.delete()
     elif not club.deleted_at:
-        club.memberships.all().delete()
-        club.set_asides.all().delete()
-        club.invite = new_invite()
+        NewName.objects.filter(club=club).delete()
+        club.set_asides.update(reason="")
+        club.name, club.invite = "", new_invite()
         finish_later(club)
 
 
@@ -67,12 +113,13 @@ def finish_later(row: Player | Club) -> None:
 def delete_challenges(challenges: QuerySet[Challenge]) -> int:
     """Deletes those that still match once they are locked, and returns how many."""
     _lock_below(challenges)
-    return challenges.delete()[0]
+    return challenges.delete()[1].get(Challenge._meta.label, 0)
 
 
 def _lock_below(doomed: QuerySet[Challenge], owners: Collection[int] = ()) -> None:
     """Locks the challenges and games that change when these challenges and players go."""
-    lock_all(
-        Challenge.objects.filter(Q(pk__in=doomed) | Q(rematch_of__in=doomed) | Q(maker__in=owners))
+    theirs = Q(maker__in=owners) | Q(
+        pk__in=Game.objects.filter(player__in=owners).values("challenge")
     )
+    lock_all(Challenge.objects.filter(Q(pk__in=doomed) | Q(rematch_of__in=doomed) | theirs))
     lock_all(Game.objects.filter(Q(challenge__in=list(doomed)) | Q(player__in=owners)))

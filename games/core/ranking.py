@@ -1,13 +1,12 @@
 """Decides whether a game holds a rank: its result must count, and its player must be listed."""
 
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 
 from django.db.models import Exists, F, OuterRef, Q
 
 from games.core import counting
-from games.models import Challenge, Game, GameQuerySet, Identity, Membership, Player, Removal
-from games.models.challenge import LIFETIME
+from games.models import Challenge, Game, GameQuerySet, Identity, Player, Removal
 from games.models.game import ended_in_time
 from games.rules import Status
 
@@ -67,24 +66,27 @@ def is_hidden(player: str = "pk") -> Exists:
 
 
 def listed_entries() -> Q:
-    """Matches the entries that their challenge lists. In a club's, only present members' are."""
-    is_member = Membership.objects.filter(
-        club=OuterRef("challenge__club"), player=OuterRef("player")
-    )
-    return counting.first_attempts() & (Q(challenge__club=None) | Q(Exists(is_member)))
+    """Matches the entries that their challenge lists. Once it has closed, that never changes."""
+    return Q(unlisted=False)
 
 
 def ranked_entries() -> Q:
     """The query form of `why_entry_unranked`."""
-    in_time = Q(last_move_at__lte=F("challenge__created_at") + LIFETIME, missed_close=False)
+    in_time = Q(last_move_at__lte=F("sealed_until"), missed_close=False)
     return Q(logged_status=Status.FINISHED) & in_time
+
+
+def forfeited_entries(now: datetime) -> Q:
+    """Matches the entries that were given up, or left unfinished for the challenge's full time."""
+    is_over = Q(logged_status=Status.ABANDONED) | Q(sealed_until__lte=now)
+    return is_over & Q(missed_close=False) & ~ranked_entries()
 
 
 def why_entry_unranked(entry: Game, challenge: Challenge) -> Unranked | None:
     """Why a challenge's entry holds no rank on its page."""
     if entry.logged_status != Status.FINISHED:
         return Unranked(entry.logged_status)
-    expired = entry.last_move_at > challenge.created_at + LIFETIME
+    expired = entry.last_move_at > challenge.closes_at
     return Unranked.LATE if entry.missed_close or expired else None
 
 

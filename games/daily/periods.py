@@ -9,10 +9,10 @@ from typing import NamedTuple, Protocol
 
 from django.db.models import Case, Count, F, Max, OuterRef, Q, QuerySet, Subquery, Value, When
 
-from games.core.membership import club_standings, on_club_leaderboards
+from games.core.membership import club_standings, member_at, on_club_leaderboards
 from games.core.ranking import Unranked, why_visitor_unlisted
 from games.daily.leaderboards import PAGE_SIZE
-from games.models import Club, DailyBoard, Identity, PeriodTotal, Player, Standing
+from games.models import Club, DailyBoard, Identity, Membership, PeriodTotal, Player, Standing
 from games.rules import daily
 from games.rules.periods import Entrant, Opposition, Period, PeriodPlace, places, total_of
 
@@ -194,7 +194,8 @@ class ClubPeriodLeaderboard:
     @cached_property
     def _first_days(self) -> dict[int, date]:
         """The first day on whose leaderboard each member was."""
-        joined = self.club.memberships.values_list("player_id", "joined_at")
+        stays = Membership.ever.filter(member_at(self.period.closes_at), club=self.club)
+        joined = stays.values_list("player_id", "joined_at")
         return {player_id: daily.first_open_day(at) for player_id, at in joined}
 
     @cached_property
@@ -202,10 +203,16 @@ class ClubPeriodLeaderboard:
         first, last = self._days
         days = (first + n * daily.DAY for n in range((last - first).days + 1))
         closes_at = Case(*(When(date=day, then=Value(daily.closes_at(day))) for day in days))
-        contested = self._standings.alias(closes_at=closes_at).filter(
+        contested: QuerySet[Standing] = self._standings.alias(closes_at=closes_at).filter(
             Q(joined_at__lt=daily.closes_at(first))  # which spares most rows the next test
             | Q(closes_at__gt=F("joined_at"))
         )
+        within = daily.closes_at(first), self.period.closes_at
+        if Membership.ever.filter(club=self.club, left_at__range=within).exists():
+            # Whoever has left since still won their days.
+            contested = club_standings([self.club], closes_at).filter(
+                date__range=self._days, first_score__gte=0
+            )
         tops = contested.values_list("date").annotate(top=Max("first_score"))
         return Opposition(Counter(row.total for row in self._ranked), dict(tops))
 

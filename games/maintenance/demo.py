@@ -69,7 +69,9 @@ def remove() -> Removed:
     finish_deletions()
     delete_deserted()
     DailyBoard.objects.exclude(Exists(Game.objects.filter(date=OuterRef("date")))).delete()
-    return Removed(removed, kept, theirs and Club.objects.filter(pk=theirs.pk).first())
+    return Removed(
+        removed, kept, theirs and Club.objects.filter(pk=theirs.pk, deleted_at=None).first()
+    )
 
 
 def _opened() -> list[Player]:

@@ -1,4 +1,4 @@
-from games.models.challenge import Challenge
+from games.models.challenge import Challenge, VacatedPlace
 from games.models.clubs import Club, Membership, SetAside
 from games.models.daily import DailyBoard, PeriodTotal, Standing
 from games.models.game import Claim, Game, GameQuerySet, Share
@@ -43,4 +43,5 @@ __all__ = [
     "Standing",
     "Unweighed",
     "User",
+    "VacatedPlace",
 ]

@@ -51,3 +51,16 @@ class Challenge(models.Model):
 
     def is_closed(self, now: datetime) -> bool:
         return self.closed_at is not None or now >= self.closes_at
+
+
+class VacatedPlace(models.Model):
+    """The score of a player who was deleted after the close, so that nobody else moves up."""
+
+    challenge = models.ForeignKey(Challenge, models.CASCADE, related_name="vacated_places")
+    score = models.PositiveIntegerField()
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.score} in {self.challenge}"

@@ -1,4 +1,5 @@
 import secrets
+from datetime import date
 from uuid import uuid4
 
 from django.db import models
@@ -18,15 +19,16 @@ def new_invite() -> str:
 
 
 class Club(models.Model):
-    """A private group of accounts, with its own leaderboards for the Daily."""
+    """A private group of accounts, with its own leaderboards for the Daily.
+
+    A deleted one stays as a nameless row for Rivals, while two past members have a Daily result.
+    """
 
     uuid = models.UUIDField("id", default=uuid4, unique=True, editable=False)
     name = models.CharField(max_length=CLUB_NAME_LENGTH)
     invite = models.CharField(max_length=32, default=new_invite, unique=True, editable=False)
     created_at = models.DateTimeField()
-    deleted_at = models.DateTimeField(
-        null=True, editable=False, help_text="Set while its challenges are deleted in steps."
-    )
+    deleted_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         default_permissions = ("view", "delete")
@@ -42,16 +44,36 @@ class Club(models.Model):
         return reverse("club_invite", args=[self.invite])
 
 
+class PresentMembers(models.Manager["Membership"]):
+    def get_queryset(self) -> models.QuerySet["Membership"]:
+        return super().get_queryset().filter(left_at=None)
+
+
 class Membership(models.Model):
-    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships", db_index=False)
+    """One stay in a club. It is kept when it ends, so that the results of its time stand.
+
+    `objects` and `club.memberships` hold present members. A join to `memberships` meets all stays.
+    """
+
+    club = models.ForeignKey(Club, models.CASCADE, related_name="memberships")
     player = models.ForeignKey(Player, models.CASCADE, related_name="memberships")
     joined_at = models.DateTimeField()
     is_host = models.BooleanField(default=False)
+    left_at = models.DateTimeField(null=True, blank=True)
+    was_removed = models.BooleanField(default=False)
+    last_day = models.DateField(
+        default=date.max, help_text="Of the last Daily that they had finished when they left."
+    )
+
+    objects = PresentMembers()
+    ever = models.Manager["Membership"]()
 
     class Meta:
         default_permissions = ()
         constraints = [
-            models.UniqueConstraint(name="one_membership_each", fields=["club", "player"]),
+            models.UniqueConstraint(
+                name="one_membership_each", fields=["club", "player"], condition=Q(left_at=None)
+            ),
             models.UniqueConstraint(name="one_host", fields=["club"], condition=Q(is_host=True)),
         ]
 

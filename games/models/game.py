@@ -101,6 +101,12 @@ class Game(models.Model):
     missed_close = models.BooleanField(
         default=False, help_text="Still open when its maker closed the challenge."
     )
+    unlisted = models.BooleanField(
+        default=False, help_text="An entry that came off its challenge's list before the close."
+    )
+    former_challenge = models.UUIDField(
+        null=True, blank=True, help_text="The id of a challenge that was deleted with its club."
+    )
     sealed_until = models.DateTimeField(
         null=True, blank=True, help_text="When its challenge closes. It outlives the challenge."
     )
@@ -156,6 +162,11 @@ class Game(models.Model):
             ),
             models.Index(
                 fields=["challenge"], condition=Q(challenge__isnull=False), name="game_entries"
+            ),
+            models.Index(
+                fields=["former_challenge"],
+                condition=Q(former_challenge__isnull=False),
+                name="game_former_entries",
             ),
             models.Index(
                 fields=["player", "challenge"],

@@ -144,14 +144,15 @@ def _entries(player, maker):
         )
     )
     Game.objects.filter(player=player).update(
-        challenge=F("pk") + (made[0].pk - games[0].pk), for_challenge=True
+        challenge=F("pk") + (made[0].pk - games[0].pk), for_challenge=True, sealed_until=time.now()
     )
 
 
 def _challenge(maker, entrants):
     [game] = _played(maker, 1)
     challenge = challenges.from_game(Identity(maker.user_id), game)
-    game.challenge, game.for_challenge = challenge, True  # for its copies only
+    game.refresh_from_db()
+    game.for_challenge = True  # for its copies only
     inside.copies([game], entrants, days_apart=0)
     return challenge
 

@@ -98,7 +98,7 @@ def test_a_guest_gives_way_to_an_account_of_the_same_name(ann, bob, guest, as_an
 
 
 @pytest.mark.parametrize("how", ["closed", "expired"])
-def test_friends_marks_a_close_once_and_says_who_won(clock, ann, bob, guest, client_of, how):
+def test_friends_says_who_won_and_a_close_lights_no_dot(clock, ann, bob, guest, client_of, how):
     with seeded("2026-12-25"):
         challenge, as_bob = made_by(ann), client_of(bob)
     play_on(enter(bob, challenge))
@@ -109,10 +109,10 @@ def test_friends_marks_a_close_once_and_says_who_won(clock, ann, bob, guest, cli
     assert "won" not in text(as_bob.get("/friends/"))
 
     challenges.close(identity(ann), challenge) if how == "closed" else clock.shift(LIFETIME)
-    assert "is waiting" in as_bob.get("/rules/").text
+    assert "is waiting" not in as_bob.get("/rules/").text
     clock.shift(1)
     play_on(late, best)  # as many as Gran, but unranked
-    assert "Closed Gran won" in text(as_bob.get("/friends/"))
+    assert "Closed Gran (guest) won" in text(as_bob.get("/friends/"))
     as_bob.get(url(challenge))
     assert "is waiting" not in as_bob.get("/rules/").text
 

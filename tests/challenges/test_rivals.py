@@ -32,7 +32,7 @@ def record_of(who):
     return {each.person.name: tuple(each.overall) for each in found}
 
 
-def test_rivals_count_challenges_in_which_both_hold_a_place(ann, bob, guest, as_ann, clock):
+def test_rivals_count_challenges_and_giving_up_is_a_loss(ann, bob, guest, as_ann, clock):
     def challenge(*entries, club=None):
         made = challenges.on_fresh_dice(identity(ann), MODES["classic"], club=club)
         for who, choose, name in entries:
@@ -46,10 +46,10 @@ def test_rivals_count_challenges_in_which_both_hold_a_place(ann, bob, guest, as_
     club = club_of(ann, bob)
     challenge((ann, [best], ""), (bob, [], ""), club=club)
     clock.shift(300 * DAY)
-    assert record_of(ann) == {"Bob": (2, 1, 0), "Gran": (0, 0, 1), "Nan": (0, 1, 0)}
-    assert "Bob210" in text(as_ann.get("/friends/"))
+    assert record_of(ann) == {"Bob": (3, 2, 0), "Gran": (0, 0, 1), "Nan": (0, 1, 0)}
+    assert "Bob320" in text(as_ann.get("/friends/"))
     clubs.leave(identity(bob), club)
-    assert record_of(ann)["Bob"] == record_of(bob)["Ann"] == (1, 1, 0)
+    assert (record_of(ann)["Bob"], record_of(bob)["Ann"]) == ((3, 2, 0), (2, 3, 0))
     account_services.delete_account(bob)
     assert "Bob" not in record_of(ann)
 
@@ -74,6 +74,7 @@ def test_rivals_count_each_daily_that_a_clubs_board_shows_once(ann, bob, reviewe
 def test_a_large_clubs_rivals_come_a_page_at_a_time(ann, as_ann):
     club = club_of(ann)
     scored(ann, {time.today(): 100})
+    crowd(club, 21, [time.today() - 3 * DAY])  # who have no day in common with her
     crowd(club, 23, [time.today()])
     pages = [as_ann.get("/friends/", {"page": page}).context["rivals"] for page in (1, 2)]
     assert list(map(len, pages)) == [20, 3]

@@ -79,7 +79,7 @@ def test_a_race_ends_as_one_order_or_the_other_would(transactional_db, monkeypat
 
         assert " ".join(roster(club)) in endings
         assert Club.objects.filter(name="Office").count() == (first is makes)
-        assert not list(audit_clubs())
+        assert not list(audit_clubs(repair=False))
         if not raced:
             break
         Club.objects.all().delete()

@@ -143,6 +143,13 @@ def meet_in_challenges(ann, bob, zoe, guest, club):
     ann.read(closed)  # her cookie now holds the results that she has seen
     in_play = enter(zoe, of_the_club, [0, 3])
     zoe.move(in_play, "hold", hold=[0, 2, 3])
+
+    former = meet_in_a_club(bob, ann, zoe)  # of which only the Rivals record is left
+    in_former = bob.post("/challenges/", mode="classic", club=former.split("/")[2])
+    for browser in (ann, bob):
+        browser.finish_card(enter(browser, in_former, [2]))
+    bob.post(f"{former}remove/", member="Ann")
+    bob.post(f"{former}delete/")
     return in_play
 
 

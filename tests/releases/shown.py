@@ -57,7 +57,7 @@ def _own(name, cookies):
     yield "repeats", list(coach_queries.repeats_of(who).order_by("pk").values("scene", "due_at"))
     for challenge in Challenge.objects.all():
         yield f"challenge {challenge.uuid}", _if_allowed(browser, challenge, "board.json")
-    for club in Club.objects.all():
+    for club in Club.objects.exclude(name=""):
         yield f"club {club.uuid}", _club(browser, club)
     for page in ("/history/", "/friends/", "/improve/"):
         browser.read(page)
