@@ -1,12 +1,32 @@
 // Taps and keys: double taps, shortcuts, and confirming a category without a trip to the server.
 
-import { all, byId, emit, revealQuestion, table } from "./table.js";
+import { all, board, byId, emit, on, revealQuestion, table } from "./table.js";
 import { isBounce } from "./taps.js";
 
 const ARROWS = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 const SHORTCUTS = { r: "roll", b: "bank", m: "mute" };
 
+const REST_MS = 700;
+const RUSH_REST_MS = 1200; // its end comes unasked
+
 let lastTap = { at: -Infinity, x: 0, y: 0 };
+let rest;
+
+// A new result takes no taps until the hand that was playing has come to rest.
+function waitForRest() {
+  table.classList.add("settling");
+  clearTimeout(rest);
+  rest = setTimeout(() => table.classList.remove("settling"), board().dataset.clock ? RUSH_REST_MS : REST_MS);
+}
+
+function guardResult(event) {
+  if (!table.matches(".settling")) return;
+  if (event.key) {
+    if (!event.target.matches("body, #headline") || !(event.key === " " || event.key in ARROWS)) return;
+    event.preventDefault(); // it would scroll the result away
+  }
+  waitForRest();
+}
 
 function isDoubleTap({ detail, timeStamp: at, clientX: x, clientY: y }) {
   if (detail === 0) return false; // the keyboard
@@ -121,3 +141,7 @@ document.addEventListener("focusin", showOwnCard);
 document.addEventListener("click", guardTap, { capture: true });
 document.addEventListener("click", askInPlace);
 document.addEventListener("keydown", onKey);
+document.addEventListener("keydown", guardResult);
+document.addEventListener("pointerdown", guardResult);
+on("board:swapped", ({ before }) => before.status === "playing" && byId("result") && waitForRest());
+if (all(".fresh .result").length) waitForRest();
