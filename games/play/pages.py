@@ -67,7 +67,7 @@ class Board(BoardState):
             "step": str(state.step),
             "seat": str(state.seat) if names and not self.has_ended else "",
             "names": names,
-            "column_names": prompts.column_names(names, 6 if mode.is_party else 4),
+            "column_names": prompts.column_names(names, 4),
             "counters": [pieces.counters(state, names, self.has_ended)],
             "totals": list(zip(names or [_("Total")], state.totals, strict=True)),
             "dice": pieces.dice(state, playable),
