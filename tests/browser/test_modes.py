@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from games.models import Game
 from games.rules import MODES
 from tests.browser.table import DESKTOP, PHONE, Table
+from tests.factories import play_on
 
 TURNS = {"traditional": 12, "two_player": 24, "classic": 13, "daily": 13}
 
@@ -103,6 +104,30 @@ def test_rush_counts_down_and_ends_by_itself(phone, short_rush):
     expect(phone["#clock b"]).to_have_text("6")
 
 
+@pytest.mark.parametrize("mode", ["rush", "classic"])
+def test_taps_that_run_on_past_the_end_leave_the_result_alone(phone, short_rush, mode):
+    phone.go(f"/?mode={mode}").press("#roll")
+    if mode == "classic":
+        play_on(Game.objects.get(), turns=12)
+        phone.page.reload()
+        phone.page.clock.install()
+        phone.play_turns(1)
+    else:
+        phone.page.clock.install()
+    phone["#result"].wait_for()
+    phone.page.clock.pause_at(phone.page.evaluate("Date.now()") / 1000 + 0.3)
+    box = phone["#play-again"].bounding_box()
+    spot = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    for _ in range(10):
+        phone.page.touchscreen.tap(*spot)
+        phone.page.keyboard.press("Space")
+        phone.page.clock.run_for(500)
+    assert phone["#play-again"].bounding_box() == box
+    phone.page.clock.run_for(700)
+    phone.page.touchscreen.tap(*spot)
+    phone["#board[data-status=ready]"].wait_for()
+
+
 @pytest.mark.smoke
 def test_rush_pauses_while_the_tab_is_hidden_and_any_visible_page_resumes_it(phone):
     phone.go("/?mode=rush").press("#roll")
@@ -163,8 +188,8 @@ def test_a_whole_game_with_cookies_and_storage_blocked(
         table.press("#roll")
         expect(table["#records"]).to_contain_text("will not be remembered")
         check_fits_a_phone(table)
-        with table.page.expect_response("**/hold/*"):
-            table["#die-4"].click()
+        table.page.route("**/hold/*", lambda route: route.fulfill(status=204))  # never saved
+        table["#die-4"].click()
         table.page.reload()
         assert table.held() == [4]
         table.commit()

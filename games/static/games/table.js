@@ -40,9 +40,14 @@ export const csrfToken = csrfCookie();
 export const hasPlayerChanged = () => csrfCookie() !== csrfToken;
 
 export const stored = (storage, key) =>
-  unlessBlocked(() => JSON.parse(window[storage].getItem(key)));
+  unlessBlocked(() => JSON.parse(window[storage].getItem(key))) ?? history.state?.[key] ?? null;
 
-export const store = (storage, key, value) =>
-  unlessBlocked(() =>
-    value ? window[storage].setItem(key, JSON.stringify(value)) : window[storage].removeItem(key),
-  );
+// Where storage is blocked, the page's entry in the tab's history still outlasts a reload.
+export function store(storage, key, value) {
+  try {
+    if (value) window[storage].setItem(key, JSON.stringify(value));
+    else window[storage].removeItem(key);
+  } catch {
+    unlessBlocked(() => history.replaceState({ ...history.state, [key]: value }, ""));
+  }
+}
