@@ -30,14 +30,18 @@ def make(request: HttpRequest) -> HttpResponse:
         return _needs_cookies(request)
     if (account := visitors.account_of(request)) and not may_link(account):
         return problem(request, 403, str(device_links.NoLinksForAccount()))
-    if request.method != "POST":
+    code = request.POST.get("code", "")  # the one on show, after a change of language or theme
+    if request.method != "POST" or (code and not live_link(code)):
         return render(request, "account/link.html")
-    ends_at = sessions.end_of(request.session)
-    code = device_links.make_link(visitors.welcome(request), _game_in_play(request), ends_at)
+    if not code:
+        ends_at = sessions.end_of(request.session)
+        code = device_links.make_link(visitors.welcome(request), _game_in_play(request), ends_at)
     path = reverse("continue", args=[code])
     then = {"next": onward(request)} if "next" in request.GET else {}  # such as a challenge
     address = absolute(request, Addresses().link(path, **then))
-    return render(request, "account/link.html", {"address": address, "qr": qr_code(address)})
+    redraw = {"form": "shown", "url": request.get_full_path()}
+    context = {"address": address, "qr": qr_code(address), "code": code, "redraw": redraw}
+    return render(request, "account/link.html", context)
 
 
 def _game_in_play(request: HttpRequest) -> str:

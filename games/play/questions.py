@@ -52,5 +52,9 @@ def show_as_asked(request: HttpRequest, board: Board) -> HttpResponse:
     """The board, with the question in its address if the game has not moved on since."""
     if request.GET.get("step") != str(board.state.step):
         return show(request, board)
-    pending, asking = (keyword(request.GET, name) for name in ("pending", "asking"))
-    return show(request, board, pending=pending, asking=asking)
+    question = in_address(request)
+    return show(request, board, pending=question["pending"], asking=question["asking"])
+
+
+def in_address(request: HttpRequest) -> dict[str, str]:
+    return {name: keyword(request.GET, name) for name in ("pending", "asking")}

@@ -148,7 +148,19 @@ def _rendered(
         return HttpResponse(render_to_string("play/board.html", context), status=status)
     # Only the whole page has a masthead, so no move pays for this.
     is_due = not has_finished_daily(board.who, daily.day_of(board.now))
-    return render(request, "play/page.html", {**context, "daily_is_due": is_due}, status=status)
+    page = {**context, "daily_is_due": is_due, "redraw": _redraw(board, context)}
+    return render(request, "play/page.html", page, status=status)
+
+
+def _redraw(board: Board, context: Mapping[str, Any]) -> dict[str, str] | None:
+    """Where the board's form goes after a change of language or theme, to keep holds and names."""
+    asking, pending = context["asking"], context["pending"]
+    if board.state.mode.has_rivals and (asking or not board.game):
+        return {"form": "play", "url": board.addresses.seats}
+    if board.has_ended or not board.game:
+        return None
+    query = board.addresses.query(asking=asking, pending=pending.category.key if pending else "")
+    return {"form": "play", "url": board.path + query}
 
 
 def not_posted(request: HttpRequest, board: Board) -> HttpResponse:
@@ -181,7 +193,8 @@ def ready_board(request: HttpRequest, mode: Mode, day: date | None = None) -> Bo
     if mode.dated:
         day = day or daily.day_of(now)
         daily.check_exists(day, now)
-    waiting = game_to_return_to(request, mode, day, now)
+    is_rematch = mode.has_rivals and parse_rematch(request.GET)
+    waiting = None if is_rematch else game_to_return_to(request, mode, day, now)
     if waiting is None:
         has_tried = day is not None and first_attempt(own_games(request), day) is not None
         return replace(empty_board(request, mode, day), offers_replay=has_tried)

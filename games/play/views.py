@@ -10,14 +10,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from games import moves
 from games.core.addresses import Addresses
-from games.core.games import Snapshot
+from games.core.games import Snapshot, waiting_game
 from games.core.log import log_of, salvaged
 from games.history import services as history_services
 from games.history.services import withdraw
 from games.lib import time
+from games.models import Game
 from games.play import claims, forms, questions
 from games.play.cookies import forget_just_ended, note_just_ended
-from games.play.forms import as_typed, parse_seating, rearranged
+from games.play.forms import Seating, as_typed, parse_seating, rearranged
 from games.play.pages import Board
 from games.play.responses import (
     board_from,
@@ -34,8 +35,9 @@ from games.play.responses import (
 )
 from games.rules import PARTY, Action, Kind, Mode, Refusal, StaleStep, State, Status, mode_named
 from games.rules.errors import NewDay, Unconfirmed
+from games.rules.moves import was_played
 from games.web import visitors
-from games.web.access import get_or_post, own_game, own_snapshot
+from games.web.access import get_or_post, own_game, own_games, own_snapshot
 from games.web.errors import is_htmx, problem, refusal_as_404
 from games.web.forms import is_set, keyword, parse_action, parse_mode
 from games.web.last_board import remember_board
@@ -60,9 +62,9 @@ def home(request: HttpRequest) -> HttpResponse:
 @get_or_post
 @visitors.csrf_unless_cookieless
 def game(request: HttpRequest, uuid: UUID) -> HttpResponse:
-    """Shows a game. A POST answers no to the board's question."""
+    """Shows a game. A POST answers no to the board's question, unless its address names one."""
     if request.method == "POST":
-        return questions.ask(request, own_game(request, uuid))
+        return questions.ask(request, own_game(request, uuid), **questions.in_address(request))
     snapshot = own_snapshot(request, uuid)
     board = board_from(request, snapshot)
     response = questions.show_as_asked(request, board)
@@ -89,9 +91,12 @@ def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
         state = _play(request, snapshot, action)
     except Unconfirmed:
         return questions.ask(request, game, pending=action.category)
+    except StaleStep:
+        board = own_board(request, uuid)
+        return show(request, board, _why_stale(board.state, action), 409)
     except Refusal as refusal:
         board = questions.with_holds_as_sent(request, own_board(request, uuid))
-        return show(request, board, str(refusal), 409 if isinstance(refusal, StaleStep) else 422)
+        return show(request, board, str(refusal), 422)
 
     if kind is Kind.HOLD:
         response = HttpResponse(status=204)
@@ -103,6 +108,15 @@ def move(request: HttpRequest, uuid: UUID, kind: Kind) -> HttpResponse:
     # A page sends these by itself as the player leaves it, perhaps for another board.
     is_parting = kind is Kind.PAUSE or (kind is Kind.HOLD and is_htmx(request))
     return response if is_parting else remember_board(request, response, game)
+
+
+def _why_stale(state: State, action: Action) -> str:
+    """What to say of a move that names another step. The last one, sent again, needs no word."""
+    if not was_played(state, action):
+        return str(StaleStep())
+    steps = 2 if action.kind is Kind.BANK else 1  # Bank may also roll
+    is_last = state.step <= (action.step or 0) + steps
+    return "" if is_last else _("That move was already made. This is the board now.")
 
 
 def _play(request: HttpRequest, snapshot: Snapshot, action: Action) -> State:
@@ -132,10 +146,7 @@ def start(request: HttpRequest) -> HttpResponse:
         return problem(request, 429, str(error))
     except Refusal as refusal:
         if old and old.names and "name" in request.POST:
-            typed = as_typed(old.state.mode, request.POST)
-            old = replace(
-                old, typed_names=typed.names, typed_card=typed.mode.card, seat_choice=typed.own_seat
-            )
+            old = _with_seating(old, as_typed(old.state.mode, request.POST))
             return show(request, old, str(refusal), 422, asking="new-game")
         board = ready_board(request, mode) if mode else board_left(request)
         return show(request, board, str(refusal), 422)
@@ -145,7 +156,9 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     day, replacing = forms.parse_day(mode, request.POST), old.game if old else None
     if mode.dated and keyword(request.POST, "today") not in ("", time.today().isoformat()):
         raise NewDay
-    mode, names, own_seat = parse_seating(mode, request.POST, replacing)
+    mode, names, own_seat = seating = parse_seating(mode, request.POST, replacing)
+    if not old and (other := _game_in_the_way(request, seating)):
+        return show(request, _with_seating(board_of(request, other), seating), asking="new-game")
     if old and replacing:
         moves.check_replaceable(replacing, mode, day)
         wants_names = mode.has_rivals and "name" not in request.POST and not old.has_ended
@@ -184,6 +197,24 @@ def _start(request: HttpRequest, mode: Mode, old: Board | None) -> HttpResponse:
     return remember_board(request, response, game)
 
 
+def _game_in_the_way(request: HttpRequest, seating: Seating) -> Game | None:
+    """The waiting game that a board's new table would land in, unless this same form began it."""
+    mode = seating.mode
+    if not (mode.has_rivals and questions.is_from_board(request)):
+        return None
+    mode.check_names(seating.names)
+    game = waiting_game(own_games(request), mode, None, time.now())
+    if game is None:
+        return None
+    is_same_table = (game.mode_rules, game.names) == (mode, mode.seat_names(seating.names))
+    return None if is_same_table and game.log_length <= 1 else game
+
+
+def _with_seating(board: Board, seating: Seating) -> Board:
+    mode, names, own_seat = seating
+    return replace(board, typed_names=names, typed_card=mode.card, seat_choice=own_seat)
+
+
 def _lead_to(request: HttpRequest, board: Board) -> HttpResponse:
     return show(request, board) if is_htmx(request) else HttpResponseRedirect(board.url)
 
@@ -201,13 +232,7 @@ def rearrange(request: HttpRequest) -> HttpResponse:
         seating, refusal = as_typed(mode_named(PARTY), data), str(error)
     board = old if old and old.names else seated_board(request, seating)
     change = next((name for name in ("add", "remove", "mark", "pick") if name in data), "card")
-    board = replace(
-        board,
-        typed_names=seating.names,
-        typed_card=seating.mode.card,
-        seat_choice=seating.own_seat,
-        rearranged=change,
-    )
+    board = replace(_with_seating(board, seating), rearranged=change)
     return show(request, board, refusal, 422 if refusal else 200, asking="new-game")
 
 

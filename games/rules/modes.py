@@ -108,11 +108,11 @@ class Mode:
 
         It is apart from `seat_names`, since stored games may have two seats of one name.
         """
-        seen = set()
-        for name in self.seat_names(given):
-            if (folded := normalize("NFKC", name).casefold()) in seen:
-                raise SameNames(name=name)
-            seen.add(folded)
+        stored = self.seat_names(given)
+        for names in (_translated(stored), stored):
+            for seat, name in enumerate(names):
+                if _folded(name) in map(_folded, names[:seat]):
+                    raise SameNames(name=name)
 
     def needs_confirmation(self, points: int) -> bool:
         return self.confirms_every_commit or points == 0
@@ -124,8 +124,21 @@ def stand_in(seat: int) -> str:
 
 
 def as_shown(names: Sequence[str]) -> list[str]:
-    """The seats' names, with each stand-in in the reader's language. It is stored in English."""
+    """The seats' names, with each stand-in in the reader's language.
+
+    A stand-in is stored in English, and stays so where someone has typed its translation.
+    """
+    typed = {_folded(name) for seat, name in enumerate(names) if name != stand_in(seat)}
+    pairs = zip(names, _translated(names), strict=True)
+    return [name if _folded(shown) in typed else shown for name, shown in pairs]
+
+
+def _translated(names: Sequence[str]) -> list[str]:
     return [StandIn(name) if name == stand_in(seat) else name for seat, name in enumerate(names)]
+
+
+def _folded(name: str) -> str:
+    return normalize("NFKC", name).casefold()
 
 
 MODES = {

@@ -69,6 +69,19 @@ def state_after(start: State, log: Iterable[LogEntry]) -> State:
     return reduce(_advance, log, start)
 
 
+def was_played(state: State, action: Action) -> bool:
+    """Whether this very roll or commit is the one that the game made at the action's step."""
+    made: list[Action] = []
+    for turn in state.turns:
+        made += [Action(Kind.ROLL, held=roll.held) for roll in turn.rolls]
+        scored = Action(Kind.SCORE, category=turn.category.key)
+        made.append(Action(Kind.BANK) if state.mode.banks else scored)
+    made += [Action(Kind.ROLL, held=roll.held) for roll in state.rolls]
+    category = action.category if action.kind is Kind.SCORE else ""
+    sent = Action(action.kind, None, tuple(sorted(set(action.held))), category)
+    return action.step is not None and made[action.step : action.step + 1] == [sent]
+
+
 def _checked_hold(state: State, held: Hold) -> Hold:
     if any(die not in DICE for die in held):
         raise errors.UnknownDie

@@ -15,9 +15,9 @@ from games.lib import time
 from games.rules import CLASSIC, RUSH_PATTERNS, TRADITIONAL, daily
 from games.rules.state import Roll
 from games.web.errors import onward, page_it_came_from, problem
-from games.web.forms import keyword
+from games.web.forms import is_set, keyword
 from games.web.preferences import THEME_COOKIE, THEMES, is_offered
-from games.web.visitors import set_cookie
+from games.web.visitors import csrf_unless_cookieless, is_cookieless, set_cookie
 
 FELT = "#0c4a45"
 ICONS = (("any", 192), ("any", 512), ("maskable", 512))  # drawn by `make icons`
@@ -87,6 +87,7 @@ def manifest(request: HttpRequest) -> HttpResponse:
     return JsonResponse(app, content_type="application/manifest+json")
 
 
+@csrf_unless_cookieless
 @require_POST
 def theme(request: HttpRequest) -> HttpResponse:
     chosen = keyword(request.POST, "theme")
@@ -95,6 +96,7 @@ def theme(request: HttpRequest) -> HttpResponse:
     return _back_with(request, THEME_COOKIE, chosen)
 
 
+@csrf_unless_cookieless
 @require_POST
 def language(request: HttpRequest) -> HttpResponse:
     """Remembers a language. One that the site lacks leaves the choice to the browser again."""
@@ -103,7 +105,15 @@ def language(request: HttpRequest) -> HttpResponse:
 
 
 def _back_with(request: HttpRequest, cookie: str, value: str) -> HttpResponse:
-    """Leads back to the page that sent the form, with the cookie set."""
-    response = HttpResponseRedirect(page_it_came_from(request) or onward(request))
+    """Leads back to the page that sent the form, with the cookie set.
+
+    With `redraw`, the form is that page's own, and is passed on so that what it holds is kept.
+    """
+    back = onward(request, page_it_came_from(request))
+    if is_cookieless(request):
+        sentence = _("Allow cookies to choose a language or a theme.")
+        response = problem(request, 200, sentence, page_it_came_from(request), is_stale=True)
+    else:
+        response = HttpResponseRedirect(back, preserve_request=is_set(request.GET, "redraw"))
     set_cookie(response, cookie, value)
     return response

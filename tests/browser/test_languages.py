@@ -79,11 +79,40 @@ def test_the_switch_keeps_the_page_and_its_holds(open_table, has_scripts):
     table = open_table(java_script_enabled=has_scripts).go("/?mode=classic")
     table.press("#roll")
     table.tap("#die-1")
-    if not has_scripts:  # where a hold reaches the site only with a move
-        table.press("#roll")
     address = table.page.url
     table[".site-menu summary"].press("Enter")
     table.page.get_by_role("button", name="Deutsch").press("Enter")
     expect(table["#row-ones"]).to_contain_text("Einser")
     expect(table["#die-1"]).to_be_checked()
     assert table.page.url == address
+
+
+def choose(table, name):
+    table[".site-menu summary"].press("Enter")
+    with table.page.expect_navigation():
+        table["#preferences"].get_by_role("button", name=name).press("Enter")
+
+
+def test_a_switch_without_scripts_keeps_the_seats_and_the_question(open_table):
+    table = open_table(java_script_enabled=False).go("/?mode=two_player")
+    table["#add-seat"].press("Enter")
+    table["[name=name]"].nth(2).fill("Cy")
+    choose(table, "Dark")
+    choose(table, "Deutsch")
+    expect(table["[name=name]"].nth(2)).to_have_value("Cy")
+    table.go("/?mode=classic").press("#roll")
+    table.tap("#row-chance")
+    expect(table["#confirm"]).to_be_visible()
+    choose(table, "English")
+    expect(table["#question"]).to_contain_text("in Chance?")
+
+
+def test_a_switch_keeps_a_device_links_code_and_the_place_in_a_page(phone):
+    phone.go("/accounts/link/")["main .primary"].press("Enter")
+    link = phone["#link"].inner_text()
+    choose(phone, "Deutsch")
+    expect(phone["#link"]).to_have_text(link)
+    phone.go("/rules/#step-0-3")
+    choose(phone, "English")
+    expect(phone["html"]).to_have_attribute("lang", "en")
+    assert phone.page.url.endswith("/rules/#step-0-3")

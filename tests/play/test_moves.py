@@ -63,7 +63,28 @@ def test_a_repeated_move_is_made_once(ann, as_ann):
     game = start(ann)
     first, second = (as_ann.post(url(game, "roll/"), {"step": 0}, headers=HTMX) for _ in "12")
     assert (first.status_code, second.status_code, game.moves.count()) == (200, 409, 1)
-    assert "already moved on" in text(second)
+    assert second.context["refusal"] == ""
+
+
+@pytest.mark.parametrize(
+    ("mode", "route", "fields", "other"),
+    [
+        ("classic", "roll/", {"hold": [3, 0]}, {"hold": [3]}),
+        ("classic", "score/", {"category": "ones", "confirm": 1}, {"category": "twos"}),
+        ("rush", "bank/", {"roll": 1}, {"step": 0}),
+    ],
+)
+def test_only_a_move_that_was_not_played_is_said_not_to_be(ann, as_ann, mode, route, fields, other):
+    game, fields = start(ann, mode, roll=True), {"step": 1} | fields
+
+    def answer(sent):
+        response = as_ann.post(url(game, route), sent, headers=HTMX)
+        return response.status_code, response.context["refusal"]
+
+    assert [answer(fields), answer(fields)] == [(200, ""), (409, "")]
+    assert "not played" in answer(fields | other)[1]
+    moves.act(Game.objects.get(), ROLL)
+    assert answer(fields) == (409, "That move was already made. This is the board now.")
 
 
 def test_a_bank_after_zero_shows_the_result(clock, ann, as_ann):

@@ -253,3 +253,28 @@ def test_the_first_seats_mistakes_are_practised_on_a_card_for_one(ann, as_ann):
     play_on(party(ann, THREE[:2], CLASSIC))
     page = as_ann.get("/practice/", follow=True).text
     assert ('id="row-chance"' in page, 'class="card"' in page) == (True, True)
+
+
+@pytest.mark.parametrize("open_names", [SIX[:2], THREE, SIX])
+def test_play_again_never_lands_in_another_open_game(ann, as_ann, open_names):
+    ended = play_on(party(ann))
+    other = play_on(party(ann, open_names), turns=1)
+    again = as_ann.get(as_ann.get(url(ended)).context["result"]["steps"][0].url)
+    assert (again.context["game"], offered(again)) == (None, (THREE, "traditional"))
+
+    rolled, resent = (begin(as_ann, card="traditional", board=1, roll=1) for _ in "12")
+    if other.mode == ended.mode:  # which has room for one waiting game, so it asks
+        assert (rolled.context["game"], offered(rolled)[0]) == (other, THREE)
+        assert "Abandon this game" in rolled.text
+    else:
+        assert rolled.url == resent.url != url(other)
+
+
+def test_a_typed_name_never_doubles_a_blank_seats_in_another_language(as_ann):
+    names = ["Spieler 3", "Bob", ""]
+    as_ann.cookies["yacht_language"] = "de"
+    assert begin(as_ann, names).status_code == 422
+    as_ann.cookies["yacht_language"] = "en"
+    page = begin(as_ann, names).url
+    as_ann.cookies["yacht_language"] = "de"
+    assert as_ann.get(page).context["names"] == ["Spieler 3", "Bob", "Player 3"]

@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.test import Client
 
 
 def dark_styles(client, path="/rules/"):
@@ -27,3 +28,11 @@ def test_an_unknown_theme_is_the_devices_own(db, client):
 def test_a_theme_never_leads_to_another_site(db, client):
     reply = client.post("/theme/", {"theme": "dark"}, headers={"Referer": "https://example.org/"})
     assert reply.url == "/"
+
+
+@pytest.mark.parametrize("field", ["theme", "language"])
+def test_a_choice_without_cookies_says_that_it_needs_them(db, field):
+    ours = {"Origin": "http://testserver"}
+    reply = Client(enforce_csrf_checks=True).post(f"/{field}/", {field: "dark"}, headers=ours)
+    assert (reply.status_code, "Allow cookies" in reply.text) == (200, True)
+    assert Client(enforce_csrf_checks=True).post(f"/{field}/", {field: "dark"}).status_code == 403

@@ -118,7 +118,8 @@ async function exchange({ url, body, cancel }) {
 }
 
 function succeeded(request, reply) {
-  const refused = reply.status >= 400;
+  // A browser may resend a move by itself. The 409 for that has no complaint, since it was played.
+  const refused = reply.status >= 400 && Boolean(reply.board.querySelector(".refused"));
   failures = retryAt = 0;
   if (!request.isMove && refused) {
     doubt = { ...doubt }; // the player asked for nothing, so is shown no refusal

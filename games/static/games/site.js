@@ -1,6 +1,6 @@
 // Conveniences on every page: local time, menus that close, the countdown to the next Daily, sharing.
 
-import { fill, hasPlayerChanged, unlessBlocked } from "./table.js";
+import { byId, csrfToken, fill, hasPlayerChanged, unlessBlocked } from "./table.js";
 
 function nameTheZone() {
   const { root, zone: used } = document.documentElement.dataset;
@@ -16,6 +16,15 @@ unlessBlocked(nameTheZone); // without cookies, times stay in UTC, and say so
 
 // Back may bring a page out of the browser's memory, with the last player's record on it.
 addEventListener("pageshow", (event) => event.persisted && hasPlayerChanged() && location.reload());
+
+// A language or a theme leads back to the address as it is now, with any step after its #.
+byId("preferences")?.addEventListener("click", ({ target, currentTarget: { next } }) => {
+  if ("here" in next.dataset) next.value = location.href;
+  if (target.getAttribute("form") !== "play") return;
+  target.removeAttribute("form"); // the board's scripts keep what it holds
+  target.formAction = target.formAction.split("?")[0];
+});
+if (!csrfToken) byId("preferences")?.remove(); // no cookie would remember the choice
 
 function closeMenus(except) {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
