@@ -73,7 +73,7 @@ def test_an_action_needs_its_permission_and_a_target_with_no_rights(
 
 def test_the_list_has_guests_and_accounts_that_never_played(ann, guest, reviewer, client_of):
     guests, as_reviewer = start(guest).player, client_of(reviewer)
-    import_module("games.migrations.0035_a_player_for_each_account").add_players(apps, None)
+    import_module("games.migrations.0037_a_player_for_each_account").add_players(apps, None)
     assert Player.objects.filter(user__in=[ann, reviewer]).count() == 2
     services.create(User(username="Bob"))
     call_command("createsuperuser", username="Cy", email="", interactive=False, verbosity=0)

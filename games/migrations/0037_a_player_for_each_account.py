@@ -12,6 +12,6 @@ def add_players(apps: Any, schema_editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("games", "0034_dailies")]
+    dependencies = [("games", "0036_results_stand")]
 
     operations = [migrations.RunPython(add_players, migrations.RunPython.noop)]
