@@ -15,7 +15,7 @@ from games.core import counting
 from games.core.games import best_game
 from games.models import Game, GameQuerySet
 from games.models.game import has_status, played_as
-from games.rules import CARDS, MODE_NAMES, MODES, Card, Mode, Status, seated, tally
+from games.rules import CARDS, MODES, Card, Mode, Status, seated, tally
 
 WINDOW = 1_000  # games in the pictures
 CHARTED = 100  # games that get a point each
@@ -64,7 +64,7 @@ GROUPS = {
 
 def groups_played(games: GameQuerySet, now: datetime) -> list[tuple[Group, Game | None]]:
     """Each group in which the player has a game, with its best one."""
-    modes = [key for key in MODE_NAMES if games.filter(mode=key).exists()]
+    modes = set(games.values_list("mode", flat=True).distinct())
     groups = [group for group in GROUPS.values() if group.mode.key in modes]
     found = [(group, best_game(group.within(games), now)) for group in groups]
     return [(group, best) for group, best in found if best or group.within(games).exists()]

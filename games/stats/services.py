@@ -24,8 +24,9 @@ def fill_feats() -> Iterator[None]:
 
 def fill_own_feats(games: GameQuerySet) -> None:
     """Fills in a few of one player's older games now, ahead of the chore."""
-    with unless_busy():
-        _fill_some(games)
+    if games.filter(feats=None).exists():
+        with unless_busy():
+            _fill_some(games)
 
 
 def _fill_some(games: GameQuerySet) -> int:
