@@ -13,7 +13,6 @@ from games.core import counting, disclosure, ranking
 from games.core.addresses import Addresses
 from games.core.games import is_player, name_of, own_attempt_at
 from games.core.log import log_of, salvaged
-from games.history.forms import HistoryFilter
 from games.history.imports import Outcome
 from games.history.queries import bests
 from games.lib import time
@@ -92,11 +91,13 @@ def by_day(
     return [(day, list(each)) for day, each in days]
 
 
-def filters_in_force(form: HistoryFilter, addresses: Addresses) -> list[tuple[str, str]]:
+def filters_in_force(
+    said: Sequence[tuple[str, list[str]]], addresses: Addresses
+) -> list[tuple[str, str]]:
     """Each filter in words, with History's address without it."""
     return [
         (words, addresses.page("history", **{k: v for k, v in addresses.filters if k not in own}))
-        for words, own in form.in_force()
+        for words, own in said
     ]
 
 

@@ -67,7 +67,7 @@ def page(request: HttpRequest) -> HttpResponse:
         "page": ids,
         "rows": rows,
         "days": by_day(rows, own, now, addresses) if rows else [],
-        "in_force": filters_in_force(form, addresses),
+        "in_force": filters_in_force(form.in_force(), addresses),
     }
     return render(request, "history/page.html", context)
 
