@@ -13,6 +13,7 @@ WRITE = re.compile(
 OTHER_SERVICES = {
     "games/copies.py",
     "games/moves.py",
+    "games/accounts/deletion.py",
     "games/accounts/device_links.py",
     "games/accounts/merge.py",
     "games/core/deleting.py",

@@ -17,7 +17,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, reverse
 
-from games.accounts import actions, services
+from games.accounts import actions, deletion, services
 from games.accounts.actions import ACTIONS, Action
 from games.accounts.queries import role_of, sign_on_of
 from games.core import ranking
@@ -211,7 +211,7 @@ class UserAdmin(DjangoUserAdmin[User]):
         return [str(user) for user in objs], {"users": len(objs), "games": games}, set(), []
 
     def delete_model(self, request: HttpRequest, obj: User) -> None:
-        services.delete_account(obj)
+        deletion.delete_account(obj)
 
 
 admin.site.unregister(Group)

@@ -12,7 +12,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from games.accounts import guest_games, services
+from games.accounts import deletion, guest_games, services
 from games.accounts.forms import EmailForm, MailFailed, NameForm, PasswordCheck
 from games.accounts.queries import sign_on_of, uses_password
 from games.clubs.queries import heirs_of
@@ -144,7 +144,7 @@ def delete(request: HttpRequest) -> HttpResponse:
             games = games_of(Identity(user.pk)).count()
             context = {"form": form, "games": games, "hosted": heirs_of(user)}
             return render(request, "account/delete.html", context)
-        services.delete_account(user)
+        deletion.delete_account(user)
     except services.LastAdmin as refusal:
         messages.error(request, str(refusal))
         return redirect("account")

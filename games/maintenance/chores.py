@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 from django.core.cache import cache
 
 from games.accounts import device_links
-from games.accounts.services import (
+from games.accounts.deletion import (
     delete_expired_guests,
     finish_deleting_players,
     has_deleted_players,

@@ -13,8 +13,8 @@ from django.urls import reverse
 
 from games import rules
 from games.accounts import device_links
+from games.accounts.deletion import delete_players
 from games.accounts.queries import may_link
-from games.accounts.services import delete_players
 from games.challenges.services import delete_deserted, make_an_entry
 from games.clubs.services import delete_unchecked
 from games.core.columns import assign, copied_columns, feats_for, move_for, own_review

@@ -9,7 +9,7 @@ from django.contrib.admin.models import CHANGE, LogEntry
 from django.contrib.auth.models import Group, Permission
 
 from games import models
-from games.accounts import merge, services
+from games.accounts import deletion, merge
 from games.lib import time
 from games.models import Player, User
 from tests.factories import finished
@@ -97,6 +97,6 @@ def test_deleting_an_account_deletes_or_keeps_each_of_its_rows(clock, ann):
     one_of_each(ann)
     references = references_to(Player) | references_to(User)
     assert all(rows.exists() for rows in references.values())
-    services.delete_account(ann)
+    deletion.delete_account(ann)
     fates = {name: fate for name, (_, fate) in OF_A_PLAYER.items()} | OF_A_USER
     assert {name: KEPT if rows.exists() else DELETED for name, rows in references.items()} == fates

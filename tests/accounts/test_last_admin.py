@@ -4,7 +4,7 @@ from itertools import count
 import pytest
 from django.contrib.admin.models import LogEntry
 
-from games.accounts import services
+from games.accounts import deletion, services
 from games.accounts.queries import Role
 from games.models import User
 from tests.accounts.test_people import page_of
@@ -51,7 +51,7 @@ def deactivate(user):
     services.set_active(user, False)
 
 
-@pytest.mark.parametrize("remove", [demote, deactivate, services.delete_account])
+@pytest.mark.parametrize("remove", [demote, deactivate, deletion.delete_account])
 def test_of_two_admins_who_remove_each_other_at_once_one_stays(transactional_db, remove):
     def attempt(way, user):
         try:

@@ -9,7 +9,7 @@ from django.apps import apps
 from django.contrib.admin.models import LogEntry
 from django.test import Client
 
-from games.accounts import services
+from games.accounts import deletion, services
 from games.accounts.device_links import make_link
 from games.accounts.queries import live_link
 from games.challenges import services as challenges
@@ -62,7 +62,7 @@ def test_the_admins_log_forgets_a_deleted_account(clock, ann, bob, client_of, by
         admin.post(f"/admin/games/player/{game.player_id}/hide/", why)
         admin.post(f"/admin/games/removal/{game.removals.get().pk}/undo/", why)
     if by == "player":
-        services.delete_account(ann)
+        deletion.delete_account(ann)
     elif by == "admin":
         admin.post(f"/admin/games/user/{ann.pk}/delete/", {"post": "yes"})
     else:

@@ -10,11 +10,13 @@ from django.contrib.auth.models import Group, Permission
 from django.core.management import call_command
 from django.test import Client
 
-from games.accounts import services
+from games import copies
+from games.accounts import deletion, services
 from games.accounts.actions import ACTIONS
+from games.accounts.merge import merge_into_account
 from games.challenges import services as challenges
 from games.clubs import services as clubs
-from games.models import Game, Player, SignOn, User
+from games.models import Claim, Game, Player, SignOn, User
 from games.rules import MODES
 from tests.factories import UserFactory, everything_stored, finished, identity, start
 from tests.pages import streamed, text
@@ -144,13 +146,24 @@ def test_a_retired_name_is_stored_nowhere(clock, rude, bob, guest, reviewer, cli
     as_reviewer, seat = client_of(reviewer), rude.username[:20].upper()
     finished(rude, "daily")
     table = start(bob, "two_player", names=["Bob", seat])
+    Claim.objects.create(game=table, seat=1, user=rude)
     challenges.enter(guest, challenges.on_fresh_dice(guest, MODES["classic"], name=seat))
+    merge_into_account(rude, guest.guest_key)
     as_reviewer.post(page_of(rude, "hide"), {"reason": "A test"})
     ask_for_new_name(as_reviewer, rude)
     rude.refresh_from_db()
     assert Game.objects.get(pk=table.pk).names == ["Bob", rude.username]
     rows = [list(model.objects.values()) for model in apps.get_models()]
     assert "rudolph" not in str(rows).lower()
+
+
+def test_a_retired_name_leaves_shared_games_and_stays_in_a_strangers(ann, bob, guest):
+    shared, strangers = (finished(who, "two_player", names=["Bo", "Ann"]) for who in (bob, guest))
+    copy = copies.give(identity(ann), copies.of_seat(shared, 1))
+    services.ask_for_new_name(ann, "Ann", "It passes for the admin")
+    ann.refresh_from_db()
+    seats = [Game.objects.get(pk=game.pk).names[1] for game in (shared, copy, strangers)]
+    assert seats == [ann.username, ann.username, "Ann"]
 
 
 def test_a_retired_name_signs_in_and_is_never_taken_again(rude, reviewer, client_of):
@@ -168,7 +181,7 @@ def test_a_retired_name_signs_in_and_is_never_taken_again(rude, reviewer, client
     assert all("can’t be used" in text(rename(each)) for each in alike)
     rename("Dolph")
     assert "It is rude" not in text(browser.get("/rules/"))
-    services.delete_account(rude)
+    deletion.delete_account(rude)
     assert all(map(User.objects.why_refused, alike))
     assert not signs_in(name)
 

@@ -5,7 +5,7 @@ import re
 import pytest
 from django.test import Client
 
-from games.accounts import services
+from games.accounts import deletion, services
 from games.challenges import services as challenges
 from games.lib import time
 from games.models import Game, User
@@ -23,7 +23,7 @@ ENDINGS = {
     "new password": lambda user: User.objects.filter(pk=user.pk).update(password="new"),
     "deactivated": lambda user: User.objects.filter(pk=user.pk).update(is_active=False),
     "made staff": lambda user: User.objects.filter(pk=user.pk).update(is_staff=True),
-    "deleted": services.delete_account,
+    "deleted": deletion.delete_account,
 }
 
 

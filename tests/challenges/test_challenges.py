@@ -5,7 +5,7 @@ import pytest
 from django.test import Client
 
 from games import moves
-from games.accounts import services as account_services
+from games.accounts import deletion
 from games.accounts.merge import merge_into_account
 from games.challenges import services as challenges
 from games.lib import time
@@ -305,12 +305,12 @@ def test_a_guests_challenge_follows_them_to_an_account(guest, bob, client_of):
 
 def test_whoever_goes_takes_their_own_entry_and_nobody_elses(clock, challenge, ann, guest, client):
     play_on(enter(guest, challenge, "Cy"))
-    account_services.delete_account(ann)
+    deletion.delete_account(ann)
     assert [name for _, name, *_ in listed(client, challenge)] == ["Cy"]
     assert "Ann" not in client.get(url(challenge)).text
     assert challenges.delete_deserted() == 0
     clock.shift(timedelta(days=367))
-    assert (account_services.delete_expired_guests(), challenges.delete_deserted()) == (1, 1)
+    assert (deletion.delete_expired_guests(), challenges.delete_deserted()) == (1, 1)
 
 
 def test_the_admin_finds_and_deletes_one_and_its_entries_stay_apart(

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from games.accounts import services as account_services
+from games.accounts import deletion
 from games.challenges import services as challenges
 from games.clubs import services as clubs
 from games.history import services as history_services
@@ -51,7 +51,7 @@ def test_a_deleted_challenges_dice_stay_sealed_and_make_no_other(
 def test_an_expired_guests_name_is_not_kept(clock, guest, ann):
     enter(ann, made_by(guest, name="Gran"))
     clock.shift(timedelta(days=367))
-    assert account_services.delete_expired_guests() == 1
+    assert deletion.delete_expired_guests() == 1
     assert Challenge.objects.get().maker_name == ""
 
 

@@ -10,6 +10,7 @@ import pytest
 from django.apps import apps
 from django.utils import timezone
 
+from games.accounts import deletion
 from games.accounts import services as accounts
 from games.accounts.merge import merge_into_account
 from games.challenges import services as challenges
@@ -108,7 +109,7 @@ def test_what_was_won_in_a_club_stays_won(clock, ann, bob, how, monkeypatch):
         assert ClubPeriodLeaderboard(periods_of(day)[0], club).leaders(3) == [("Bob", 201)]
 
     monkeypatch.setattr(accounts, "_fits_a_step", lambda player: False)
-    accounts.delete_account(bob)
+    deletion.delete_account(bob)
     assert record_of(ann) == {}
     assert not Club.objects.filter(name="").exists()
 
@@ -147,7 +148,7 @@ def test_a_deleted_winner_loses_their_name_and_nobody_moves_up(clock, ann, bob, 
     play_on(enter(ann, challenge))
     play_on(enter(bob, challenge), best)
     clock.shift(LIFETIME)
-    accounts.delete_account(bob)
+    deletion.delete_account(bob)
     assert ranks(challenge) == [(1, "Someone"), (2, "Ann")]
     for page in (text(as_ann.get(url(challenge))), text(as_ann.get("/friends/"))):
         assert "Someone won" in page

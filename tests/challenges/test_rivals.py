@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime, timedelta
 
 import pytest
 
-from games.accounts import services as account_services
+from games.accounts import deletion
 from games.challenges import services as challenges
 from games.challenges.rivals import rivals
 from games.clubs import services as clubs
@@ -50,7 +50,7 @@ def test_rivals_count_challenges_and_giving_up_is_a_loss(ann, bob, guest, as_ann
     assert "Bob320" in text(as_ann.get("/friends/"))
     clubs.leave(identity(bob), club)
     assert (record_of(ann)["Bob"], record_of(bob)["Ann"]) == ((3, 2, 0), (2, 3, 0))
-    account_services.delete_account(bob)
+    deletion.delete_account(bob)
     assert "Bob" not in record_of(ann)
 
 

@@ -5,7 +5,7 @@ from itertools import count
 
 import pytest
 
-from games.accounts import services as account_services
+from games.accounts import deletion
 from games.clubs import services as clubs
 from games.clubs.audit import audit_clubs
 from games.lib import time
@@ -34,7 +34,7 @@ def hands_to(name):
 
 
 def quits(name):
-    return lambda club: account_services.delete_account(User.objects.get(username=name))
+    return lambda club: deletion.delete_account(User.objects.get(username=name))
 
 
 def sets_aside(club):

@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 
 from games import moves
-from games.accounts import services as account_services
+from games.accounts import deletion
 from games.accounts.merge import merge_into_account
 from games.coach import queries
 from games.coach import services as coach_services
@@ -157,7 +157,7 @@ def test_sets_follow_a_guest_to_their_account_and_go_with_it(ann):
     merge_into_account(ann, guest_with_cookie(client.cookies[GUEST_COOKIE].value).guest_key)
     lookup = Identity(ann.pk).lookup("player__")
     assert PracticeSet.objects.get(**lookup).player == Repeat.objects.get(**lookup).player
-    account_services.delete_account(ann)
+    deletion.delete_account(ann)
     assert not Exercise.objects.exists()
     assert not Repeat.objects.exists()
 

@@ -6,6 +6,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from games.accounts import deletion
 from games.accounts import services as account_services
 from games.accounts.merge import merge_into_account
 from games.daily import services as daily_services
@@ -51,7 +52,7 @@ def test_totals_follow_a_sign_in_a_removal_a_hiding_and_opting_out(ann, guest, r
         assert stored() == both(ann, game.score)
     account_services.set_listed(ann, False)
     assert stored() == both(ann, game.score, shown=False)
-    account_services.delete_account(ann)
+    deletion.delete_account(ann)
     assert stored() == set()
 
 

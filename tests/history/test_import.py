@@ -11,8 +11,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from games import moves
+from games.accounts.deletion import delete_account
 from games.accounts.merge import merge_into_account
-from games.accounts.services import delete_account
 from games.challenges import services as challenges
 from games.core import counting
 from games.core.log import state_of

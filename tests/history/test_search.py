@@ -1,3 +1,4 @@
+from games import copies
 from games.accounts import services as accounts
 from games.challenges import services as challenges
 from games.clubs import services as clubs
@@ -47,7 +48,8 @@ def test_a_club_and_its_members_are_found_only_from_inside(ann, as_ann):
 def test_a_name_that_was_taken_away_is_not_found(ann, as_ann):
     rude = UserFactory(username="Rudeword")
     entered(ann, challenges.on_fresh_dice(identity(rude), MODES["classic"]))
-    finished(ann, "two_player", names=["Ann", "Rudeword"])
+    shared = finished(ann, "two_player", names=["Ann", "Rudeword"])
+    copies.give(identity(rude), copies.of_seat(shared, 1))
     assert len(found(as_ann, "rudeword")) == 2
     accounts.ask_for_new_name(rude, "Rudeword", "Rude")
     assert found(as_ann, "rudeword") == []

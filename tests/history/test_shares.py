@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from django.test import Client
 
-from games.accounts import services as account_services
+from games.accounts import deletion
 from games.models import Game, Share
 from tests.factories import abandon, everything_stored, finished, play_on, start
 from tests.pages import text, url
@@ -32,7 +32,7 @@ def test_a_link_shows_the_card_and_review_until_it_is_withdrawn(ann, as_ann, cli
     gone = client.get(link)
     assert (gone.status_code, "withdrawn" in text(gone)) == (404, True)
     assert as_ann.post(url(game, "share/")).url != link
-    account_services.delete_account(ann)
+    deletion.delete_account(ann)
     assert not Share.objects.exists()
 
 

@@ -7,6 +7,7 @@ from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.test import Client
 
+from games.accounts import deletion
 from games.accounts import services as accounts
 from games.accounts.merge import merge
 from games.challenges import services as challenges
@@ -28,7 +29,7 @@ DAY = timedelta(days=1)
 
 @pytest.fixture(autouse=True)
 def small_steps(monkeypatch):
-    monkeypatch.setattr("games.accounts.services.GAMES_A_STEP", 1)
+    monkeypatch.setattr("games.accounts.deletion.GAMES_A_STEP", 1)
     monkeypatch.setattr("games.core.deleting.CHALLENGES_A_STEP", 1)
     monkeypatch.setattr("games.web.sessions.SESSIONS_A_STEP", 1)
 
@@ -82,7 +83,7 @@ def test_the_cleanup_takes_large_guests_and_many_sessions_whole(clock, guest, an
 def test_a_worker_finishes_a_deletion_though_the_days_cleanup_is_done(ann):
     chores.clean_up_if_due()
     start(ann), start(ann, "daily")
-    accounts.delete_account(ann)
+    deletion.delete_account(ann)
     assert Game.objects.exists()
     chores.clean_up_if_due()
     assert not Player.objects.exists()
@@ -97,7 +98,7 @@ def test_a_club_with_many_challenges_is_gone_at_once_and_they_follow(ann, bob, c
         clubs.delete_as_host(who, club)
     else:
         clubs.leave(Identity(bob.pk), club)
-        clubs.leave(who, club) if way == "left" else accounts.delete_account(ann)
+        clubs.leave(who, club) if way == "left" else deletion.delete_account(ann)
     pages = [club.get_absolute_url(), club.invite_path, made[-1].get_absolute_url()]
     assert [client_of(bob).get(page).status_code for page in pages] == [404] * 3
     admin = client_of(UserFactory(is_staff=True, is_superuser=True))

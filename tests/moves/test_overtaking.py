@@ -10,7 +10,7 @@ import pytest
 from django.db import connection
 
 from games import moves
-from games.accounts import services as account_services
+from games.accounts import deletion
 from games.core.games import owned_snapshot
 from games.core.log import state_of
 from games.lib import sql, time
@@ -86,7 +86,7 @@ def test_an_account_is_deleted_while_it_plays(transactional_db):
         with ThreadPoolExecutor(1) as pool:
             playing = pool.submit(keep_playing, Identity(user.pk), moving)
             assert moving.wait(60)
-            account_services.delete_account(user)
+            deletion.delete_account(user)
             playing.result()
         assert [model.objects.count() for model in (User, Game, Move)] == [0, 0, 0]
 
