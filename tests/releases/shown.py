@@ -45,9 +45,7 @@ def _own(name, cookies):
         yield f"game {record['id']}", _game(browser, f"/games/{record['id']}/")
     for key in export["stats"]:
         browser.read(f"/stats/?mode={key}")
-        recent = stats.recent(Game.objects.of(who), stats.GROUPS[key], time.now())
-        choices = [each._asdict() for each in recent.choices]
-        yield f"pictures {key}", recent._asdict() | {"choices": choices}
+        yield f"pictures {key}", _charted(Game.objects.of(who), stats.GROUPS[key])
     yield "next puzzle", browser.get("/practice/").get("Location")
     yield (
         "practice",
@@ -65,6 +63,14 @@ def _own(name, cookies):
         page = browser.read("/accounts/")
         reasons = Removal.objects.order_by("pk").values_list("reason", flat=True)
         yield "account", {"named": name in page, "removals": [r for r in reasons if r in page]}
+
+
+def _charted(games, group):
+    """What a mode's charts are drawn from, and the days of its games, oldest first."""
+    recent = stats.recent(games, group, time.now())
+    found = recent._asdict() | {"choices": [each._asdict() for each in recent.choices]}
+    days = [time.local_day(game.started_at) for game in group.within(games).order_by("started_at")]
+    return {name: rows[::-1] for name, rows in found.items()} | {"days": days}
 
 
 def _game(browser, game):
