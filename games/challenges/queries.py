@@ -194,10 +194,9 @@ def _summaries(pks: list[int], own: GameQuerySet) -> list[ChallengeSummary]:
     sizes = {pk: (size, finished) for pk, size, finished in counts}
     rows = Challenge.objects.filter(pk__in=pks).select_related("maker__user", "club")
     found = []
-    for row in rows.order_by("-created_at", "-pk"):
+    for row in rows.annotate(vacated=Count("vacated_places")).order_by("-created_at", "-pk"):
         status, score = standing.get(row.pk, (None, None))
         size, finished = sizes.get(row.pk, (0, 0))
-        found.append(
-            ChallengeSummary(row, status, score, size, finished - (status == Status.FINISHED))
-        )
+        results = finished - (status == Status.FINISHED)
+        found.append(ChallengeSummary(row, status, score, size + row.vacated, results))
     return found

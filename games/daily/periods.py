@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 
 from django.db.models import Case, Count, F, Max, OuterRef, Q, QuerySet, Subquery, Value, When
 
-from games.core.membership import club_standings, member_at, on_club_leaderboards
+from games.core.membership import club_standings, on_club_leaderboards
 from games.core.ranking import Unranked, why_visitor_unlisted
 from games.daily.leaderboards import PAGE_SIZE
 from games.models import Club, DailyBoard, Identity, Membership, PeriodTotal, Player, Standing
@@ -191,12 +191,16 @@ class ClubPeriodLeaderboard:
         ]
         return sorted(totals, key=lambda row: (-row.total, row.player_id))[:limit]
 
-    @cached_property
-    def _first_days(self) -> dict[int, date]:
-        """The first day on whose leaderboard each member was."""
-        stays = Membership.ever.filter(member_at(self.period.closes_at), club=self.club)
-        joined = stays.values_list("player_id", "joined_at")
-        return {player_id: daily.first_open_day(at) for player_id, at in joined}
+    def _days_away(self, scores: dict[int, dict[date, int]]) -> dict[int, set[date]]:
+        """The days of these scores that closed while their player was outside the club."""
+        away = {player_id: set(days) for player_id, days in scores.items()}
+        stays = Membership.ever.filter(club=self.club, player_id__in=list(scores))
+        for player_id, joined_at, left_at in stays.values_list("player", "joined_at", "left_at"):
+            until = left_at or self.period.closes_at
+            away[player_id] -= {
+                day for day in away[player_id] if joined_at < daily.closes_at(day) <= until
+            }
+        return away
 
     @cached_property
     def _opposition(self) -> Opposition:
@@ -226,8 +230,6 @@ class ClubPeriodLeaderboard:
 
     def _places(self, rows: Sequence[_Total]) -> list[PeriodPlace]:
         scores = self._scores([row.player_id for row in rows])
-        entrants = [
-            Entrant(pk, name, scores[pk], self._first_days.get(pk, date.max))
-            for pk, name, _ in rows
-        ]
+        away = self._days_away(scores)
+        entrants = [Entrant(pk, name, scores[pk], away.get(pk, ())) for pk, name, _ in rows]
         return places(self.period, entrants, self._opposition)

@@ -101,8 +101,3 @@ def still_open_day(now: datetime) -> date | None:
     """Yesterday, for as long as its games can still be finished in time."""
     yesterday = day_of(now) - DAY
     return None if is_closed(yesterday, now) else yesterday
-
-
-def first_open_day(moment: datetime) -> date:
-    """The earliest day whose Daily had yet to close at that moment."""
-    return still_open_day(moment) or day_of(moment)

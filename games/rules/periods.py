@@ -104,13 +104,11 @@ class Entrant(NamedTuple):
     player_id: int
     name: str
     scores: Mapping[date, int]  # their ranked first attempts in the period
-    since: date = (
-        date.min
-    )  # earlier days add to their total, but they were not on those leaderboards
+    away: Collection[date] = ()  # these add to their total, but they were off those leaderboards
 
     @property
     def contested(self) -> dict[date, int]:
-        return {day: score for day, score in self.scores.items() if day >= self.since}
+        return {day: score for day, score in self.scores.items() if day not in self.away}
 
 
 class Opposition(NamedTuple):

@@ -143,6 +143,21 @@ def test_a_day_is_not_won_by_outlasting_its_winner(clock, ann, bob):
     assert before.wins == after.wins == 0
 
 
+def test_a_member_who_rejoins_keeps_the_days_won_inside_and_gains_none(clock, ann, bob):
+    monday = date(2026, 12, 7)
+    clock.move_to(datetime(2026, 12, 7, 12, tzinfo=UTC))
+    club = club_of(ann, bob)
+    scored(ann, {monday: 100, monday + 2 * DAY: 100})
+    scored(bob, {monday: 200, monday + 2 * DAY: 200})
+    clock.shift(2 * DAY)
+    clubs.leave(identity(bob), club)
+    clock.shift(2 * DAY)
+    clubs.join(identity(bob), club.invite)
+    for period in periods_of(monday):
+        places = ClubPeriodLeaderboard(period, club).page(1)
+        assert [(each.name, each.wins) for each in places] == [("Bob", 1), ("Ann", 1)]
+
+
 def test_a_deleted_winner_loses_their_name_and_nobody_moves_up(clock, ann, bob, as_ann):
     challenge = on_known_dice(ann)
     play_on(enter(ann, challenge))
@@ -153,6 +168,7 @@ def test_a_deleted_winner_loses_their_name_and_nobody_moves_up(clock, ann, bob, 
     for page in (text(as_ann.get(url(challenge))), text(as_ann.get("/friends/"))):
         assert "Someone won" in page
         assert "Bob" not in page
+    assert "2 entries" in text(as_ann.get("/friends/"))
 
 
 @pytest.mark.parametrize("closed_early", [False, True])
