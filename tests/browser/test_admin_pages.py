@@ -24,3 +24,10 @@ def test_the_admins_pages_are_accessible(clock, desktop, ann, bob, reviewer):
         assert desktop.errors == []
         desktop.check_accessible()
         desktop.errors.clear()  # axe inlines Django's @import, which the site's policy refuses
+
+
+def test_a_persons_dailies_fit_a_phone(clock, phone, ann, reviewer):
+    game = finished(ann, "daily", line_of(REFERENCE["foresight"]["games"][1]))
+    removals.remove_result(game, reviewer, "Rehearsed")
+    phone.enter("Rae").go(f"/admin/games/player/{game.player_id}/change/")
+    assert phone[".scrolls:has(#dailies)"].evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -112,3 +112,11 @@ def test_the_request_for_a_new_name_stays_clear_of_the_board_and_its_header(phon
         resize(phone, *screen)
         boxes = [phone[each].bounding_box() for each in (".masthead", ".asked p", ".card")]
         assert all(a["y"] + a["height"] <= b["y"] for a, b in pairwise(boxes)), screen
+
+
+@pytest.mark.parametrize("language", ["de", "es", "pt-BR"])
+def test_on_a_tablet_the_accounts_name_is_whole_and_clear_of_mute(open_table, ann, language):
+    table = open_table({"width": 800, "height": 600}, locale=language).enter("Ann")
+    name, mute = (table[each].bounding_box() for each in (".site-links .me", "#mute"))
+    assert name["x"] + name["width"] <= mute["x"] + 0.5
+    assert table[".site-links .me"].evaluate("me => me.scrollWidth <= me.clientWidth")
