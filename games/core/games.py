@@ -64,9 +64,9 @@ def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetim
 
 
 def game_to_resume(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:
-    """The mode's waiting game. Two players and a party share a board, so each finds the other's.
+    """The mode's waiting game. `two_player` and `party` share a board, and find each other's.
 
-    The menu's Two players stands for both, so it takes the one that was played last.
+    The menu's Party asks for `two_player`, which takes the one that was played last.
     """
     others = [mode_named(key) for key in mode.interchangeable_keys if key != mode.key]
     waiting = filter(None, (waiting_game(games, each, day, now) for each in (mode, *others)))
@@ -112,7 +112,7 @@ def played_last(games: GameQuerySet, *, after: datetime | None = None) -> Game |
 def latest_shared_game(games: GameQuerySet, mode: Mode, rematch: UUID | None) -> Game | None:
     """The earlier game whose names and card an empty board offers.
 
-    In Two players, that may be a party.
+    For `two_player`, that may be any party.
     """
     keys = [mode.key] if mode.is_party else mode.interchangeable_keys
     games = games.filter(uuid=rematch) if rematch else games

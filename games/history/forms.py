@@ -66,6 +66,12 @@ class HistoryFilter(DateRange, PageForm):
 
     field_order = HISTORY_FILTERS
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        if self.chosen.get("mode") != "two_player":  # Party takes these in
+            modes = self.fields["mode"].widget
+            modes.choices = [each for each in modes.choices if each[0] != "two_player"]
+
     @property
     def chosen(self) -> dict[str, Any]:
         """The filters that are set. A form with an error has none."""

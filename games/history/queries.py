@@ -13,7 +13,7 @@ from games.history.search import played_with
 from games.lib import time
 from games.models import Game, GameQuerySet, Identity, Import, Share, User
 from games.models.game import has_status
-from games.rules import Status
+from games.rules import PARTY, Status
 from games.stats.queries import groups_played
 from games.stats.trophies import shelf
 
@@ -62,7 +62,7 @@ def matching(
         _, length = monthrange(month.year, month.month)
         games = started_between(games, month, month.replace(day=length))
     if mode:
-        games = games.filter(mode=mode)
+        games = games.filter(mode__in=[mode, "two_player"] if mode == PARTY else [mode])
     if status:
         games = games.with_status(status, now)
     # An unfinished game's score is low only because it stopped.

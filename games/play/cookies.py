@@ -19,7 +19,7 @@ def game_to_return_to(
 ) -> Game | None:
     """The open game that a mode's board shows.
 
-    Two players may have two to choose from, and prefers the one that the visitor has just left.
+    Party may have two to choose from, and prefers the one that the visitor has just left.
     """
     left = last_board(request) if mode.has_rivals and not mode.is_party else None
     if isinstance(left, Game) and left.names and left.status(now) is Status.PLAYING:

@@ -14,7 +14,6 @@ from games.play.result_sheet import result_sheet
 from games.rules import Category, daily
 from games.rules.cards import YACHT
 from games.rules.modes import as_shown
-from games.rules.translation import translated
 from games.solver import Position
 from games.web import pieces
 from games.web import words as web_words
@@ -144,7 +143,6 @@ def _facts(board: BoardState, made: Category | None) -> str:
         "mode": mode.key,
         "seats": mode.seats,
         "rows": len(mode.categories),
-        "name": translated(mode.name) if mode.has_rivals else None,  # changes with the seats
         "totals": " ".join(map(str, state.totals)),
         "here": board.url if board.game else waiting,
         "waiting": waiting,  # leads to the game that a start has made

@@ -12,7 +12,7 @@ from games.rules.translation import StandIn
 
 PARTY = "party"  # the key of every game with several seats, but for two on the Traditional card
 FEWEST_SEATS, MOST_SEATS = 2, 6
-_IN_WORDS = {2: "Two", 3: "Three", 4: "Four", 5: "Five", 6: "Six"}
+_IN_WORDS = {2: "two", 3: "three", 4: "four", 5: "five", 6: "six"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +61,11 @@ class Mode:
     @property
     def is_party(self) -> bool:
         return self.key == PARTY
+
+    @property
+    def menu_name(self) -> str:
+        """The name in the mode picker, where every number of seats is one Party."""
+        return MODE_NAMES[PARTY] if self.has_rivals else self.name
 
     @property
     def chosen_card(self) -> str:
@@ -151,7 +156,7 @@ MODES = {
             allows_hints=True,
             tagline="12 categories, no bonus",
         ),
-        Mode("two_player", "Two players", TRADITIONAL, seats=2, tagline="Or up to six, one device"),
+        Mode("two_player", "Party of two", TRADITIONAL, seats=2, tagline="2 to 6, one device"),
         Mode(
             "classic",
             "Classic",
@@ -199,7 +204,7 @@ def seated(card: Card, seats: int) -> Mode:
 @cache
 def _party(card: Card, seats: int) -> Mode:
     """Makes a party's mode, which confirms and previews as the card's solo mode does."""
-    name, solo = f"{_IN_WORDS[seats]} players", MODES[card.key]
+    name, solo = f"Party of {_IN_WORDS[seats]}", MODES[card.key]
     return replace(solo, key=PARTY, name=name, seats=seats, allows_hints=False, tagline="")
 
 

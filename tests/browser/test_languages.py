@@ -42,7 +42,7 @@ def test_every_board_fits_in_every_state(open_table, ann, language):
         table["#new-game"].press("Enter")
         expect(table["#asked"]).to_be_visible()
         check("asked")
-        Game.objects.filter(logged_status="playing").delete()  # or Two players would open the party
+        Game.objects.filter(logged_status="playing").delete()  # or two_player would open the party
     assert not faults, pformat(faults)
 
 

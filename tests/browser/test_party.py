@@ -22,7 +22,7 @@ def test_five_play_on_one_phone(phone):
     expect(phone["#add-seat"]).to_be_disabled()
     phone.tap("[aria-label='Remove player 3']")
     expect(phone["[name=name]"]).to_have_count(5)
-    expect(phone[".mode-menu summary"]).to_have_text("Mode: Five players")
+    expect(phone[".mode-menu summary"]).to_have_text("Mode: Party")
     phone.check_accessible()
     phone.play_turns(2)
     expect(phone[".whose"]).to_have_text("Cy\u2019s turn")

@@ -11,7 +11,7 @@ from games.models import Game
 from games.play.prompts import column_names
 from games.rules import CLASSIC, TRADITIONAL, seated
 from tests.factories import abandon, everything_stored, finished, play_on, start
-from tests.pages import url
+from tests.pages import text, url
 
 THREE = ["Ann", "Bob", "Cy"]
 SIX = [*THREE, "Dee", "Eve", "Flo"]
@@ -196,6 +196,17 @@ def test_figures_and_bests_keep_the_cards_apart(ann, as_ann):
     assert games[0].score != games[1].score
     assert figures(as_ann, "two_player")["played"] == 0
     assert as_ann.get("/stats/?since=2026-01-01").context["group"].key == "party_traditional"
+
+
+def test_every_game_on_one_device_is_a_party(ann, as_ann):
+    pair, four = finished(ann, "two_player"), party(ann, SIX[:4])
+    assert "Mode: Party " in text(as_ann.get(url(four)))
+    listed = as_ann.get("/history/?mode=party").text
+    assert (url(pair) in listed, url(four) in listed) == (True, True)
+    assert '<option value="two_player"' not in listed
+    assert url(four) not in as_ann.get("/history/?mode=two_player").text
+    for path in ("/", "/history/", "/stats/", "/rules/"):
+        assert "Two players" not in text(as_ann.get(path))
 
 
 def test_every_seat_is_in_history_exports_the_review_and_the_admin(ann, as_ann, admin_client):

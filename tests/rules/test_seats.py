@@ -13,7 +13,7 @@ def test_two_on_the_traditional_card_is_the_two_player_mode():
 @pytest.mark.parametrize("card", [TRADITIONAL, CLASSIC], ids=lambda card: card.key)
 def test_a_party_plays_its_card_as_one_player_would_but_without_hints(card):
     party, solo = seated(card, 6), MODES[card.key]
-    assert (party.name, party.seats, party.rounds) == ("Six players", 6, solo.rounds)
+    assert (party.name, party.seats, party.rounds) == ("Party of six", 6, solo.rounds)
     assert party.needs_confirmation(5) == solo.needs_confirmation(5)
     assert (party.allows_hints, party.takes_challenges) == (False, False)
     assert party is seated(card, 6)

@@ -54,13 +54,6 @@ function rememberAddress() {
   if (path && location.pathname + location.search !== here) history.replaceState(null, "", here);
 }
 
-// The page around the board names its mode, which changes with the number of seats.
-function renameMode(was, name) {
-  if (was === name) return;
-  document.title = document.title.replace(was, name);
-  for (const each of document.querySelectorAll(".mode-name")) each.textContent = name;
-}
-
 function swap({ request, fresh, refused }) {
   const before = { ...board().dataset };
   const { id, dataset } = document.activeElement;
@@ -74,7 +67,6 @@ function swap({ request, fresh, refused }) {
   if (clock === "paused") clearTrouble(""); // it is about to be resumed
   holds.carryOver({ rolled: moved && request.kind === "roll", refused });
   rememberAddress();
-  renameMode(before.name, board().dataset.name);
   restoreFocus(dataset.returnsTo ?? id);
   const question = textOf(".question");
   if (question) announce(question);
