@@ -74,3 +74,13 @@ def test_add_player_stays_under_the_finger(open_table, width, height, text):
         now = table["#add-seat"].bounding_box()
         for start, size in (("x", "width"), ("y", "height")):
             assert now[start] < first[start] + first[size] / 2 < now[start] + now[size], count
+
+
+def test_a_tablet_leaves_room_for_each_name_and_for_the_dice(open_table):
+    table = open_table().go("/?mode=party")
+    table.seat(NAMES[:4], "classic")
+    for width, height in ((820, 660), (900, 700), (1024, 768), (1366, 657)):
+        table.page.set_viewport_size({"width": width, "height": height})
+        assert table["[name=name]"].first.bounding_box()["width"] >= 80, width
+        tray, die = table[".dice"].bounding_box(), table[".slot .die"].last.bounding_box()
+        assert die["x"] + die["width"] <= tray["x"] + tray["width"] - 10, width

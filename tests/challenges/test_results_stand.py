@@ -11,7 +11,6 @@ from django.apps import apps
 from django.utils import timezone
 
 from games.accounts import deletion
-from games.accounts import services as accounts
 from games.accounts.merge import merge_into_account
 from games.challenges import services as challenges
 from games.challenges.queries import entries_of
@@ -108,7 +107,7 @@ def test_what_was_won_in_a_club_stays_won(clock, ann, bob, how, monkeypatch):
         ]
         assert ClubPeriodLeaderboard(periods_of(day)[0], club).leaders(3) == [("Bob", 201)]
 
-    monkeypatch.setattr(accounts, "_fits_a_step", lambda player: False)
+    monkeypatch.setattr(deletion, "_fits_a_step", lambda player: False)
     deletion.delete_account(bob)
     assert record_of(ann) == {}
     assert not Club.objects.filter(name="").exists()
