@@ -68,4 +68,4 @@ def test_the_game_that_made_a_closed_challenge_stays_in_its_players_figures(ann,
     entry = play_on(challenges.enter(identity(ann), challenge))
     challenges.close(guest, challenge)
     sign_in(as_guest)
-    assert (original in first_attempts(), challenge.entries.get()) == (True, entry)
+    assert (first_attempts(), set(challenge.entries.all())) == ([original], {original, entry})

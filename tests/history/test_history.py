@@ -142,8 +142,9 @@ def test_every_page_agrees_on_the_best(ann, as_ann):
 @pytest.mark.slow
 def test_queries_do_not_grow_with_games(ann, as_ann, page):
     player, random, counts = Player.objects.create(user=ann), Random(0), []
+    mode = MODES[page.partition("=")[2] or "classic"]  # each mode played takes a query for its best
     for games in (2, 10):
-        list(demo.play_games(player, games, 5, random, MODES.get(page.partition("=")[2])))
+        list(demo.play_games(player, games, 5, random, mode))
         counts.append(count_queries(lambda: as_ann.get(page)))
     assert counts[1] <= counts[0]  # a group with no best yet takes one more
 

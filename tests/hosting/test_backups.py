@@ -176,8 +176,8 @@ def test_a_start_makes_all_that_the_site_wrote_private(tmp_path):
     (data / "someone else's").touch()
     for path in (data, *data.iterdir()):
         path.chmod(0o755)
-    with site:
-        assert open_to_others() == {"data", "someone else's"}
+    site.start().kill()
+    assert open_to_others() == {"data", "someone else's"}
 
 
 def test_a_log_whose_database_has_gone_is_set_aside_too(tmp_path):

@@ -240,12 +240,18 @@ def test_a_request_that_cannot_be_taken_is_refused_at_once_and_ends_its_connecti
 def hasty(tmp_path_factory):
     """One worker, which waits for a second and has room for 20 connections."""
     program = (
+        "import django; django.setup();"
         "from config import arrivals; arrivals.IDLE_SECONDS = arrivals.STALL_SECONDS = 1;"
         "from gunicorn.config import WorkerConnections; WorkerConnections.default = 20;"
         f"import runpy; runpy.run_path({FROM_CHECKOUT[1]!r}, run_name='__main__')"
     )
     folder = tmp_path_factory.mktemp("hasty")
-    site = Site(folder, [sys.executable, "-c", program], YACHT_WORKERS="1")
+    site = Site(
+        folder,
+        [sys.executable, "-c", program],
+        YACHT_WORKERS="1",
+        DJANGO_SETTINGS_MODULE="config.settings",
+    )
     site.prepare()
     with site:
         yield site

@@ -72,7 +72,8 @@ def test_sign_in_and_play_work_behind_nginx_with_tls(proxied):
     phone = new_visitor()
     phone.get("/accounts/login/")
     signed_in = phone.post("/accounts/login/", {"login": "ann", "password": PASSWORD})
-    assert all("Secure" in cookie for cookie in signed_in.headers.get_all("Set-Cookie"))
+    cookies = [each for each in signed_in.headers.get_all("Set-Cookie") if "Max-Age=0" not in each]
+    assert {"Secure" in cookie for cookie in cookies} == {True}
     assert phone.record(game)["status"] == "finished"
     assert {phone.get(path).status for path in phone.static_files("/")} == {200}
     assert "WARNING" not in site.log

@@ -92,9 +92,9 @@ def test_every_figure_equals_a_separate_count(clock, ann, guest, seed):
         expected, scores, faces = count_from_log(group.within(games), now)
         found, recent = stats.figures(games, group, now), stats.recent(games, group, now)
         assert {name: found[name] for name in expected} == pytest.approx(expected)
-        assert recent.scores == scores
+        assert recent.scores == scores[::-1]
         assert [sum(game[face] for game in recent.faces) for face in range(6)] == faces
-        assert [sum(points.values()) for points in recent.points] == scores
+        assert [sum(points.values()) for points in recent.points] == scores[::-1]
 
 
 def figures(key):

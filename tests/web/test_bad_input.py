@@ -11,7 +11,7 @@ from django.test import Client
 from games.coach.queries import puzzle_for
 from games.models import DailyBoard, Mistake
 from tests.clubs.helpers import club_of
-from tests.factories import finished, start
+from tests.factories import UserFactory, finished, start
 from tests.pages import routes_of_a_game, url
 from tests.web.inputs import BAD, PATHS, ROUTES, Route
 
@@ -27,6 +27,7 @@ def places(clock, ann, reviewer, settings):
     settings.CAN_SEND_EMAIL = True
     ann.is_staff = ann.is_superuser = True
     ann.save()
+    UserFactory(username="Max", is_staff=True, is_superuser=True)  # so that Ann may leave
     done = finished(ann, "daily")
     mistake = Mistake.objects.first()
     return {
