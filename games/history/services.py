@@ -74,7 +74,9 @@ def answer_import(user: User, digest: str, *, add: bool) -> None:
     """Adds or forgets the file with this digest, if it still waits for an answer."""
     with queued_transaction():
         lock_again(user)
-        asked = Import.objects.filter(user=user, digest=digest).exclude(asks_about="")
+        asked = Import.objects.filter(user=user).exclude(asks_about="")
+        if digest not in asked.values_list("digest", flat=True):
+            return
         if add:
             asked.update(asks_about="")
         else:

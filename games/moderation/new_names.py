@@ -11,6 +11,7 @@ from games.models import Club, Identity, NewName, User
 SHOWN = 60
 
 
+@queued_transaction()
 def note(named: User | Club, *, is_rename: bool = False) -> None:
     """Puts a name before every reviewer. Call it in the transaction that stores the name."""
     if isinstance(named, User):

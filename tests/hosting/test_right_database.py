@@ -86,7 +86,9 @@ def test_an_empty_database_beside_a_full_file_takes_its_games(tmp_path, release,
     site = Site(tmp_path, DATABASE_URL=url)
     site.follow(site.refusal("serve"))
     assert f"Games audited: {games_in(data)}. Faults: 0" in site.run("audit").stdout
-    assert "already holds a site" in site.refusal("restore", data, "--noinput")
+    assert "is out of date" in site.refusal("restore", data, "--noinput")
+    backup = released_folder(release, tmp_path / "backup")
+    assert "already holds a site" in site.refusal("restore", backup, "--noinput")
     for command in (["serve"], ["changepassword", "Ann"], ["restore", data, "--noinput"]):
         assert "DATABASE_URL is not set" in Site(tmp_path).refusal(*command)
 
