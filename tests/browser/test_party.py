@@ -116,7 +116,7 @@ def test_each_player_keeps_their_own_seat(phone, desktop, as_ann, settings):
     phone.page.reload()
     expect(names).to_have_count(3)
     expect(marked).to_have_count(0)
-    phone.tap("#mark-1")
+    phone["#mark-1"].press("Enter")  # a tap this soon on so small a button would be a bounce
     expect(marked).to_have_id("mark-1")
     phone.check_accessible()
     phone.press("#roll")

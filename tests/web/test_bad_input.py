@@ -27,7 +27,7 @@ def places(clock, ann, reviewer, settings):
     settings.CAN_SEND_EMAIL = True
     ann.is_staff = ann.is_superuser = True
     ann.save()
-    UserFactory(username="Max", is_staff=True, is_superuser=True)  # so that Ann may leave
+    UserFactory(username="Kin", is_staff=True, is_superuser=True)  # so that Ann may leave
     done = finished(ann, "daily")
     mistake = Mistake.objects.first()
     return {

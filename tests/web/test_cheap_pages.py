@@ -121,7 +121,7 @@ def test_a_club_reads_the_days_of_only_those_on_the_page(ann, clock):
         )
     (leaders, page), (more_leaders, longer_page) = counts
     assert more_leaders == leaders == 4
-    assert longer_page - page == 2 * 10  # a total and a day of joining for each newcomer
+    assert longer_page - page == 10  # a total for each newcomer
 
 
 def test_a_clubs_leaders_are_found_below_any_number_of_results_set_aside(ann, clock):
