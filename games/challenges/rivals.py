@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce, Greatest, Least, TruncDate
 
 from games.core import counting
 from games.core.ranking import forfeited_entries, is_hidden, listed_entries, ranked_entries
-from games.core.seats import played_here
+from games.core.seats import seat_holders
 from games.lib.names import loose_spelling
 from games.models import Game, Identity, Membership, Player, SetAside, Standing
 from games.models.game import original_column
@@ -88,7 +88,7 @@ def in_challenges(who: Identity, now: datetime) -> dict[Person, Counter[int]]:
 
 def on_one_device(who: Identity) -> dict[Person, Counter[int]]:
     """The player's results against each person who holds another seat of a game of theirs."""
-    shared = played_here().filter(
+    shared = seat_holders().filter(
         counting.played_by_owner(),
         mode__in=MODES["two_player"].interchangeable_keys,
         logged_status=Status.FINISHED,

@@ -5,6 +5,7 @@ from typing import Any, Final, Literal
 
 from django.db.models import Q
 
+from games.core import counting
 from games.lib.names import loose_spelling, spelling
 from games.models import Claim, Game, GameQuerySet
 from games.models.game import NAME_LENGTH
@@ -71,14 +72,14 @@ class SeatTaken(Refusal):
     sentence = "That seat is already someone's."
 
 
-def played_here() -> GameQuerySet:
+def seat_holders() -> GameQuerySet:
     """The games that can hold a seat against others. A file could claim any, so imports can't."""
-    return Game.objects.filter(imported=False, player__deleted_at=None)
+    return Game.objects.filter(counting.played_here(), player__deleted_at=None)
 
 
 def same_game(game: Game) -> GameQuerySet:
     """The game as it was played, and the copies that its seats' players hold."""
-    return played_here().filter(Q(uuid=game.original_id) | Q(original=game.original_id))
+    return seat_holders().filter(Q(uuid=game.original_id) | Q(original=game.original_id))
 
 
 def seats_of_others(game: Game) -> set[int]:

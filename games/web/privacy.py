@@ -25,7 +25,7 @@ _FOR_GUESTS = (
     # These ask `may_see_names`, and leave the leaderboard out.
     *("daily", "daily_board"),
     # The ways in, and what asks for a sign-in by itself.
-    *("account*", "openid_connect_callback", "admin:*"),
+    *("account*", "admin:*"),
 )
 
 
