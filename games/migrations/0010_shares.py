@@ -1,7 +1,7 @@
 import django.db.models.deletion
 from django.db import migrations, models
 
-import games.models.game
+import games.models.sharing
 
 
 class Migration(migrations.Migration):
@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                 (
                     "token",
                     models.CharField(
-                        default=games.models.game.new_token,
+                        default=games.models.sharing.new_token,
                         editable=False,
                         max_length=32,
                         unique=True,

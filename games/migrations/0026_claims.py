@@ -2,7 +2,7 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-import games.models.game
+import games.models.sharing
 
 
 class Migration(migrations.Migration):
@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
                 (
                     "code",
                     models.CharField(
-                        default=games.models.game.new_token,
+                        default=games.models.sharing.new_token,
                         editable=False,
                         max_length=32,
                         unique=True,

@@ -1,4 +1,3 @@
-import secrets
 from datetime import date, datetime
 from typing import Self
 from uuid import UUID, uuid4
@@ -11,7 +10,7 @@ from django.urls import reverse
 from games import rules
 from games.models.challenge import Challenge
 from games.models.identity import Identity
-from games.models.player import Player, User
+from games.models.player import Player
 from games.rules import CARDS, MODE_NAMES, MODES, PARTY, Mode, State, Status, daily, new_game
 from games.rules.state import has_run_out
 
@@ -268,48 +267,3 @@ class Game(models.Model):
 
     def opening_state(self) -> State:
         return new_game(self.mode_rules, self.seed, self.started_at)
-
-
-def new_token() -> str:
-    return secrets.token_urlsafe(16)
-
-
-class Share(models.Model):
-    """A read-only link to a finished game. Withdrawing it deletes the row."""
-
-    game = models.OneToOneField(Game, models.CASCADE, primary_key=True)
-    token = models.CharField(max_length=32, default=new_token, unique=True, editable=False)
-
-    class Meta:
-        default_permissions = ()
-
-    def __str__(self) -> str:
-        return f"Link to {self.game}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("shared", args=[self.token])
-
-
-class Claim(models.Model):
-    """The right to a copy of a shared game, for one seat's player.
-
-    It is a promise to a player kept on the device, deleted once their copy is made, or else a link.
-    """
-
-    game = models.ForeignKey(Game, models.CASCADE, related_name="claims", db_index=False)
-    seat = models.PositiveSmallIntegerField()
-    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="claims")
-    code = models.CharField(max_length=32, default=new_token, unique=True, editable=False)
-    expires_at = models.DateTimeField(
-        null=True, blank=True, help_text="A link's. Using it ends it."
-    )
-
-    class Meta:
-        default_permissions = ()
-        constraints = [models.UniqueConstraint(name="one_claim_a_seat", fields=["game", "seat"])]
-
-    def __str__(self) -> str:
-        return f"Seat {self.seat} of {self.game}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("claim", args=[self.code])
