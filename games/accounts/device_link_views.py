@@ -18,16 +18,15 @@ from games.lib import time
 from games.models import Game
 from games.rules import Status
 from games.web import limits, sessions, visitors
-from games.web.access import get_or_post, own_games
+from games.web.access import get_or_post, own_games, without_token
 from games.web.errors import onward, problem, too_many_requests
 from games.web.last_board import last_board
 
 
 @get_or_post
 @rate_limit(action="make_link")
+@without_token
 def make(request: HttpRequest) -> HttpResponse:
-    if visitors.token_of(request):
-        return _needs_cookies(request)
     if (account := visitors.account_of(request)) and not may_link(account):
         return problem(request, 403, str(device_links.NoLinksForAccount()))
     code = request.POST.get("code", "")  # the one on show, after a change of language or theme
@@ -53,9 +52,8 @@ def _game_in_play(request: HttpRequest) -> str:
 
 
 @get_or_post
+@without_token
 def follow(request: HttpRequest, code: str) -> HttpResponse:
-    if visitors.token_of(request):
-        return _needs_cookies(request)
     if not limits.may_try_a_link(visitors.client_address(request), time.now()):
         return too_many_requests(request)
     here, link = visitors.identify(request), live_link(code)
@@ -89,7 +87,3 @@ def _dead(request: HttpRequest) -> HttpResponse:
     limits.count_dead_link(visitors.client_address(request), time.now())
     context = {"why": device_links.DeadLink(), "for_device": True}
     return render(request, "web/dead_link.html", context, status=404)
-
-
-def _needs_cookies(request: HttpRequest) -> HttpResponse:
-    return problem(request, 403, _("This needs cookies. Allow them for this site, then reload."))

@@ -12,31 +12,14 @@ from django.db.models.functions import Cast, Replace
 
 from games.accounts.queries import Role, admins, is_admin, role_of, signed_on_as, uses_password
 from games.core.seats import seat_named
-from games.core.transactions import (
-    lock_again,
-    lock_all,
-    lock_player,
-    queued_transaction,
-)
+from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
 from games.daily.services import refresh_visibility
 from games.lib import names
-from games.models import (
-    Clearance,
-    Game,
-    Identity,
-    Player,
-    Removal,
-    RetiredName,
-    SignOn,
-    User,
-)
+from games.models import Clearance, Game, Identity, Player, Removal, RetiredName, SignOn, User
 from games.models.game import original_column
+from games.models.player import NameRefused
 from games.moderation import new_names
 from games.rules import Refusal
-
-
-class NameRefused(Refusal):
-    sentence = "{reason}"
 
 
 class SomeoneElses(Refusal):

@@ -21,6 +21,7 @@ from games.core.addresses import Addresses
 from games.core.membership import may_sign_up
 from games.lib import time
 from games.models import User
+from games.models.player import NameRefused
 from games.rules import Refusal
 from games.web import sessions
 from games.web.access import get_or_post
@@ -120,7 +121,7 @@ def choose_name(request: HttpRequest) -> HttpResponse:
         name, listed = form.cleaned_data["username"], form.cleaned_data["listed"]
         try:
             user = services.create_signed_on(name, answer.issuer, answer.subject, listed=listed)
-        except services.NameRefused as refusal:
+        except NameRefused as refusal:
             form.add_error("username", str(refusal))
         else:
             del request.session[_NEWCOMER]

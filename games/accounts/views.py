@@ -23,6 +23,7 @@ from games.core.ranking import why_visitor_unlisted
 from games.core.transactions import lock_again, queued_transaction
 from games.daily.queries import has_opted_out, own_removals
 from games.models import Identity, User
+from games.models.player import NameRefused
 from games.rules import Refusal
 from games.rules.translation import translatable
 from games.web import sessions
@@ -73,7 +74,7 @@ class SignupView(allauth_views.SignupView):
     def form_valid(self, form: Any) -> HttpResponse:
         try:
             response: HttpResponse = super().form_valid(form)
-        except services.NameRefused as refusal:  # taken while the password was being hashed
+        except NameRefused as refusal:  # taken while the password was being hashed
             form.add_error("username", str(refusal))
             return cast(HttpResponse, self.form_invalid(form))
         if self.request.user.is_authenticated:
@@ -117,7 +118,7 @@ def rename(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         try:
             services.rename(user, form.cleaned_data["username"])
-        except services.NameRefused as refusal:
+        except NameRefused as refusal:
             form.add_error("username", str(refusal))
         else:
             messages.success(request, _("Your username is saved. Sign in with it from now on."))

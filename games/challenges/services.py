@@ -13,10 +13,10 @@ from games.core.counting import why_no_challenge
 from games.core.ranking import listed_entries
 from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
 from games.lib import time
-from games.lib.names import is_reserved, passes_for
+from games.lib.names import passes_for
 from games.models import Challenge, Club, Game, Identity, Player
 from games.models.challenge import is_open
-from games.models.player import NAME_RESERVED, NAME_RETIRED, is_retired
+from games.models.player import check_name
 from games.rules import Action, Kind, Mode, Refusal, Status
 from games.web import limits
 
@@ -64,21 +64,6 @@ class NameTaken(Refusal):
     sentence = "Someone in this challenge is already called {name}. Choose another name."
 
 
-class NameReserved(NameTaken):
-    sentence = NAME_RESERVED
-
-
-class NameRetired(NameTaken):
-    sentence = NAME_RETIRED
-
-
-def _check_name(name: str) -> None:
-    if is_reserved(name):
-        raise NameReserved
-    if name and is_retired(name):
-        raise NameRetired
-
-
 @queued_transaction()
 def on_fresh_dice(
     who: Identity,
@@ -96,7 +81,7 @@ def on_fresh_dice(
     """
     if not mode.takes_challenges:
         raise Unsuitable(what=_EITHER_CARD)
-    _check_name(name)
+    check_name(name)
     maker = _lock_member(who, club)
     made = Challenge(uuid=uuid or uuid4(), mode=mode.key, club=club)
     wanted = (maker.pk, made.mode, made.club_id, "" if maker.user_id else name)
@@ -126,7 +111,7 @@ def from_game(who: Identity, game: Game, *, name: str = "", club: Club | None = 
         if game.challenge.club != club:
             raise AlreadyAChallenge
         return game.challenge
-    _check_name(name)
+    check_name(name)
     made = _saved(Challenge(mode=game.mode, club=club), maker, name, game.seed, None)
     Game.objects.filter(pk=game.pk).update(
         challenge=made, entrant_name=made.maker_name, sealed_until=made.closes_at
@@ -224,7 +209,7 @@ def _guests_name(challenge: Challenge, guest: Player, name: str) -> str:
     if not (name := name or as_maker):
         raise NoName
     if name != as_maker:
-        _check_name(name)
+        check_name(name)
     if any(passes_for(name, taken) for taken in names_taken(challenge, besides=guest)):
         raise NameTaken(name=name)
     return name

@@ -25,6 +25,7 @@ from games.core.log import state_of
 from games.core.membership import clubs_of, own_club
 from games.lib import time
 from games.models import Challenge, Game, Identity
+from games.models.player import NameRefused
 from games.review.side_by_side import side_by_side_page
 from games.rules import MODES, Refusal, Status
 from games.web import visitors
@@ -108,8 +109,8 @@ def _show(
         context["name"] = challenge.maker_name
     results = others_results(row.entry for row in context["rows"])
     seen = friends.note_seen(request, challenge, results)
-    is_name_taken = {"is_name_taken": isinstance(refusal, services.NameTaken)}
-    response = render(request, "challenges/page.html", {**context, **is_name_taken}, status=status)
+    context["is_name_taken"] = isinstance(refusal, services.NameTaken | NameRefused)
+    response = render(request, "challenges/page.html", context, status=status)
     if results:
         friends.remember_seen(response, seen)
     return response

@@ -17,10 +17,10 @@ from games.core.transactions import (
 )
 from games.daily.leaderboards import has_result
 from games.lib import time
-from games.lib.names import folded, is_reserved
+from games.lib.names import folded
 from games.models import Club, Game, Identity, Membership, Player, SetAside, User
 from games.models.clubs import CLUBS_EACH, MEMBERS_EACH, new_invite
-from games.models.player import NAME_RESERVED, NAME_RETIRED, is_retired
+from games.models.player import check_name
 from games.moderation import new_names
 from games.rules import Refusal, daily
 
@@ -35,21 +35,6 @@ class ClubFull(Refusal):
 
 class DeadInvite(Refusal):
     sentence = "This invite link does not work. It may have been renewed: ask a member for theirs."
-
-
-class NameReserved(Refusal):
-    sentence = NAME_RESERVED
-
-
-class NameRetired(Refusal):
-    sentence = NAME_RETIRED
-
-
-def _check_name(host: Player, name: str) -> None:
-    if is_reserved(name) and not (host.user and host.user.is_staff):
-        raise NameReserved
-    if is_retired(name):
-        raise NameRetired
 
 
 def _lock(club: Club) -> Club | None:
@@ -75,7 +60,7 @@ def make(who: Identity, name: str) -> tuple[Club, bool]:
     if namesake := _hosted_namesake(player, name):
         return namesake, False
     _check_may_join_another(player)
-    _check_name(player, name)
+    check_name(name, for_staff=bool(player.user and player.user.is_staff))
     club = Club.objects.create(name=name, created_at=now)
     new_names.note(club)
     Membership.objects.create(club=club, player=player, joined_at=now, is_host=True)
@@ -197,7 +182,7 @@ def rename(who: Identity, club: Club, name: str) -> None:
     club = _lock_as_host(who, club)
     if name == club.name:
         return
-    _check_name(player, name)
+    check_name(name, for_staff=bool(player.user and player.user.is_staff))
     if folded(name) != folded(club.name) and _hosted_namesake(player, name):
         raise NameRepeated(name=name)
     club.name = name

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils.crypto import salted_hmac
 
 from games.lib import names, time
+from games.rules import Refusal
 from games.rules.translation import translatable, translated
 
 NAME_TAKEN = translatable("A user with that username already exists.")
@@ -48,10 +49,8 @@ class FoldingUserManager(UserManager["User"]):
             return None
         if fault := names.fault_in(name):
             return fault
-        if names.is_reserved(name) and not (by_admin or (own and own.is_staff)):
-            return translated(NAME_RESERVED)
-        if is_retired(name):
-            return translated(NAME_RETIRED)
+        if why := _why_barred(name, for_staff=by_admin or bool(own and own.is_staff)):
+            return why
         if self.named(name) not in (None, own):
             return translated(NAME_TAKEN)
         alike = self._passing_for(name)
@@ -129,10 +128,23 @@ class RetiredName(models.Model):
         return f"Retired name {self.pk}"
 
 
-def is_retired(name: str) -> bool:
-    """Whether a reviewer has taken away this name, or one that it passes for."""
+def _why_barred(name: str, *, for_staff: bool) -> str | None:
+    """Why a name is barred: it passes for the site's staff, or for one that was taken away."""
+    if names.is_reserved(name) and not for_staff:
+        return translated(NAME_RESERVED)
     looks = names.digests(name)[1:]
-    return RetiredName.objects.filter(Q(look__in=looks) | Q(written_look__in=looks)).exists()
+    retired = RetiredName.objects.filter(Q(look__in=looks) | Q(written_look__in=looks))
+    return translated(NAME_RETIRED) if retired.exists() else None
+
+
+class NameRefused(Refusal):
+    sentence = "{reason}"
+
+
+def check_name(name: str, *, for_staff: bool = False) -> None:
+    """Raises NameRefused if a club or a guest may not go by this name."""
+    if name and (why := _why_barred(name, for_staff=for_staff)):
+        raise NameRefused(reason=why)
 
 
 class Player(models.Model):

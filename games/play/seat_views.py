@@ -19,8 +19,8 @@ from games.play.responses import own_board, show, username_of
 from games.rules import Refusal
 from games.rules.modes import as_shown
 from games.web import visitors
-from games.web.access import get_or_post, own_game
-from games.web.errors import NotFound, problem
+from games.web.access import get_or_post, own_game, without_token
+from games.web.errors import NotFound
 
 
 @visitors.csrf_unless_cookieless
@@ -71,12 +71,9 @@ def _back_to_seats(request: HttpRequest, game: Game, fragment: str = "#whose") -
 
 
 @get_or_post
+@without_token
 def claim(request: HttpRequest, code: str) -> HttpResponse:
     """Says what a link offers. A POST takes it."""
-    if visitors.token_of(request):
-        return problem(
-            request, 403, _("This needs cookies. Allow them for this site, then reload.")
-        )
     visitors.welcome(request)  # before the tap, so that a second tap is the same guest
     try:
         if (link := claims.link_named(code)) is None:

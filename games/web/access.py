@@ -5,6 +5,7 @@ from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from games.core.games import Snapshot, games_of, owned_snapshot
@@ -20,11 +21,7 @@ from games.web.visitors import View, identify
 NO_SUCH_GAME = translatable(
     "There is no such game among yours. It may be in another player’s record."
 )
-
-
 NO_SUCH_CLUB = translatable("There is no such club among yours. Its members can send you its link.")
-
-
 NO_SUCH_CHALLENGE = translatable(
     "There is no such challenge, or it’s for a club that you’re not in."
 )
@@ -73,6 +70,19 @@ def club_asked_for(request: HttpRequest) -> Club | None:
     except ValueError:
         raise NotFound(NO_SUCH_CLUB) from None
     return members_club(request, uuid) if uuid else None
+
+
+def without_token(view: View) -> View:
+    """Makes a view refuse a guest who is known only by one game's token."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, /, **kwargs: Any) -> HttpResponse:
+        if visitors.token_of(request):
+            sentence = _("This needs cookies. Allow them for this site, then reload.")
+            return problem(request, 403, sentence)
+        return view(request, **kwargs)
+
+    return checked
 
 
 def with_cookies(view: View) -> View:

@@ -17,6 +17,7 @@ from games.accounts.merge import merge_into_account
 from games.challenges import services as challenges
 from games.clubs import services as clubs
 from games.models import Claim, Game, Player, SignOn, User
+from games.models.player import NAME_RETIRED, NameRefused
 from games.rules import MODES
 from tests.factories import UserFactory, everything_stored, finished, identity, start
 from tests.pages import streamed, text
@@ -194,7 +195,7 @@ def test_a_page_left_open_retires_no_later_name(rude, reviewer, client_of):
 
 def test_no_guest_or_club_takes_a_retired_name(clock, ann, bob, guest):
     services.ask_for_new_name(ann, "Ann", "It is rude")
-    with pytest.raises(challenges.NameRetired):
+    with pytest.raises(NameRefused, match=NAME_RETIRED):
         challenges.on_fresh_dice(guest, MODES["classic"], name="ANN")
-    with pytest.raises(clubs.NameRetired):
+    with pytest.raises(NameRefused, match=NAME_RETIRED):
         clubs.make(identity(bob), "Ann")

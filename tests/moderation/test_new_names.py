@@ -11,6 +11,7 @@ from games.challenges import services as challenges
 from games.clubs import services as clubs
 from games.lib.names import is_reserved
 from games.models import Challenge, Club, Game, User
+from games.models.player import NameRefused
 from games.moderation import new_names
 from games.rules import MODES
 from tests.accounts.test_accounts import sign_up
@@ -99,7 +100,7 @@ def test_no_way_of_giving_a_name_takes_a_reserved_one(ann, as_ann, guest, as_gue
         as_guest.post(f"{challenge.get_absolute_url()}play/", name),
     ):
         assert RESERVED in text(reply), reply.request["PATH_INFO"]
-    with pytest.raises(accounts.NameRefused, match=RESERVED):
+    with pytest.raises(NameRefused, match=RESERVED):
         accounts.create_signed_on("Admin", "issuer", "subject")
 
 
