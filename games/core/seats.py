@@ -98,6 +98,6 @@ def is_taken(game: Game, seat: int) -> bool:
     return seat == game.own_seat or seat in seats_of_others(game)
 
 
-def may_link(game: Game) -> bool:
+def may_be_claimed(game: Game) -> bool:
     """Whether the game's other players can be given links to it."""
     return game.logged_status == Status.FINISHED and not game.imported

@@ -8,7 +8,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db.models import Q, QuerySet
 
 from games import copies
-from games.core.seats import SeatTaken, is_taken, may_link, same_game
+from games.core.seats import SeatTaken, is_taken, may_be_claimed, same_game
 from games.core.transactions import (
     AccountDeleted,
     lock_again,
@@ -38,7 +38,7 @@ def make_link(game: Game, seat: int) -> Claim:
     game, now = lock_again(game), time.now()
     if not game.names:
         raise NotShared
-    if not may_link(game):
+    if not may_be_claimed(game):
         raise NoLink
     if is_taken(game, seat):
         raise SeatTaken

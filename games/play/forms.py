@@ -36,9 +36,7 @@ def parse_day(mode: Mode, data: QueryDict) -> date | None:
     return day
 
 
-def parse_names(mode: Mode, data: QueryDict) -> list[str]:
-    if not mode.has_rivals:
-        return []
+def _names(mode: Mode, data: QueryDict) -> list[str]:
     typed = [tidy_name(name) for name in data.getlist("name")]
     if len(typed) > mode.seats:
         sentence = _("%(mode)s takes %(seats)d names.")
@@ -87,29 +85,22 @@ def parse_seating(mode: Mode, data: QueryDict, replacing: Game | None) -> Seatin
 
     If no names are sent, those of the game being replaced stay, and so does its owner's seat.
     """
-    seating = _mode_and_names(mode, data, replacing)
     if not mode.has_rivals:
-        return seating
-    choice = parse_own_seat(data, seating.mode.seats)
-    if choice is None and replacing and _keeps_names(seating, data, replacing):
-        choice = choice_in(replacing)
-    return seating._replace(own_seat=choice)
-
-
-def _keeps_names(seating: Seating, data: QueryDict, replacing: Game) -> bool:
-    is_same_table = len(replacing.names) == seating.mode.seats
-    return "name" not in data and is_same_table and bool(seating.names or not replacing.log_length)
-
-
-def _mode_and_names(mode: Mode, data: QueryDict, replacing: Game | None) -> Seating:
+        return Seating(mode, [])
+    key, sent = keyword(data, "card"), len(data.getlist("name"))
+    old = replacing if replacing and replacing.names and not sent else None
     if not _chooses_seats(mode, data):
-        return Seating(mode, parse_names(mode, data))
-    key, seats = keyword(data, "card"), len(data.getlist("name"))
-    if replacing and replacing.names and not seats:
-        card = card_named(key) if key else replacing.mode_rules.card
-        return Seating(seated(card, len(replacing.names)), replacing.names)
-    chosen = seated(card_named(key), seats if mode.is_party else max(seats, mode.seats))
-    return Seating(chosen, parse_names(chosen, data))
+        names = _names(mode, data)
+        if old and (old.log_length or len(old.names) != mode.seats):
+            old = None  # with no card, only two seats that have yet to roll stay
+    elif old:
+        names = old.names
+        mode = seated(card_named(key) if key else old.mode_rules.card, len(names))
+    else:
+        mode = seated(card_named(key), sent if mode.is_party else max(sent, mode.seats))
+        names = _names(mode, data)
+    choice = parse_own_seat(data, mode.seats)
+    return Seating(mode, names, choice_in(old) if old and choice is None else choice)
 
 
 def as_typed(mode: Mode, data: QueryDict) -> Seating:

@@ -11,7 +11,7 @@ from django.utils.translation import ngettext
 from games.accounts.pages import qr_code
 from games.core import counting, disclosure, ranking
 from games.core.ranking import why_visitor_unlisted
-from games.core.seats import may_link, seats_of_others
+from games.core.seats import may_be_claimed, seats_of_others
 from games.daily.leaderboards import Leaderboard, club_places, own_standing
 from games.daily.places import LATENESS, OwnPlace, own_place
 from games.daily.queries import day_streak, last_chance_game, own_results
@@ -116,7 +116,7 @@ class Whose(NamedTuple):
     name: str
     is_own: bool
     is_taken: bool  # by someone else
-    may_link: bool
+    may_be_claimed: bool
     link: str  # that its player can claim it by
 
     @property
@@ -128,7 +128,7 @@ def whose_seats(game: Game, absolute: Callable[[str], str], now: datetime) -> li
     taken = seats_of_others(game)
     links = {link.seat: absolute(link.get_absolute_url()) for link in queries.live_links(game, now)}
     return [
-        Whose(name, seat == game.own_seat, seat in taken, may_link(game), links.get(seat, ""))
+        Whose(name, seat == game.own_seat, seat in taken, may_be_claimed(game), links.get(seat, ""))
         for seat, name in enumerate(as_shown(game.names))
     ]
 
