@@ -14,32 +14,23 @@ from games.core.addresses import Addresses
 from games.core.games import is_player, name_of, own_attempt_at
 from games.core.log import log_of, salvaged
 from games.history.imports import Outcome
-from games.history.queries import bests
+from games.history.queries import History
 from games.lib import time
 from games.lib.formatting import thousands
-from games.models import Game, GameQuerySet, Identity, Import, Share
+from games.models import Game, Identity, Import, Share
 from games.review.pages import seat_page
-from games.review.verdicts import WholePoints, in_whole_points, verdict_on
+from games.review.verdicts import verdict_on
 from games.rules.cards import YACHT
 from games.rules.modes import as_shown
 from games.rules.translation import translated
 from games.solver.review import review_seat
 from games.solver.trophies import Trophy
-from games.stats.trophies import shelf
 from games.web import story
 
 _TAGS = {
     ranking.Unranked.LATE: gettext_noop("Unranked"),
     ranking.Unranked.REMOVED: gettext_noop("Taken off the board"),
 }
-
-
-class Row(NamedTuple):
-    game: Game
-    status: str
-    verdict: WholePoints | None
-    has_review: bool
-    unranked: str
 
 
 class Box(NamedTuple):
@@ -49,7 +40,9 @@ class Box(NamedTuple):
 
 
 class SmallScorecard(NamedTuple):
-    row: Row
+    game: Game
+    status: str
+    unranked: str
     address: str
     verdict: str
     boxes: list[Box]
@@ -57,37 +50,25 @@ class SmallScorecard(NamedTuple):
     trophies: list[Trophy]
 
 
-def row(game: Game, is_removed: bool, now: datetime) -> Row:
-    review, reason = getattr(game, "review", None), ranking.why_unranked(game, removed=is_removed)
-    return Row(
+def small_scorecard(
+    game: Game, is_removed: bool, history: History, addresses: Addresses
+) -> SmallScorecard:
+    reason = ranking.why_unranked(game, removed=is_removed)
+    return SmallScorecard(
         game,
-        game.status(now).value,
-        in_whole_points(game.score, review.luck, review.cost) if review else None,
-        has_review=not disclosure.why_no_review(game),
-        unranked=translated(_TAGS.get(reason, "")) if reason else "",
+        game.status(history.now).value,
+        translated(_TAGS.get(reason, "")) if reason else "",
+        game.get_absolute_url() + addresses.kept,
+        _verdict(game),
+        _boxes(game),
+        game in history.bests,
+        history.shelf.won_in(game),
     )
 
 
-def by_day(
-    rows: Sequence[Row],
-    games: GameQuerySet,
-    now: datetime,
-    addresses: Addresses,
-) -> list[tuple[date, list[SmallScorecard]]]:
-    """Groups neighbouring rows by the day that they began. `games` is all of the player's."""
-    own, best_games = shelf(games, now), bests(games, now)
-    cards = [
-        SmallScorecard(
-            each,
-            each.game.get_absolute_url() + addresses.kept,
-            _verdict(each),
-            _boxes(each.game),
-            each.game in best_games,
-            own.won_in(each.game),
-        )
-        for each in rows
-    ]
-    days = groupby(cards, key=lambda card: time.local_day(card.row.game.started_at))
+def by_day(cards: Sequence[SmallScorecard]) -> list[tuple[date, list[SmallScorecard]]]:
+    """Groups neighbouring games by the day that they began."""
+    days = groupby(cards, key=lambda card: time.local_day(card.game.started_at))
     return [(day, list(each)) for day, each in days]
 
 
@@ -101,9 +82,8 @@ def filters_in_force(
     ]
 
 
-def _verdict(row: Row) -> str:
-    game = row.game
-    if not row.verdict or counting.dice_were_known(game):
+def _verdict(game: Game) -> str:
+    if not hasattr(game, "review") or counting.dice_were_known(game):
         return ""
     return verdict_on(game.mode_rules.card, game.score, game.review.cost).words
 

@@ -1,7 +1,8 @@
 """A player's games as a list, and a game's read-only link."""
 
-from calendar import monthrange
+from dataclasses import dataclass
 from datetime import date, datetime
+from functools import cached_property
 from uuid import UUID
 
 from django.core.paginator import Page, Paginator
@@ -14,8 +15,9 @@ from games.lib import time
 from games.models import Game, GameQuerySet, Identity, Import, Share, User
 from games.models.game import has_status
 from games.rules import PARTY, Status
+from games.rules.periods import Period, Span
 from games.stats.queries import groups_played
-from games.stats.trophies import shelf
+from games.stats.trophies import Shelf, shelf
 
 _COST, _LUCK = F("review__cost"), F("review__luck")
 ORDERS: dict[str, tuple[str | OrderBy, str]] = {
@@ -31,14 +33,26 @@ ORDERS: dict[str, tuple[str | OrderBy, str]] = {
 }
 
 
-def bests(games: GameQuerySet, now: datetime) -> list[Game]:
-    """The player's best game in each mode."""
-    return [best for group, best in groups_played(games, now) if best and not group.is_apart]
+@dataclass
+class History:
+    """A player's games at one moment. The filter and the list share what is worked out of them."""
+
+    who: Identity
+    now: datetime
+
+    @cached_property
+    def bests(self) -> list[Game]:
+        """The best game in each mode."""
+        played = groups_played(games_of(self.who), self.now)
+        return [best for group, best in played if best and not group.is_apart]
+
+    @cached_property
+    def shelf(self) -> Shelf:
+        return shelf(games_of(self.who), self.now)
 
 
 def matching(
-    who: Identity,
-    now: datetime,
+    history: History,
     *,
     q: str = "",
     mode: str = "",
@@ -49,18 +63,17 @@ def matching(
     until: date | None = None,
     sort: str = "",
 ) -> GameQuerySet:
-    games = games_of(who)
+    games, now = games_of(history.who), history.now
     if only == "yacht":
         games = games.filter(yachts__gt=0)
     elif only == "best":
-        games = games.filter(pk__in=[best.pk for best in bests(games, now)])
+        games = games.filter(pk__in=[best.pk for best in history.bests])
     elif only == "trophy":
-        games = games.filter(uuid__in=[each.game for each in shelf(games, now).earned.values()])
+        games = games.filter(uuid__in=[each.game for each in history.shelf.earned.values()])
     if q:
-        games = games.filter(played_with(who, q))
+        games = games.filter(played_with(history.who, q))
     if month:
-        _, length = monthrange(month.year, month.month)
-        games = started_between(games, month, month.replace(day=length))
+        games = started_between(games, month, Period(Span.MONTH, month).last_day)
     if mode:
         games = games.filter(mode__in=[mode, "two_player"] if mode == PARTY else [mode])
     if status:
@@ -75,9 +88,13 @@ def matching(
 def months_spanned(games: GameQuerySet) -> list[date]:
     """The first day of each month from the latest game's back to the earliest's."""
     starts = games.order_by("started_at").values_list("started_at", flat=True)
-    ends = [time.local_day(each) for each in (starts.first(), starts.last()) if each]
-    first, last = [12 * day.year + day.month - 1 for day in ends] or (1, 0)
-    return [date(each // 12, each % 12 + 1, 1) for each in range(last, first - 1, -1)]
+    first, last = starts.first(), starts.last()
+    if not (first and last):
+        return []
+    months = [Period.containing(time.local_day(last), Span.MONTH)]
+    while months[-1].first_day > time.local_day(first):
+        months.append(months[-1].previous)
+    return [month.first_day for month in months]
 
 
 def neighbours(games: GameQuerySet, game: Game, now: datetime, sort: str) -> list[UUID | None]:
@@ -98,10 +115,6 @@ def neighbours(games: GameQuerySet, game: Game, now: datetime, sort: str) -> lis
     return [uuids.filter(pk=ids[place + step]).first() for step in (-1, 1)]
 
 
-def with_removal(games: GameQuerySet) -> GameQuerySet:
-    return games.annotate(is_removed=ranking.is_removed())
-
-
 def page_of(
     games: GameQuerySet, number: int, size: int
 ) -> tuple[Page[int], list[tuple[Game, bool]]]:
@@ -110,8 +123,8 @@ def page_of(
     It pages by id, so that only one page's rows are joined.
     """
     ids = Paginator(games.values_list("pk", flat=True), size).get_page(number)
-    on_page = with_removal(games.filter(pk__in=list(ids))).select_related("review")
-    return ids, [(game, game.is_removed) for game in on_page]  # type: ignore[attr-defined]
+    on_page = games.filter(pk__in=list(ids)).annotate(is_removed=ranking.is_removed())
+    return ids, [(game, game.is_removed) for game in on_page.select_related("review")]
 
 
 def share_of(game: Game) -> Share | None:

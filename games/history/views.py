@@ -9,12 +9,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.views import redirect_to_login
-from django.http import (
-    HttpRequest,
-    HttpResponse,
-    JsonResponse,
-    StreamingHttpResponse,
-)
+from django.http import HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -26,9 +21,15 @@ from games.core.addresses import Addresses, absolute
 from games.core.log import salvaged
 from games.history import exports, imports, queries, services
 from games.history.forms import HistoryFilter
-from games.history.pages import by_day, filters_in_force, import_report, row, shared_page
+from games.history.pages import (
+    by_day,
+    filters_in_force,
+    import_report,
+    shared_page,
+    small_scorecard,
+)
 from games.history.personal import personal_data
-from games.history.queries import share_named
+from games.history.queries import History, share_named
 from games.lib import time
 from games.models import User
 from games.review.views import seat_asked_for
@@ -54,19 +55,19 @@ Export = Callable[[HttpRequest], HttpResponseBase]
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    form, own, now = HistoryFilter(request.GET), own_games(request), time.now()
-    form.offer_months(queries.months_spanned(own))
+    form, history = HistoryFilter(request.GET), History(visitors.identify(request), time.now())
+    form.offer_months(queries.months_spanned(own_games(request)))
     if not form.is_valid():
         return render(request, "history/page.html", {"form": form}, status=400)
-    matching = queries.matching(visitors.identify(request), now, **form.chosen)
+    matching = queries.matching(history, **form.chosen)
     ids, games = queries.page_of(matching, form.cleaned_data["page"], PAGE_SIZE)
-    rows = [row(game, is_removed, now) for game, is_removed in games]
     addresses = Addresses(token=token_of(request), filters=history_filters(request.GET))
+    rows = [small_scorecard(game, is_removed, history, addresses) for game, is_removed in games]
     context = {
         "form": form,
         "page": ids,
         "rows": rows,
-        "days": by_day(rows, own, now, addresses) if rows else [],
+        "days": by_day(rows),
         "in_force": filters_in_force(form.in_force(), addresses),
     }
     return render(request, "history/page.html", context)

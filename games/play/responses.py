@@ -19,7 +19,7 @@ from games.core.log import log_of, salvaged
 from games.core.seats import choice_in
 from games.daily.queries import days_result
 from games.history.forms import HistoryFilter
-from games.history.queries import matching, neighbours
+from games.history.queries import History, matching, neighbours
 from games.lib import time
 from games.models import Game, User
 from games.models.game import NAME_LENGTH
@@ -134,7 +134,7 @@ def show(
 def _neighbours(request: HttpRequest, board: Board, game: Game) -> list[str]:
     """The addresses of the games before and after this one in History, under its filter."""
     filters = HistoryFilter(request.GET).chosen
-    games = matching(board.who, board.now, **filters)
+    games = matching(History(board.who, board.now), **filters)
     return [
         board.addresses.link(reverse("game", args=[each]), **dict(board.filters)) if each else ""
         for each in neighbours(games, game, board.now, filters.get("sort", ""))

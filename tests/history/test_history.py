@@ -185,7 +185,7 @@ def test_history_groups_small_scorecards_by_day_and_marks_them(clock, ann, as_an
     plain, waiting = finished(ann), play_on(start(ann), turns=2)
     page = as_ann.get("/history/")
     (_, [open_card, second]), (day, [first]) = page.context["days"]
-    assert [each.row.game for each in (open_card, second, first)] == [waiting, plain, lucky]
+    assert [each.game for each in (open_card, second, first)] == [waiting, plain, lucky]
     assert (str(day), first.is_best, second.is_best) == ("2026-12-25", True, False)
     assert ("Yacht", 50, "yacht") in first.boxes
     assert [box.kind for box in open_card.boxes].count("open") == 11
