@@ -29,7 +29,6 @@ class ShownExample(NamedTuple):
     place: int
     position: Position
     held: tuple[int, ...]
-    setting: str
     did: str
     best: str
     cost: str
@@ -158,13 +157,11 @@ def _certainty(found: Findings) -> str:
 def _shown(example: Example) -> ShownExample:
     game, place, decision = example
     position = decision.position
-    left = position.rolls_left
     return ShownExample(
         game,
         place,
         position,
         decision.chosen.hold,
-        ngettext("%(rolls)d roll left", "%(rolls)d rolls left", left) % {"rolls": left},
         words.describe(position, decision.chosen),
         words.describe(position, position.best),
         _points(decision.cost),

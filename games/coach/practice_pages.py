@@ -97,7 +97,6 @@ def summary_page(practice_set: PracticeSet, returning: int) -> dict[str, Any]:
         "results": [_result(each) for each in exercises],
         "right": sum(each.cost == 0 for each in exercises),
         "answered": sum(each.cost is not None for each in exercises),
-        "skipped": sum(each.skipped for each in exercises),
         "returning": returning,
         "weakest": HABITS[max(costs, key=costs.__getitem__)] if costs else None,
     }

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import date
-from typing import NamedTuple, NotRequired, TypedDict
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
@@ -16,13 +16,11 @@ from games.daily.queries import removal_of
 from games.history.queries import share_of
 from games.lib import time
 from games.lib.formatting import in_a_list
-from games.models import Game, Removal
+from games.models import Game
 from games.play.board import BoardState
 from games.play.result_parts import (
     Comparison,
-    DailyResult,
     Honours,
-    Whose,
     comparison,
     daily_result,
     honours,
@@ -30,7 +28,7 @@ from games.play.result_parts import (
     whose_seats,
 )
 from games.review.side_by_side import gap_to_best_play
-from games.review.verdicts import Verdict, WholePoints, verdict_on
+from games.review.verdicts import Verdict, verdict_on
 from games.rules import MODES, Card, Status, Turn, daily
 from games.rules.translation import translated
 from games.solver.review import review_seat
@@ -87,10 +85,6 @@ class Headline(NamedTuple):
     score: int | None = None  # None where the seats show theirs
     verdict: str = ""
 
-    def __str__(self) -> str:
-        said = self.words if self.score is None else f"{self.words} {self.score}"
-        return f"{said}: {self.verdict}" if self.verdict else said
-
 
 class Seat(NamedTuple):
     name: str
@@ -102,41 +96,9 @@ class Seat(NamedTuple):
     verdict: str  # only where there are two seats, and so room for it
 
 
-class ResultSheet(TypedDict):
-    headline: str
-    headline_parts: Headline
-    has_review: bool
-    seats: list[Seat]  # highest first, and empty for a solo game
-    owner: str  # whose the comparison and the luck are, where there are several seats
-    whose: list[Whose]  # in the seats' order
-    comparison: Comparison
-    review: WholePoints | None
-    verdict: Verdict | None
-    best_turn: Turn | None  # the owner's
-    is_todays: bool  # so that it needs no date
-    just_ended: bool
-    is_new_best: bool  # only while it is news
-    honours: Honours
-    cheer: str
-    steps: list[Step]  # the first is the obvious one, and only two are on the sheet
-    seed: str | None
-    seed_hidden: disclosure.SeedHidden | None
-    lines: list[story.Line]
-    is_guest: bool
-    removal: Removal | None
-    challenge: ChallengeResult | None
-    can_challenge: bool
-    has_clubs: bool  # that such a challenge could be for
-    shared_at: str  # its read-only link, if it has one
-    link_hides_dice: bool
-    attempt: NotRequired[str]
-    daily: NotRequired[DailyResult]
-    share: NotRequired[str]
-
-
 def result_sheet(
     board: BoardState, absolute: Callable[[str], str], *, just_ended: bool
-) -> ResultSheet:
+) -> dict[str, Any]:
     game = board.game
     assert game is not None
     # A token stands for one game, so nothing is known of the player's others.
@@ -148,44 +110,39 @@ def result_sheet(
     challenge = challenge_result(game, board.who)
     points = luck_and_choices(game)
     verdict = verdict_on(board.state.mode.card, game.score, game.review.cost) if points else None
-    headline = _headline(board, game, seats, verdict)
     can_challenge = not (why_no_challenge(game) or game.challenge_id or board.token or board.damage)
-    found = ResultSheet(
-        headline=str(headline),
-        headline_parts=headline,
-        has_review=has_review,
-        seats=seats,
-        owner=_owner(board, game),
-        whose=whose_seats(game, absolute, board.now) if seats else [],
-        comparison=compared,
-        review=points,
-        verdict=verdict,
-        best_turn=_best_turn(board, game),
-        is_todays=_is_todays(board, game),
-        just_ended=just_ended,
-        is_new_best=is_new_best,
-        honours=Honours() if board.token else honours(game, board.now, just_ended=just_ended),
-        # Over a sheet that names someone else as the winner, it would seem to be theirs.
-        cheer=_("New best!") if is_new_best and board.state.leader == game.own_seat else "",
-        steps=next_steps(board, game, has_review, challenge),
-        seed=disclosure.shown_seed(game, board.now),
-        seed_hidden=disclosure.why_seed_hidden(game, board.now),
-        lines=list(story.lines(board.state, board.shown_names)),
-        is_guest=not board.who.user_id,
-        removal=removal_of(game),
-        challenge=challenge,
-        shared_at=absolute(share.get_absolute_url()) if share else "",
-        link_hides_dice=bool(share and disclosure.why_dice_hidden(game, None, board.now)),
-        can_challenge=can_challenge,
-        has_clubs=can_challenge and is_in_a_club(board.who),
-    )
-    if game.date:
-        found["attempt"] = board.attempt
+    removal, of_day = removal_of(game), None
     if game.date and board.status is Status.FINISHED:
-        removed = found["removal"] is not None
-        found["daily"] = daily_result(board, game, game.date, absolute, removed=removed)
-        found["share"] = found["daily"].share
-    return found
+        of_day = daily_result(board, game, game.date, absolute, removed=removal is not None)
+    return {
+        "headline": _headline(board, game, seats, verdict),
+        "seats": seats,  # highest first, and empty for a solo game
+        "owner": _owner(board, game),  # whose the comparison and the luck are, among several seats
+        "whose": whose_seats(game, absolute, board.now) if seats else [],
+        "comparison": compared,
+        "review": points,
+        "verdict": verdict,
+        "best_turn": _best_turn(board, game),
+        "is_todays": _is_todays(board, game),  # so that it needs no date
+        "just_ended": just_ended,
+        "is_new_best": is_new_best,
+        "honours": Honours() if board.token else honours(game, board.now, just_ended=just_ended),
+        # Over a sheet that names someone else as the winner, it would seem to be theirs.
+        "cheer": _("New best!") if is_new_best and board.state.leader == game.own_seat else "",
+        "steps": next_steps(board, game, has_review, challenge),
+        "seed": disclosure.shown_seed(game, board.now),
+        "seed_hidden": disclosure.why_seed_hidden(game, board.now),
+        "lines": list(story.lines(board.state, board.shown_names)),
+        "is_guest": not board.who.user_id,
+        "removal": removal,
+        "challenge": challenge,
+        "shared_at": absolute(share.get_absolute_url()) if share else "",
+        "link_hides_dice": bool(share and disclosure.why_dice_hidden(game, None, board.now)),
+        "can_challenge": can_challenge,
+        "has_clubs": can_challenge and is_in_a_club(board.who),
+        "daily": of_day,
+        "share": of_day.share if of_day else "",
+    }
 
 
 def _seats(board: BoardState, has_review: bool) -> list[Seat]:

@@ -13,8 +13,6 @@ from games.solver.par import Targets, par_game
 from games.solver.review import Side, SideBySide, TurnPair, side_by_side
 from games.web import story
 
-BEST_PLAY = "best play"  # the rival that is no person
-
 
 class Played(NamedTuple):
     name: str
@@ -44,7 +42,6 @@ def side_by_side_page(
     split, gap = compared.split, None
     if split:
         gap = Gap(split.gap, split.gap - round(split.choices), round(split.choices))
-    rival = StandIn(gettext_noop("Best play")) if rival == BEST_PLAY else rival
     return {
         "occasion": occasion,
         "rival": rival,
@@ -63,8 +60,8 @@ def side_by_side_page(
 
 def beside_best_play(ours: State, day: date, back: str) -> dict[str, Any]:
     """Sets a first attempt beside best play's game on that day's dice."""
-    way_back = (_("See the board"), back)
-    return side_by_side_page(ours, par_game(day), BEST_PLAY, occasion=daily_of(day), back=way_back)
+    rival, way_back = StandIn(gettext_noop("Best play")), (_("See the board"), back)
+    return side_by_side_page(ours, par_game(day), rival, occasion=daily_of(day), back=way_back)
 
 
 def daily_of(day: date) -> str:

@@ -71,7 +71,6 @@ def show_review(request: HttpRequest, game: Game) -> HttpResponse:
         ],
         "seat_index": seat,
         "dice_were_known": counting.dice_were_known(game),
-        "token": addresses.token,
         "addresses": addresses,
         "play_again": addresses.again(game.mode_rules, game.uuid),
         "beside": side_by_side.beside_best_play(state, day, addresses.day(day)) if day else None,

@@ -170,7 +170,7 @@ def test_with_two_shared_games_open_the_menu_leads_to_the_one_that_was_left(cloc
 def test_a_win_beats_every_other_seat(ann, as_ann, seed, headline, ranks, outcome):
     game = play_on(party(ann, seed=seed))
     ending = as_ann.get(url(game)).context["result"]
-    assert ending["headline"] == headline.format(max(state_of(game).totals))
+    assert ending["headline"].words == headline.format(max(state_of(game).totals))
     assert [(seat.name, seat.rank) for seat in ending["seats"]] == ranks
     counts = figures(as_ann, "party_traditional")
     assert [key for key in ("wins", "losses", "draws") if counts[key]] == [outcome]
@@ -237,7 +237,7 @@ def test_a_rematch_offers_that_games_names_and_card_whatever_was_played_since(an
     finished(ann, "two_player")
     abandon(party(ann))
     ending = as_ann.get(url(game)).context["result"]
-    assert ending["headline"] == "Abandoned in round 1"
+    assert ending["headline"].words == "Abandoned in round 1"
     assert {seat.rank for seat in ending["seats"]} == {None}
     assert offered(as_ann.get(ending["steps"][0].url)) == (SIX, "classic")
 
