@@ -17,6 +17,7 @@ from games.models import DailyBoard, Game, GameQuerySet, Identity, Removal, User
 from games.models.game import has_status
 from games.moderation import decisions, queue, removals
 from games.moderation.pages import reroll
+from games.moderation.rights import why_not_by
 from games.rules import Status, fingerprint
 from games.web import story
 from games.web.admin import ReadOnlyAdmin
@@ -136,4 +137,4 @@ class GameAdmin(ReadOnlyAdmin[Game]):
 
 def _why_not_removed(request: HttpRequest, game: Game) -> str | None:
     reviewer = cast(User, request.user)
-    return removals.why_unremovable(game) or removals.why_not_by(reviewer, game.player)
+    return removals.why_unremovable(game) or why_not_by(reviewer, game.player)

@@ -1,6 +1,6 @@
 """Evidence of foresight, and reviewers' decisions."""
 
-from typing import Self
+from typing import Self, TypeVar
 
 from django.db import models
 from django.db.models import Q
@@ -10,9 +10,10 @@ from games.models.game import Game
 from games.models.player import Player
 
 REASON_LENGTH = 300
+_Decision = TypeVar("_Decision", bound=models.Model)
 
 
-class RemovalQuerySet(models.QuerySet["Removal"]):
+class DecisionQuerySet(models.QuerySet[_Decision]):
     def in_force(self) -> Self:
         return self.filter(undone_at=None)
 
@@ -30,7 +31,7 @@ class Removal(models.Model):
     undone_by = models.CharField(max_length=150, blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
 
-    objects = RemovalQuerySet.as_manager()
+    objects = DecisionQuerySet.as_manager()
 
     class Meta:
         verbose_name_plural = "removals and clearances"  # the admin lists them together
@@ -107,11 +108,6 @@ class PlayerEvidence(models.Model):
         return f"Evidence of player {self.player_id}"
 
 
-class ClearanceQuerySet(models.QuerySet["Clearance"]):
-    def in_force(self) -> Self:
-        return self.filter(undone_at=None)
-
-
 class Clearance(models.Model):
     """A reviewer's decision to take a flagged game, or else a flagged player, out of the queue."""
 
@@ -123,7 +119,7 @@ class Clearance(models.Model):
     undone_by = models.CharField(max_length=150, blank=True)
     undone_at = models.DateTimeField(null=True, blank=True)
 
-    objects = ClearanceQuerySet.as_manager()
+    objects = DecisionQuerySet.as_manager()
 
     class Meta:
         default_permissions = ("view", "add")

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_POST
 
 from games.models import Clearance, Game, Player, Removal, User
 from games.moderation import decisions, removals, services
-from games.moderation.removals import why_no_undo
+from games.moderation.rights import why_no_undo
 from games.web.admin import ReadOnlyAdmin, back_to_the_queue
 
 M = TypeVar("M", Removal, Clearance)

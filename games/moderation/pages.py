@@ -149,9 +149,9 @@ def home_context(request: HttpRequest) -> dict[str, Any]:
     if may_view("game") or may_view("player"):
         rows = queue.strongest_first(games=may_view("game"), players=may_view("player"))
         page = Paginator(queue.by_player(rows), CASES_PER_PAGE).get_page(request.GET.get("page"))
-    decisions: list[Removal | Clearance] = [
-        *(queue.latest_removals(DECISIONS_SHOWN) if may_view("removal") else ()),
-        *(queue.latest_clearances(DECISIONS_SHOWN) if may_view("clearance") else ()),
+    decisions = [
+        *(queue.latest(Removal, DECISIONS_SHOWN) if may_view("removal") else ()),
+        *(queue.latest(Clearance, DECISIONS_SHOWN) if may_view("clearance") else ()),
     ]
     decisions.sort(key=lambda decision: decision.made_at, reverse=True)
     suspects = [found for group in page or () if (found := _suspect(group)).in_full]

@@ -121,11 +121,6 @@ def _strongest_games(player: Player) -> GameQuerySet:
     return Game.objects.filter(pk__in=[pk for _, pk in games[:REROLLS_SHOWN]]).order_by("pk")
 
 
-def latest_removals(count: int) -> list[Removal]:
-    removals = Removal.objects.in_force().select_related("player__user", "game")
-    return list(removals.order_by("-pk")[:count])
-
-
-def latest_clearances(count: int) -> list[Clearance]:
-    clearances = Clearance.objects.in_force().select_related("player__user", "game")
-    return list(clearances.order_by("-pk")[:count])
+def latest(model: type[Removal | Clearance], count: int) -> list[Removal | Clearance]:
+    decisions = model.objects.in_force().select_related("player__user", "game")
+    return list(decisions.order_by("-pk")[:count])

@@ -1,6 +1,5 @@
 """Takes results and players off the leaderboards, and puts them back. No game is changed."""
 
-from datetime import datetime
 from enum import StrEnum
 
 from games.core.ranking import why_unranked
@@ -8,8 +7,8 @@ from games.core.transactions import lock_again, lock_owner, queued_transaction
 from games.daily.services import refresh_standing, refresh_visibility
 from games.lib import time
 from games.models import Game, Player, Removal, User
-from games.moderation import queue, services
-from games.moderation.rights import why_not
+from games.moderation import services
+from games.moderation.rights import why_no_undo, why_not, why_not_by
 from games.rules import daily
 
 
@@ -22,45 +21,23 @@ class Unremovable(StrEnum):
     GUEST = "This game is on no leaderboard: its day closed while the player was a guest."
 
 
-class NotBy(StrEnum):
-    OWN_FLAG = "You have a flag in the queue, so another reviewer must decide on your results."
-
-
-class NoUndo(StrEnum):
-    OWN = "This concerns your own account, so another reviewer must undo it."
-
-
-def _why_unremovable(game: Game, now: datetime, *, removed: bool) -> Unremovable | None:
+def why_unremovable(game: Game) -> Unremovable | None:
     """Why an admin cannot remove this result, if they cannot.
 
     An unlisted player's result can be removed for as long as it could come to show.
     """
+    removed = Removal.objects.in_force().filter(game=game).exists()
     if because := why_unranked(game, removed=removed):
         return Unremovable[because.name]
     assert game.date is not None
-    if game.player.user_id is None and daily.is_closed(game.date, now):
+    if game.player.user_id is None and daily.is_closed(game.date, time.now()):
         return Unremovable.GUEST
     return None
 
 
-def why_no_undo(removal: Removal, by: User) -> NoUndo | None:
-    return NoUndo.OWN if removal.player.user_id == by.pk else None
-
-
-def why_not_by(reviewer: User, player: Player) -> NotBy | None:
-    """Why this reviewer may not take a result of the player's off the leaderboards."""
-    is_own_flag = player.user_id == reviewer.pk and queue.has_flags(player.pk)
-    return NotBy.OWN_FLAG if is_own_flag else None
-
-
-def why_unremovable(game: Game) -> Unremovable | None:
-    removed = Removal.objects.in_force().filter(game=game).exists()
-    return _why_unremovable(game, time.now(), removed=removed)
-
-
 @queued_transaction()
 def remove_result(game: Game, by: User, reason: str) -> bool:
-    """Takes a result off the leaderboards. Returns False if either `why_` above gives a reason."""
+    """Takes a result off the leaderboards. Returns False if that is not allowed."""
     owner = lock_owner(game)
     game = Game.objects.get(pk=game.pk)  # again, now that it cannot change
     if why_unremovable(game) or why_not_by(by, game.player):

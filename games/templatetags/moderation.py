@@ -11,7 +11,7 @@ from games.models import Identity
 from games.moderation.decisions import concerning
 from games.moderation.evidence import Weight, of_game
 from games.moderation.pages import evidence_in_words
-from games.moderation.removals import why_no_undo
+from games.moderation.rights import why_no_undo
 from games.rules import Status, daily
 
 register = template.Library()
