@@ -10,8 +10,8 @@ from games.rules import Action, Kind, daily, face
 from games.solver import Position
 from games.solver.foresight import FLAWLESS_GAMES, GAME_FLAG, PLAYER_FLAG, Logs, evidence, weigh
 from games.solver.hands import hand_row
-from games.solver.par import perfect_game
-from games.solver.rehearsal import following, play_out
+from games.solver.par import perfect_game, play_out
+from games.solver.rehearsal import following
 from games.solver.review import review_seat
 
 PLANS = sorted(product(range(3), repeat=5), key=sum)  # how often each die is rerolled

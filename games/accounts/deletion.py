@@ -7,20 +7,10 @@ from django.db.models import QuerySet
 from games.accounts.services import admin_log_about, check_an_admin_stays, take_turn
 from games.clubs.services import leave_every_club
 from games.core import counting, deleting
-from games.core.transactions import (
-    lock_all,
-    lock_first,
-    queued_transaction,
-)
+from games.core.transactions import lock_all, lock_first, queued_transaction
 from games.daily.services import refresh_standing, refresh_visibility
 from games.lib import time
-from games.models import (
-    Challenge,
-    Game,
-    Player,
-    Share,
-    User,
-)
+from games.models import Challenge, Game, Player, Share, User
 from games.moderation.services import refresh_player_evidence
 from games.web.sessions import GUEST_LIFETIME
 

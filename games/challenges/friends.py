@@ -4,7 +4,7 @@ Opening a challenge stores nothing, so the browser keeps a cookie of the results
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any, NamedTuple
@@ -69,17 +69,13 @@ def friends_page(who: Identity, seen: Seen, now: datetime) -> dict[str, Any]:
         "lines": lines,
         "clubs": clubs_of(who),
         "removed_from": removed_from(who, now - NEWS_FOR) if who.user_id else (),
-        "friends_is_marked": _any_marked(lines),
+        "friends_is_marked": any(line.is_marked for line in lines),
     }
 
 
 def has_marks(who: Identity, seen: Seen, now: datetime) -> bool:
     """Whether Friends gets a dot in the menu: a challenge waits or has new results."""
     lines = (_line(each, who, seen, now) for each in summaries_for(who, made_after=now - NEWS_FOR))
-    return _any_marked(lines)
-
-
-def _any_marked(lines: Iterable[Line]) -> bool:
     return any(line.is_marked for line in lines)
 
 

@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from games.models.clubs import ASIDE_REASON_LENGTH, CLUB_NAME_LENGTH
 from games.rules.translation import translatable
-from games.web.forms import Stripped
+from games.web.forms import DateField
 
 # Controls, and the marks that would turn the rest of a shared line back to front.
 _UNPRINTED = re.compile("[\x01-\x08\x0e-\x1b\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -34,10 +34,6 @@ class LineField(forms.CharField):
     def to_python(self, value: Any) -> str:
         line = " ".join(_UNPRINTED.sub("", value or "").split())
         return line if any(unicodedata.category(each)[0] in "LNPS" for each in line) else ""
-
-
-class _DayField(Stripped, forms.DateField):
-    pass
 
 
 class _LongSelect(forms.Select):
@@ -88,7 +84,7 @@ class MemberForm(ClubForm):
 
 
 class ResultForm(MemberForm):
-    date = _DayField(
+    date = DateField(
         label=gettext_lazy("Day"),
         input_formats=["%Y-%m-%d"],
         widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),

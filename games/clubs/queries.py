@@ -3,8 +3,6 @@
 from datetime import date
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from games.models import Challenge, Club, Membership, Standing, User
 
 
@@ -13,10 +11,6 @@ class Member(NamedTuple):
     is_host: bool
     player_id: int
     user_id: int
-
-
-def by_seniority(club: Club) -> QuerySet[Membership]:
-    return club.memberships.order_by("joined_at", "pk")
 
 
 def next_host(club: Club, *, besides: int | None = None) -> Membership | None:
@@ -35,7 +29,8 @@ def heirs_of(host: User) -> list[tuple[Club, str]]:
 def members_of(club: Club) -> list[Member]:
     """The club's members, longest-standing first."""
     columns = ("player__user__username", "is_host", "player_id", "player__user_id")
-    return [Member(*row) for row in by_seniority(club).values_list(*columns)]
+    rows = club.memberships.order_by("joined_at", "pk").values_list(*columns)
+    return [Member(*row) for row in rows]
 
 
 def member_named(club: Club, name: str) -> Membership | None:

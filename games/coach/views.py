@@ -14,12 +14,7 @@ from games.coach import practice_pages, queries, services
 from games.coach.forms import parse_card, parse_habit, parse_tries, unconfirmed
 from games.coach.habits import findings
 from games.coach.pages import improve_page
-from games.coach.practice_pages import (
-    fate_of_mistake,
-    option_given,
-    summary_page,
-    title_of,
-)
+from games.coach.practice_pages import fate_of_mistake, option_given, summary_page, title_of
 from games.coach.queries import first_puzzle, resting, solved_count, will_return
 from games.coach.services import file_recent, try_mistake
 from games.core.addresses import Addresses

@@ -43,7 +43,7 @@ def entry_of(move: Move) -> LogEntry:
 def _readable(rows: Iterable[Sequence[Any]]) -> list[LogEntry]:
     """Turns rows into log entries.
 
-    An unreadable row is left out, so `replayed` finds the log short.
+    An unreadable row is left out, so `state_from` finds the log short.
     """
     log = []
     for row in rows:

@@ -123,8 +123,9 @@ def page_of(
     It pages by id, so that only one page's rows are joined.
     """
     ids = Paginator(games.values_list("pk", flat=True), size).get_page(number)
-    on_page = games.filter(pk__in=list(ids)).annotate(is_removed=ranking.is_removed())
-    return ids, [(game, game.is_removed) for game in on_page.select_related("review")]
+    on_page = games.filter(pk__in=list(ids)).select_related("review")
+    marked = on_page.annotate(is_removed=ranking.is_removed())
+    return ids, [(game, game.is_removed) for game in marked]  # type: ignore[attr-defined]
 
 
 def share_of(game: Game) -> Share | None:

@@ -14,6 +14,7 @@ from games.core.seats import seat_named
 from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.history import imports
 from games.history.imports import LeftOut, Outcome
+from games.history.queries import latest_import
 from games.lib import time
 from games.models import Game, Identity, Import, ImportBatch, Share, User
 from games.rules import Refusal, Status
@@ -54,7 +55,7 @@ def start_import(user: User, data: bytes, *, ask: bool = False) -> None:
     export, digest = imports.read_export(data), sha256(data).hexdigest()
     with queued_transaction():
         lock_again(user)
-        latest = Import.objects.filter(user=user).first()
+        latest = latest_import(user)
         if not (latest and latest.is_under_way):
             is_theirs = not ask or seat_named([export.player], user.username) is not None
             fresh = {"digest": digest, "games": export.games, "outcomes": {}}

@@ -28,6 +28,7 @@ from games.moves import unplayed_game
 from games.review.services import store_review
 from games.rules import MODES, Action, Kind, LogEntry, Mode, State, Status, daily, play
 from games.solver import Position, rehearsal
+from games.solver.par import Choose
 
 _MODE_WEIGHTS = {"traditional": 2, "two_player": 1, "classic": 3, "rush": 1, "daily": 5}
 _ENTRANTS = 5  # who play one of their games in a challenge
@@ -217,7 +218,7 @@ def _play_game(
     player: Player,
     mode: Mode,
     now: datetime,
-    choose: rehearsal.Choose,
+    choose: Choose,
     random: Random,
     gives_up_at: int | None = None,
     challenge: Challenge | None = None,

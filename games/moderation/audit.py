@@ -28,7 +28,7 @@ def game_evidence_fault(game: Game, expected: services.Weighed | None) -> str | 
 def repair_game_evidence(game: Game, expected: services.Weighed | None) -> None:
     """Replaces a game's stored evidence.
 
-    The player's evidence is left to `player_faults`, which takes the player's lock.
+    The player's evidence is left to `player_evidence_faults`, which takes the player's lock.
     """
     Evidence.objects.filter(game=game).delete()
     if expected:

@@ -1,4 +1,4 @@
-"""Stores each first attempt's evidence, and records a reviewer's removals and clearances."""
+"""Stores each first attempt's evidence, and records a reviewer's clearances."""
 
 from collections.abc import Iterator
 

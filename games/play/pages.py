@@ -15,8 +15,7 @@ from games.rules import Category, daily
 from games.rules.cards import YACHT
 from games.rules.modes import as_shown
 from games.solver import Position
-from games.web import pieces
-from games.web import words as web_words
+from games.web import pieces, words
 
 HINT_OPTIONS = 3
 
@@ -52,6 +51,7 @@ class Board(BoardState):
         choosing = playable and not asking
         rows = [] if mode.banks else pieces.rows(state, names, choosing, pending, made)
         result = result_sheet(self, absolute, just_ended=just_ended) if self.has_ended else None
+        cheer = _("Yacht!") if made is YACHT else ""
         return {
             "board": self,
             "game": self.game,
@@ -79,7 +79,7 @@ class Board(BoardState):
             "pending": next((row for row in rows if row.pending and row.enabled), None),
             "asking": asking,
             "hints": self._hints() if buttons.can_hint and state.hinted_step == state.step else [],
-            "cheer": result["cheer"] if result else _cheer(made),
+            "cheer": result["cheer"] if result else cheer,
             "header": None if after_move and self._keeps_its_header else header(self),
             "result": result,
             "neighbours": [],  # of a past game
@@ -124,13 +124,9 @@ class Board(BoardState):
     def _hints(self) -> list[tuple[str, float]]:
         position, banked = Position.of(self.state), self.state.totals[0]
         return [
-            (web_words.describe(position, option), banked + round(option.value, 1))
+            (words.describe(position, option), banked + round(option.value, 1))
             for option in position.top_options(HINT_OPTIONS)
         ]
-
-
-def _cheer(made: Category | None) -> str:
-    return _("Yacht!") if made is YACHT else ""
 
 
 def _facts(board: BoardState, made: Category | None) -> str:
@@ -174,7 +170,5 @@ def _named_day(board: BoardState) -> date | None:
     It is None for a first attempt at today's Daily that has yet to start. Left open overnight,
     that page should lead to the next day's board, and a replay's page must not.
     """
-    is_todays_first = not (board.game or board.offers_replay) and board.day == daily.day_of(
-        board.now
-    )
-    return None if is_todays_first else board.day
+    is_first = not (board.game or board.offers_replay)
+    return None if is_first and board.day == daily.day_of(board.now) else board.day

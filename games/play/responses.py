@@ -27,10 +27,10 @@ from games.play.cookies import game_to_return_to, has_just_ended
 from games.play.forms import Seating, as_typed, parse_rematch
 from games.play.pages import Board
 from games.rules import Mode, State, Status, daily, mode_named, new_game
-from games.web.access import own_games, own_snapshot
+from games.web.access import own_games, own_snapshot, username_of
 from games.web.errors import is_htmx
 from games.web.forms import history_filters, is_set
-from games.web.kept import kept_players
+from games.web.kept import kept_sessions
 from games.web.last_board import last_board
 from games.web.pieces import move_fields
 from games.web.visitors import identify, token_of
@@ -84,13 +84,9 @@ def _seating_to_offer(request: HttpRequest, mode: Mode) -> Seating:
     return Seating(mode, [request.user.get_username()[:NAME_LENGTH], *[""] * (mode.seats - 1)])
 
 
-def username_of(request: HttpRequest) -> str:
-    return request.user.get_username() if identify(request).user_id else ""
-
-
 def others_kept(request: HttpRequest) -> list[User]:
     """The players on this device who may be picked for a seat. With a token, there are none."""
-    kept = [] if token_of(request) else kept_players(request)
+    kept = {} if token_of(request) else kept_sessions(request)
     return [user for user in kept if user.pk != request.user.pk]
 
 

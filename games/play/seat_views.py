@@ -15,11 +15,11 @@ from games.history.own_seat import move_own_seat
 from games.models import Claim, Game
 from games.play import claims
 from games.play.forms import parse_own_seat
-from games.play.responses import own_board, show, username_of
+from games.play.responses import own_board, show
 from games.rules import Refusal
 from games.rules.modes import as_shown
 from games.web import visitors
-from games.web.access import get_or_post, own_game, without_token
+from games.web.access import get_or_post, own_game, username_of, without_token
 from games.web.errors import NotFound
 
 

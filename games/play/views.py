@@ -13,7 +13,6 @@ from games.core.addresses import Addresses
 from games.core.games import Snapshot, waiting_game
 from games.core.log import log_of, salvaged
 from games.history import services as history_services
-from games.history.services import withdraw
 from games.lib import time
 from games.models import Game
 from games.play import claims, forms, questions
@@ -31,13 +30,12 @@ from games.play.responses import (
     ready_board,
     seated_board,
     show,
-    username_of,
 )
 from games.rules import PARTY, Action, Kind, Mode, Refusal, StaleStep, State, Status, mode_named
 from games.rules.errors import NewDay, Unconfirmed
 from games.rules.moves import was_played
 from games.web import visitors
-from games.web.access import get_or_post, own_game, own_games, own_snapshot
+from games.web.access import get_or_post, own_game, own_games, own_snapshot, username_of
 from games.web.errors import is_htmx, problem, refusal_as_404
 from games.web.forms import is_set, keyword, parse_action, parse_mode
 from games.web.last_board import remember_board
@@ -252,7 +250,7 @@ def share(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @require_POST
 def unshare(request: HttpRequest, uuid: UUID) -> HttpResponse:
     game, token = own_game(request, uuid), visitors.token_of(request)
-    withdraw(game)
+    history_services.withdraw(game)
     if not token:
         messages.success(request, _("This game is private: its link no longer works."))
     return HttpResponseRedirect(Addresses(game.get_absolute_url(), token).game)

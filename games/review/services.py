@@ -79,7 +79,7 @@ def store_review(game: Game, review: SeatReview) -> None:
 
 
 def rebuild_review(game: Game, review: SeatReview | None) -> None:
-    """Stores a review as `store` does, and also corrects or deletes wrong rows.
+    """Stores a review as `store_review` does, and also corrects or deletes wrong rows.
 
     With no review, every row is wrong.
     """

@@ -1,5 +1,6 @@
 """Works out a Daily's par (best play's score) and perfect (the most that its dice allow)."""
 
+from collections.abc import Callable
 from datetime import date
 from functools import lru_cache
 from itertools import product
@@ -26,6 +27,8 @@ from games.solver.hands import hand_row
 from games.solver.positions import Position
 from games.solver.values import all_open, scores
 
+Choose = Callable[[State], Action]  # asked only once the turn has a roll
+
 _DAILY = MODES["daily"]
 
 # How many times each die is rerolled settles the hand: 243 plans, the shortest first.
@@ -44,11 +47,14 @@ def day_targets(day: date) -> Targets:
 
 @lru_cache(maxsize=32)
 def par_game(day: date) -> State:
+    return play_out(day, lambda state: Position.of(state).best.action)
+
+
+def play_out(day: date, choose: Choose) -> State:
     now = daily.opens_at(day)
     state = new_game(_DAILY, daily.seed_of(day), now)
     while state.logged_status is Status.PLAYING:
-        action = Position.of(state).best.action if state.rolls else Action(Kind.ROLL)
-        state, _ = play(state, action, now)
+        state, _ = play(state, choose(state) if state.rolls else Action(Kind.ROLL), now)
     return state
 
 

@@ -1,25 +1,15 @@
 """Ways to play a Daily whose dice are known, for the demo and for testing the evidence."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
-from games.rules import MODES, Action, Hold, Kind, State, Status, Turn, daily, new_game, play
+from games.rules import Action, Hold, Kind, State, Turn
 from games.rules.dice import dice_after
 from games.solver import foresight
 from games.solver.hands import HOLDS, hand_row
-from games.solver.par import perfect_game
+from games.solver.par import Choose, perfect_game, play_out
 from games.solver.positions import Position
 from games.solver.review import review_seat
-
-Choose = Callable[[State], Action]  # asked only once the turn has a roll
-
-
-def play_out(day: date, choose: Choose) -> State:
-    now = daily.opens_at(day)
-    state = new_game(MODES["daily"], daily.seed_of(day), now)
-    while state.logged_status is Status.PLAYING:
-        state, _ = play(state, choose(state) if state.rolls else Action(Kind.ROLL), now)
-    return state
 
 
 def following(turns: Sequence[Turn]) -> Choose:

@@ -50,8 +50,12 @@ def own_game(request: HttpRequest, uuid: UUID) -> Game:
     return own_snapshot(request, uuid).game
 
 
+def username_of(request: HttpRequest) -> str:
+    return request.user.get_username() if identify(request).user_id else ""
+
+
 def owner_name(request: HttpRequest) -> str:
-    return request.user.get_username() if identify(request).user_id else "Guest"
+    return username_of(request) or "Guest"
 
 
 def members_club(request: HttpRequest, uuid: UUID) -> Club:

@@ -34,8 +34,3 @@ def kept_sessions(request: HttpRequest) -> dict[User, SessionBase]:
         elif parked.session.session_key not in (None, request.session.session_key):
             parked.session.flush()  # so that it stays forgotten
     return found
-
-
-def kept_players(request: HttpRequest) -> list[User]:
-    """The accounts that are kept on this device. The one signed in may be among them."""
-    return list(kept_sessions(request))

@@ -27,9 +27,8 @@ def remember_board(
 ) -> HttpResponse:
     key = board.key if isinstance(board, Mode) else board.uuid.hex
     # A move dates itself in the log, so a run of them need not set the cookie each time.
-    is_known = request.method == "POST" and request.COOKIES.get(LAST_BOARD_COOKIE, "").startswith(
-        key
-    )
+    remembered = request.COOKIES.get(LAST_BOARD_COOKIE, "")
+    is_known = request.method == "POST" and remembered.startswith(key)
     if not (is_known or token_of(request)):
         set_cookie(response, LAST_BOARD_COOKIE, f"{key}.{time.now().timestamp():.3f}")
     return response

@@ -11,7 +11,7 @@ from games.lib import time
 from games.models import Game, User
 from games.rules import MODES
 from games.web import sessions
-from games.web.kept import kept_players
+from games.web.kept import kept_sessions
 from tests.accounts.test_accounts import sign_in
 from tests.accounts.test_device_links import link_of, name_of
 from tests.factories import everything_stored, identity, keep, play_on, start
@@ -28,7 +28,7 @@ ENDINGS = {
 
 
 def kept_on(client):
-    return kept_players(client.get("/rules/").wsgi_request)
+    return list(kept_sessions(client.get("/rules/").wsgi_request))
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
