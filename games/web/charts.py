@@ -112,7 +112,7 @@ def of_games(
         scale.labels(),
         [Label(percent(x), text) for text, x in ticks.items()],
         line=path(list(zip(xs, map(scale.y, moving_average(values, window)), strict=True))),
-        line_key=_("Average of your last %(games)d games") % {"games": window},
+        line_key=_("Average of your last %(games)d games") % {"games": min(window, len(games))},
         reference=Label(percent(scale.y(reference[0])), reference[1]) if reference else None,
         points=[
             Point(

@@ -45,6 +45,7 @@ def test_a_chart_waits_for_enough_games_and_then_each_point_opens_its_game(clock
     chart = as_ann.get("/stats/?mode=classic").context["scores"].chart
     assert [point.address for point in chart.points] == [url(game) for game in games]
     assert {label.text for label in chart.x_labels} == {"25 Dec", "29 Dec", "2 Jan"}
+    assert chart.line_key == "Average of your last 5 games"
     assert [group.key for group, _ in as_ann.get("/stats/").context["bests"]] == ["classic"]
 
 
