@@ -33,6 +33,14 @@ def test_a_guests_game_follows_them_to_an_account_and_a_second_browser(phone, de
     expect(desktop[".turns li"].last).to_be_visible()
 
 
+def test_a_finger_on_the_calendar_opens_the_month_and_a_mouse_the_day(phone, desktop, ann):
+    finished(ann)
+    for table, opened in ((phone, "month="), (desktop, "since=")):
+        table.enter("Ann").go("/stats/")[".year rect"].click(force=True)
+        expect(table[".scorecards .score"]).to_have_count(1)
+        assert opened in table.page.url
+
+
 def test_a_newcomers_pages_are_accessible(phone):
     account = [f"/accounts/{page}/" for page in ("login", "signup", "password/reset")]
     for page in ["/rules/", "/history/", "/stats/", "/practice/", "/daily/", *account]:
