@@ -31,6 +31,7 @@ from games.web.downloads import download, long_request
 from games.web.errors import NotFound, problem, refusal_as_404
 from games.web.forms import PageForm, keyword
 from games.web.privacy import may_see_names
+from games.web.views import keeps_step
 from games.web.visitors import identify, token_of
 
 _BAD_PAGE = translatable("Page: give a whole number from 1 to 1,000,000.")
@@ -64,6 +65,7 @@ def day_leaderboard(request: HttpRequest, day: str | None = None) -> HttpRespons
     return render(request, "daily/page.html", context)
 
 
+@keeps_step
 @require_safe
 def beside_best_play(request: HttpRequest, day: str) -> HttpResponse:
     """Shows the first attempt's review, which has the comparison, or else that alone."""

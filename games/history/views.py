@@ -41,6 +41,7 @@ from games.web.downloads import download, long_request
 from games.web.errors import NotFound
 from games.web.forms import history_filters, is_set, keyword
 from games.web.old_cookies import OLD_SESSION_COOKIE
+from games.web.views import keeps_step
 from games.web.visitors import token_of
 
 PAGE_SIZE = 25
@@ -163,6 +164,7 @@ def _take_file(request: HttpRequest) -> HttpResponse:
     return redirect("import")
 
 
+@keeps_step
 @require_safe
 def shared(request: HttpRequest, token: str) -> HttpResponse:
     now, found = time.now(), share_named(token)

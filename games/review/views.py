@@ -35,6 +35,7 @@ from games.web.access import own_game
 from games.web.errors import NotFound, refusal_as_404
 from games.web.forms import history_filters, keyword, ticked
 from games.web.pieces import hidden_fields
+from games.web.views import keeps_step
 from games.web.visitors import identify, token_of
 
 
@@ -54,6 +55,7 @@ def seat_asked_for(request: HttpRequest, game: Game) -> int:
     return numbers.index(asked)
 
 
+@keeps_step
 @require_safe
 def review(request: HttpRequest, uuid: UUID) -> HttpResponse:
     return show_review(request, own_game(request, uuid))

@@ -1,5 +1,8 @@
 """The pages that are the same for everyone, and the choice of a theme or a language."""
 
+from functools import wraps
+from typing import Any
+
 from django.conf import settings
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
@@ -17,7 +20,7 @@ from games.rules.state import Roll
 from games.web.errors import onward, page_it_came_from, problem
 from games.web.forms import is_set, keyword
 from games.web.preferences import THEME_COOKIE, THEMES, is_offered
-from games.web.visitors import csrf_unless_cookieless, is_cookieless, set_cookie
+from games.web.visitors import View, csrf_unless_cookieless, is_cookieless, set_cookie
 
 FELT = "#0c4a45"
 ICONS = (("any", 192), ("any", 512), ("maskable", 512))  # drawn by `make icons`
@@ -102,6 +105,22 @@ def language(request: HttpRequest) -> HttpResponse:
     """Remembers a language. One that the site lacks leaves the choice to the browser again."""
     chosen = keyword(request.POST, "language")
     return _back_with(request, settings.LANGUAGE_COOKIE_NAME, chosen if is_offered(chosen) else "")
+
+
+def keeps_step(view: View) -> View:
+    """Lets a page with a review's steps take the choice of a theme or a language itself.
+
+    Without scripts, only a form that posts to its own page keeps the step after the address's #.
+    """
+
+    @csrf_unless_cookieless
+    @wraps(view)
+    def choosing(request: HttpRequest, /, **kwargs: Any) -> HttpResponse:
+        if "theme" in request.POST:
+            return theme(request)
+        return language(request) if "language" in request.POST else view(request, **kwargs)
+
+    return choosing
 
 
 def _back_with(request: HttpRequest, cookie: str, value: str) -> HttpResponse:

@@ -8,6 +8,7 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from games.challenges import services as challenges
+from games.history.services import share
 from games.models import Game
 from games.rules import MODES, TRADITIONAL, seated
 from tests.browser.test_fit import FAULTS, OVERFLOW
@@ -93,18 +94,40 @@ def choose(table, name):
         table["#preferences"].get_by_role("button", name=name).press("Enter")
 
 
-def test_a_switch_without_scripts_keeps_the_seats_and_the_question(open_table):
+def test_a_switch_without_scripts_keeps_the_seats(open_table):
     table = open_table(java_script_enabled=False).go("/?mode=two_player")
     table["#add-seat"].press("Enter")
     table["[name=name]"].nth(2).fill("Cy")
     choose(table, "Dark")
     choose(table, "Deutsch")
     expect(table["[name=name]"].nth(2)).to_have_value("Cy")
-    table.go("/?mode=classic").press("#roll")
-    table.tap("#row-chance")
-    expect(table["#confirm"]).to_be_visible()
-    choose(table, "English")
-    expect(table["#question"]).to_contain_text("in Chance?")
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_a_switch_keeps_a_question_open_until_it_is_answered(open_table, has_scripts):
+    table = open_table(java_script_enabled=has_scripts).go("/?mode=classic")
+    table.press("#roll")
+    for opener, no in (("#row-chance", "#cancel"), ("#new-game", "#keep-playing")):
+        table[opener].press("Enter")
+        expect(table[no]).to_be_visible()
+        choose(table, "Deutsch")
+        table[no].press("Enter")
+        expect(table["#roll"]).to_be_visible()
+        choose(table, "English")
+        expect(table[no]).to_be_hidden()
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_a_switch_keeps_a_reviews_step(open_table, ann, has_scripts):
+    game = finished(ann, "daily")
+    table = open_table(java_script_enabled=has_scripts).enter("Ann")
+    for path in (f"{game.get_absolute_url()}review/", share(game).get_absolute_url()):
+        table.go(f"{path}#step-0-2")["#step-0-2 [rel=next]"].press("Enter")
+        choose(table, "Deutsch")
+        expect(table["#step-0-3 h2"]).to_contain_text("Runde 4")
+        choose(table, "Dunkel")
+        expect(table["[name=theme][aria-current]"]).to_have_attribute("value", "dark")
+        expect(table["#step-0-3"]).to_be_visible()
 
 
 def test_a_switch_keeps_a_device_links_code_and_the_place_in_a_page(phone):

@@ -121,4 +121,14 @@ table.addEventListener(
   { capture: true },
 );
 
+// A language or a theme draws the page again, and only this page knows which question is open.
+byId("preferences")?.addEventListener("submit", ({ target }) => {
+  const { path, step } = board().dataset;
+  if (!path || byId("result")) return;
+  const pending = byId("chosen")?.value ?? "";
+  const asking = byId("keep-playing")?.dataset.returnsTo ?? "";
+  const question = new URLSearchParams({ pending, asking, step });
+  target.next.value = pending || asking ? `${path}?${question}` : path;
+});
+
 connect();
