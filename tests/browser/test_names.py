@@ -76,6 +76,15 @@ def test_add_player_stays_under_the_finger(open_table, width, height, text):
             assert now[start] < first[start] + first[size] / 2 < now[start] + now[size], count
 
 
+def test_roll_stays_on_a_small_tablets_screen_however_many_play(open_table):
+    table = open_table({"width": 820, "height": 600}, locale="de").go("/?mode=party")
+    for count in (4, 5, 6):
+        table["#add-seat"].press("Enter")
+        expect(table["[name=name]"]).to_have_count(count)
+        roll = table["#roll"].bounding_box()
+        assert table.page.evaluate("scrollY") + roll["y"] + roll["height"] <= 600, count
+
+
 def test_a_tablet_leaves_room_for_each_name_and_for_the_dice(open_table):
     table = open_table().go("/?mode=party")
     table.seat(NAMES[:4], "classic")
