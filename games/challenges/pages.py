@@ -84,7 +84,7 @@ def challenge_page(
         "rows": [
             Row(
                 each,
-                not each.game.player.user_id and each.name == each.game.entrant_name,
+                _is_unmarked_guest(each),
                 has_ended(own) and has_ended(each) and not each.is_own and bool(each.game.pk),
             )
             for each in entries
@@ -102,6 +102,10 @@ def challenge_page(
     }
 
 
+def _is_unmarked_guest(entry: RankedEntry) -> bool:
+    return not entry.game.player.user_id and entry.name == entry.game.entrant_name
+
+
 def _summary(entries: list[RankedEntry], is_closed: bool) -> str:
     leaders = [entry for entry in entries if entry.rank == 1]
     if not leaders:
@@ -110,6 +114,8 @@ def _summary(entries: list[RankedEntry], is_closed: bool) -> str:
     if is_closed and len(leaders) > 1:
         return _("%(players)d players shared the win with %(score)d.") % lead
     if is_closed:
+        if _is_unmarked_guest(leaders[0]):  # or an account of that name would seem to have won
+            lead["name"] = _("%(name)s (guest)") % lead
         return _("%(name)s won with %(score)d.") % lead
     if [each.is_own for each in leaders] == [True]:
         return _("Your %(score)d is the score to beat.") % lead

@@ -113,6 +113,7 @@ def test_friends_says_who_won_and_a_close_lights_no_dot(clock, ann, bob, guest, 
     clock.shift(1)
     play_on(late, best)  # as many as Gran, but unranked
     assert "Closed Gran (guest) won" in text(as_bob.get("/friends/"))
+    assert "Gran (guest) won with" in text(as_bob.get(url(challenge)))
     as_bob.get(url(challenge))
     assert "is waiting" not in as_bob.get("/rules/").text
 
