@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from games.core import counting
 from games.core.columns import assign, copied_columns, feats_for, move_for, own_review
+from games.core.deleting import forget_subtotals
 from games.core.games import first_attempt
 from games.core.log import log_of
 from games.core.transactions import lock_all, lock_player, queued_transaction
@@ -85,6 +86,7 @@ def give(who: Identity, copy: Copy) -> Game | None:
     if game.date and counting.is_first_attempt(game):
         game.is_replay = first_attempt(games, game.date) is not None
     game.save()
+    forget_subtotals(game.player_id, since=None if held else game.started_at)
     Move.objects.bulk_create(copy.moves)
     if copy.review:
         store_review(game, copy.review)

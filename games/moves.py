@@ -6,6 +6,7 @@ from datetime import date, datetime
 
 from games import rules
 from games.core.columns import assign, copied_columns, differing, feats_for, move_for, own_review
+from games.core.deleting import forget_subtotals
 from games.core.games import first_attempt, waiting_game
 from games.core.log import DamagedLog, log_of, state_from
 from games.core.seats import SeatChoice, seat_columns, seat_named
@@ -112,6 +113,7 @@ def start(
         game = unplayed_game(player, mode, day, names, now, own_seat, kept)
         game.is_replay = day is not None and first_attempt(games, day) is not None
         game.save()
+        forget_subtotals(player.pk, since=now)
         _promise_seats(game, kept)
         count_try(game)
         if roll:

@@ -39,6 +39,13 @@ def transactional_db(transactional_db):
 
 
 @pytest.fixture
+def frequent_subtotals(monkeypatch):
+    """Stores a subtotal for every game, and keeps every third."""
+    for name, games in {"LEFT_OUT": 0, "DUE_AFTER": 1, "KEPT_EVERY": 3}.items():
+        monkeypatch.setattr(f"games.stats.services.{name}", games)
+
+
+@pytest.fixture
 def ann(db):
     return UserFactory(username="Ann")
 

@@ -64,6 +64,7 @@ def _put_out_of_reach(player: Player) -> None:
     """Makes the player a guest whom no cookie opens, and whom no other player can see."""
     player.user, player.guest_key = None, f"deleted-{player.pk}"  # which is no secret's hash
     deleting.finish_later(player)
+    deleting.forget_subtotals(player.pk)
     player.device_links.all().delete()
     player.guest_keys.all().delete()
     player.set_asides.all().delete()

@@ -8,6 +8,7 @@ from django.db.models import Q
 from games.accounts.queries import guest_games_mark
 from games.copies import drop_doubles
 from games.core import counting
+from games.core.deleting import forget_subtotals
 from games.core.disclosure import is_sealed
 from games.core.transactions import lock_again, lock_all, queued_transaction
 from games.daily.services import rebuild_totals, refresh_standing, refresh_visibility
@@ -86,6 +87,7 @@ def merge(guest_key: str, *, into: Player) -> Merged:
     guest.guest_keys.update(player=into)
     GuestKey.objects.update_or_create(digest=guest_key, defaults={"player": into})
     guest.delete()
+    forget_subtotals(into.pk)
     if into.user:
         seat_by_name(Game.objects.filter(pk__in=unchosen), into.user.username)
     for day in shared:

@@ -11,6 +11,7 @@ from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Replace
 
 from games.accounts.queries import Role, admins, is_admin, role_of, signed_on_as, uses_password
+from games.core.deleting import forget_subtotals
 from games.core.seats import seat_named
 from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
 from games.daily.services import refresh_visibility
@@ -151,11 +152,15 @@ def ask_for_new_name(user: User, name: str, reason: str) -> None:
     entries = [pk for pk, shown in entered.iterator() if bears_it(shown)]
     with queued_transaction():
         stand_in = _retire(user, name, reason)
+        seated_with = Game.objects.filter(pk__in=tables).values("player")
+        owners = lock_all(Player.objects.filter(Q(user=user) | Q(pk__in=seated_with)))
         player = lock_player(Identity(user.pk))
         admin_log_about(User.objects.filter(pk=user.pk), [player.pk]).update(
             object_repr=Replace("object_repr", Value(name), Value(stand_in)),
             change_message=Replace("change_message", Value(name), Value(stand_in)),
         )
+        for owner in owners:
+            forget_subtotals(owner)
         lock_all(Game.objects.filter(pk__in=[*tables, *entries]))
         Game.objects.filter(pk__in=entries).update(entrant_name=stand_in)
         for pk, seats in seated.filter(pk__in=tables):

@@ -10,6 +10,7 @@ from games import moves
 from games.challenges.queries import may_close, names_taken, standing_rematch
 from games.core import counting, deleting
 from games.core.counting import why_no_challenge
+from games.core.deleting import forget_subtotals
 from games.core.ranking import listed_entries
 from games.core.transactions import lock_again, lock_all, lock_player, queued_transaction
 from games.lib import time
@@ -193,6 +194,7 @@ def enter(
     if client:
         limits.count_new_game(client, now)
     game.save()
+    forget_subtotals(game.player_id, since=game.started_at)
     if roll:
         moves.act(game, Action(Kind.ROLL), log=[])
     return game

@@ -8,7 +8,7 @@ A chore then deletes it in steps.
 """
 
 from collections.abc import Collection
-from datetime import date
+from datetime import date, datetime
 from threading import Event
 
 from django.db import transaction
@@ -27,6 +27,7 @@ from games.models import (
     Player,
     SetAside,
     Standing,
+    Subtotal,
     User,
     VacatedPlace,
 )
@@ -123,3 +124,13 @@ def _lock_below(doomed: QuerySet[Challenge], owners: Collection[int] = ()) -> No
     )
     lock_all(Challenge.objects.filter(Q(pk__in=doomed) | Q(rematch_of__in=doomed) | theirs))
     lock_all(Game.objects.filter(Q(challenge__in=list(doomed)) | Q(player__in=owners)))
+
+
+def forget_subtotals(player_id: int, since: datetime | None = None) -> None:
+    """Deletes a player's subtotals that a game started at `since` belongs in, or else all of them.
+
+    Call it in each transaction that adds, deletes or changes their games, other than by a move.
+    """
+    lock_all(Player.objects.filter(pk=player_id))
+    rows = Subtotal.objects.filter(player=player_id)
+    (rows.filter(last_start__gte=since) if since else rows).delete()

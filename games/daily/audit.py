@@ -6,6 +6,7 @@ from datetime import date
 from games.core import counting, ranking
 from games.core.audit import Fault
 from games.core.columns import differing
+from games.core.deleting import forget_subtotals
 from games.core.transactions import lock_first, queued_transaction
 from games.daily import services
 from games.models import DailyBoard, Game, GameQuerySet, PeriodTotal, Player, Standing
@@ -88,5 +89,6 @@ def _rebuild(player_id: int, day: date, repair_games: RepairGames) -> None:
     if first and not counting.is_first_attempt(first):
         promoted = games.filter(pk=first.pk)
         promoted.update(is_replay=False)
+        forget_subtotals(player_id)
         repair_games(promoted)  # a first attempt has mistakes to practise
     services.refresh_standing(player_id, day)

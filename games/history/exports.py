@@ -74,7 +74,11 @@ def record(
 
 
 def history_json(games: GameQuerySet, owner: str, now: datetime, **personal: Any) -> Iterator[str]:
-    figures = {key: stats.figures(games, group, now) for key, group in GROUPS.items()}
+    totals = stats.add_totals({}, games, now)
+    figures = {
+        key: stats.figures(totals, group, stats.latest_scores(games, group, now))
+        for key, group in GROUPS.items()
+    }
     head = json.dumps({"format": FORMAT, "stats": figures, **personal})
     yield f'{head.removesuffix("}")}, "games": ['
     for number, replayed in enumerate(with_states(games)):

@@ -7,7 +7,7 @@ from django.core.exceptions import ObjectDoesNotExist
 from django.db import transaction
 
 from games.core.columns import feats_for, own_review, seat_figures
-from games.core.deleting import left_for_later
+from games.core.deleting import forget_subtotals, left_for_later
 from games.core.log import log_of, salvaged
 from games.core.seats import (
     NO_SEAT,
@@ -63,6 +63,7 @@ def move_own_seat(game: Game, choice: SeatChoice) -> None:
             if game.own_seat != seat["own_seat"]:
                 _forget_reviews(row)
             row.update(**seat, **figures)
+            forget_subtotals(game.player_id, since=game.started_at)
             if review:
                 store_review(game, review)
             return

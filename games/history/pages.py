@@ -14,7 +14,7 @@ from games.core.addresses import Addresses
 from games.core.games import is_player, name_of, own_attempt_at
 from games.core.log import log_of, salvaged
 from games.history.imports import Outcome
-from games.history.queries import History
+from games.history.queries import bests
 from games.lib import time
 from games.lib.formatting import thousands
 from games.models import Game, Identity, Import, Share
@@ -25,6 +25,7 @@ from games.rules.modes import as_shown
 from games.rules.translation import translated
 from games.solver.review import review_seat
 from games.solver.trophies import Trophy
+from games.stats.sums import Sums
 from games.web import story
 
 _TAGS = {
@@ -51,18 +52,18 @@ class SmallScorecard(NamedTuple):
 
 
 def small_scorecard(
-    game: Game, is_removed: bool, history: History, addresses: Addresses
+    game: Game, is_removed: bool, sums: Sums, addresses: Addresses
 ) -> SmallScorecard:
     reason = ranking.why_unranked(game, removed=is_removed)
     return SmallScorecard(
         game,
-        game.status(history.now).value,
+        game.status(sums.now).value,
         translated(_TAGS.get(reason, "")) if reason else "",
         game.get_absolute_url() + addresses.kept,
         _verdict(game),
         _boxes(game),
-        game in history.bests,
-        history.shelf.won_in(game),
+        game.uuid in bests(sums),
+        sums.shelf.won_in(game),
     )
 
 

@@ -1,8 +1,6 @@
 """A player's games as a list, and a game's read-only link."""
 
-from dataclasses import dataclass
 from datetime import date, datetime
-from functools import cached_property
 from uuid import UUID
 
 from django.core.paginator import Page, Paginator
@@ -17,7 +15,7 @@ from games.models.game import has_status
 from games.rules import PARTY, Status
 from games.rules.periods import Period, Span
 from games.stats.queries import groups_played
-from games.stats.trophies import Shelf, shelf
+from games.stats.sums import Sums
 
 _COST, _LUCK = F("review__cost"), F("review__luck")
 ORDERS: dict[str, tuple[str | OrderBy, str]] = {
@@ -33,26 +31,15 @@ ORDERS: dict[str, tuple[str | OrderBy, str]] = {
 }
 
 
-@dataclass
-class History:
-    """A player's games at one moment. The filter and the list share what is worked out of them."""
-
-    who: Identity
-    now: datetime
-
-    @cached_property
-    def bests(self) -> list[Game]:
-        """The best game in each mode."""
-        played = groups_played(games_of(self.who), self.now)
-        return [best for group, best in played if best and not group.is_apart]
-
-    @cached_property
-    def shelf(self) -> Shelf:
-        return shelf(games_of(self.who), self.now)
+def bests(sums: Sums) -> list[UUID]:
+    """The best game in each mode."""
+    played = groups_played(sums.totals)
+    return [UUID(each.best_game) for group, each in played if each.best_game and not group.is_apart]
 
 
 def matching(
-    history: History,
+    who: Identity,
+    sums: Sums,
     *,
     q: str = "",
     mode: str = "",
@@ -63,15 +50,15 @@ def matching(
     until: date | None = None,
     sort: str = "",
 ) -> GameQuerySet:
-    games, now = games_of(history.who), history.now
+    games, now = games_of(who), sums.now
     if only == "yacht":
         games = games.filter(yachts__gt=0)
     elif only == "best":
-        games = games.filter(pk__in=[best.pk for best in history.bests])
+        games = games.filter(uuid__in=bests(sums))
     elif only == "trophy":
-        games = games.filter(uuid__in=[each.game for each in history.shelf.earned.values()])
+        games = games.filter(uuid__in=[each.game for each in sums.shelf.earned.values()])
     if q:
-        games = games.filter(played_with(history.who, q))
+        games = games.filter(played_with(who, q))
     if month:
         games = started_between(games, month, Period(Span.MONTH, month).last_day)
     if mode:

@@ -29,12 +29,13 @@ from games.history.pages import (
     small_scorecard,
 )
 from games.history.personal import personal_data
-from games.history.queries import History, share_named
+from games.history.queries import share_named
 from games.lib import time
 from games.models import User
 from games.review.views import seat_asked_for
 from games.rules import Refusal
 from games.rules.translation import translatable
+from games.stats.services import add_up
 from games.web import limits, visitors
 from games.web.access import get_or_post, own_games, own_snapshot, owner_name
 from games.web.downloads import download, long_request
@@ -56,14 +57,15 @@ Export = Callable[[HttpRequest], HttpResponseBase]
 
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    form, history = HistoryFilter(request.GET), History(visitors.identify(request), time.now())
+    form, who = HistoryFilter(request.GET), visitors.identify(request)
     form.offer_months(queries.months_spanned(own_games(request)))
     if not form.is_valid():
         return render(request, "history/page.html", {"form": form}, status=400)
-    matching = queries.matching(history, **form.chosen)
+    sums = add_up(who, time.now())
+    matching = queries.matching(who, sums, **form.chosen)
     ids, games = queries.page_of(matching, form.cleaned_data["page"], PAGE_SIZE)
     addresses = Addresses(token=token_of(request), filters=history_filters(request.GET))
-    rows = [small_scorecard(game, is_removed, history, addresses) for game, is_removed in games]
+    rows = [small_scorecard(game, is_removed, sums, addresses) for game, is_removed in games]
     context = {
         "form": form,
         "page": ids,

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import cache, lru_cache, wraps
-from typing import TypeVar
+from typing import TypeVar, overload
 
 from babel import Locale, dates, lists, numbers
 from django.utils.formats import date_format, number_format
@@ -135,6 +135,10 @@ def _under(share: float) -> str:
     return _("under %(share)s") % {"share": percentage(share)}
 
 
+@overload
+def instant(moment: datetime) -> str: ...
+@overload
+def instant(moment: datetime | None) -> str | None: ...
 def instant(moment: datetime | None) -> str | None:
     if moment is None:
         return None

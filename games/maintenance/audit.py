@@ -8,10 +8,11 @@ from typing import NamedTuple
 from games.clubs.audit import audit_clubs
 from games.core.audit import Fault, check_log
 from games.core.columns import copied_columns, differing, feats_for
+from games.core.deleting import forget_subtotals
 from games.core.log import in_batches
-from games.core.transactions import lock_first, queued_transaction
+from games.core.transactions import lock_all, lock_first, queued_transaction
 from games.daily.audit import audit_leaderboards
-from games.models import Game, GameQuerySet, Move
+from games.models import Game, GameQuerySet, Move, Player
 from games.models.move import to_digits
 from games.moderation.audit import (
     game_evidence_fault,
@@ -26,6 +27,7 @@ from games.rules import State
 from games.rules.dice import DICE
 from games.solver.foresight import Logs, weigh
 from games.solver.review import SeatReview, has_review, review_seat
+from games.stats.audit import audit_subtotals
 
 
 class _Solver:
@@ -54,8 +56,13 @@ def audit_games(games: GameQuerySet, *, repair: bool = False) -> Iterator[list[F
 
 @queued_transaction()
 def _confirmed_faults(game_id: int, solve: _Solver, repair: bool) -> list[Fault]:
+    owners = lock_all(Player.objects.filter(games=game_id))
     game = lock_first(Game.objects.filter(pk=game_id))
-    return _faults(game, list(game.moves.order_by("sequence")), solve, repair) if game else []
+    faults = _faults(game, list(game.moves.order_by("sequence")), solve, repair) if game else []
+    if faults and repair:
+        for owner in owners:
+            forget_subtotals(owner)
+    return faults
 
 
 def _faults(game: Game, moves: list[Move], solve: _Solver, repair: bool) -> list[Fault]:
@@ -131,6 +138,7 @@ def run_audit(
     for player_id, sentence in player_evidence_faults(games, repair):
         if (subject := f"Player {player_id}") not in unsound:
             faults.append(Fault(subject, sentence, repair))
+    faults += audit_subtotals(games, repair)
     if games is None:
         faults += audit_clubs(repair=repair)
     return Report(count, faults)

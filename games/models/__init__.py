@@ -10,6 +10,7 @@ from games.models.new_name import NewName
 from games.models.player import Player, RetiredName, User
 from games.models.review import Exercise, Mistake, PracticeSet, Repeat, Review
 from games.models.sharing import Claim, Share
+from games.models.subtotal import Subtotal
 
 __all__ = [
     "Challenge",
@@ -42,6 +43,7 @@ __all__ = [
     "Share",
     "SignOn",
     "Standing",
+    "Subtotal",
     "Unweighed",
     "User",
     "VacatedPlace",

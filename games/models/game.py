@@ -144,15 +144,7 @@ class Game(models.Model):
         indexes = [
             models.Index(fields=["player", "started_at"], name="game_history"),
             models.Index(fields=["player", "mode", "score"], name="game_best"),
-            # All that is added up over a player's games, so that no sum reads their wide rows.
-            models.Index(
-                fields=[
-                    *("player", "mode", "started_at", "id", "card", "is_replay", "for_challenge"),
-                    *("own_seat", "coached", "logged_status", "logged_end", "deadline", "score"),
-                    *("rival_score", "yachts", "streaks"),
-                ],
-                name="game_figures",
-            ),
+            models.Index(fields=["player", "mode", "started_at"], name="game_latest"),
             models.Index(fields=["player", "logged_status"], name="game_waiting"),
             models.Index(
                 fields=["date", "logged_status", "score", "player"],
@@ -171,21 +163,6 @@ class Game(models.Model):
                 fields=["player", "challenge"],
                 condition=Q(challenge__isnull=False),
                 name="game_own_entries",
-            ),
-            models.Index(
-                fields=["player", "mode", "score"],
-                condition=Q(for_challenge=True),
-                name="game_best_entry",
-            ),
-            models.Index(
-                fields=["player", "feats", "is_replay", "logged_end", "deadline"],
-                condition=Q(feats__gt=0),
-                name="game_feats",
-            ),
-            models.Index(
-                fields=["player", "names", "winners", "logged_end"],
-                condition=Q(winners__isnull=False),
-                name="game_tally",
             ),
             models.Index(fields=["player"], condition=Q(feats=None), name="game_feats_unknown"),
             models.Index(fields=["player"], condition=AWAITS_SEAT, name="game_awaits_seat"),

@@ -19,7 +19,7 @@ from games.core.log import log_of, salvaged
 from games.core.seats import choice_in
 from games.daily.queries import days_result
 from games.history.forms import HistoryFilter
-from games.history.queries import History, matching, neighbours
+from games.history.queries import matching, neighbours
 from games.lib import time
 from games.models import Game, User
 from games.models.game import NAME_LENGTH
@@ -27,6 +27,8 @@ from games.play.cookies import game_to_return_to, has_just_ended
 from games.play.forms import Seating, as_typed, parse_rematch
 from games.play.pages import Board
 from games.rules import Mode, State, Status, daily, mode_named, new_game
+from games.stats.services import add_up
+from games.stats.sums import Sums
 from games.web.access import own_games, own_snapshot, username_of
 from games.web.errors import is_htmx
 from games.web.forms import history_filters, is_set
@@ -105,6 +107,7 @@ def show(
         board = replace(board, username=username_of(request), kept=kept)
     if board.has_ended and request.path == board.path:
         board = replace(board, filters=history_filters(request.GET))
+    sums = add_up(board.who, board.now) if board.has_ended else None
     context = board.context(
         refusal,
         pending,
@@ -115,8 +118,8 @@ def show(
         just_ended=has_just_ended(request, board),
     )
     result = context["result"]
-    if result and board.game and not result["just_ended"] and request.path == board.path:
-        context["neighbours"] = _neighbours(request, board, board.game)
+    if sums and board.game and not result["just_ended"] and request.path == board.path:
+        context["neighbours"] = _neighbours(request, board, board.game, sums)
     if not (result and result["challenge"] and board.game and board.game.challenge):
         return _rendered(request, board, context, status)
     # An entry's result sheet shows its place, so the results so far are no longer news.
@@ -127,10 +130,10 @@ def show(
     return response
 
 
-def _neighbours(request: HttpRequest, board: Board, game: Game) -> list[str]:
+def _neighbours(request: HttpRequest, board: Board, game: Game, sums: Sums) -> list[str]:
     """The addresses of the games before and after this one in History, under its filter."""
     filters = HistoryFilter(request.GET).chosen
-    games = matching(History(board.who, board.now), **filters)
+    games = matching(board.who, sums, **filters)
     return [
         board.addresses.link(reverse("game", args=[each]), **dict(board.filters)) if each else ""
         for each in neighbours(games, game, board.now, filters.get("sort", ""))

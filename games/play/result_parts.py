@@ -1,6 +1,7 @@
 """The parts of a result sheet: how the score compares, what it earned, and a Daily's place."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from games.core.seats import may_be_claimed, seats_of_others
 from games.daily.leaderboards import Leaderboard, club_places, own_standing
 from games.daily.places import LATENESS, OwnPlace, own_place
 from games.daily.queries import day_streak, last_chance_game, own_results
+from games.lib.names import folded
 from games.models import Club, Game
 from games.play import queries
 from games.play.board import FIRST_ATTEMPT, BoardState
@@ -26,8 +28,10 @@ from games.rules.translation import translated
 from games.solver.review import review_seat
 from games.solver.skill import Level
 from games.solver.trophies import Trophy
+from games.stats.queries import Totals
 from games.stats.skill import level_reached_with
-from games.stats.trophies import owners_shelf
+from games.stats.sums import Sums
+from games.stats.tallies import Tally, key_of
 from games.web.words import daily_title
 
 
@@ -52,7 +56,9 @@ class Comparison(NamedTuple):
     beat_best: bool = False
 
 
-def comparison(game: Game, now: datetime) -> Comparison:
+def comparison(game: Game, sums: Sums) -> Comparison:
+    """Compares the game with those before it. `sums` go up to this game."""
+    now = sums.now
     if counting.why_apart(game) is counting.Uncounted.NO_SEAT:
         return Comparison()
     if game.status(now) is Status.ABANDONED:
@@ -62,7 +68,8 @@ def comparison(game: Game, now: datetime) -> Comparison:
     if counting.why_apart(game):
         first = _yardstick(game, _("First attempt"), queries.first_score_of_day(game, now))
         return Comparison(_("A replay counts for no best or average."), first)
-    earlier = queries.earlier_than(game, now)
+    before = replace(sums, rest=sums.rest.exclude(pk=game.pk))
+    earlier = before.totals.get(game.mode_rules.figures_key, Totals())
     average = _yardstick(game, _("Earlier average"), earlier.average)
     if counting.why_never_best(game):
         return Comparison(_("A game with hints cannot be a best."), average)
@@ -96,14 +103,15 @@ class Honours(NamedTuple):
     draws: int = 0
 
 
-def honours(game: Game, now: datetime, *, just_ended: bool) -> Honours:
-    if game.status(now) is not Status.FINISHED:
+def honours(game: Game, sums: Sums, *, just_ended: bool) -> Honours:
+    if game.status(sums.now) is not Status.FINISHED:
         return Honours()
-    own = owners_shelf(game, now)
-    played, wins, draws = queries.tally_up_to(game) if game.names else (0, [], 0)
-    tally = zip(as_shown(game.names), wins, strict=True)
+    so_far = sums.tallies.get(key_of(game.names)) if game.names else None
+    played, wins, draws = so_far or Tally(0, {}, 0)
+    by_seat = [wins.get(folded(name), 0) for name in game.names]
+    tally = zip(as_shown(game.names), by_seat, strict=True)
     return Honours(
-        tuple(own.won_in(game)),
+        tuple(sums.shelf.won_in(game)),
         level_reached_with(game) if just_ended else None,
         tuple(sorted(tally, key=lambda each: -each[1])) if played > 1 else (),
         draws,

@@ -32,6 +32,7 @@ from games.review.verdicts import Verdict, verdict_on
 from games.rules import MODES, Card, Status, Turn, daily
 from games.rules.translation import translated
 from games.solver.review import review_seat
+from games.stats.sums import Sums
 from games.web import story
 
 
@@ -101,8 +102,9 @@ def result_sheet(
 ) -> dict[str, Any]:
     game = board.game
     assert game is not None
+    sums = Sums.up_to(game, board.now)
     # A token stands for one game, so nothing is known of the player's others.
-    compared = Comparison() if board.token else comparison(game, board.now)
+    compared = Comparison() if board.token else comparison(game, sums)
     is_new_best = just_ended and compared.beat_best
     share = None if just_ended else share_of(game)
     has_review = not (disclosure.why_no_review(game) or board.damage)
@@ -126,7 +128,7 @@ def result_sheet(
         "is_todays": _is_todays(board, game),  # so that it needs no date
         "just_ended": just_ended,
         "is_new_best": is_new_best,
-        "honours": Honours() if board.token else honours(game, board.now, just_ended=just_ended),
+        "honours": Honours() if board.token else honours(game, sums, just_ended=just_ended),
         # Over a sheet that names someone else as the winner, it would seem to be theirs.
         "cheer": _("New best!") if is_new_best and board.state.leader == game.own_seat else "",
         "steps": next_steps(board, game, has_review, challenge),

@@ -1,6 +1,5 @@
 """What one seat of a game adds to its player's statistics. With no seat, that is nothing."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from games.rules.dice import FACES
@@ -54,16 +53,13 @@ def streaks(state: State, seat: int | None) -> Streaks:
     return Streaks(runs[0], max(runs), runs[-1], unbroken=len(runs) == 1)
 
 
-def best_streak(mode: Mode, games: Iterable[tuple[Streaks, bool]]) -> int:
-    """The longest run of commits that scored, over games given in the order started.
+def run_on(mode: Mode, carried: int, game: Streaks, *, finished: bool) -> tuple[int, int]:
+    """The longest run of scoring commits that reaches into a game, and the run that it passes on.
 
-    Each game comes with whether it was finished. A streak runs on from a finished game, except in
-    Rush, where every bank scores.
+    `carried` is what the game started before it passed on. Only a finished game passes one on, and
+    never a Rush, where every bank scores.
     """
-    best = carried = 0
-    carries = mode.carries_streaks
-    for (opening, longest, closing, unbroken), finished in games:
-        if carried + opening > best or longest > best:
-            best = max(carried + opening, longest)
-        carried = closing + (carried if unbroken else 0) if finished and carries else 0
-    return best
+    longest = max(carried + game.opening, game.longest)
+    if not (finished and mode.carries_streaks):
+        return longest, 0
+    return longest, game.closing + (carried if game.unbroken else 0)

@@ -68,7 +68,8 @@ class Played(NamedTuple):
 class Feat(IntFlag):
     """The values are stored, so they never change.
 
-    A new one needs a migration that sets `Game.feats` to NULL, for a chore to fill in again.
+    A new one needs a migration that sets `Game.feats` to NULL, for a chore to fill in again,
+    and deletes every `Subtotal`. So does a trophy that asks for a feat more times than any other.
     """
 
     FINISHED = 1 << 0

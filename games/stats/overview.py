@@ -2,7 +2,7 @@
 
 from calendar import monthrange
 from collections.abc import Mapping, Sequence
-from datetime import date, datetime
+from datetime import date
 from itertools import groupby
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -12,17 +12,17 @@ from django.utils.safestring import SafeString
 
 from games.core.addresses import Addresses
 from games.core.games import games_of
-from games.daily.queries import day_streak, last_chance_game, own_results
+from games.daily.queries import last_chance_game
 from games.lib import time
 from games.lib.formatting import dated, instant
-from games.models import Game, Identity
-from games.rules import Refusal
+from games.models import Identity
+from games.rules import Refusal, daily
 from games.solver.skill import LEVELS, level_of, skill_of
 from games.solver.trophies import TROPHIES
 from games.stats import queries, skill
-from games.stats.days import Day, days_played
+from games.stats.days import Day, as_times
 from games.stats.skill import progress
-from games.stats.trophies import shelf
+from games.stats.sums import Sums
 from games.web import charts
 
 _BUSY = 3  # games in a day, for the strongest colour
@@ -47,14 +47,14 @@ class Year(NamedTuple):
 
 
 def year_of(
-    days: Sequence[Day], number: int | None, today: date, addresses: Addresses
+    days: Mapping[date, Day], number: int | None, today: date, addresses: Addresses
 ) -> Year | None:
     """The calendar of that year or of this one, or None before any game."""
-    first, last = min(days[0].day, today).year if days else today.year, today.year
+    first, last = min([*days, today]).year, today.year
     number = last if number is None else number
     if not first <= number <= last:
         raise NoSuchYear(first=first, last=last)
-    games = {each.day: each.finished for each in days if each.finished}
+    games = {day: each.finished for day, each in days.items() if each.finished}
     if not games:
         return None
     months = [_month(date(number, month, 1), games, addresses) for month in range(1, 13)]
@@ -87,10 +87,11 @@ class Month(NamedTuple):
     skill: float
 
 
-def overview_page(who: Identity, now: datetime, year: int | None, token: str) -> dict[str, Any]:
+def overview_page(who: Identity, sums: Sums, year: int | None, token: str) -> dict[str, Any]:
     """Raises NoSuchYear for a year outside the player's record."""
     games, addresses = games_of(who), Addresses(token=token)
-    days, own = days_played(games, now), shelf(games, now)
+    days, own, now = _in_order(sums), sums.shelf, sums.now
+    in_play = game.date if (game := last_chance_game(who, now)) else None
     months = _months(days)
     points = [(each, _history_of(each.first_day, addresses)) for each in months]
     trophies = [(trophy, own.earned.get(trophy)) for trophy in TROPHIES]
@@ -98,12 +99,12 @@ def overview_page(who: Identity, now: datetime, year: int | None, token: str) ->
         "progress": progress(skill.costs(games)),
         "window": skill.WINDOW,
         "levels": LEVELS,
-        "chart": _chart(points, days[0].day, time.local_day(now)) if len(months) > 1 else None,
+        "chart": _chart(points, min(days), time.local_day(now)) if len(months) > 1 else None,
         "months": [(_name(each), round(each.skill), address) for each, address in points[::-1]],
-        "played": sum(day.finished for day in days),
-        "yachts": sum(day.yachts for day in days),
-        "streak": day_streak(own_results(who), last_chance_game(who, now), now),
-        "bests": _one_for_each_mode(queries.groups_played(games, now)),
+        "played": sum(day.finished for day in days.values()),
+        "yachts": sum(day.yachts for day in days.values()),
+        "streak": daily.streak(as_times(sums.daily_ends), now, in_play=in_play),
+        "bests": _one_for_each_mode(queries.groups_played(sums.totals)),
         "year": year_of(days, year, time.local_day(now), addresses),
         "trophies": sorted(trophies, key=lambda each: each[1] is None),  # the earned ones first
         "earned": len(own.earned),
@@ -111,9 +112,8 @@ def overview_page(who: Identity, now: datetime, year: int | None, token: str) ->
     }
 
 
-def overview_json(who: Identity, now: datetime) -> dict[str, Any]:
-    games = games_of(who)
-    costs, own = skill.costs(games).recent, shelf(games, now)
+def overview_json(who: Identity, sums: Sums) -> dict[str, Any]:
+    costs, own = skill.costs(games_of(who)).recent, sums.shelf
     level = level_of(costs)
     return {
         "skill": skill_of(fmean(costs)) if costs else None,
@@ -121,7 +121,7 @@ def overview_json(who: Identity, now: datetime) -> dict[str, Any]:
         "games": len(costs),
         "months": [
             {"month": f"{each.first_day:%Y-%m}", "games": each.games, "skill": each.skill}
-            for each in _months(days_played(games, now))
+            for each in _months(_in_order(sums))
         ],
         "trophies": [
             {"key": trophy.key, "game": str(earned.game), "earned_at": instant(earned.at)}
@@ -132,22 +132,26 @@ def overview_json(who: Identity, now: datetime) -> dict[str, Any]:
 
 
 def _one_for_each_mode(
-    played: Sequence[tuple[queries.Group, Game | None]],
-) -> list[tuple[queries.Group, Game | None]]:
+    played: Sequence[tuple[queries.Group, queries.Totals]],
+) -> list[tuple[queries.Group, queries.Totals]]:
     """Keeps the main group of each mode in the picker. Its page leads to the others."""
-    main: dict[str, tuple[queries.Group, Game | None]] = {}
-    for group, best in played:
-        main.setdefault(min(group.mode.interchangeable_keys), (group, best))
+    main: dict[str, tuple[queries.Group, queries.Totals]] = {}
+    for group, totals in played:
+        main.setdefault(min(group.mode.interchangeable_keys), (group, totals))
     return list(main.values())
 
 
-def _months(days: Sequence[Day]) -> list[Month]:
+def _in_order(sums: Sums) -> dict[date, Day]:
+    return {date.fromisoformat(key): day for key, day in sorted(sums.days.items())}
+
+
+def _months(days: Mapping[date, Day]) -> list[Month]:
     """The months that have a game whose choices count."""
     months = []
-    counted = (day for day in days if day.counted)
-    for first_day, group in groupby(counted, key=lambda each: each.day.replace(day=1)):
-        in_month = list(group)
-        games, cost = sum(day.counted for day in in_month), sum(day.cost or 0 for day in in_month)
+    counted = (day for day, each in days.items() if each.counted)
+    for first_day, group in groupby(counted, key=lambda day: day.replace(day=1)):
+        in_month = [days[day] for day in group]
+        games, cost = sum(day.counted for day in in_month), sum(day.cost for day in in_month)
         months.append(Month(first_day, games, skill_of(cost / games)))
     return months
 

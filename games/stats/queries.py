@@ -1,19 +1,18 @@
 """A mode's figures, read from the columns that each move copies onto its game."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple, NotRequired, TypedDict
 from uuid import UUID
 
-from django.db.models import Avg, Case, Count, F, Q, Sum, TextField, Value, When
+from django.db.models import Case, Q, TextField, Value, When
 from django.db.models.functions import Cast
 
 from games.core import counting
-from games.core.games import best_game
-from games.models import Game, GameQuerySet
+from games.models import GameQuerySet
 from games.models.game import has_status, played_as
 from games.rules import CARDS, MODES, Card, Mode, Status, seated, tally
 
@@ -62,12 +61,68 @@ GROUPS = {
 }
 
 
-def groups_played(games: GameQuerySet, now: datetime) -> list[tuple[Group, Game | None]]:
-    """Each group in which the player has a game, with its best one."""
-    modes = set(games.values_list("mode", flat=True).distinct())
-    groups = [group for group in GROUPS.values() if group.mode.key in modes]
-    found = [(group, best_game(group.within(games), now)) for group in groups]
-    return [(group, best) for group, best in found if best or group.within(games).exists()]
+class Totals(NamedTuple):
+    """A group's games, added up in the order started."""
+
+    played: int = 0
+    abandoned: int = 0
+    points: int = 0  # of those played
+    yachts: int = 0
+    wins: int = 0
+    losses: int = 0
+    best: int | None = None
+    best_game: str | None = None
+    best_streak: int = 0
+    streak: int = 0  # that runs on into the next game
+
+    @property
+    def average(self) -> float | None:
+        return self.points / self.played if self.played else None
+
+
+def add_totals(so_far: Mapping[str, Any], games: GameQuerySet, now: datetime) -> dict[str, Totals]:
+    """Adds each game to its group's totals. A group without a game has none."""
+    totals = {key: Totals(*each) for key, each in so_far.items()}
+    has_finished = has_status(Status.FINISHED, now)
+    rows = games.order_by("started_at", "pk").values_list(
+        *("mode", "card", "for_challenge", counting.replay_column(), "own_seat"),
+        Case(When(has_finished, then=Value(Status.FINISHED.value)), default="logged_status"),
+        Case(When(counting.may_be_best(), then=Cast("uuid", TextField()))),
+        *("score", "rival_score", "yachts", Cast("streaks", TextField())),
+    )
+    for *kind, status, candidate, score, rival, yachts, streaks in rows:
+        if group := _group_of(*kind):
+            was, finished = totals.get(group.key, Totals()), status == Status.FINISHED
+            run, streak = tally.run_on(group.mode, was.streak, _streaks(streaks), finished=finished)
+            lead = score - rival if finished and rival is not None else 0
+            is_best = finished and candidate and (was.best is None or score > was.best)
+            totals[group.key] = Totals(
+                played=was.played + finished,
+                abandoned=was.abandoned + (status == Status.ABANDONED),
+                points=was.points + score * finished,
+                yachts=was.yachts + yachts,
+                wins=was.wins + (lead > 0),
+                losses=was.losses + (lead < 0),
+                best=score if is_best else was.best,
+                best_game=str(UUID(candidate)) if is_best else was.best_game,
+                best_streak=max(was.best_streak, run),
+                streak=streak,
+            )
+    return totals
+
+
+def _group_of(
+    mode: str, card: str, for_challenge: bool, is_replay: bool, own_seat: int | None
+) -> Group | None:
+    """The group that takes such a game, as `Group.within` finds it."""
+    if own_seat is None:
+        return None
+    kind = "challenges" if for_challenge else "replays" if is_replay else card
+    return GROUPS.get(f"{mode}_{kind}" if kind else mode)
+
+
+def groups_played(totals: Mapping[str, Totals]) -> list[tuple[Group, Totals]]:
+    return [(group, totals[key]) for key, group in GROUPS.items() if key in totals]
 
 
 class Figures(TypedDict):
@@ -84,6 +139,12 @@ class Figures(TypedDict):
     wins: NotRequired[int]
     losses: NotRequired[int]
     draws: NotRequired[int]
+
+
+class Scored(NamedTuple):
+    uuid: UUID
+    started_at: datetime
+    score: int
 
 
 class Choices(NamedTuple):
@@ -109,40 +170,22 @@ def _streaks(stored: str) -> tally.Streaks:
     return tally.Streaks(*json.loads(stored))
 
 
-def figures(games: GameQuerySet, group: Group, now: datetime) -> Figures:
-    games = group.within(games)
-    finished = has_status(Status.FINISHED, now)
-    sums = games.aggregate(
-        played=Count("pk", filter=finished),
-        abandoned=Count("pk", filter=Q(logged_status=Status.ABANDONED)),
-        average=Avg("score", filter=finished),
-        yachts=Sum("yachts", default=0),
-    )
-    latest = list(games.filter(finished).order_by(*_NEWEST).values_list("score", flat=True)[:100])
-    # Plain text, which Django hands over without converting each row.
-    counted = Case(When(finished, then=Value("finished")), default=Value(""))
-    streaks = games.order_by("started_at", "pk").values_list(Cast("streaks", TextField()), counted)
-    best = best_game(games, now)
+def figures(totals: Mapping[str, Totals], group: Group, latest: list[Scored]) -> Figures:
+    own, scores = totals.get(group.key, Totals()), [game.score for game in latest]
     found: Figures = {
-        "played": sums["played"],
-        "abandoned": sums["abandoned"],
-        "average": sums["average"],
-        "average_last_10": fmean(latest[:10]) if latest else None,
-        "average_last_100": fmean(latest) if latest else None,
-        "best": best.score if best else None,
-        "best_game": str(best.uuid) if best else None,
-        "yachts": sums["yachts"],
-        "best_streak": tally.best_streak(
-            group.mode, ((_streaks(stored), bool(carries)) for stored, carries in streaks)
-        ),
+        "played": own.played,
+        "abandoned": own.abandoned,
+        "average": own.average,
+        "average_last_10": fmean(scores[-10:]) if scores else None,
+        "average_last_100": fmean(scores[-100:]) if scores else None,
+        "best": own.best,
+        "best_game": own.best_game,
+        "yachts": own.yachts,
+        "best_streak": own.best_streak,
     }
     if group.mode.has_rivals:
-        results = games.filter(finished).aggregate(
-            wins=Count("pk", filter=Q(score__gt=F("rival_score"))),
-            losses=Count("pk", filter=Q(score__lt=F("rival_score"))),
-        )
-        found["wins"], found["losses"] = results["wins"], results["losses"]
-        found["draws"] = found["played"] - found["wins"] - found["losses"]
+        found["wins"], found["losses"] = own.wins, own.losses
+        found["draws"] = own.played - own.wins - own.losses
     return found
 
 
@@ -174,12 +217,6 @@ def recent(games: GameQuerySet, group: Group, now: datetime) -> Recent:
 def _decoded(column: Iterable[str | None]) -> Any:
     """Reads a column of JSON in one go, which is several times quicker than row by row."""
     return json.loads(f"[{','.join(each or 'null' for each in column)}]")
-
-
-class Scored(NamedTuple):
-    uuid: UUID
-    started_at: datetime
-    score: int
 
 
 def latest_scores(games: GameQuerySet, group: Group, now: datetime) -> list[Scored]:

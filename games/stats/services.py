@@ -1,15 +1,56 @@
-"""Fills in the feats of games that were stored before there were trophies."""
+"""Stores what the figures are read from: subtotals, and the feats of older games."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from games.core.columns import feats_at_cost, own_review
+from games.core.deleting import forget_subtotals
 from games.core.log import DamagedLog, state_of
 from games.core.transactions import lock_all, queued_transaction
+from games.lib import time
 from games.lib.write_queue import unless_busy
-from games.models import Game, GameQuerySet
+from games.models import Game, GameQuerySet, Identity, Player, Subtotal
 from games.models.game import AWAITS_SEAT
+from games.stats.sums import Sums, subtotals_of
 
-_BATCH = 20  # games
+# Each is a number of games.
+_BATCH = 20
+LEFT_OUT = 10  # of a new subtotal: the latest are the likeliest to change
+DUE_AFTER = 30  # more than those, since the last subtotal
+KEPT_EVERY = 500  # for an older game's result to start from, and the most that one step adds
+
+
+def add_up(who: Identity, now: datetime) -> Sums:
+    """Returns the player's sums, first storing any subtotal that is due."""
+    player_id = Player.objects.filter(**who.lookup()).values_list("pk", flat=True).first()
+    sums = Sums.of(player_id, now)
+    if player_id is None or not _is_due(sums):
+        return sums
+    with unless_busy():
+        while _store_subtotal(player_id):
+            pass
+    return Sums.of(player_id, now)
+
+
+def _is_due(sums: Sums) -> bool:
+    return sums.rest[LEFT_OUT + DUE_AFTER - 1 :].exists()
+
+
+@queued_transaction()
+def _store_subtotal(player_id: int) -> bool:
+    """Stores the next subtotal, and returns False if none was due."""
+    exists = lock_all(Player.objects.filter(pk=player_id, deleted_at=None))
+    sums = Sums.of(player_id, time.now())
+    if not (exists and _is_due(sums)):
+        return False
+    kept, added = divmod(sums.base.games if sums.base else 0, KEPT_EVERY)
+    made = sums.subtotal(sums.rest[LEFT_OUT : LEFT_OUT + KEPT_EVERY - added].count())
+    subtotals_of(player_id).filter(games__gt=kept * KEPT_EVERY).delete()
+    # One other zone stays, so that two devices do not undo each other's work.
+    others = Subtotal.objects.filter(player=player_id).exclude(zone=made.zone)
+    others.exclude(zone__in=others.order_by("-pk").values("zone")[:1]).delete()
+    made.save()
+    return True
 
 
 def has_games_without_feats() -> bool:
@@ -35,8 +76,11 @@ def _fill_some(games: GameQuerySet) -> int:
     found = {game.pk: _from_log(game) for game in batch}
     if found:
         with queued_transaction():
+            owners = lock_all(Player.objects.filter(pk__in={game.player_id for game in batch}))
+            for player_id in owners:
+                forget_subtotals(player_id)
             # A move in the meantime has stored newer feats, which stay.
-            for pk in lock_all(unknown.filter(pk__in=found)):
+            for pk in lock_all(unknown.filter(pk__in=found, player__in=owners)):
                 Game.objects.filter(pk=pk).update(feats=found[pk])
     return len(found)
 

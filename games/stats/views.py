@@ -33,8 +33,9 @@ def page(request: HttpRequest) -> HttpResponse:
         return problem(request, 400, _("Year: write one like 2026."))
     services.fill_own_feats(own_games(request))
     try:
-        year = form.cleaned_data["year"]
-        context = overview.overview_page(identify(request), time.now(), year, token_of(request))
+        who, year = identify(request), form.cleaned_data["year"]
+        sums = services.add_up(who, time.now())
+        context = overview.overview_page(who, sums, year, token_of(request))
     except NoSuchYear as refusal:
         return problem(request, 400, str(refusal))
     return render(request, "stats/overview.html", context)
@@ -43,7 +44,8 @@ def page(request: HttpRequest) -> HttpResponse:
 @require_safe
 def overview_json(request: HttpRequest) -> HttpResponse:
     services.fill_own_feats(own_games(request))
-    return JsonResponse(overview.overview_json(identify(request), time.now()))
+    who = identify(request)
+    return JsonResponse(overview.overview_json(who, services.add_up(who, time.now())))
 
 
 def _mode_page(request: HttpRequest) -> HttpResponse:
@@ -58,13 +60,17 @@ def _mode_page(request: HttpRequest) -> HttpResponse:
     shown = started_between(games, span.get("since"), span.get("until"))
     shown = games.none() if dates.errors else shown  # else they would seem to be for those dates
     recent, scores = queries.recent(shown, group, now), queries.latest_scores(shown, group, now)
+    if dates.errors or any(span.values()):
+        totals = queries.add_totals({}, shown, now)
+    else:
+        totals = services.add_up(identify(request), now).totals
     context: dict[str, Any] = {
         "group": group,
         "dates": dates,
         "since": str(span.get("since") or ""),
         "until": str(span.get("until") or ""),
-        "bests": queries.groups_played(shown, now),
-        "figures": queries.figures(shown, group, now),
+        "bests": queries.groups_played(totals),
+        "figures": queries.figures(totals, group, scores),
         "window": queries.WINDOW,
         "is_empty": not recent.faces,
         "scores": scores_over_time(scores, group.mode, token_of(request)),

@@ -12,6 +12,7 @@ from games import models
 from games.accounts import deletion, merge
 from games.lib import time
 from games.models import Player, User
+from games.stats.sums import Sums
 from tests.factories import finished
 
 MERGED, DROPPED, DELETED, KEPT = "merged", "dropped", "deleted", "kept"
@@ -28,6 +29,7 @@ OF_A_PLAYER = {
     "games.Challenge.maker": (MERGED, KEPT),  # for its other entrants
     "games.GuestKey.player": (MERGED, DELETED),  # where it opens nothing
     "games.DeviceLink.player": (DROPPED, DELETED),  # a guest's link must not open an account
+    "games.Subtotal.player": (DROPPED, DELETED),  # added up again when next needed
     # Only an account can have these.
     "games.Clearance.player": (DROPPED, DELETED),
     "games.Membership.player": (DROPPED, DELETED),
@@ -60,6 +62,7 @@ def one_of_each(owner):
     models.Clearance.objects.create(**own, made_at=now)
     models.Membership.objects.create(**own, club=club, joined_at=now)
     models.SetAside.objects.create(**own, club=club, date=game.date)
+    Sums.of(game.player_id, now).subtotal(1).save()
     if user := game.player.user:
         models.Import.objects.create(user=user, games=0)
         models.SignOn.objects.create(user=user)

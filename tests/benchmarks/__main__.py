@@ -42,6 +42,7 @@ PARTS = {
     "queue": evidence.speed,
     "pages": growth.pages,
     "stored": growth.stored,
+    "sums": growth.sums,
     "tables": tables.run,
 }
 

@@ -1,8 +1,16 @@
 """Whether pages and moves slow down as games pile up. On SQLite."""
 
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
-from tests.benchmarks.measure import answered, endless_moves, report, report_ratio, side_by_side
+from tests.benchmarks.measure import (
+    answered,
+    endless_moves,
+    report,
+    report_ratio,
+    seconds,
+    side_by_side,
+)
 from tests.site import Site
 from tests.visitor import whole_game
 
@@ -24,12 +32,10 @@ def pages(folder):
             )
             report_ratio(name, *timings, at_most=at_most)
 
-        compare("10,000 / 1,000 games: the overview", "/stats/", "/stats/", at_most=2)
         for page in (
             "/",
             "/history/",
             "/history/?status=finished&sort=highest",
-            "/stats/?mode=classic",
         ):
             compare(f"10,000 / 1,000 games: {page[:28]}", page, page)
         for kind in ("csv", "json"):
@@ -58,6 +64,28 @@ def pages(folder):
             "admin's day, by cost": [f"{admin}{pk}/change/?sort=-cost" for pk in ids],
         }.items():
             compare(f"10,000 / 1,000 entrants: {name}", *addresses)
+
+
+def sums(folder):
+    """The three pages that add up all of a player's games, against a move and as games grow."""
+    with Site(folder) as site:
+        moves = endless_moves(site.visitor().sign_up("player"), whole_game())
+        few, many = (site.visitor().sign_up(name) for name in ("few", "many"))
+        pages = {}
+        for visitor, name, size in ((few, "few", 1_000), (many, "many", 10_000)):
+            results = inside(site, f"shared_games({name!r}, {size})").split()
+            paths = ["/stats/", "/stats/?mode=party_classic", *results]
+            pages[name] = [partial(_read, visitor, path) for path in paths]
+        print(f"The first page after 10,000 games arrive: {seconds(pages['many'][0]):.2f} s")
+        names = ("The overview", "A mode's page", "The latest shared result", "An older one")
+        for name, smaller, larger in zip(names, *pages.values(), strict=True):
+            timings = side_by_side(lambda: next(moves)(), larger)
+            report_ratio(f"{name} / a move", *timings, at_most=10)
+            report_ratio("  10,000 / 1,000 games", *side_by_side(smaller, larger), at_most=1.2)
+
+
+def _read(visitor, path):
+    answered(visitor.get(path))
 
 
 def stored(folder):

@@ -25,8 +25,9 @@ from games.models import (
     Standing,
     User,
 )
-from games.rules import MODES, daily
+from games.rules import CLASSIC, MODES, daily, seated
 from games.rules.periods import Period, total_of
+from tests import factories
 
 ORIGINALS = 100
 
@@ -35,6 +36,15 @@ def history(username, size):
     player, _ = Player.objects.get_or_create(user=User.objects.get(username=username))
     originals = list(demo.play_games(player, ORIGINALS, 100, Random(0), MODES["classic"]))
     copies(originals, [player] * (size - ORIGINALS), days_apart=1)
+
+
+def shared_games(username, size):
+    """The same three play every game. Returns the addresses of the last and of a middle one."""
+    user, mode = User.objects.get(username=username), seated(CLASSIC, 3)
+    originals = [factories.finished(user, mode, seed=str(number)) for number in range(50)]
+    copies(originals, [user.player] * (size - len(originals)), days_apart=1)
+    games = user.player.games.order_by("started_at", "pk")
+    return " ".join(games[place].get_absolute_url() for place in (size - 1, size // 2 - 250))
 
 
 def replays(username, size):

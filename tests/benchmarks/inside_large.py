@@ -58,7 +58,8 @@ def build():
     solo = _history(hoarder, newcomers)
     _entries(entrant, maker=crowd[0])
     family = _player("family")
-    shared = _shared_games(family)
+    inside.shared_games("family", GAMES)
+    shared = family.games.latest("started_at", "pk")
     inside.replays("replayer", REPLAYS)
     club, challenge = _club(hoarder, members, day), _challenge(hoarder, members)
     party = factories.finished(hoarder.user, seated(CLASSIC, 6), at_random(Random(0)))
@@ -124,13 +125,6 @@ def _history(player, newcomers):
     owners = [each for each in newcomers for _ in range(NEWCOMERS_GAMES)]
     inside.copies(originals, [player] * (GAMES - len(originals)) + owners, days_apart=1)
     return originals[0]
-
-
-def _shared_games(player):
-    """The same three play every game. Returns the last."""
-    originals = [factories.finished(player.user, seated(CLASSIC, 3), seed=n) for n in "abcdefghij"]
-    inside.copies(originals, [player] * (GAMES - len(originals)), days_apart=1)
-    return originals[-1]
 
 
 def _entries(player, maker):

@@ -189,7 +189,7 @@ def test_the_sheet_makes_no_more_queries_after_many_games(ann, as_ann):
     games = [finished(ann) for _ in range(2)]
     few = count_queries(lambda: as_ann.get(url(games[1])))
     games += [finished(ann) for _ in range(3)]
-    assert count_queries(lambda: as_ann.get(url(games[-1]))) == few <= 17
+    assert count_queries(lambda: as_ann.get(url(games[-1]))) == few <= 20
 
 
 def test_a_game_without_cookies_is_not_called_a_first_and_its_links_keep_the_token(db, client):

@@ -2,9 +2,10 @@ from importlib import import_module
 
 from django.apps import apps
 
+from games.lib import time
 from games.models import Game
-from games.play.queries import tally_up_to
 from games.rules import CLASSIC, seated
+from games.stats.sums import Sums
 from tests.factories import finished
 
 
@@ -17,7 +18,9 @@ def test_joint_winners_each_get_a_win_and_a_level_table_draws(clock, ann):
     game(["Ann", "Bob", "Cy"], 0b011)
     game(["cy", "Ann", "Bob"], 0b111)
     last = game(["Bob", "Cy", "Ann"], 0b001)
-    assert tally_up_to(last) == (3, [2, 0, 1], 1)
+    assert [*Sums.up_to(last, time.now()).tallies.values()] == [
+        (3, {"bob": 2, "cy": 0, "ann": 1}, 1)
+    ]
 
 
 def test_the_upgrade_finds_the_winners_that_a_move_stores(clock, ann):

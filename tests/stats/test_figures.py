@@ -14,6 +14,7 @@ from games.lib import time
 from games.models import Game, Identity, Move
 from games.rules import MODES, Action, Kind
 from games.stats import queries as stats
+from games.stats.services import add_up
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
 from tests.strategies import ROLL, at_random, best, score
 
@@ -84,13 +85,14 @@ def count_from_log(games, now):
 
 @pytest.mark.parametrize("seed", range(5))
 @pytest.mark.slow
+@pytest.mark.usefixtures("frequent_subtotals")
 def test_every_figure_equals_a_separate_count(clock, ann, guest, seed):
     play_a_history(Random(seed), clock, ann, guest)
     games, now = Game.objects.of(Identity(ann.pk)), time.now()
     assert games.count() == Game.objects.count()
     for group in stats.GROUPS.values():
         expected, scores, faces = count_from_log(group.within(games), now)
-        found, recent = stats.figures(games, group, now), stats.recent(games, group, now)
+        found, recent = figures(group.key), stats.recent(games, group, now)
         assert {name: found[name] for name in expected} == pytest.approx(expected)
         assert recent.scores == scores[::-1]
         assert [sum(game[face] for game in recent.faces) for face in range(6)] == faces
@@ -98,7 +100,9 @@ def test_every_figure_equals_a_separate_count(clock, ann, guest, seed):
 
 
 def figures(key):
-    return stats.figures(Game.objects.all(), stats.GROUPS[key], time.now())
+    games, group, now = Game.objects.all(), stats.GROUPS[key], time.now()
+    totals = add_up(Identity(games[0].player.user_id), now).totals
+    return stats.figures(totals, group, stats.latest_scores(games, group, now))
 
 
 def test_five_alike_is_a_yacht_only_when_scored_as_one(ann):

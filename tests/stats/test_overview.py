@@ -24,7 +24,7 @@ from games.solver.par import day_targets
 from games.solver.skill import level_of
 from games.solver.trophies import TROPHIES, Feat
 from games.stats.badges import badge
-from games.stats.days import days_played
+from games.stats.days import add_days
 from games.stats.skill import Costs, progress
 from games.web.preferences import ZONE_COOKIE
 from tests.factories import (
@@ -106,6 +106,7 @@ def trophies_met(record, seat):
 
 @pytest.mark.parametrize(("seed", "zone"), [(0, "America/Los_Angeles"), (1, "Asia/Kathmandu")])
 @pytest.mark.slow
+@pytest.mark.usefixtures("frequent_subtotals")
 def test_the_overview_equals_a_separate_count(clock, ann, as_ann, guest, reviewer, seed, zone):
     play_a_history(Random(seed), clock, ann, guest, reviewer)
     as_ann.cookies[ZONE_COOKIE] = zone
@@ -151,8 +152,9 @@ def test_days_follow_the_visitors_zone_through_a_change_of_clocks(ann, zone):
     template.delete()
     Game.objects.bulk_create(Game(**stored, started_at=moment, yachts=1) for moment in moments)
     with timezone.override(zone):
-        found = {each.day: each.yachts for each in days_played(Game.objects.all(), time.now())}
-    assert found == Counter(moment.astimezone(ZoneInfo(zone)).date() for moment in moments)
+        found = add_days({}, Game.objects.all(), time.now())
+    days = Counter(str(moment.astimezone(ZoneInfo(zone)).date()) for moment in moments)
+    assert {key: day.yachts for key, day in found.items()} == days
 
 
 @pytest.mark.parametrize(
