@@ -10,8 +10,11 @@ import pytest
 from django.test import Client
 
 from games.history.services import finish_imports
+from games.lib import time
 from games.maintenance.audit import run_audit
-from games.models import Claim, Game, User
+from games.models import Claim, Game, Identity, Player, User
+from games.stats.audit import audit_subtotals
+from games.stats.services import add_up
 from tests.accounts.test_device_links import link_of, name_of
 from tests.factories import abandon, play_on
 from tests.history.test_import import send
@@ -146,6 +149,7 @@ WEIGHTS = {
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in (1, 2, 3))])
+@pytest.mark.usefixtures("frequent_subtotals")
 def test_each_game_is_held_once_by_everyone_who_accepted_it_and_nobody_else(db, clock, seed):
     household, story = Household(random := Random(seed)), ""
     for step in random.choices(list(WEIGHTS), list(WEIGHTS.values()), k=STEPS):
@@ -154,4 +158,7 @@ def test_each_game_is_held_once_by_everyone_who_accepted_it_and_nobody_else(db, 
         story += f"{step} {[*map(household.browsers.index, pair)]}, "
         getattr(household, step)(*pair)
         household.check(story)
+        assert list(audit_subtotals(None, repair=False)) == [], story
+        for user_id, guest_key in Player.objects.values_list("user", "guest_key"):
+            add_up(Identity(user_id, guest_key or ""), time.now())  # for the next step to outdate
     assert run_audit().faults == []
