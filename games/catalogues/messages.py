@@ -108,7 +108,7 @@ def _in_tables() -> Iterator[_Found]:
     entries = [mode.as_challenge for mode in modes if mode.takes_challenges]
     tables = {
         "A scorecard.": [text for card in cards for text in (card.name, card.title)],
-        "A category. Keep it to 15 letters or so.": [each.name for each in categories],
+        "A category, in full, as a sentence names it.": [each.name for each in categories],
         "A category's rule.": [each.rule for each in categories],
         "A rule, in some 16 letters.": [each.short_rule for each in categories if not each.pattern],
         "A mode.": [*MODE_NAMES.values(), *(each.name for each in (*parties, *entries))],
@@ -125,3 +125,5 @@ def _in_tables() -> Iterator[_Found]:
     }
     for note, texts in tables.items():
         yield from (_Found(str(text), note=note) for text in texts if text)
+    for each in categories:
+        yield _Found(each.name, note="Some 14 letters fit.", context="in the card’s narrow column")

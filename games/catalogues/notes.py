@@ -20,7 +20,7 @@ NOTES = {
     "Card": "Which of the two scorecards.",
     "Choices": "The points that a player's decisions gave away.",
     "Cleanest first": "An order of games: the fewest points lost to choices first.",
-    "Closed": "A challenge, week or month that has ended.",
+    "Closed": "A challenge that has ended.",
     "Coached": "A game in which the player took a hint.",
     "Costliest first": "An order of games: the most points lost to choices first.",
     "Daily": "The day's game, on the same dice for everyone.",
@@ -29,6 +29,7 @@ NOTES = {
     "equalled": "Read aloud after an earlier score, which this game matched.",
     "Expected": "What best play scores on a card, on average.",
     "Face": "A die's side, from 1 to 6.",
+    "Gave up": "Said of a player in a list.",
     "Hint": "A small button. Keep it to 6 letters or so.",
     "History": "The page that lists a player's past games.",
     "Host": "The member who runs a club.",
@@ -49,7 +50,9 @@ NOTES = {
     "Score": "A game's points, as a noun.",
     "Site": "Read aloud, as the name of the main menu.",
     "Unranked": "A game that holds no place on a leaderboard.",
+    "When": "Over the kinds of choice in a turn.",
     "You against": "Over a list of rivals.",
+    "Your best": "A badge on the game that is a player's record.",
 }
 
 

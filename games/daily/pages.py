@@ -95,7 +95,7 @@ def day_page(
         "listing": shown,
         "is_abridged": not page and len(shown["places"]) < leaderboard.size,
         "page": page,
-        "place": own_place(leaderboard, own, now),
+        "place": own_place(leaderboard, own),
         "is_guest": not who.user_id,
         "removals": queries.own_removals_on(who, day),
         "last_chance": last_chance(who, now),

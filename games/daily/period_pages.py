@@ -59,16 +59,16 @@ def period_page(
         "page": page,
         "places": leaderboard.page(page.number),
         "own": own,
-        "own_place": _own_place(own, leaderboard, now) if own else None,
+        "own_place": _own_place(own, leaderboard) if own else None,
         "winners": _winners(leaderboard, now),
         "past_winners": list(past_winners(leaderboard, now, PAST_PERIODS)),
     }
 
 
-def _own_place(own: Own, leaderboard: PeriodLeaderboard, now: datetime) -> OwnPlace:
+def _own_place(own: Own, leaderboard: PeriodLeaderboard) -> OwnPlace:
     is_held = not own.why_unlisted
     size = leaderboard.size + (not is_held)
-    return OwnPlace(own.place.rank, size, is_held, own.is_tied, leaderboard.period.is_closed(now))
+    return OwnPlace(own.place.rank, size, is_held, own.is_tied)
 
 
 def period_json(leaderboard: PeriodLeaderboard, number: int, now: datetime) -> dict[str, Any]:

@@ -1,10 +1,9 @@
 """A player's own place on a leaderboard, in words."""
 
-from datetime import datetime
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, ngettext
 
 from games.daily.leaderboards import Leaderboard
 from games.lib.formatting import nth, thousands
@@ -21,47 +20,45 @@ LATENESS = {
 }
 
 
-def rank_in_full(rank: int, is_tied: bool) -> str:
-    """Writes a rank as "2nd" or "joint 2nd"."""
-    return _("joint %(rank)s") % {"rank": nth(rank)} if is_tied else nth(rank)
-
-
 class OwnPlace(NamedTuple):
     rank: int
     size: int  # with them in it
     is_held: bool  # False where it is only where they would stand
     is_tied: bool = False
-    is_final: bool = False
 
     @property
     def label(self) -> str:
-        if not self.is_held:
-            # Translators: above a place that the player does not hold, such as "2nd of 9".
-            return _("Would have been") if self.is_final else _("Would be")
-        return _("Joint place") if self.is_tied else _("Place")
-
-    @property
-    def beside_label(self) -> str:
-        """The place as it reads after `label`, which names a tie only for a place that is held."""
-        return str(self) if self.is_held else self.in_full
-
-    @property
-    def in_full(self) -> str:
-        """The place with any tie spelt out, as in "joint 2nd of 9"."""
-        return self._among(rank_in_full(self.rank, self.is_tied))
+        # Translators: a heading, over a place such as "2nd of 9".
+        return _("Place") if self.is_held else _("Place if ranked")
 
     def __str__(self) -> str:
-        return self._among(nth(self.rank))
+        words = _("Joint %(rank)s of %(field)s") if self.is_tied else _("%(rank)s of %(field)s")
+        return words % self._figures
 
-    def _among(self, rank: object) -> str:
-        return _("%(rank)s of %(field)s") % {"rank": rank, "field": thousands(self.size)}
+    def with_score(self, score: int) -> str:
+        """Writes a score and this place as a line for a chat."""
+        if self.is_tied:
+            line = ngettext(
+                "%(score)d point, joint %(rank)s of %(field)s",
+                "%(score)d points, joint %(rank)s of %(field)s",
+                score,
+            )
+        else:
+            line = ngettext(
+                "%(score)d point, %(rank)s of %(field)s",
+                "%(score)d points, %(rank)s of %(field)s",
+                score,
+            )
+        return line % {"score": score, **self._figures}
+
+    @property
+    def _figures(self) -> dict[str, str]:
+        return {"rank": nth(self.rank), "field": thousands(self.size)}
 
 
-def own_place(leaderboard: Leaderboard, own: Standing | None, now: datetime) -> OwnPlace | None:
+def own_place(leaderboard: Leaderboard, own: Standing | None) -> OwnPlace | None:
     score = getattr(own, leaderboard.column) if own else None
     if own is None or score is None:
         return None
     size, is_tied = leaderboard.size + (not own.shown), leaderboard.scores[score] > own.shown
-    return OwnPlace(
-        leaderboard.rank_of(score), size, own.shown, is_tied, daily.is_closed(leaderboard.day, now)
-    )
+    return OwnPlace(leaderboard.rank_of(score), size, own.shown, is_tied)

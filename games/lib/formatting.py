@@ -1,5 +1,6 @@
 """Dates, numbers, ordinals and lists, as the reader's language writes them."""
 
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from datetime import UTC, date, datetime
 from functools import cache, lru_cache, wraps
@@ -25,6 +26,8 @@ _SKELETONS = {
     "F Y": "yMMMM",
     "D": "E",
 }
+# Spanish "y" becomes "e" before the vowel i, which "hielo" does not start with.
+_STARTS_WITH_I = re.compile(r"\W*(?!hi[aeouáéóú])h?[ií]", re.IGNORECASE)
 
 
 def remembered_by_language(write: Callable[[_Key], _Text]) -> Callable[[_Key], _Text]:
@@ -74,6 +77,11 @@ def days_between(first: date, last: date) -> str:
 
 
 def in_a_list(words: Sequence[str]) -> str:
+    """Joins words as a sentence lists them, as in "Ann, Bob and Cy"."""
+    if locale().language == "ko":
+        return ", ".join(words)  # Babel's 및 belongs in official papers
+    if locale().language == "es" and words[1:] and _STARTS_WITH_I.match(words[-1]):
+        return f"{', '.join(words[:-1])} e {words[-1]}"
     return lists.format_list(words, locale=locale())
 
 

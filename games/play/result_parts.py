@@ -168,7 +168,7 @@ def daily_result(
     counts = not ranking.why_unranked(game, removed=removed)
     own = own_standing(who, day) if counts else None
     ranked_in = first if counting.is_first_attempt(game) else best
-    place = own_place(ranked_in, own, now)
+    place = own_place(ranked_in, own)
     in_clubs = club_places(who, own, ranked_in.column) if own else []
     results, late = own_results(who), game.why_late(now)
     grades = [] if board.damage else turn_grades(board.state)
@@ -179,7 +179,7 @@ def daily_result(
         title += f" ({translated(board.attempt)})"
     scored = ngettext("%(score)d point", "%(score)d points", game.score) % {"score": game.score}
     if place and place.is_held and ranked_in is first:
-        scored += f", {place.in_full}"
+        scored = place.with_score(game.score)
     link = absolute(reverse("daily_board", args=[day]))
     return DailyResult(
         place,
@@ -208,6 +208,6 @@ def turn_grades(state: State) -> list[str]:
 
 def _place_name(place: OwnPlace | None, game: Game) -> str:
     if place and not counting.is_first_attempt(game):
-        # Translators: above the place of a player's best score, such as "2nd of 9".
-        return _("Your best is") if place.is_held else _("Your best, unlisted")
+        # Translators: a heading, over the place of a player's best score, such as "2nd of 9".
+        return _("Your best try") if place.is_held else _("Your best try, if ranked")
     return place.label if place else ""

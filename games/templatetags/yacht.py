@@ -13,7 +13,6 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from games.core.counting import is_first_attempt
-from games.daily.places import rank_in_full
 from games.lib.formatting import dated, listed, percentage, thousands
 from games.rules import MODES, Dice, Hold, Mode
 from games.rules.modes import as_shown
@@ -25,7 +24,6 @@ register.filter(as_shown)
 register.filter(cost)
 register.filter(thousands)
 register.filter("percent", percentage)
-register.filter(rank_in_full)
 register.filter(is_first_attempt)
 
 

@@ -58,7 +58,7 @@ def test_a_board_has_members_alone_even_those_off_the_public_one(club, ann, bob,
 
 def test_a_shared_place_in_a_club_says_so(club, ann, bob, as_ann):
     finished(bob, "daily")
-    assert "Family joint 1st of 2" in text(as_ann.get(url(finished(ann, "daily"))))
+    assert "Family Joint 1st of 2" in text(as_ann.get(url(finished(ann, "daily"))))
 
 
 @pytest.mark.parametrize("how", ["removed", "hidden"])

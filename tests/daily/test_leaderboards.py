@@ -87,7 +87,7 @@ def test_the_day_closes_at_one(clock, ann, bob, client_of):
 def test_a_guest_sees_where_they_would_stand_and_takes_it_by_signing_in(ann, bob, guest, as_guest):
     finished(ann, "daily", best)
     finished(guest, "daily")
-    assert f"Your score {PLAIN} Would be 2nd of 2" in text(as_guest.get("/daily/"))
+    assert f"Your score {PLAIN} Place if ranked 2nd of 2" in text(as_guest.get("/daily/"))
     assert len(boards()[0]) == 1
     merge_into_account(bob, guest.guest_key)
     assert boards()[0] == [(1, "Ann", PAR), (2, "Bob", PLAIN)]
@@ -116,7 +116,7 @@ def test_an_account_can_opt_out_and_back_in(ann, as_ann):
     finished(ann, "daily")
     as_ann.post("/accounts/listing/", {"listed": 0})
     assert boards() == [[], []]
-    assert "Would be 1st of 1" in text(as_ann.get("/daily/"))
+    assert "Place if ranked 1st of 1" in text(as_ann.get("/daily/"))
     as_ann.post("/accounts/listing/", {"listed": 1})
     assert boards()[0] == [(1, "Ann", PLAIN)]
 

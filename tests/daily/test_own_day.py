@@ -43,7 +43,7 @@ def test_the_result_leads_with_the_place_the_streak_and_the_next(clock, ann, as_
 def test_a_guest_sees_where_it_would_stand(guest, as_guest):
     field([250, 10])
     page = text(as_guest.get(url(finished(guest, "daily"))))
-    assert "Would be 2nd of 3 Only accounts hold places." in page
+    assert "Place if ranked 2nd of 3 Only accounts hold places." in page
 
 
 def test_the_shared_text_grades_each_turn_and_gives_away_no_dice(ann, bob, as_ann, client_of):
@@ -212,11 +212,11 @@ def test_a_results_queries_do_not_grow_with_the_field(ann, as_ann):
 
 def test_a_tie_and_a_closed_day_are_said_so(clock, ann, as_ann, guest, as_guest):
     field([PLAIN])
-    assert "Joint place 1st of 2" in text(as_ann.get(url(finished(ann, "daily"))))
+    assert "Place Joint 1st of 2" in text(as_ann.get(url(finished(ann, "daily"))))
     game = finished(guest, "daily")
     clock.move_to(utc(26, 1))
     for path in (url(game), "/daily/2026-12-25/"):
-        assert "Would have been joint 1st of 3" in text(as_guest.get(path))
+        assert "Place if ranked Joint 1st of 3" in text(as_guest.get(path))
 
 
 def test_no_rank_is_promised_after_an_abandoned_first_attempt(ann, as_ann):
@@ -252,9 +252,7 @@ def test_a_tie_is_never_shown_as_an_outright_place(ann, bob, as_ann, is_listed):
     account_services.set_listed(ann, is_listed)
     tables = [f"/tables/2026-12/{query}" for query in ("", f"?club={club.uuid}")]
     for page in (url(first), url(replay), "/daily/", *tables):
-        assert re.search(
-            "[Jj]oint (place )?1st", text(as_ann.get(page)).partition("Family joint")[0]
-        ), page
+        assert re.search("Joint 1st", text(as_ann.get(page)).partition("Family Joint")[0]), page
 
 
 def test_a_deadline_names_its_day(clock, left_at_ten_to_midnight, as_ann):
@@ -266,7 +264,8 @@ def test_a_place_that_is_not_held_comes_with_its_reason(ann, as_ann, reviewer):
     game = finished(ann, "daily")
     account_services.set_listed(ann, False)
     assert re.search(
-        "Would be 1st.*You’ve chosen to stay off the leaderboards", text(as_ann.get(url(game)))
+        "Place if ranked 1st.*You’ve chosen to stay off the leaderboards",
+        text(as_ann.get(url(game))),
     )
     removals.hide_player(game.player, reviewer, "Two accounts")
-    assert re.search("Would be 1st.*An admin has hidden you", text(as_ann.get(url(game))))
+    assert re.search("Place if ranked 1st.*An admin has hidden you", text(as_ann.get(url(game))))

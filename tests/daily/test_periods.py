@@ -100,7 +100,7 @@ def test_a_tie_that_crosses_a_page_keeps_its_rank_and_leads_to_the_viewer(ann, a
     }
     assert listed(as_ann, "2026-W52", 3) == []
     page = as_ann.get("/tables/2026-W52/")
-    assert "Joint place 2nd of 51 Total 100 Days 1" in text(page)
+    assert "Place Joint 2nd of 51 Total 100 Days 1" in text(page)
     assert 'href="?page=2#you"' in page.text
     assert 'id="you"' in as_ann.get("/tables/2026-W52/?page=2").text
 
@@ -118,10 +118,13 @@ def test_a_removed_hidden_or_opted_out_winner_gives_up_their_place_and_win(
 
     check(with_ann, "Place 1st of 2 Total 198 Days 1")
     account_services.set_listed(ann, False)
-    check(without, "Would be 1st of 2 Total 198 Days 1 You’ve chosen to stay off the leaderboards.")
+    check(
+        without,
+        "Place if ranked 1st of 2 Total 198 Days 1 You’ve chosen to stay off the leaderboards.",
+    )
     account_services.set_listed(ann, True)
     removals.hide_player(game.player, reviewer, "A test")
-    check(without, "Would be 1st of 2 Total 198 Days 1 An admin has hidden you")
+    check(without, "Place if ranked 1st of 2 Total 198 Days 1 An admin has hidden you")
     removals.undo(game.player.removals.get(), reviewer, "A test")
     removals.remove_result(game, reviewer, "A test")
     check(without, "31 Dec First attempts")
@@ -130,13 +133,13 @@ def test_a_removed_hidden_or_opted_out_winner_gives_up_their_place_and_win(
 def test_a_guest_sees_where_they_would_stand(guest, as_guest, clock):
     enter("Cy", {FRIDAY: 200, FRIDAY - timedelta(days=7): 50})
     enter(guest, {FRIDAY: 210}, shown=False)
-    assert "Would be 1st of 2 Total 210 Days 1" in text(as_guest.get("/tables/2026-W52/"))
-    assert "Would be 2nd of 2 Total 210 Days 1 Only accounts hold places. Sign up" in text(
+    assert "Place if ranked 1st of 2 Total 210 Days 1" in text(as_guest.get("/tables/2026-W52/"))
+    assert "Place if ranked 2nd of 2 Total 210 Days 1 Only accounts hold places. Sign up" in text(
         as_guest.get("/tables/2026-12/")
     )
     clock.shift(timedelta(days=4))
     closed = text(as_guest.get("/tables/2026-W52/"))
-    assert "Would have been 1st" in closed
+    assert "Place if ranked 1st" in closed
     assert "Sign up" not in closed
 
 

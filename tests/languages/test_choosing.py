@@ -111,7 +111,7 @@ def test_a_refusal_is_one_whole_message_with_its_date_in_that_language():
         ("de", "25. Dezember 2026|22.|A, B und C|50\xa0%"),
         ("es", "25 de diciembre de 2026|22.º|A, B y C|50\xa0%"),
         ("pt-br", "25 de dezembro de 2026|22º|A, B e C|50%"),
-        ("ko", "2026년 12월 25일|22위|A, B 및 C|50%"),
+        ("ko", "2026년 12월 25일|22위|A, B, C|50%"),
     ],
 )
 def test_dates_places_lists_and_percentages_follow_the_language(language, written):
