@@ -124,7 +124,7 @@ class Board(BoardState):
     def _hints(self) -> list[tuple[str, float]]:
         position, banked = Position.of(self.state), self.state.totals[0]
         return [
-            (words.describe(position, option), banked + round(option.value, 1))
+            (words.describe(position, option), banked + words.to_come(position, option))
             for option in position.top_options(HINT_OPTIONS)
         ]
 

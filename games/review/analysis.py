@@ -142,7 +142,7 @@ def _line(position: Position, option: Option, addresses: Addresses) -> Line:
         is_best=not cost,
         gives_up=words.cost(cost),
         this_turn=tenths(turn_average(ends)),
-        to_come=tenths(option.value),
+        to_come=tenths(words.to_come(position, option)),
         endings=_outcome_rows(position.card, ends),
         onward=_onward(position, option, addresses),
         is_commit=option.category is not None,

@@ -69,8 +69,7 @@ def grade_of_cost(cost: float) -> str:
 def _shown(decision: Decision, option: Option, played: str) -> Shown:
     position = decision.position
     name = words.describe(position, option)
-    # The points to come are rounded by themselves, as in a hint and on the analysis board.
-    final = decision.expected_final(option) - option.value + round(option.value, 1)
+    final = decision.banked + words.to_come(position, option)
     return Shown(name, option.hold, final, position.cost(option), name == played)
 
 

@@ -59,3 +59,11 @@ def what_was_better(position: Position) -> str:
 def cost(points: float) -> str:
     """Writes a cost to a tenth of a point, but never as 0.0 for a choice that cost something."""
     return _("under 0.1") if points and not round(points, 1) else tenths(points)
+
+
+def to_come(position: Position, option: Option) -> float:
+    """An option's points to come as pages show them: the best option's, less its cost as shown.
+
+    Rounded by itself, it could be a tenth out from what the option is said to lose.
+    """
+    return round(round(position.best.value, 1) - round(position.cost(option), 1), 1)

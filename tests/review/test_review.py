@@ -8,11 +8,13 @@ import pytest
 from games import moves
 from games.coach.queries import puzzle_for
 from games.core.addresses import Addresses
+from games.core.log import state_of
 from games.lib.formatting import tenths
 from games.models import Game, Mistake, Review
 from games.rules import Action, Kind
 from games.solver import Position
 from games.web import visitors
+from games.web.words import describe
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, text, url
 from tests.reference import REFERENCE
@@ -257,13 +259,24 @@ def test_a_better_category_is_shown_with_its_dice(ann, as_ann):
     assert all(each.startswith('<span class="hand') for each in better)
 
 
-def test_a_hint_and_the_analysis_board_round_a_tie_alike(ann, as_ann, monkeypatch):
-    game = start(ann, roll=True)
-    top_options = Position.top_options
-    monkeypatch.setattr(
-        Position,
-        "top_options",
-        lambda *asked: [each._replace(value=23.25) for each in top_options(*asked)],
+def test_a_hint_the_analysis_board_and_the_review_agree_on_what_an_option_loses(ann, as_ann):
+    def rounds_apart(position):
+        best, second = position.top_options(2)
+        gap = round(best.value, 1) - round(second.value, 1)
+        return 0.1 < round(position.cost(second), 1) != round(gap, 1)
+
+    games = (start(ann, seed=str(number), roll=True) for number in range(50))
+    game = next(
+        each for each in games if rounds_apart(Position.of(state_of(each))) or not abandon(each)
     )
+    position = Position.of(state_of(game))
     hinted = text(as_ann.post(url(game, "hint/"), {"step": 1}, headers=HTMX))
-    assert f"Hold 6, 6 {tenths(23.25)}" in hinted
+    first, second = re.findall(r"\d{3}\.\d", hinted)[:2]
+    lost = tenths(float(first) - float(second))
+    play_on(game)
+    board = text(as_ann.get(Addresses().analysis(position)))
+    assert re.search(r"Loses (\S+) .*? and (\S+) from here", board).groups() == (lost, second)
+    name = describe(position, position.top_options(2)[1])
+    assert re.search(
+        f"{name}( .played.)? ?{second} ?{lost}", text(as_ann.get(url(game, "review/")))
+    )
