@@ -1,5 +1,6 @@
 """Improve, and practice: a player's own mistakes one at a time, and sets of ten."""
 
+from urllib.parse import urlencode
 from uuid import UUID
 
 from django.contrib import messages
@@ -24,7 +25,7 @@ from games.models import Exercise, PracticeSet
 from games.review.forms import parse_try
 from games.review.puzzles import Framing, Link, answer_page, puzzle_page
 from games.review.queries import option_for
-from games.rules import CLASSIC, TRADITIONAL, Refusal
+from games.rules import CLASSIC, TRADITIONAL, Refusal, State
 from games.rules.translation import translatable
 from games.solver import Option
 from games.solver.drills import Scene
@@ -32,7 +33,7 @@ from games.solver.habits import HABITS
 from games.web import visitors
 from games.web.access import get_or_post, own_games, with_cookies
 from games.web.errors import NotFound, problem, refusal_as_404
-from games.web.forms import is_set, ticked
+from games.web.forms import is_set, keyword, ticked
 from games.web.pieces import hidden_fields, move_fields
 from games.web.visitors import csrf_unless_cookieless, identify, token_of
 
@@ -66,6 +67,8 @@ def _own_puzzle(request: HttpRequest, number: int) -> queries.Puzzle:
 def puzzle(request: HttpRequest, number: int) -> HttpResponse:
     found, sentence, pending = _own_puzzle(request, number), "", ""
     mistake, addresses = found.mistake, Addresses(token=token_of(request))
+    if redrawn := _redrawn(request):
+        return redrawn
     if request.method == "POST":
         try:
             if not (pending := unconfirmed(request.POST, found.state)):
@@ -80,8 +83,26 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
     )
     fields = move_fields(request, found.state.step, addresses.token)
     fields += hidden_fields({"tries": mistake.tries})
-    context = puzzle_page(found.state, framing, fields, sentence, ticked(request.POST), pending)
-    return render(request, "review/puzzle.html", context, status=422 if sentence else 200)
+    return _show_position(request, found.state, framing, fields, sentence, pending)
+
+
+def _show_position(
+    request: HttpRequest, state: State, framing: Framing, fields: str, refusal: str, pending: str
+) -> HttpResponse:
+    """Shows a position to try, with the ticks and the question that were sent, or in its address."""
+    sent = request.POST or request.GET
+    pending = pending or keyword(sent, "pending")
+    context = puzzle_page(state, framing, fields, refusal, ticked(sent), pending)
+    context["redraw"] = {"form": "play", "url": request.path}
+    return render(request, "review/puzzle.html", context, status=422 if refusal else 200)
+
+
+def _redrawn(request: HttpRequest) -> HttpResponse | None:
+    """Leads back to the position as it was, if its form was sent only to change a preference."""
+    if not request.POST.keys() & {"language", "theme"}:
+        return None
+    kept = {"hold": ticked(request.POST), "pending": keyword(request.POST, "category")[:30] or ()}
+    return redirect(f"{request.path}?{urlencode(kept, doseq=True)}")
 
 
 def _try(request: HttpRequest, found: queries.Puzzle) -> HttpResponse:
@@ -198,6 +219,8 @@ def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     if not 1 <= number <= len(exercises):
         raise NotFound(_("This set has %(size)d positions.") % {"size": len(exercises)})
     current = exercises[number - 1]
+    if redrawn := _redrawn(request):
+        return redrawn
     if request.method == "POST":
         if is_set(request.POST, "skip"):
             services.skip(current)
@@ -220,9 +243,7 @@ def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
         Link(pgettext("go out of a practice set", "Leave"), reverse("practice_sets")),
     )
     fields = move_fields(request, state.step)
-    context = puzzle_page(state, framing, fields, sentence, ticked(request.POST), pending)
-    status = 422 if sentence else 200
-    return render(request, "review/puzzle.html", context, status=status)
+    return _show_position(request, state, framing, fields, sentence, pending)
 
 
 def _show_exercise_answer(

@@ -46,7 +46,7 @@ def puzzle_page(
         "move_fields": move_fields,
         "dice": pieces.dice(state, playable=True),
         "rows": rows,
-        "pending": next((row for row in rows if row.pending), None),
+        "pending": next((row for row in rows if row.pending and row.question), None),
         "totals": [(_("Total"), state.totals[0])],
     }
 

@@ -115,7 +115,9 @@ def retry(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpRes
     source = _("%(name)s’s turn") % {"name": names[seat]} if names else _("From your game")
     framing = Framing(_("Try again"), source, back, method="get")
     fields = hidden_fields({"step": state.step, TOKEN: addresses.token or None, **filters})
-    context = puzzle_page(state, framing, fields, sentence, ticked(request.GET))
+    context = puzzle_page(
+        state, framing, fields, sentence, ticked(request.GET), keyword(request.GET, "pending")
+    )
     return render(request, "review/puzzle.html", context, status=422 if sentence else 200)
 
 

@@ -8,13 +8,15 @@ from django.conf import settings
 from playwright.sync_api import expect
 
 from games.challenges import services as challenges
+from games.core.log import state_of
 from games.history.services import share
-from games.models import Game
+from games.models import Exercise, Game, Mistake
 from games.rules import MODES, TRADITIONAL, seated
+from games.solver.drills import Scene
 from tests.browser.test_fit import FAULTS, OVERFLOW
 from tests.browser.test_masthead import SPILLS
 from tests.clubs.helpers import club_of
-from tests.factories import finished, identity, play_on
+from tests.factories import finished, identity, play_on, start
 from tests.strategies import at_random
 
 SMALL = {"width": 360, "height": 550}
@@ -139,3 +141,52 @@ def test_a_switch_keeps_a_device_links_code_and_the_place_in_a_page(phone):
     choose(phone, "English")
     expect(phone["html"]).to_have_attribute("lang", "en")
     assert phone.page.url.endswith("/rules/#step-0-3")
+
+
+@pytest.mark.parametrize(
+    ("page", "has_scripts"),
+    [("set", True), ("set", False), ("mistake", True), ("mistake", False), ("retry", True)],
+)
+def test_a_switch_keeps_a_positions_ticks_and_question(open_table, ann, page, has_scripts):
+    game = finished(ann)
+    table = open_table(java_script_enabled=has_scripts).enter("Ann")
+    if page == "set":
+        table.go("/practice/sets/")["#start-set"].press("Enter")
+        expect(table["#skip"]).to_be_visible()
+        Exercise.objects.update(scene=Scene.of(state_of(start(ann, roll=True))).code)
+        table.page.reload()
+    elif page == "mistake":
+        Mistake.objects.exclude(pk=Mistake.objects.first().pk).delete()
+        Mistake.objects.update(decision=0)
+        table.go("/practice/")
+    else:
+        table.go(f"{game.get_absolute_url()}review/try/0/0/")
+    table["#die-1"].press("Space")
+    choose(table, "Dark")
+    expect(table["#die-1"]).to_be_checked()
+    table["#row-yacht"].press("Enter")
+    expect(table["#cancel"]).to_be_visible()
+    choose(table, "Deutsch")
+    expect(table["#cancel"]).to_have_text("Abbrechen")
+    assert table.held() == [1]
+    table["#cancel"].press("Enter")
+    expect(table["#roll"]).to_be_visible()
+    choose(table, "English")
+    table["#roll"].press("Enter")
+    expect(table[".comparison"]).to_be_visible()
+    assert Exercise.objects.exclude(category="").count() == 0
+
+
+@pytest.mark.parametrize("has_scripts", [True, False])
+def test_a_switch_keeps_names_retyped_for_a_new_game(open_table, has_scripts):
+    table = open_table(java_script_enabled=has_scripts).go("/?mode=two_player")
+    table.press("#roll")
+    table["#new-game"].press("Enter")
+    table["#add-seat"].press("Enter")
+    names = table["#asked [name=name]"]
+    names.nth(2).fill("Cy")
+    names.first.fill("Di")
+    for name in ("Dark", "Deutsch"):
+        choose(table, name)
+        expect(names.nth(2)).to_have_value("Cy")
+        expect(names.first).to_have_value("Di")

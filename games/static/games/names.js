@@ -7,7 +7,10 @@ const fields = (within = board()) => [...within.querySelectorAll("input[name=nam
 const card = () => all("input[name=card]")[0].value;
 const choice = () => all("input[name=own_seat]")[0];
 const isUnstarted = () => board().dataset.status === "ready";
-const address = location.pathname + location.search + csrfToken; // so not the next player's
+const isSeating = () => all(".setup").length > 0; // before a game, or in the question about a new one
+const opened = location.pathname + location.search;
+// With the token, so that the draft is not the next player's.
+const address = () => (isUnstarted() ? opened : board().dataset.path) + csrfToken;
 
 let hasTyped = false; // since the last request went out
 let caret = null; // [start, end], in the field that keeps the focus
@@ -15,8 +18,8 @@ let addWasAt; // how far down the screen Add player was
 
 function noteDraft() {
   const names = fields().map((field) => field.value);
-  const seating = isUnstarted() && choice() && { card: card(), seat: choice().value };
-  store("sessionStorage", "names", seating && { address, names, ...seating });
+  const seating = isSeating() && { card: card(), seat: choice().value };
+  store("sessionStorage", "names", seating && { address: address(), names, ...seating });
 }
 
 // Shows what the server will make of the names so far: whose seat each is.
@@ -38,8 +41,8 @@ function showMarks() {
 // Only the server draws seats, so it is asked for any that this page lacks.
 function restoreDraft() {
   const draft = stored("sessionStorage", "names");
-  if (!isUnstarted()) return noteDraft();
-  if (draft?.address !== address) return;
+  if (!isSeating()) return noteDraft();
+  if (draft?.address !== address()) return;
   fields().forEach((field, seat) => (field.value = draft.names[seat] ?? ""));
   showMarks();
   const isDrawn = draft.card === card() && draft.seat === choice().value;
