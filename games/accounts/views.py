@@ -128,12 +128,22 @@ def rename(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def email(request: HttpRequest) -> HttpResponse:
-    form = EmailForm(request, initial={"email": _user(request).email})
+    user = _user(request)
+    form = EmailForm(request, initial={"email": user.email})
     if not form.is_valid():
         return render(request, "account/email.html", {"form": form})
-    services.set_email(_user(request), form.cleaned_data["email"])
-    messages.success(request, _("Your email address is saved."))
+    before = user.email.lower()
+    services.set_email(user, form.cleaned_data["email"])
+    messages.success(request, _what_became_of_email(before, user.email))
     return redirect("account")
+
+
+def _what_became_of_email(before: str, now: str) -> str:
+    if now == before:
+        if now:
+            return _("That’s already your email address.")
+        return _("Your account still has no email address.")
+    return _("Your email address is saved.") if now else _("Your email address is removed.")
 
 
 @login_required

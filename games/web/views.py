@@ -14,13 +14,15 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
+from games.core.games import games_of
 from games.lib import time
+from games.models import Challenge, PracticeSet
 from games.rules import CLASSIC, RUSH_PATTERNS, TRADITIONAL, daily
 from games.rules.state import Roll
 from games.web.errors import onward, page_it_came_from, problem
 from games.web.forms import is_set, keyword
 from games.web.preferences import THEME_COOKIE, THEMES, is_offered
-from games.web.visitors import View, csrf_unless_cookieless, is_cookieless, set_cookie
+from games.web.visitors import View, csrf_unless_cookieless, identify, is_cookieless, set_cookie
 
 FELT = "#0c4a45"
 ICONS = (("any", 192), ("any", 512), ("maskable", 512))  # drawn by `make icons`
@@ -45,8 +47,19 @@ def rules(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def about(request: HttpRequest) -> HttpResponse:
-    backups = {"backs_up": connection.vendor == "sqlite", "days": settings.BACKUP_DAYS}
-    return render(request, "web/about.html", backups)
+    who = identify(request)
+    has_games = games_of(who).exists()
+    context = {
+        "backs_up": connection.vendor == "sqlite",
+        "days": settings.BACKUP_DAYS,
+        "has_games": has_games,
+        # Only the JSON holds an account, practice and challenges.
+        "has_data": has_games
+        or bool(who.user_id)
+        or PracticeSet.objects.filter(**who.lookup("player__")).exists()
+        or Challenge.objects.filter(**who.lookup("maker__")).exists(),
+    }
+    return render(request, "web/about.html", context)
 
 
 @require_safe

@@ -147,3 +147,15 @@ def test_an_account_with_no_games_is_not_offered_their_export(as_ann):
     page = text(as_ann.get("/accounts/delete/"))
     assert "This removes your account. It cannot be undone." in page
     assert "Download" not in page
+
+
+def test_the_email_form_says_what_happened(as_ann):
+    for typed, said in (
+        ("", "Your account still has no email address."),
+        ("ann@example.org", "Your email address is saved."),
+        ("ANN@example.org", "That’s already your email address."),
+        ("other@example.org", "Your email address is saved."),
+        (" ", "Your email address is removed."),
+    ):
+        page = as_ann.post("/accounts/email/", {"email": typed, "password": PASSWORD}, follow=True)
+        assert [str(each) for each in page.context["messages"]] == [said]

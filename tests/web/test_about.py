@@ -1,5 +1,6 @@
 """Who runs the site, what search engines may list, and the Daily's reminder."""
 
+import re
 from datetime import datetime, timedelta
 from urllib.robotparser import RobotFileParser
 
@@ -31,10 +32,23 @@ def test_every_page_that_sends_a_player_to_the_admin_says_how():
     assert [source for source in asking if "{% contact %}" not in source] == []
 
 
-def test_about_leads_to_the_export_and_the_deletion(as_ann, client):
+def test_about_leads_to_the_deletion(as_ann, client):
     assert "/accounts/delete/" in as_ann.get("/about/").text
-    assert "/history/export.json" in client.get("/about/").text
     assert "/about/" in client.get("/rules/").text
+
+
+def test_about_offers_only_an_export_that_holds_something(ann, as_ann, client):
+    def offered(browser):
+        return re.findall(r"/history/export\.(\w+)", browser.get("/about/").text)
+
+    assert offered(as_ann) == ["json"]
+    finished(ann)
+    assert offered(as_ann) == ["csv", "json"]
+    as_ann.post("/accounts/logout/")
+    assert offered(as_ann) == offered(client) == []
+    client.get("/practice/sets/")
+    client.post("/practice/sets/")
+    assert offered(client) == ["json"]
 
 
 def test_only_public_pages_are_for_search_engines(ann, client):
