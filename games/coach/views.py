@@ -89,7 +89,7 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
 def _show_position(
     request: HttpRequest, state: State, framing: Framing, fields: str, refusal: str, pending: str
 ) -> HttpResponse:
-    """Shows a position to try, with the ticks and the question that were sent, or in its address."""
+    """Shows a position to try, with the ticks and the question from its form or its address."""
     sent = request.POST or request.GET
     pending = pending or keyword(sent, "pending")
     context = puzzle_page(state, framing, fields, refusal, ticked(sent), pending)

@@ -132,3 +132,10 @@ def test_each_player_keeps_their_own_seat(phone, desktop, as_ann, settings):
     desktop["#claim"].click()
     expect(desktop["#whose-0 .badge"]).to_have_text("Me")
     assert sorted(Game.objects.values_list("own_seat", flat=True)) == [0, 1, 2]
+
+
+def test_six_columns_leave_each_label_a_line_beside_the_names(open_table):
+    table = open_table({"width": 820, "height": 700}).go("/?mode=two_player")
+    table.seat("ABCDEF", "classic")
+    heights = table[".party .label b"].evaluate_all("all => all.map(each => each.offsetHeight)")
+    assert (len(heights), len(set(heights))) == (13, 1)
