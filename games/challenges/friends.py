@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
 
 from games.challenges.queries import NEWS_FOR, ChallengeSummary, summaries_for, winners_of
 from games.core.games import is_player, name_of
@@ -69,14 +70,15 @@ def friends_page(who: Identity, seen: Seen, now: datetime) -> dict[str, Any]:
         "lines": lines,
         "clubs": clubs_of(who),
         "removed_from": removed_from(who, now - NEWS_FOR) if who.user_id else (),
-        "friends_is_marked": any(line.is_marked for line in lines),
+        "friends_news": _news(lines),
     }
 
 
-def has_marks(who: Identity, seen: Seen, now: datetime) -> bool:
-    """Whether Friends gets a dot in the menu: a challenge waits or has new results."""
-    lines = (_line(each, who, seen, now) for each in summaries_for(who, made_after=now - NEWS_FOR))
-    return any(line.is_marked for line in lines)
+def _news(lines: Sequence[Line]) -> str:
+    """Says why Friends has a dot in the menu. It is blank if there is none."""
+    if any(line.waits for line in lines):
+        return _("A challenge is waiting")
+    return _("A new result is waiting") if any(line.news for line in lines) else ""
 
 
 def seen_by(request: HttpRequest) -> dict[str, int]:
@@ -99,15 +101,19 @@ def remember_seen(response: HttpResponse, value: str) -> None:
     set_cookie(response, SEEN_COOKIE, value, NEWS_FOR)
 
 
-def menu_mark(request: HttpRequest) -> dict[str, Callable[[], bool]]:
-    """Context processor that tells the menu whether to mark Friends. It reads only when asked."""
+def menu_mark(request: HttpRequest) -> dict[str, Callable[[], str]]:
+    """Context processor that tells the menu what is new in Friends. It reads only when asked."""
 
     @cache
-    def is_marked() -> bool:
+    def news() -> str:
         try:
             who = identify(request)
         except TooManyFieldsSent:  # the page that says so has a menu too
-            return False
-        return bool(who.user_id or who.guest_key) and has_marks(who, seen_by(request), time.now())
+            return ""
+        if not (who.user_id or who.guest_key):
+            return ""
+        seen, now = seen_by(request), time.now()
+        recent = summaries_for(who, made_after=now - NEWS_FOR)
+        return _news([_line(each, who, seen, now) for each in recent])
 
-    return {"friends_is_marked": is_marked}
+    return {"friends_news": news}

@@ -150,7 +150,7 @@ def test_each_player_has_their_own_last_board_and_dots(client, ann, bob, guest):
     client.get("/?mode=rush")
     for user, mode, has_dot in ((bob, "traditional", True), (ann, "rush", False)):
         page = switch(client, user.pk, follow=True)
-        assert (page.context["mode"].key, "something is waiting" in page.text) == (mode, has_dot)
+        assert (page.context["mode"].key, "is waiting" in page.text) == (mode, has_dot)
 
 
 def test_the_last_players_game_says_who_is_playing_and_offers_a_switch(client, ann, bob):

@@ -190,3 +190,17 @@ def test_a_switch_keeps_names_retyped_for_a_new_game(open_table, has_scripts):
         choose(table, name)
         expect(names.nth(2)).to_have_value("Cy")
         expect(names.first).to_have_value("Di")
+
+
+@pytest.mark.parametrize("language", ["en", *OTHERS])
+def test_a_tap_explains_each_dot_and_the_shield(open_table, ann, language):
+    challenges.on_fresh_dice(identity(ann), MODES["classic"])
+    table = open_table(SMALL, locale=language).enter("Ann")
+    meanings = {".site-menu": ".dot-means", ".mode-menu": ".due-means", ".fair": "strong"}
+    for menu, meaning in meanings.items():
+        expect(table[f"{menu} {meaning}"]).to_be_hidden()
+        table[f"{menu} summary"].press("Enter")
+        expect(table[f"{menu} {meaning}"]).to_be_in_viewport(ratio=1)
+        assert table[f"{menu} {meaning}"].bounding_box()["width"] > 40
+        assert table.page.evaluate(SPILLS) == []
+        table.page.keyboard.press("Escape")

@@ -129,6 +129,7 @@ def test_an_entrys_last_move_puts_out_the_dot(ann, bob, client_of, another_waits
     reply = as_bob.post(url(entry, "score/"), last, headers=HTMX)
     assert ("data-nothing-waits" in reply.text) is not another_waits
     assert ("is waiting" in as_bob.get("/rules/").text) is another_waits
+    assert "A new result is waiting" in client_of(ann).get("/rules/").text
 
 
 def test_a_link_is_not_said_to_show_a_card_that_is_sealed(clock, ann, as_ann):
