@@ -17,7 +17,7 @@ from games.review.pages import Judged, judged
 from games.rules import Card
 from games.solver import Position
 from games.solver.habits import Habit, HabitCost, clearly_leads
-from games.solver.skill import ENOUGH, clearly_differ, margin, skill_of
+from games.solver.skill import ENOUGH, clearly_differ, margin, shown, skill_of
 from games.stats.skill import Costs, progress
 from games.web import words
 
@@ -146,12 +146,16 @@ def _certainty(found: Findings) -> str:
     bounds = {"low": floor(skill_of(mean + give)), "high": ceil(skill_of(max(0, mean - give)))}
     usual = (
         _("Playing as you do now, your skill is probably between %(low)d and %(high)d.") % bounds
+        if shown(bounds["low"])
+        else ""
     )
     if len(habit_costs) == 1:
         return usual
     if clearly_leads(*habit_costs[:2]):
-        return " ".join([usual, _("Your first habit clearly loses the most.")])
-    return " ".join([usual, _("Your first two habits are too close to say which loses more.")])
+        return " ".join([usual, _("Your first habit clearly loses the most.")]).strip()
+    return " ".join(
+        [usual, _("Your first two habits are too close to say which loses more.")]
+    ).strip()
 
 
 def _shown(example: Example) -> ShownExample:

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from games.rules import Card
 from games.solver.averages import luck_band, luck_share
-from games.solver.skill import skill_of
+from games.solver.skill import shown, skill_of
 
 # By the least skill that earns them, and then from the worst dice to the best.
 _WORDS = {
@@ -44,7 +44,7 @@ _WORDS = {
 
 class Verdict(NamedTuple):
     words: str
-    skill: int
+    skill: int | None  # as shown
     clovers: list[bool]  # five, with more of them lit for better dice
     luck: str  # the same, as a sentence
 
@@ -53,7 +53,7 @@ def verdict_on(card: Card, score: int, cost: float) -> Verdict:
     skill, share = round(skill_of(cost)), luck_share(card, score, cost)
     band, by_luck = luck_band(share), next(each for at, each in _WORDS.items() if skill >= at)
     clovers = [place <= band for place in range(len(by_luck))]
-    return Verdict(str(by_luck[band]), skill, clovers, _luck_in_words(share))
+    return Verdict(str(by_luck[band]), shown(skill), clovers, _luck_in_words(share))
 
 
 def _luck_in_words(share: float) -> str:

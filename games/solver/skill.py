@@ -9,6 +9,7 @@ ENOUGH = 10  # games. With fewer, their spread says too little to give a margin.
 
 
 BEST_SKILL = 100
+LEAST_SHOWN = 40  # a lower figure would only put a beginner off
 
 
 class Level(NamedTuple):
@@ -30,6 +31,11 @@ LEVELS = (
 def skill_of(cost: float) -> float:
     """The skill of a game that cost so many points, or of a player whose games do on average."""
     return max(0.0, BEST_SKILL - cost)
+
+
+def shown(skill: float) -> int | None:
+    """The figure that a page shows for a skill, or None where it has words in its place."""
+    return round(skill) if round(skill) >= LEAST_SHOWN else None
 
 
 def level_of(costs: Sequence[float]) -> Level | None:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
 
 from games.core.addresses import Addresses
 from games.core.games import games_of
@@ -17,7 +18,7 @@ from games.lib import time
 from games.lib.formatting import dated, instant
 from games.models import Identity
 from games.rules import Refusal, daily
-from games.solver.skill import LEVELS, level_of, skill_of
+from games.solver.skill import LEAST_SHOWN, LEVELS, level_of, shown, skill_of
 from games.solver.trophies import TROPHIES
 from games.stats import queries, skill
 from games.stats.days import Day, as_times
@@ -94,13 +95,15 @@ def overview_page(who: Identity, sums: Sums, year: int | None, token: str) -> di
     in_play = game.date if (game := last_chance_game(who, now)) else None
     months = _months(days)
     points = [(each, _history_of(each.first_day, addresses)) for each in months]
+    has_line = len(months) > 1 and any(shown(each.skill) for each in months)
     trophies = [(trophy, own.earned.get(trophy)) for trophy in TROPHIES]
     return {
         "progress": progress(skill.costs(games)),
         "window": skill.WINDOW,
         "levels": LEVELS,
-        "chart": _chart(points, min(days), time.local_day(now)) if len(months) > 1 else None,
-        "months": [(_name(each), round(each.skill), address) for each, address in points[::-1]],
+        "chart": _chart(points, min(days), time.local_day(now)) if has_line else None,
+        "least_shown": LEAST_SHOWN,
+        "months": [(_name(each), _figure(each), address) for each, address in points[::-1]],
         "played": sum(day.finished for day in days.values()),
         "yachts": sum(day.yachts for day in days.values()),
         "streak": daily.streak(as_times(sums.daily_ends), now, in_play=in_play),
@@ -160,6 +163,10 @@ def _name(month: Month) -> str:
     return dated(month.first_day, "F Y")
 
 
+def _figure(month: Month) -> int | str:
+    return shown(month.skill) or _("Warming up")
+
+
 def _history_of(first_day: date, addresses: Addresses) -> str:
     return addresses.page("history", month=f"{first_day:%Y-%m}")
 
@@ -168,7 +175,7 @@ def _chart(months: Sequence[tuple[Month, str]], since: date, today: date) -> cha
     """Charts skill on an axis with a slot for every month, played or not."""
     first, last = (12 * day.year + day.month - 1 for day in (since, today))
     slots = max(last - first, 1) + 1
-    scale = charts.Scale.around([each.skill for each, _ in months])
+    scale = charts.Scale.around([each.skill for each, _address in months])
 
     def x_of(day: date) -> float:
         return 100 * (12 * day.year + day.month - 1 - first + 0.5) / slots
@@ -176,14 +183,14 @@ def _chart(months: Sequence[tuple[Month, str]], since: date, today: date) -> cha
     step = next(step for step in (1, 2, 3, 6, 12, 24, 60, 1200) if slots <= 4 * step)
     ticks = [date(each // 12, each % 12 + 1, 1) for each in range(first, first + slots, step)]
     form = "M" if since.year == today.year else "M Y"
-    spots = [(x_of(each.first_day), scale.y(each.skill)) for each, _ in months]
+    spots = [(x_of(each.first_day), scale.y(each.skill)) for each, _address in months]
     return charts.Chart(
         scale.labels(),
         [charts.Label(charts.percent(x_of(day)), dated(day, form)) for day in ticks],
         line=charts.path(spots),
         points=[
             charts.Point(
-                charts.percent(x), charts.percent(y), f"{_name(each)}: {each.skill:.0f}", address
+                charts.percent(x), charts.percent(y), f"{_name(each)}: {_figure(each)}", address
             )
             for (x, y), (each, address) in zip(spots, months, strict=True)
         ],

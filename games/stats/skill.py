@@ -17,6 +17,7 @@ from games.solver.skill import (
     clearly_differ,
     level_after,
     level_of,
+    shown,
     skill_of,
 )
 
@@ -58,7 +59,7 @@ def level_reached_with(game: Game) -> Level | None:
 
 
 class Progress(NamedTuple):
-    skill: int
+    skill: int | None  # as shown
     level: Level | None  # None while the skill is a first estimate
     ladder: list[tuple[Level, bool]]  # every level, with whether the player's is at least that
     to_next: str
@@ -70,7 +71,7 @@ def progress(costs: Costs) -> Progress | None:
         return None
     skill, level = _skill(costs.recent), level_of(costs.recent)
     ladder = [(each, level is not None and each <= level) for each in LEVELS]
-    return Progress(skill, level, ladder, _to_next(costs.recent, level), _trend(costs))
+    return Progress(shown(skill), level, ladder, _to_next(costs.recent, level), _trend(costs))
 
 
 def _skill(costs: Sequence[float]) -> int:
@@ -88,6 +89,8 @@ def _to_next(costs: Sequence[float], level: Level | None) -> str:
     above = level_after(level)
     if above is None:
         return _("There is no higher level.")
+    if shown(_skill(costs)) is None:
+        return _("Your next level is %(level)s.") % {"level": translated(above.name)}
     gap = above.least - _skill(costs)
     return ngettext("%(gap)d point to %(level)s.", "%(gap)d points to %(level)s.", gap) % {
         "gap": gap,
@@ -102,6 +105,9 @@ def _trend(costs: Costs) -> str:
         _skill(run) if run and clearly_differ(costs.recent, run) else now
         for run in (costs.earlier, costs.first)
     )
+    start = at_first if before == now else before
+    if shown(min(start, now)) is None:
+        return _("You’re getting better.") if start < now else ""
     if before < now:
         return _("You have improved, from %(before)d.") % {"before": before}
     if before > now:

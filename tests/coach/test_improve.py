@@ -1,5 +1,6 @@
 import html
 import re
+from datetime import timedelta
 from io import StringIO
 from random import Random
 from statistics import fmean
@@ -16,7 +17,7 @@ from games.rules import Action, Kind
 from games.solver.habits import HABITS, HabitCost
 from games.web.visitors import guest_with_token
 from tests.factories import YACHT_SEED, abandon, finished, play_on, start
-from tests.pages import count_queries, text
+from tests.pages import count_queries, text, url
 from tests.planted import PLANTED, player_with
 from tests.strategies import ROLL, at_random, best, score
 
@@ -204,3 +205,26 @@ def test_a_habit_that_costs_next_to_nothing_is_only_listed(ann, as_ann):
     page = text(as_ann.get("/improve/"))
     assert "No habit costs you enough to worry about." in page
     assert ("Drill this habit" in page, "Holding low faces" in page) == (False, True)
+
+
+def test_a_very_low_skill_is_put_in_words_on_every_page(clock, ann, as_ann):
+    for _ in range(10):
+        clock.shift(timedelta(days=4))
+        game = finished(ann)
+    as_ann.force_login(ann)
+    assert as_ann.get("/stats/overview.json").json()["skill"] < 40
+    for path in (url(game), url(game, "review/"), "/improve/", "/stats/"):
+        page = text(as_ann.get(path))
+        assert "Skill Warming up" in page
+        assert not re.search(r"/100|probably between|points to Sailor", page)
+    assert "Your next level is Sailor." in page
+    assert "once a month’s skill reaches 40" in page
+    Review.objects.update(cost=60)
+    assert "Skill 40/100" in text(as_ann.get(url(game)))
+
+
+@pytest.mark.parametrize(
+    ("recent", "earlier", "said"), [(50, 95, "You’re getting better."), (95, 50, "")]
+)
+def test_a_trend_names_no_very_low_skill(recent, earlier, said):
+    assert said == improve_page(Findings([recent] * 50, [earlier] * 50, [], [], [], []))["trend"]

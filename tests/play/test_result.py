@@ -146,7 +146,7 @@ def test_a_best_among_seats_is_named_and_cheered_only_for_a_winner(ann, as_ann, 
 def test_the_verdict_skill_and_luck_are_the_reviews_own(ann, as_ann):
     game = finished(ann, choose=at_random(Random(5)))
     result, review = (as_ann.get(url(game, route)).text for route in ("", "review/"))
-    for figure in (r"\w[\w ]+, on [\w ]+ dice", r'id="skill">\d+', r'id="luck"[^>]+'):
+    for figure in (r"\w[\w ]+, on [\w ]+ dice", r'id="skill"[^<]+', r'id="luck"[^>]+'):
         assert re.search(figure, result)[0] == re.search(figure, review)[0]
 
 
@@ -163,7 +163,7 @@ def test_the_verdict_skill_and_luck_are_the_reviews_own(ann, as_ann):
 def test_a_verdict_follows_from_skill_and_luck(score, cost, words, clovers):
     verdict = verdict_on(CLASSIC, score, cost)
     assert (verdict.words, sum(verdict.clovers)) == (words, clovers)
-    assert verdict.skill == max(0, 100 - cost)
+    assert verdict.skill == (100 - cost if cost <= 60 else None)
 
 
 def test_a_replay_is_set_against_the_first_attempt_and_leads_to_the_board(ann, as_ann):
