@@ -10,6 +10,11 @@ class Migration(migrations.Migration):
     ]
 
     operations = [
+        migrations.RemoveIndex(model_name="game", name="game_waiting"),
+        migrations.AddIndex(
+            model_name="game",
+            index=models.Index(fields=["player", "logged_status", "mode"], name="game_waiting"),
+        ),
         migrations.CreateModel(
             name="Subtotal",
             fields=[

@@ -145,7 +145,8 @@ class Game(models.Model):
             models.Index(fields=["player", "started_at"], name="game_history"),
             models.Index(fields=["player", "mode", "score"], name="game_best"),
             models.Index(fields=["player", "mode", "started_at"], name="game_latest"),
-            models.Index(fields=["player", "logged_status"], name="game_waiting"),
+            # With the mode, or SQLite finds a waiting game by reading all of that mode's.
+            models.Index(fields=["player", "logged_status", "mode"], name="game_waiting"),
             models.Index(
                 fields=["date", "logged_status", "score", "player"],
                 condition=Q(date__isnull=False),
