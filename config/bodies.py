@@ -11,8 +11,8 @@ from django.utils.http import parse_header_parameters
 from games.history.imports import MOST_BYTES
 from games.rules.translation import translatable
 
-CUT_SHORT = translatable("That request was cut short, so nothing was done. Please send it again.")
-NOT_UTF8 = translatable("That request is not in UTF-8, the only encoding that this site takes.")
+CUT_SHORT = translatable("That didn’t get through, so nothing happened. Please try again.")
+NOT_UTF8 = translatable("That request isn’t in UTF-8, the only encoding that this site takes.")
 CROWDED_OUT = "YACHT-CROWDED-OUT"  # a header by which the server says that it left the body unread
 
 _FILE_BYTES = {"/history/import/": MOST_BYTES}

@@ -146,15 +146,15 @@ def refuse_absurd_requests(get_response: Handler) -> Handler:
         if length.isdecimal() and int(length) > limit:
             if limit > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
                 return problem(request, 413, str(TooLarge()), again=request.path)
-            sentence = _("That request is over this site's %(bytes)s byte limit.")
+            sentence = _("That’s too big. This site’s limit is %(bytes)s bytes.")
             return problem(request, 413, sentence % {"bytes": thousands(limit)})
         if bodies.CROWDED_OUT in request.headers:
-            sentence = _("Another large file is still on its way. Send this one when that is done.")
+            sentence = _("Another large file is still uploading. Send this one when it’s done.")
             return problem(request, 429, sentence, again=request.path)
         # PostgreSQL cannot even search for a NUL. Forms refuse it in a body.
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
             return problem(
-                request, 400, _("That address holds a NUL character, which is not text.")
+                request, 400, _("That address contains a NUL character, which isn’t allowed.")
             )
         if fault := bodies.fault_in(request):
             return problem(request, 400, fault)

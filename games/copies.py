@@ -22,7 +22,7 @@ from games.solver.review import SeatReview
 
 
 class FailsReplay(Refusal):
-    sentence = "That game's moves don't follow from its dice and the rules, so it can't be copied."
+    sentence = "That game’s moves don’t match its dice and the rules, so it can’t be copied."
 
 
 class Copy(NamedTuple):

@@ -27,7 +27,7 @@ _BESIDE_THE_DICE = (Kind.PAUSE, Kind.RESUME, Kind.HINT)
 
 
 class NotReplaceable(Refusal):
-    sentence = "The game to replace is of another mode or day."
+    sentence = "The game you’re replacing is from another mode or day."
 
 
 def act(game: Game, action: Action, *, log: list[LogEntry] | None = None) -> State:
@@ -267,8 +267,8 @@ LOG_LIMIT = 2_000
 
 class LogFull(Refusal):
     sentence = (
-        f"This game has logged {LOG_LIMIT:,} actions, which is the limit. "
-        "Your points stand, and the game ends when its clock does."
+        f"This game has hit the limit of {LOG_LIMIT:,} actions. "
+        "You keep your points, and it ends when time runs out."
     )
 
 

@@ -28,9 +28,9 @@ logger = logging.getLogger(__name__)
 
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
-        "enter_current_password": gettext_lazy("That is not your current password."),
+        "enter_current_password": gettext_lazy("That isn’t your current password."),
         "too_many_login_attempts": format_lazy(
-            gettext_lazy("Too many failed sign-ins. The lock lifts within {minutes} minutes."),
+            gettext_lazy("Too many failed sign-ins. Try again in {minutes} minutes."),
             minutes=settings.LOCK_MINUTES,
         ),
     }

@@ -78,7 +78,7 @@ def _arrive(request: HttpRequest, arrival: device_links.Arrival) -> None:
     elif not arrival.is_guest:
         tell_of(request, arrival.merged)
     else:
-        messages.success(request, _("Both browsers are now the same player."))
+        messages.success(request, _("Your games are now in both browsers."))
         if arrival.merged.duplicates:
             messages.info(request, played_in_both(len(arrival.merged.duplicates)))
 

@@ -17,11 +17,11 @@ LIFETIME = timedelta(minutes=10)
 
 
 class NoLinksForAccount(Refusal):
-    sentence = "This account cannot be carried by a link. Sign in on the other device instead."
+    sentence = "You can’t use a link for this account. Sign in on the other device instead."
 
 
 class DeadLink(Refusal):
-    sentence = "That link does not work. Each works once, for ten minutes, so make a new one."
+    sentence = "That link doesn’t work. Links work once, within ten minutes, so make a new one."
 
 
 class Arrival(NamedTuple):

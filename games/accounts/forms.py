@@ -49,7 +49,7 @@ class ListedField(forms.ChoiceField):
         is_invited = invited_by_path(next_path) is not None
         super().__init__(
             label=_("Show your name on the leaderboards?"),
-            help_text=_("Your club sees it either way.") if is_invited else "",
+            help_text=_("Your clubs see it either way.") if is_invited else "",
             choices=[("yes", _("Yes")), ("no", _("No"))],
             initial="no" if is_invited and not is_private() else "yes",
             required=False,
@@ -63,8 +63,8 @@ class ListedField(forms.ChoiceField):
 class SignupForm(allauth_forms.SignupForm):
     def __init__(self, *args: Any, next_path: str | None = None, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["password1"].help_text = _("At least 8 characters, and not a common one.")
-        self.fields["email"].help_text = _("Used only to reset a forgotten password.")
+        self.fields["password1"].help_text = _("At least 8 characters, and hard to guess.")
+        self.fields["email"].help_text = _("Only used if you forget your password.")
         self.fields["listed"] = ListedField(next_path)
         if not (settings.CAN_SEND_EMAIL or self.data.get("email")):  # a program may still send one
             del self.fields["email"]
@@ -145,7 +145,7 @@ class PasswordCheck(forms.Form):
         name, password = folded(self.request.user.get_username()), self.cleaned_data["password"]
         adapter = get_adapter(self.request)
         if not adapter.authenticate(self.request, username=name, password=password):
-            raise forms.ValidationError(_("That is not your password."))
+            raise forms.ValidationError(_("That isn’t your password."))
 
 
 class EmailForm(PasswordCheck):

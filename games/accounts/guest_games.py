@@ -63,11 +63,11 @@ def ask(request: HttpRequest) -> HttpResponse:
     answer = keyword(request.POST, "mine")
     if not (mark := guest_games_mark(user, guest)):
         if answer == "1":
-            messages.info(request, _("This browser has no games as a guest left to move."))
+            messages.info(request, _("There are no guest games left in this browser."))
         return HttpResponseRedirect(onward(request))
     if answer == "0":
         _decline(request)
-        messages.info(request, _("Those games stay with this browser’s guest."))
+        messages.info(request, _("OK, those stay as guest games."))
         return HttpResponseRedirect(onward(request))
     if answer == "1":
         shown = request.POST.get("shown") or request.session.get(_SHOWN, "")

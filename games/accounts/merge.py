@@ -42,7 +42,7 @@ def merge_into_account(user: User, guest_key: str) -> Merged:
 
 
 class GamesChanged(Refusal):
-    sentence = "These games have changed since you were asked, so nothing was moved. Look again."
+    sentence = "These games have changed since we asked, so nothing was moved. Take another look."
 
 
 @queued_transaction()

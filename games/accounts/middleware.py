@@ -131,7 +131,7 @@ class CloseWhenOff(MiddlewareMixin):
             return HttpResponseRedirect(f"{reverse('account_login')}?{request.GET.urlencode()}")
         sends_one = any("password" in field for field in request.POST)
         if sends_one or any(word in route for word in _IN_A_ROUTES_NAME):
-            sentence = _("This site uses no passwords. Sign in with %(provider)s.")
+            sentence = _("This site doesn’t use passwords. Sign in with %(provider)s.")
             return problem(request, 403, sentence % {"provider": settings.SINGLE_SIGN_ON})
         return None
 

@@ -37,11 +37,11 @@ Json = dict[str, Any]
 
 
 class ProviderFailed(Refusal):
-    sentence = gettext_noop("The sign-in service is not working just now. Try again later.")
+    sentence = gettext_noop("The sign-in service isn’t working right now. Try again later.")
 
 
 class NotSignedIn(Refusal):
-    sentence = gettext_noop("That sign-in was cancelled, refused or had expired. Try again.")
+    sentence = gettext_noop("That sign-in was cancelled, turned down or took too long. Try again.")
 
 
 class NotAskedAgain(Refusal):

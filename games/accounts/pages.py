@@ -33,14 +33,17 @@ def arrival_page(link: DeviceLink, here: Identity, account: User | None) -> dict
     if here == there:
         return {
             "name": name,  # who this browser will be; empty for a guest who has given none
-            "sentences": [_("This browser is that player already.")],
+            "sentences": [_("You’re already that player here.")],
             "replaces": None,  # the account that would be signed out
         }
     if user and account:
         sentence = _("This signs %(name)s out here. Their games stay in their own account.")
         return {"name": name, "sentences": [sentence % {"name": account}], "replaces": account}
     if account:
-        sentences = [_to_the_account(there), _("To play on in the other browser, sign in there.")]
+        sentences = [
+            _to_the_account(there),
+            _("To keep playing in the other browser, sign in there."),
+        ]
         return {"name": account.username, "sentences": sentences, "replaces": None}
     if user:
         return {"name": name, "sentences": [_own_link_only()], "replaces": None}
@@ -49,7 +52,7 @@ def arrival_page(link: DeviceLink, here: Identity, account: User | None) -> dict
 
 
 def _own_link_only() -> str:
-    return _("Go on only if you made this link yourself.")
+    return _("Only continue if you made this link yourself.")
 
 
 def _to_the_account(guest: Identity) -> str:
@@ -65,8 +68,8 @@ def _from_here(here: Identity) -> str:
     if not (games := games_of(here).count()):
         return _("Both browsers will have the same games.")
     return ngettext(
-        "This browser’s %(games)d game comes along.",
-        "This browser’s %(games)d games come along.",
+        "We’ll add this browser’s %(games)d game.",
+        "We’ll add this browser’s %(games)d games.",
         games,
     ) % {"games": games}
 
@@ -80,16 +83,16 @@ def question_page(guest: Identity) -> dict[str, Any]:
 
 def played_in_both(count: int) -> str:
     return ngettext(
-        "%(count)d game was played in both browsers. History marks the replay.",
-        "%(count)d games were played in both browsers. History marks the replays.",
+        "%(count)d game was played in both browsers. History shows the second as a replay.",
+        "%(count)d games were played in both browsers. History shows the later ones as replays.",
         count,
     ) % {"count": count}
 
 
 def games_came(count: int) -> str:
     return ngettext(
-        "Your %(count)d game as a guest came with you.",
-        "Your %(count)d games as a guest came with you.",
+        "We’ve added your %(count)d guest game.",
+        "We’ve added your %(count)d guest games.",
         count,
     ) % {"count": count}
 
@@ -98,17 +101,17 @@ def which_stands(game: Game, *, is_guests: bool) -> str:
     """Says which of two attempts at one Daily or challenge counts."""
     day = {"day": dated(game.date or time.local_day(game.started_at), "j F")}
     if game.date and is_guests:
-        return _("You played the Daily of %(day)s twice. Your game as a guest stands.") % day
+        return _("You played the %(day)s Daily twice. Your guest game counts.") % day
     if game.date:
-        return _("You played the Daily of %(day)s twice. Your account’s game stands.") % day
+        return _("You played the %(day)s Daily twice. Your account’s game counts.") % day
     if is_guests:
-        return _("You entered a challenge twice. Your entry of %(day)s as a guest stands.") % day
-    return _("You entered a challenge twice. Your account’s entry of %(day)s stands.") % day
+        return _("You played a challenge twice. Your guest game from %(day)s counts.") % day
+    return _("You played a challenge twice. Your account’s game from %(day)s counts.") % day
 
 
 def older_duplicates(count: int) -> str:
     return ngettext(
-        "%(count)d older game was also played twice. History marks the replay.",
-        "%(count)d older games were also played twice. History marks the replays.",
+        "%(count)d older game was played twice too. History shows the second as a replay.",
+        "%(count)d older games were played twice too. History shows the later ones as replays.",
         count,
     ) % {"count": count}

@@ -24,15 +24,15 @@ from games.rules import Refusal
 
 
 class SomeoneElses(Refusal):
-    sentence = "That sign-in belongs to another account, so nothing was changed."
+    sentence = "That sign-in belongs to another account, so nothing changed."
 
 
 class OnlyWayIn(Refusal):
-    sentence = "An account needs a password before it can be disconnected."
+    sentence = "Choose a password before you disconnect."
 
 
 class RenamedSince(Refusal):
-    sentence = "Their name has changed since you opened that page, so nothing was done."
+    sentence = "Their name has changed since you opened that page, so nothing happened."
 
 
 class LastAdmin(Refusal):

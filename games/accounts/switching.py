@@ -40,7 +40,9 @@ def _hand_over(request: HttpRequest, kept: Kept, choice: str) -> str:
     chosen = next((user for user in kept if str(user.pk) == choice), None)
     if not (chosen or choice in ("guest", "new")):
         if choice:
-            messages.warning(request, _("That player was signed out here. They can sign in again."))
+            messages.warning(
+                request, _("That player has been signed out here, and needs to sign in again.")
+            )
         return request.get_full_path()
     if account_of(request) not in kept:
         auth.logout(request)

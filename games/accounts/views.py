@@ -49,7 +49,7 @@ def sign_in(
         except Refusal as refusal:
             messages.error(request, str(refusal))
         else:
-            messages.success(request, _("You are in %(club)s.") % {"club": club.name})
+            messages.success(request, _("Welcome to %(club)s!") % {"club": club.name})
 
 
 _STILL_HIDDEN = translatable("That’s saved, but an admin has hidden you from the leaderboards.")
@@ -143,7 +143,7 @@ def _what_became_of_email(before: str, now: str) -> str:
         if now:
             return _("That’s already your email address.")
         return _("Your account still has no email address.")
-    return _("Your email address is saved.") if now else _("Your email address is removed.")
+    return _("Your email address is saved.") if now else _("Your email address has been removed.")
 
 
 @login_required
@@ -160,7 +160,7 @@ def delete(request: HttpRequest) -> HttpResponse:
         messages.error(request, str(refusal))
         return redirect("account")
     auth.logout(request)
-    messages.success(request, _("Your account and all its games are deleted."))
+    messages.success(request, _("Your account and all its games have been deleted."))
     return redirect("home")
 
 
@@ -169,7 +169,7 @@ def delete(request: HttpRequest) -> HttpResponse:
 def sign_out_everywhere(request: HttpRequest) -> HttpResponse:
     services.sign_out_everywhere(_user(request))
     auth.logout(request)
-    messages.success(request, _("You are signed out on every device."))
+    messages.success(request, _("You’re signed out on every device."))
     return redirect("home")
 
 

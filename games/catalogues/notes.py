@@ -2,9 +2,9 @@
 
 _BUTTONS = (
     *("Analyse", "Apply", "Compare", "Confirm", "Connect %(provider)s", "Continue", "Give up"),
-    *("Hand over", "Put back", "Rematch", "Rename", "Resume", "Review", "Share", "Skip"),
+    *("Hand over", "Count again", "Rematch", "Rename", "Resume", "Review", "Share", "Skip"),
 )
-_BEFORE_A_SCORE = ("You scored", "%(name)s scored", "Total", "Earlier best", "Earlier average")
+_BEFORE_A_SCORE = ("You scored", "%(name)s scored", "Total", "Previous best", "Previous average")
 _OVER_A_COUNT = ("Days", "Draws", "Games", "Losses", "Times", "Tries", "Wins", "Yachts", "Zeros")
 
 NOTES = {
@@ -12,23 +12,21 @@ NOTES = {
     **dict.fromkeys(_BEFORE_A_SCORE, "A label, which a score follows."),
     **dict.fromkeys(_OVER_A_COUNT, "A label over a count."),
     "%(hours)sh %(minutes)sm": "The time left, as in 3h 05m.",
-    "Abandoned": "A game that its player gave up.",
+    "Quit early": "A game that its player gave up.",
     "Actions": "A counter of the rolls and scores so far. Keep it to 7 letters or so.",
     "Bank": "A button in Rush, which takes the points and rolls again.",
-    "Boards": "The Daily's leaderboards.",
     "Both": "Both players, in a comparison.",
     "Card": "Which of the two scorecards.",
     "Choices": "The points that a player's decisions gave away.",
-    "Cleanest first": "An order of games: the fewest points lost to choices first.",
+    "Best played first": "An order of games: the fewest points lost to choices first.",
     "Closed": "A challenge that has ended.",
     "Coached": "A game in which the player took a hint.",
-    "Costliest first": "An order of games: the most points lost to choices first.",
+    "Worst played first": "An order of games: the most points lost to choices first.",
     "Daily": "The day's game, on the same dice for everyone.",
     "Ends in": "Over the categories that a turn can end in.",
-    "Entries": "The games that people have played in a challenge.",
-    "equalled": "Read aloud after an earlier score, which this game matched.",
+    "matched": "Read aloud after an earlier score, which this game matched.",
     "Expected": "What best play scores on a card, on average.",
-    "Face": "A die's side, from 1 to 6.",
+    "Number": "A die's side, from 1 to 6.",
     "Gave up": "Said of a player in a list.",
     "Hint": "A small button. Keep it to 6 letters or so.",
     "History": "The page that lists a player's past games.",
@@ -37,11 +35,11 @@ NOTES = {
     "In hand": "In Rush, the pattern that the dice make now.",
     "Loses %(points)s": "An option is worth so many points less than the best one.",
     "Menu": "In a phone's header. Keep it short.",
-    "Move about": "What the arrow keys and Tab do.",
+    "Move around": "What the arrow keys and Tab do.",
     "Names": "A small button that changes the players' names.",
     "New game": "A small button. Keep each word short.",
     "Open": "A game that has not ended.",
-    "Parted here": "The turn in which two players first chose differently.",
+    "First difference": "The turn in which two players first chose differently.",
     "Perfect": "The most that a day's dice allow.",
     "Place": "A place in a ranking.",
     "Replay": "A second game on the same dice.",

@@ -66,12 +66,12 @@ def challenge_page(
     title = (
         _("%(name)s’s Yacht Dice challenge")
         if is_closed
-        else _("%(name)s challenges you at Yacht Dice")
+        else _("%(name)s challenges you to Yacht Dice")
     )
     invitation = (
-        _("Beat my %(score)d at Yacht Dice, on the very same dice: %(link)s")
+        _("Can you beat my %(score)d at Yacht Dice? You get the same dice: %(link)s")
         if own and own.rank
-        else _("Play me at Yacht Dice, on the very same dice: %(link)s")
+        else _("Play me at Yacht Dice! We get the same dice: %(link)s")
     )
     return {
         "challenge": challenge,
@@ -112,7 +112,7 @@ def _summary(entries: list[RankedEntry], is_closed: bool) -> str:
         return _("Nobody finished in time.") if is_closed else _("Nobody has set a score yet.")
     lead = {"name": leaders[0].name, "score": leaders[0].score, "players": len(leaders)}
     if is_closed and len(leaders) > 1:
-        return _("%(players)d players shared the win with %(score)d.") % lead
+        return _("%(players)d players tied for first with %(score)d.") % lead
     if is_closed:
         if _is_unmarked_guest(leaders[0]):  # or an account of that name would seem to have won
             lead["name"] = _("%(name)s (guest)") % lead
@@ -165,14 +165,14 @@ def challenge_result(game: Game, who: Identity) -> ChallengeResult | None:
     own = next((each for each in entries if each.game == game), None)
     if own is None:
         remark = (
-            _("You weren’t in the club at the close, so this game isn’t listed.")
+            _("You weren’t in the club when this closed, so your game isn’t listed.")
             if counting.is_first_attempt(game)
-            else _("You had already entered, so this game is not listed.")
+            else _("You’d already played this challenge, so this game isn’t listed.")
         )
         return ChallengeResult(url, None, None, remark)
     rival = next((each for each in entries if each.rank and not each.is_own), None)
     remark = (
-        _("It was finished after the close, so it is unranked.")
+        _("You finished after it closed, so this game isn’t ranked.")
         if own.unranked is Unranked.LATE
         else ""
     )

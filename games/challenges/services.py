@@ -29,12 +29,12 @@ _EITHER_CARD = "the Traditional or the Classic card"
 
 
 class Unsuitable(Refusal):
-    sentence = "A challenge can be made only from {what}."
+    sentence = "You can only make a challenge from {what}."
     wordings = {"what": (_EITHER_CARD, *counting.NoChallenge)}
 
 
 class AlreadyAChallenge(Refusal):
-    sentence = "That game's dice already belong to a challenge. Start one on fresh dice instead."
+    sentence = "That game’s dice are already in a challenge. Start one with new dice instead."
 
 
 class TooManyChallenges(Refusal):
@@ -42,23 +42,23 @@ class TooManyChallenges(Refusal):
 
 
 class Closed(Refusal):
-    sentence = "This challenge has closed, so it takes no new entries."
+    sentence = "This challenge has closed, so nobody else can join."
 
 
 class Full(Refusal):
-    sentence = f"This challenge has {ENTRIES} entries, which is the limit."
+    sentence = f"This challenge is full, with {ENTRIES} players."
 
 
 class NotTheMaker(Refusal):
-    sentence = "Only whoever made a challenge, or the host of its club, can close it."
+    sentence = "Only the player who made a challenge, or the club’s host, can close it."
 
 
 class NotAnEntrant(Refusal):
-    sentence = "Only someone who entered a challenge can ask for its rematch."
+    sentence = "You need to play a challenge before you can ask for a rematch."
 
 
 class NoName(Refusal):
-    sentence = "Give a name, so that the others know who you are."
+    sentence = "Enter a name, so the others know who you are."
 
 
 class NameTaken(Refusal):

@@ -79,7 +79,7 @@ def _make(request: HttpRequest, who: Identity, game: Game | None) -> Challenge:
     if old := parse_id(data, "rematch"):
         return services.rematch(who, _challenge(request, old), client=client)
     if (club_id := parse_id(data, "club")) and not (club := own_club(who, club_id)):
-        raise NotFound(_("There is no such club among yours."))
+        raise NotFound(_("That isn’t one of your clubs."))
     name = "" if who.user_id else parse_name(data)
     if game:
         return services.from_game(who, game, name=name, club=club)
@@ -138,9 +138,7 @@ def enter(request: HttpRequest, uuid: UUID) -> HttpResponse:
     except Refusal as refusal:
         return _show(request, challenge, refusal, 422)
     if entry.logged_status != Status.PLAYING:
-        messages.info(
-            request, _("You have already played this challenge. Each person has one entry.")
-        )
+        messages.info(request, _("You’ve already played this challenge. Everyone gets one try."))
     return redirect(entry)
 
 
@@ -169,9 +167,9 @@ def compare(request: HttpRequest, uuid: UUID, entry: UUID) -> HttpResponse:
     own = own_entry(entries)
     other = next((each for each in entries if each.game.uuid == entry and not each.is_own), None)
     if not (own and has_ended(own)):
-        raise NotFound(_("Play this challenge first. The comparison would give away its dice."))
+        raise NotFound(_("Play this challenge first. Comparing would give away the dice."))
     if not (other and has_ended(other)):
-        raise NotFound(_("There is no such entry to compare with, or it is still being played."))
+        raise NotFound(_("That game isn’t in this challenge, or it isn’t over yet."))
     with refusal_as_404():
         states = state_of(own.game), state_of(other.game)
     context = side_by_side_page(

@@ -26,7 +26,7 @@ class LineField(forms.CharField):
         messages = {
             "required": blank,
             "max_length": f"{noun} can have at most {max_length} characters.",
-            "null_characters_not_allowed": f"{noun} cannot hold a NUL character.",
+            "null_characters_not_allowed": f"{noun} can’t contain a NUL character.",
         }
         translated = {code: gettext_lazy(translatable(each)) for code, each in messages.items()}
         super().__init__(max_length=max_length, error_messages=translated, **options)
@@ -63,7 +63,7 @@ class ClubForm(forms.Form):
 
 class NameForm(ClubForm):
     name = LineField(
-        "A club's name", "Give the club a name.", CLUB_NAME_LENGTH, label=gettext_lazy("Club name")
+        "A club’s name", "Give the club a name.", CLUB_NAME_LENGTH, label=gettext_lazy("Club name")
     )
 
 
@@ -73,7 +73,7 @@ class RenewForm(ClubForm):
 
 class MemberForm(ClubForm):
     member = LineField(
-        "A member's name", "Choose a member.", 170, label=gettext_lazy("Member"), widget=_LongSelect
+        "A member’s name", "Choose a member.", 170, label=gettext_lazy("Member"), widget=_LongSelect
     )
     player_id: int | None = None  # where the choice came as `id:name`
 
@@ -89,7 +89,7 @@ class ResultForm(MemberForm):
         input_formats=["%Y-%m-%d"],
         widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
         error_messages=dict.fromkeys(
-            ("required", "invalid"), gettext_lazy("Give a date like 2026-12-25.")
+            ("required", "invalid"), gettext_lazy("Enter a date like 2026-12-25.")
         ),
     )
 

@@ -86,8 +86,8 @@ def podium(club: Club, day: date, now: datetime, link: str) -> Podium | None:
     text = [
         f"{club.name}: {daily_title(day)}",
         *(f"{MEDALS[place.rank]} {place.name} {place.score}" for place in places),
-        _("And %(more)s more on that score.") % {"more": more} if more else "",
-        _("So far: the day closes at %(time)s UTC.") % {"time": f"{open_until:%H:%M}"}
+        _("And %(more)s more with that score.") % {"more": more} if more else "",
+        _("Not final: the day closes at %(time)s UTC.") % {"time": f"{open_until:%H:%M}"}
         if open_until
         else "",
         link,

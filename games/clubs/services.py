@@ -26,15 +26,17 @@ from games.rules import Refusal, daily
 
 
 class TooManyClubs(Refusal):
-    sentence = f"You are in {CLUBS_EACH} clubs, which is the limit. Leave one first."
+    sentence = f"You’re in {CLUBS_EACH} clubs, which is the limit. Leave one first."
 
 
 class ClubFull(Refusal):
-    sentence = f"This club has {MEMBERS_EACH} members, which is the limit."
+    sentence = f"This club is full, with {MEMBERS_EACH} members."
 
 
 class DeadInvite(Refusal):
-    sentence = "This invite link does not work. It may have been renewed: ask a member for theirs."
+    sentence = (
+        "This invite link doesn’t work. It may have changed, so ask a member for the new one."
+    )
 
 
 def _lock(club: Club) -> Club | None:
@@ -146,7 +148,7 @@ def leave_every_club(player_ids: Collection[int]) -> None:
 
 
 class NotHost(Refusal):
-    sentence = "Only the club's host can do that."
+    sentence = "Only the club’s host can do that."
 
 
 class NameRepeated(Refusal):
@@ -158,15 +160,15 @@ class NoSuchMember(Refusal):
 
 
 class CannotHost(Refusal):
-    sentence = "{name}’s account is deactivated, so they cannot be the host."
+    sentence = "{name}’s account is deactivated, so they can’t be the host."
 
 
 class HostRemoved(Refusal):
-    sentence = "You cannot remove yourself. Leave the club instead."
+    sentence = "You can’t remove yourself. Leave the club instead."
 
 
 class NoResult(Refusal):
-    sentence = "{name} has no result of {day} that counts in this club."
+    sentence = "{name} has no result for {day} that counts in this club."
 
 
 def _lock_as_host(who: Identity, club: Club) -> Club:

@@ -102,7 +102,7 @@ def leave(request: HttpRequest, uuid: UUID) -> HttpResponse:
     if not form.is_bound:
         return _ask(request, club, form, "leave")
     services.leave(identify(request), club)
-    messages.success(request, _("You have left %(club)s.") % {"club": club.name})
+    messages.success(request, _("You’ve left %(club)s.") % {"club": club.name})
     return redirect("friends")
 
 
@@ -110,7 +110,7 @@ def leave(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @_ends_membership
 def delete(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ClubForm)
-    done = _("The club is deleted.")
+    done = _("The club has been deleted.")
     return _use_tool(request, club, form, "delete", services.delete_as_host, done, then="friends")
 
 
@@ -126,14 +126,14 @@ def renew(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club = members_club(request, uuid)
     form = _form(request, forms.RenewForm, invite=club.invite)
     done = _("The club has a new link. The old one no longer works.")
-    same = _("That link had been renewed already.")
+    same = _("That link has already been changed.")
     return _use_tool(request, club, form, "renew", services.renew_invite, done, unchanged=same)
 
 
 @get_or_post
 def remove(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.MemberForm)
-    done = _("{member} is out of the club.")
+    done = _("{member} has been removed from the club.")
     same = _("Nobody called {member} is in this club.")
     return _use_tool(request, club, form, "remove", services.remove_member, done, unchanged=same)
 
@@ -141,7 +141,7 @@ def remove(request: HttpRequest, uuid: UUID) -> HttpResponse:
 @get_or_post
 def hand_over(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.MemberForm)
-    done = _("{member} is the host.")
+    done = _("{member} is now the host.")
     return _use_tool(request, club, form, "hand_over", services.hand_over, done)
 
 
@@ -149,13 +149,13 @@ def hand_over(request: HttpRequest, uuid: UUID) -> HttpResponse:
 def set_aside(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club = members_club(request, uuid)
     form = _form(request, forms.SetAsideForm, date=request.GET.get("date") or str(time.today()))
-    done = _("{member}'s result of {date} is set aside.")
+    done = _("{member}’s result for {date} no longer counts.")
     return _use_tool(request, club, form, "set_aside", services.set_aside, done)
 
 
 @require_POST
 def put_back(request: HttpRequest, uuid: UUID) -> HttpResponse:
     club, form = members_club(request, uuid), _form(request, forms.ResultForm)
-    done = _("{member}'s result of {date} is not set aside any more.")
-    same = _("That result of {member}’s was not set aside.")
+    done = _("{member}’s result for {date} counts again.")
+    same = _("{member}’s result wasn’t excluded.")
     return _use_tool(request, club, form, "put_back", services.put_back, done, unchanged=same)

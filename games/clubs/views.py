@@ -47,7 +47,7 @@ def make(request: HttpRequest) -> HttpResponse:
             form.add_error(None, str(refusal))
         else:
             if not is_new:
-                sentence = _("You already host a club called %(name)s. This is it.")
+                sentence = _("You already host a club called %(name)s. Here it is.")
                 messages.info(request, sentence % {"name": club.name})
             return redirect(club)
     limits = {"clubs_each": CLUBS_EACH, "members_each": MEMBERS_EACH}
@@ -97,21 +97,21 @@ def compare(request: HttpRequest, uuid: UUID, day: str) -> HttpResponse:
         raise NotFound(_("Choose another member of the club to compare with."))
     theirs = ranked_first_attempt(club, member.player_id, when)
     if theirs is None:
-        sentence = _("%(name)s has no first attempt on this day's board.")
+        sentence = _("%(name)s has no first attempt on that day’s leaderboard.")
         raise NotFound(sentence % {"name": member.player})
     if hidden := why_dice_hidden(theirs, own_attempt_at(who, theirs), time.now()):
         raise NotFound(hidden.value)
     try:
         their_state = state_of(theirs)
     except Refusal:
-        raise NotFound(_("Part of that game's stored log is missing or unreadable.")) from None
+        raise NotFound(_("Part of that game is missing or damaged.")) from None
     context = side_by_side_page(
         ended_first_attempt(request, when),
         their_state,
         str(member.player),
         occasion=daily_of(when),
         back=(
-            _("See the board"),
+            _("See the leaderboard"),
             Addresses().link(reverse("daily_board", args=[when]), club=uuid),
         ),
     )

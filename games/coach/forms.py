@@ -41,6 +41,6 @@ def parse_habit(data: QueryDict) -> str:
     habit = keyword(data, "habit")
     if habit and habit not in HABITS:
         raise Malformed(
-            problem=_("There is no such habit. Choose one from the list, or take a mix.")
+            problem=_("That isn’t one of the habits. Pick one from the list, or try a mix.")
         )
     return habit

@@ -134,7 +134,10 @@ def _over_time(habit_cost: HabitCost, starts: Sequence[datetime]) -> HabitOverTi
         return HabitOverTime(bars, "")
     is_better = fmean(lately) < fmean(before)
     return HabitOverTime(
-        bars, _("This habit is fading.") if is_better else _("This habit is growing.")
+        bars,
+        _("You’re kicking this habit.")
+        if is_better
+        else _("This habit is costing you more lately."),
     )
 
 
@@ -145,17 +148,17 @@ def _certainty(found: Findings) -> str:
     mean, give = fmean(found.costs), margin(found.costs)
     bounds = {"low": floor(skill_of(mean + give)), "high": ceil(skill_of(max(0, mean - give)))}
     usual = (
-        _("Playing as you do now, your skill is probably between %(low)d and %(high)d.") % bounds
+        _("Right now, your skill is probably between %(low)d and %(high)d.") % bounds
         if shown(bounds["low"])
         else ""
     )
     if len(habit_costs) == 1:
         return usual
     if clearly_leads(*habit_costs[:2]):
-        return " ".join([usual, _("Your first habit clearly loses the most.")]).strip()
-    return " ".join(
-        [usual, _("Your first two habits are too close to say which loses more.")]
-    ).strip()
+        lead = _("Your top habit clearly costs you the most.")
+    else:
+        lead = _("Your top two habits are too close to call.")
+    return f"{usual} {lead}".strip()
 
 
 def _shown(example: Example) -> ShownExample:

@@ -13,7 +13,7 @@ from games.solver.drills import Scene
 from games.solver.habits import HABITS, habit_of
 from games.web import words
 
-WILL_RETURN = translatable("It returns on a later day, as a repeat at the end of a set.")
+WILL_RETURN = translatable("It’ll come back another day, at the end of a set.")
 
 
 def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:
@@ -28,10 +28,10 @@ def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:
             else " ".join([_("Only your first answer counted."), _(WILL_RETURN)])
         )
     if is_solved and missed:
-        return _("You have solved this position on another try, so it is retired.")
+        return _("You’ve already solved this one, so it won’t come back.")
     if is_solved:
-        return _("You have solved this position, so it is retired.")
-    return _("This position is still among your unsolved ones.")
+        return _("You’ve solved this one, so it won’t come back.")
+    return _("You haven’t solved this one yet.")
 
 
 class Result(NamedTuple):
@@ -50,9 +50,9 @@ def option_given(exercise: Exercise) -> Option:
 
 
 def framing(exercise: Exercise, size: int, way_out: Link) -> Framing:
-    source = _("From your own game") if exercise.mistake_id else _("A fresh position")
+    source = _("From your own game") if exercise.mistake_id else _("New puzzle")
     if exercise.is_repeat:
-        source = _("A repeat: you missed it before")
+        source = _("You missed this one before")
     badge = _("%(number)d of %(size)d") % {"number": exercise.number, "size": size}
     return Framing(badge, source, way_out, can_skip=True)
 
@@ -60,10 +60,12 @@ def framing(exercise: Exercise, size: int, way_out: Link) -> Framing:
 def fate(exercise: Exercise, *, will_return: bool) -> str:
     if exercise.cost:
         return (
-            _(WILL_RETURN) if will_return else _("You have since got it right, so it is retired.")
+            _(WILL_RETURN)
+            if will_return
+            else _("You’ve got it right since, so it won’t come back.")
         )
     was_owed = exercise.is_repeat or exercise.mistake_id
-    return _("Solved, so this position retires.") if was_owed and not will_return else ""
+    return _("Solved! This one won’t come back.") if was_owed and not will_return else ""
 
 
 def _result(exercise: Exercise) -> Result:

@@ -24,7 +24,7 @@ MOST_TRIED = 3  # mistakes that the solver looks at, in search of one to practis
 
 
 class DamagedMistake(Refusal):
-    sentence = "This position does not match its game, so it cannot be practised."
+    sentence = "This puzzle doesn’t match its game, so you can’t practise it."
 
 
 class Puzzle(NamedTuple):

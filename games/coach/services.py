@@ -38,7 +38,7 @@ REST = timedelta(hours=24)  # so that a miss returns on a later day in every tim
 
 
 class NothingToDeal(Refusal):
-    sentence = "That habit hardly arises on the {card} card. Choose another, or take a mix."
+    sentence = "That habit hardly ever comes up on the {card} card. Pick another, or try a mix."
 
 
 def start_set(who: Identity, card: Card, habit: str = "", *, client: str = "") -> PracticeSet:

@@ -57,7 +57,7 @@ def next_puzzle(request: HttpRequest) -> HttpResponse:
 def _own_puzzle(request: HttpRequest, number: int) -> queries.Puzzle:
     mistake = queries.own_mistake(identify(request), number)
     if mistake is None:
-        raise NotFound(_("There is no such position among yours."))
+        raise NotFound(_("We can’t find that puzzle among yours."))
     with refusal_as_404():
         return queries.puzzle_for(mistake)
 
@@ -78,7 +78,7 @@ def puzzle(request: HttpRequest, number: int) -> HttpResponse:
     framing = Framing(
         # Translators: a position that the player has tried before.
         _("Repeat") if mistake.tries else _("Practice"),
-        _("Your game of %(day)s") % {"day": dated(time.local_day(mistake.game.started_at), "j M")},
+        _("Your game on %(day)s") % {"day": dated(time.local_day(mistake.game.started_at), "j M")},
         Link(_("Start a set of ten"), addresses.link(reverse("practice_sets"))),
     )
     fields = move_fields(request, found.state.step, addresses.token)
@@ -137,19 +137,17 @@ def _show_puzzle_answer(request: HttpRequest, found: queries.Puzzle, tried: Opti
     )
     following = first_puzzle(who)
     if following and following.mistake != mistake:
-        way_on = Link(_("Next position"), addresses.link(reverse("practice")))
+        way_on = Link(_("Next puzzle"), addresses.link(reverse("practice")))
     else:
         way_on = Link(
             _("Done"), addresses.link(reverse("practice_sets" if following else "practice"))
         )
-    links = [way_on, Link(_("That game’s review"), addresses.review)]
+    links = [way_on, Link(_("Review that game"), addresses.review)]
     context = answer_page(found.state, tried, fate, links, found.decision)
     return render(request, "review/answer.html", context)
 
 
-NO_SUCH_SET = translatable(
-    f"There is no such set among yours. Your latest {services.SETS_KEPT} are kept."
-)
+NO_SUCH_SET = translatable(f"We can’t find that set. We only keep your last {services.SETS_KEPT}.")
 
 
 @get_or_post
@@ -171,7 +169,7 @@ def _choose(request: HttpRequest, *, needs_cookies: bool = False) -> HttpRespons
             client = visitors.client_address(request)
             started = services.start_set(who, card, habit, client=client)
             if len(queries.unfinished_sets(who)) > 1:
-                messages.info(request, _("Your unfinished set is kept, under Practice."))
+                messages.info(request, _("Your unfinished set is saved under Practice."))
             return redirect(started)
     except Refusal as error:
         refusal, status = str(error), 422 if is_post else 400
@@ -217,7 +215,7 @@ def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
     found, sentence, pending = _own_set(request, uuid), "", ""
     exercises = list(found.exercises.all())
     if not 1 <= number <= len(exercises):
-        raise NotFound(_("This set has %(size)d positions.") % {"size": len(exercises)})
+        raise NotFound(_("This set has %(size)d puzzles.") % {"size": len(exercises)})
     current = exercises[number - 1]
     if redrawn := _redrawn(request):
         return redrawn
@@ -229,7 +227,7 @@ def exercise(request: HttpRequest, uuid: UUID, number: int) -> HttpResponse:
             if not (pending := unconfirmed(request.POST, Scene.from_code(current.scene).state)):
                 if not services.answer(current, parse_try(request.POST)):
                     messages.info(
-                        request, _("You had answered this already. Your first answer stands.")
+                        request, _("You’ve already answered this one. Your first answer counts.")
                     )
                 return redirect(current)
         except Refusal as refusal:

@@ -92,8 +92,8 @@ class NoChallenge(StrEnum):
 
     MODE = "a solo Traditional or Classic game"
     IMPORTED = "a game played on this site"
-    ENTRY = "a game on dice of its own"
-    USED = "a game that has not been a challenge before"
+    ENTRY = "a game with its own dice"
+    USED = "a game that hasn’t been one before"
     UNFINISHED = "a finished game"
     COACHED = "a game played without hints"
 

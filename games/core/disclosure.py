@@ -14,9 +14,9 @@ class SeedHidden(StrEnum):
 
 
 class DiceHidden(StrEnum):
-    DAILY = "This Daily is still open, so its dice show only once your own first attempt has ended."
-    CHALLENGE = "This challenge is still open, so its dice show only once your own entry has ended."
-    OWN_ENTRY = "You are still playing these dice, so they show only once your own entry has ended."
+    DAILY = "This Daily is still open, so you’ll see the dice after your own first attempt."
+    CHALLENGE = "This challenge is still open, so you’ll see the dice after your own game."
+    OWN_ENTRY = "You’re still playing these dice, so you’ll see them once your game is over."
 
 
 def is_sealed(game: Game, now: datetime) -> bool:

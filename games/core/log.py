@@ -24,8 +24,8 @@ BATCH = 200
 
 class DamagedLog(Refusal):
     sentence = (
-        "Part of this game's stored log is missing or unreadable, so it cannot go on. "
-        "Start a new game, and tell this site's admin."
+        "Part of this game is missing or damaged, so it can’t continue. Start a new game, and "
+        "please tell the site’s admin."
     )
 
 

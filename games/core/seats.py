@@ -69,7 +69,7 @@ def choice_in(game: Game) -> SeatChoice:
 
 
 class SeatTaken(Refusal):
-    sentence = "That seat is already someone's."
+    sentence = "Someone has already claimed that score."
 
 
 def seat_holders() -> GameQuerySet:

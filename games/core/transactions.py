@@ -94,7 +94,7 @@ class AccountDeleted(Refusal):
 
 
 class GuestMoved(Refusal):
-    sentence = "This browser’s games have just moved, so nothing was done. Try again."
+    sentence = "This browser’s games have just moved, so nothing happened. Try again."
 
 
 def lock_player(who: Identity) -> Player:

@@ -148,7 +148,7 @@ def own_day(games: GameQuerySet, day: date, targets: Targets, now: datetime) -> 
     has_ended = first and first.logged_status != Status.PLAYING
     found: dict[str, Any] = {"waiting": waiting, "first_attempt": first if has_ended else None}
     if first and first.logged_status == Status.ABANDONED:
-        found["verdict"] = _("You abandoned your first attempt, so it holds no place.")
+        found["verdict"] = _("You quit your first attempt, so it isn’t ranked.")
     elif first and first.logged_status == Status.FINISHED:
         found["verdict"] = gap_to_best_play(first.score, targets)
         if late := first.why_late(now):
@@ -210,5 +210,5 @@ def turns(first_attempts: Leaderboard) -> list[dict[str, Any]]:
 
 def _keep_words(keep: Dice | None) -> str:
     if keep is None:
-        return _("Score at once")
+        return _("Score right away")
     return _("Hold %(faces)s") % {"faces": listed(keep)} if keep else _("Reroll all five")

@@ -11,10 +11,10 @@ from games.models import Standing
 from games.rules import daily
 
 LATENESS = {
-    daily.Late.STARTED: gettext_noop("It is unranked: it was begun after its day."),
-    daily.Late.FINISHED: gettext_noop("It is unranked: it was finished after the day had closed."),
+    daily.Late.STARTED: gettext_noop("You played this one late, so it isn’t ranked."),
+    daily.Late.FINISHED: gettext_noop("You finished after the day closed, so it isn’t ranked."),
     daily.Late.JOINED: gettext_noop(
-        "It is unranked: it joined your account after the day had closed."
+        "This joined your account after the day closed, so it isn’t ranked."
     ),
     daily.Late.IMPORTED: gettext_noop("You imported this one, so it isn’t ranked."),
 }

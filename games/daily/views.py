@@ -34,14 +34,14 @@ from games.web.privacy import may_see_names
 from games.web.views import keeps_step
 from games.web.visitors import identify, token_of
 
-_BAD_PAGE = translatable("Page: give a whole number from 1 to 1,000,000.")
+_BAD_PAGE = translatable("Page: enter a whole number from 1 to 1,000,000.")
 
 
 def day_named(text: str | None) -> date:
     try:
         day = date.fromisoformat(text) if text else time.today()
     except ValueError:
-        raise NotFound(_("There is no such date. Write one like 2026-12-25.")) from None
+        raise NotFound(_("That isn’t a date. Enter one like 2026-12-25.")) from None
     with refusal_as_404():
         daily.check_exists(day, time.now())
     return day
@@ -86,7 +86,7 @@ def ended_first_attempt(request: HttpRequest, day: date) -> State:
     """
     first = first_attempt(own_games(request), day)
     if first is None or first.status(time.now()) is Status.PLAYING:
-        raise NotFound(_("Play this Daily first. The comparison would give away its dice."))
+        raise NotFound(_("Play this Daily first. Comparing would give away the dice."))
     with refusal_as_404():
         return state_of(first)
 

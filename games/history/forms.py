@@ -16,10 +16,11 @@ from games.rules import MODE_NAMES, Status
 from games.rules.translation import translatable
 from games.web.forms import DateField, DateRange, PageForm
 
+_ORDER_NAMES = {"cleanest": "Best played", "costliest": "Worst played"}
 _STATUS_NAMES = {
     Status.PLAYING: translatable("Open"),
     Status.FINISHED: translatable("Finished"),
-    Status.ABANDONED: translatable("Abandoned"),
+    Status.ABANDONED: translatable("Quit early"),
 }
 _ONLY = {
     "": translatable("All games"),
@@ -53,7 +54,7 @@ class HistoryFilter(DateRange, PageForm):
         required=False,
         input_formats=["%Y-%m"],
         widget=forms.Select,
-        error_messages={"invalid": gettext_lazy("Write a month like 2026-12.")},
+        error_messages={"invalid": gettext_lazy("Enter a month like 2026-12.")},
     )
     only = KeywordField(list(_ONLY.items()), label=gettext_lazy("Show"))
     mode = KeywordField([("", "All modes"), *MODE_NAMES.items()], label=gettext_lazy("Mode"))
@@ -61,7 +62,8 @@ class HistoryFilter(DateRange, PageForm):
         [("", "Any status"), *_STATUS_NAMES.items()], label=gettext_lazy("Status")
     )
     sort = KeywordField(
-        [(key, f"{key.capitalize()} first") for key in ORDERS], label=gettext_lazy("Sort")
+        [(key, f"{_ORDER_NAMES.get(key, key.capitalize())} first") for key in ORDERS],
+        label=gettext_lazy("Sort"),
     )
 
     field_order = HISTORY_FILTERS

@@ -28,13 +28,15 @@ _EARLIEST = datetime(2020, 1, 1, tzinfo=UTC)  # Stats goes through every week si
 
 class NotAnExport(Refusal):
     sentence = (
-        "That file can't be imported. Send the yacht-history file that you get from "
-        "“Download as JSON” on the other site's History page."
+        "We can’t import that file. Use the yacht-history file from “Download as JSON” on the "
+        "other site’s History page."
     )
 
 
 class BrokenExport(Refusal):
-    sentence = "That file is cut short or damaged at line {line}. Download it again, and send that."
+    sentence = (
+        "That file is cut off or damaged at line {line}. Download it again and try the new one."
+    )
 
 
 class LaterFormat(Refusal):
@@ -42,7 +44,7 @@ class LaterFormat(Refusal):
 
 
 class TooLarge(Refusal):
-    sentence = f"A file can have at most {MOST_MEGABYTES} MB and {MOST_GAMES:,} games."
+    sentence = f"A file can be up to {MOST_MEGABYTES} MB, with up to {MOST_GAMES:,} games."
 
 
 class Outcome(StrEnum):

@@ -28,7 +28,7 @@ _AT_ONCE = 3  # games that a sign-in settles itself, since each needs the solver
 
 
 class NotShared(Refusal):
-    sentence = "This game has only one seat."
+    sentence = "This game has only one player."
 
 
 def move_own_seat(game: Game, choice: SeatChoice) -> None:

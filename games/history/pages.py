@@ -30,7 +30,7 @@ from games.web import story
 
 _TAGS = {
     ranking.Unranked.LATE: gettext_noop("Unranked"),
-    ranking.Unranked.REMOVED: gettext_noop("Taken off the board"),
+    ranking.Unranked.REMOVED: gettext_noop("Taken off the leaderboard"),
 }
 
 

@@ -21,7 +21,7 @@ from games.rules import Refusal, Status
 
 
 class NotFinished(Refusal):
-    sentence = "Only a finished game can be shared."
+    sentence = "You can only share a finished game."
 
 
 @queued_transaction()
@@ -43,7 +43,7 @@ _STEPS_AT_ONCE = 8  # so that a small file is done by the time its page shows
 
 
 class ImportUnderWay(Refusal):
-    sentence = "Another file of yours is still being imported. Send this one when that is done."
+    sentence = "We’re still importing your last file. Send this one when it’s done."
 
 
 def start_import(user: User, data: bytes, *, ask: bool = False) -> None:

@@ -49,7 +49,7 @@ PAGE_SIZE = 25
 REFRESH_SECONDS = 2
 READING_SECONDS = 6  # for a refusal, before the progress carries on
 SIGNED_OUT = translatable(
-    "You have been signed out, so nothing was exported. Sign in, and export again."
+    "You’ve been signed out, so nothing was downloaded. Sign in and try again."
 )
 
 Export = Callable[[HttpRequest], HttpResponseBase]
@@ -156,7 +156,7 @@ def _take_file(request: HttpRequest) -> HttpResponse:
     if (file.size or 0) > imports.MOST_BYTES:
         return _import_page(request, 413, str(imports.TooLarge()))
     if not limits.count_import(user.pk, time.now()):
-        sentence = _("You’ve sent as many files as this site takes in an hour. Try again later.")
+        sentence = _("You’ve reached this site’s hourly limit for files. Try again later.")
         return _import_page(request, 429, sentence)
     try:
         services.start_import(user, file.read(), ask=is_set(request.POST, "ask"))
@@ -171,7 +171,9 @@ def _take_file(request: HttpRequest) -> HttpResponse:
 def shared(request: HttpRequest, token: str) -> HttpResponse:
     now, found = time.now(), share_named(token)
     if found is None:
-        raise NotFound(_("There is no scorecard at this link. Its owner may have withdrawn it."))
+        raise NotFound(
+            _("There’s no scorecard at this link. Its owner may have stopped sharing it.")
+        )
     who, seat = visitors.identify(request), seat_asked_for(request, found.game)
     context = shared_page(found, who, now, partial(absolute, request), seat)
     return render(request, "history/shared.html", context)

@@ -42,10 +42,10 @@ def fault_in(name: str) -> str | None:
         return _("A username can have at most %(most)d characters.") % {"most": MAX_LENGTH}
     if foreign := _FOREIGN.search(name):
         shown = f"“{foreign[0]}”" if foreign[0].isprintable() else f"U+{ord(foreign[0]):04X}"
-        sentence = _("A username cannot contain %(sign)s. Use letters, digits, spaces and %(more)s")
+        sentence = _("A username can’t contain %(sign)s. Use letters, numbers, spaces and %(more)s")
         return sentence % {"sign": shown, "more": "' - . , & ( ) _ @ +"}
     if not _LETTER_OR_DIGIT.search(_UNSEEN.sub("", name)):
-        return _("A username needs a letter or a digit.")
+        return _("A username needs a letter or a number.")
     return None
 
 

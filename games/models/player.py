@@ -10,8 +10,8 @@ from games.lib import names, time
 from games.rules import Refusal
 from games.rules.translation import translatable, translated
 
-NAME_TAKEN = translatable("A user with that username already exists.")
-NAME_TOO_ALIKE = translatable("That looks too much like a username that already exists.")
+NAME_TAKEN = translatable("That username is taken.")
+NAME_TOO_ALIKE = translatable("That’s too close to someone else’s username.")
 NAME_RESERVED = translatable("That name could be mistaken for the site or its staff. Try another.")
 NAME_RETIRED = translatable("That name can’t be used on this site. Try another.")
 

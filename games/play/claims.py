@@ -25,11 +25,13 @@ LIFETIME = timedelta(weeks=1)
 
 
 class NoLink(Refusal):
-    sentence = "Only a finished game that was played on this site can go to its other players."
+    sentence = "You can only send other players a finished game from this site."
 
 
 class DeadClaim(Refusal):
-    sentence = "That link doesn't work any more. Each works once, for a week, so ask for a new one."
+    sentence = (
+        "That link doesn’t work any more. Links work once, within a week, so ask for a new one."
+    )
 
 
 @queued_transaction()

@@ -21,11 +21,11 @@ from games.web.forms import Malformed, clean, keyword, tidy_name
 _DATE = forms.DateField(
     required=False,
     input_formats=["%Y-%m-%d"],
-    error_messages={"invalid": translatable("That is not a date. Write one like 2026-12-25.")},
+    error_messages={"invalid": translatable("That isn’t a date. Enter one like 2026-12-25.")},
 )
 _GAME_ID = forms.UUIDField(
     required=False,
-    error_messages={"invalid": translatable("The game to replace is not a game id.")},
+    error_messages={"invalid": translatable("The game to replace isn’t a valid game ID.")},
 )
 
 
@@ -64,7 +64,7 @@ class Seating(NamedTuple):
 
 def _seat(data: QueryDict, field: str, seats: int) -> int:
     if (typed := keyword(data, field)) not in map(str, range(seats)):
-        raise Malformed(problem=_("There is no such seat."))
+        raise Malformed(problem=_("There’s no such player in this game."))
     return int(typed)
 
 

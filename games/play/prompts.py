@@ -50,7 +50,7 @@ def prompt(state: State, names: Sequence[str]) -> str:
         )
         return f"{last_commit(state, names)} {next_up}" if state.turns else next_up
     if YACHT.score(state.dice) and (banks or YACHT not in state.filled(state.seat)):
-        return _("Five alike! Bank it.") if banks else _("Five alike! Pick Yacht for 50.")
+        return _("Five of a kind! Bank it.") if banks else _("Yacht! Take it for 50.")
     if banks and state.turns and len(state.rolls) == 1:
         return last_commit(state, names)  # Bank rolled this hand, so there was no pause to say it
     if not state.can_hold:
@@ -62,12 +62,12 @@ def prompt(state: State, names: Sequence[str]) -> str:
 
 def invitation(state: State) -> str:
     if state.mode.timed:
-        return _("Bank all you can. Play starts the clock.")
+        return _("Bank all you can. Tap Play to start.")
     if state.mode.has_rivals:
         return _("Name the players, pick a card, and roll.")
     if state.mode.dated:
         return _("Everyone gets the same dice. Roll to begin.")
-    return _("Fill the card with points. Roll to begin.")
+    return _("Score all you can. Roll to begin.")
 
 
 def announcement(state: State, names: Sequence[str]) -> str:

@@ -43,7 +43,7 @@ class Yardstick(NamedTuple):
     @property
     def words(self) -> str:
         if self.margin == 0:
-            return _("equalled")
+            return _("matched")
         words = _("beaten by %(gap)d") if self.margin > 0 else _("missed by %(gap)d")
         return words % {"gap": abs(self.margin)}
 
@@ -62,22 +62,22 @@ def comparison(game: Game, sums: Sums) -> Comparison:
     if counting.why_apart(game) is counting.Uncounted.NO_SEAT:
         return Comparison()
     if game.status(now) is Status.ABANDONED:
-        return Comparison(_("An abandoned game counts for no best or average."))
+        return Comparison(_("Games you quit don’t count towards your best or average."))
     if counting.why_apart(game) is counting.Uncounted.CHALLENGE:
-        return Comparison(_("A challenge stands apart from your best and average."))
+        return Comparison(_("Challenges don’t count towards your best or average."))
     if counting.why_apart(game):
         first = _yardstick(game, _("First attempt"), queries.first_score_of_day(game, now))
-        return Comparison(_("A replay counts for no best or average."), first)
+        return Comparison(_("Replays don’t count towards your best or average."), first)
     before = replace(sums, rest=sums.rest.exclude(pk=game.pk))
     earlier = before.totals.get(game.mode_rules.figures_key, Totals())
-    average = _yardstick(game, _("Earlier average"), earlier.average)
+    average = _yardstick(game, _("Previous average"), earlier.average)
     if counting.why_never_best(game):
-        return Comparison(_("A game with hints cannot be a best."), average)
+        return Comparison(_("Games with hints can’t be your best."), average)
     if earlier.best is None:
-        return Comparison(_("Your first score to beat here."), average)
-    yardsticks = _yardstick(game, _("Earlier best"), earlier.best) + average
+        return Comparison(_("Now try to beat it."), average)
+    yardsticks = _yardstick(game, _("Previous best"), earlier.best) + average
     if game.score > earlier.best:
-        return Comparison(_("A personal best at the time."), yardsticks, beat_best=True)
+        return Comparison(_("Your best at the time."), yardsticks, beat_best=True)
     return Comparison("", yardsticks)
 
 
@@ -209,5 +209,5 @@ def turn_grades(state: State) -> list[str]:
 def _place_name(place: OwnPlace | None, game: Game) -> str:
     if place and not counting.is_first_attempt(game):
         # Translators: a heading, over the place of a player's best score, such as "2nd of 9".
-        return _("Your best try") if place.is_held else _("Your best try, if ranked")
+        return _("Your best attempt") if place.is_held else _("Your best attempt, if ranked")
     return place.label if place else ""

@@ -61,7 +61,7 @@ def next_steps(
 def _after_a_daily(board: BoardState, game: Game, day: date, review: list[Step]) -> list[Step]:
     addresses, mode = board.addresses, board.state.mode
     fresh = Step("fresh-game", _play(mode.card), addresses.play(MODES[mode.card.key]))
-    others = [Step("daily-board", _("See the board"), addresses.day(day))]
+    others = [Step("daily-board", _("See the leaderboard"), addresses.day(day))]
     if counting.is_first_attempt(game) and not review:  # else the review has it
         others.append(Step("compare", _("You and best play"), addresses.day(day, "compare/")))
     replay = Step(
@@ -190,14 +190,14 @@ def _headline(
     state, abandoned = board.state, board.status is Status.ABANDONED
     if not seats and abandoned:
         # Translators: above the score of a game that was given up.
-        return Headline(_("Abandoned at"), game.score)
+        return Headline(_("Quit at"), game.score)
     if not seats:
         return Headline(_over_the_score(board, game), game.score, _under_the_score(game, verdict))
     if abandoned and len(seats) > 2:
-        return Headline(_("Abandoned in round %(round)d") % {"round": state.round})
+        return Headline(_("Quit in round %(round)d") % {"round": state.round})
     if abandoned:
         totals = dict(zip(("first", "second"), state.totals, strict=True))
-        return Headline(_("Abandoned at %(first)d to %(second)d") % totals)
+        return Headline(_("Quit at %(first)d to %(second)d") % totals)
     return Headline(_who_won(seats))
 
 
@@ -206,7 +206,7 @@ def _over_the_score(board: BoardState, game: Game) -> str:
         # Translators: above the score, which is set large on a line of its own.
         return _("%(name)s scored") % {"name": owner}
     # Translators: above the score, which is set large on a line of its own.
-    return _("Time! You scored") if board.state.mode.timed else _("You scored")
+    return _("Time’s up! You scored") if board.state.mode.timed else _("You scored")
 
 
 def _under_the_score(game: Game, verdict: Verdict | None) -> str:

@@ -39,11 +39,11 @@ def own_seat(request: HttpRequest, uuid: UUID) -> HttpResponse:
 
 def _what_counts(game: Game, seat: SeatChoice, username: str) -> str:
     if not isinstance(seat, int):
-        return _("No seat is marked as yours, so this game doesn’t count in your stats.")
+        return _("None of these players is marked as you, so this game isn’t in your stats.")
     if username:
-        sentence = _("The score of %(seat)s now counts for %(name)s.")
+        sentence = _("%(seat)s’s score now counts for %(name)s.")
     else:
-        sentence = _("The score of %(seat)s now counts for this device’s guest.")
+        sentence = _("%(seat)s’s score now counts for the guest on this device.")
     return sentence % {"seat": as_shown(game.names)[seat], "name": username}
 
 
@@ -52,7 +52,7 @@ def _what_counts(game: Game, seat: SeatChoice, username: str) -> str:
 def make_link(request: HttpRequest, uuid: UUID, seat: int) -> HttpResponse:
     game = own_game(request, uuid)
     if seat >= game.mode_rules.seats:
-        raise NotFound(_("This game has no such seat."))
+        raise NotFound(_("There’s no such player in this game."))
     try:
         claims.make_link(game, seat)
     except Refusal as refusal:

@@ -114,7 +114,7 @@ def _why_stale(state: State, action: Action) -> str:
         return str(StaleStep())
     steps = 2 if action.kind is Kind.BANK else 1  # Bank may also roll
     is_last = state.step <= (action.step or 0) + steps
-    return "" if is_last else _("That move was already made. This is the board now.")
+    return "" if is_last else _("That move already went through. Here’s your game now.")
 
 
 def _play(request: HttpRequest, snapshot: Snapshot, action: Action) -> State:
@@ -252,5 +252,5 @@ def unshare(request: HttpRequest, uuid: UUID) -> HttpResponse:
     game, token = own_game(request, uuid), visitors.token_of(request)
     history_services.withdraw(game)
     if not token:
-        messages.success(request, _("This game is private: its link no longer works."))
+        messages.success(request, _("This game is private again. Its link no longer works."))
     return HttpResponseRedirect(Addresses(game.get_absolute_url(), token).game)

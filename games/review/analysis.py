@@ -80,7 +80,7 @@ EXAMPLES = [
         translatable("Chase the straight, or keep the pair?"), TRADITIONAL, (2, 3, 4, 6, 6), 2
     ),
     _example(
-        translatable("Which category takes a bad roll?"),
+        translatable("Where do you put a bad roll?"),
         CLASSIC,
         (2, 3, 3, 5, 6),
         0,

@@ -45,7 +45,7 @@ def read_setting(data: QueryDict) -> Reading:
     if was_tapped:
         faces = tuple(_FACES.get(keyword(data, name), 0) for name in TAPPED)
         if not all(faces):
-            sentence = _("The dice need five faces: tap one for die %(number)d.")
+            sentence = _("You need all five dice. Tap a number for die %(number)d.")
             problems.append(sentence % {"number": faces.index(0) + 1})
         still_open = read(lambda: _ticked(card, data), ())
     else:
@@ -108,7 +108,7 @@ def _ticked(card: Card, data: QueryDict) -> tuple[Category, ...]:
     elsewhere = _KEYS - {category.key for category in card.categories}
     if still_open := _open(card, _typed_keys(data) - elsewhere):
         return still_open
-    raise Malformed(problem=_("At least one category must be open. Tap those that are."))
+    raise Malformed(problem=_("At least one category must be open. Tap the ones you still have."))
 
 
 def parse_try(data: QueryDict) -> Action:

@@ -35,8 +35,8 @@ def option_for(state: State, action: Action) -> Option:
 
 class NoAnalysis(StrEnum):
     IN_PLAY = (
-        "This position is on your table in an open game, so it is not analysed here. "
-        "Make your move first, then come back."
+        "You have this roll in a game right now, so we can’t analyse it. Make your move, then "
+        "come back."
     )
 
 

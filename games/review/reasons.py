@@ -18,11 +18,15 @@ _NEVER = TurnOutcome(0.0, 0.0, 0.0)
 _NOTABLE = 0.05  # the least difference between two chances that is worth a sentence
 _NOTABLE_POINTS = 0.05  # and the least that a trade of categories must be worth
 _BECAUSE = {  # by the sign of each part
-    (1, 1): gettext_lazy("Better by %(points)s: it scores more now, and leaves a better card."),
+    (1, 1): gettext_lazy(
+        "Better by %(points)s: it scores more now, and leaves better categories open."
+    ),
     (1, 0): gettext_lazy("Better by %(points)s: it scores more now."),
-    (1, -1): gettext_lazy("Better by %(points)s: it gains more now than it gives up later."),
-    (0, 1): gettext_lazy("Better by %(points)s: it leaves a better card."),
-    (-1, 1): gettext_lazy("Better by %(points)s: it scores less now, but leaves a better card."),
+    (1, -1): gettext_lazy("Better by %(points)s: it gains more now than it costs later."),
+    (0, 1): gettext_lazy("Better by %(points)s: it leaves better categories open."),
+    (-1, 1): gettext_lazy(
+        "Better by %(points)s: it scores less now, but leaves better categories open."
+    ),
 }
 
 
@@ -51,7 +55,7 @@ def explain(position: Position, chosen: Option) -> Explanation:
     cost = position.cost(chosen)
     margin = _tenths(cost)
     if not margin:
-        return Explanation(_("Better by under 0.1, so there is next to nothing in it."), [])
+        return Explanation(_("Better by under 0.1, so it hardly matters."), [])
 
     ours, theirs = turn_average(best.ends), turn_average(other.ends)
     ours_shown, theirs_shown = _tenths(ours), _tenths(theirs)
@@ -82,8 +86,8 @@ def _yields(best: _Side, other: _Side, ours: int, theirs: int) -> str:
         for name, side, tenths in (("ours", best, ours), ("theirs", other, theirs))
     }
     if best.option.category:
-        return _("It scores %(ours)s, against %(theirs)s.") % shown
-    return _("It averages %(ours)s, against %(theirs)s.") % shown
+        return _("It scores %(ours)s instead of %(theirs)s.") % shown
+    return _("It averages %(ours)s instead of %(theirs)s.") % shown
 
 
 def _what_it_makes(best: _Side, other: _Side) -> list[str]:
@@ -105,14 +109,14 @@ def _what_it_makes(best: _Side, other: _Side) -> list[str]:
     made = _chances(aim, ours, theirs)
     if other.option.category:
         return [_("It scores in %(category)s %(ours)s of the time.") % made]
-    return [_("It scores in %(category)s %(ours)s of the time, against %(theirs)s.") % made]
+    return [_("It scores in %(category)s %(ours)s of the time, instead of %(theirs)s.") % made]
 
 
 def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) -> str:
     if len(position.turn.open) == 1:
         return _("Nothing: this is the last turn.")
     if not tenths:
-        return _("Either way, what is left is about as good.")
+        return _("What’s left is about as good either way.")
     ours, theirs = best.option.category, other.option.category
     if ours and theirs:
         return _more_useful(ours, theirs, _sign(tenths))
@@ -120,15 +124,15 @@ def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) ->
         return _between_holds(position, best, other, _sign(tenths))
     named = {"category": translated(taken.name)}
     if (tenths > 0) == (taken is theirs):
-        return _("%(category)s is more useful to keep than what a reroll tends to fill.") % named
-    return _("%(category)s is less useful to keep than what a reroll tends to fill.") % named
+        return _("%(category)s is worth more later than what a reroll usually fills.") % named
+    return _("%(category)s is worth less later than what a reroll usually fills.") % named
 
 
 def _more_useful(ours: Category, theirs: Category, sign: int) -> str:
     """Compares the categories that the options fill. The `sign` is 1 if ours is missed less."""
     keep, fill = (theirs, ours) if sign > 0 else (ours, theirs)
     names = {"keep": translated(keep.name), "fill": translated(fill.name)}
-    return _("%(keep)s is more useful to keep than %(fill)s.") % names
+    return _("%(keep)s is worth more later than %(fill)s.") % names
 
 
 def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> str:
@@ -142,11 +146,11 @@ def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> 
     }
     if max(trades.values(), default=0) < _NOTABLE_POINTS:
         if sign > 0:
-            return _("It tends to leave slightly better categories.")
-        return _("It tends to leave slightly worse categories.")
+            return _("It usually leaves slightly better categories.")
+        return _("It usually leaves slightly worse categories.")
     trade = max(trades, key=trades.__getitem__)
     fills = [
-        _("It fills %(category)s %(ours)s of the time, against %(theirs)s.")
+        _("It fills %(category)s %(ours)s of the time, instead of %(theirs)s.")
         % _chances(each, best.ending(each).chance, other.ending(each).chance)
         for each in trade
     ]

@@ -60,7 +60,7 @@ def side_by_side_page(
 
 def beside_best_play(ours: State, day: date, back: str) -> dict[str, Any]:
     """Sets a first attempt beside best play's game on that day's dice."""
-    rival, way_back = StandIn(gettext_noop("Best play")), (_("See the board"), back)
+    rival, way_back = StandIn(gettext_noop("Best play")), (_("See the leaderboard"), back)
     return side_by_side_page(ours, par_game(day), rival, occasion=daily_of(day), back=way_back)
 
 
@@ -70,9 +70,9 @@ def daily_of(day: date) -> str:
 
 def _verdict(gap: Gap | None) -> str:
     if gap is None:
-        return _("An abandoned game has no final score")
+        return _("A game that was quit has no final score")
     if not gap.total:
-        return _("You finished level")
+        return _("You tied")
     points = {"gap": abs(gap.total)}
     if gap.total > 0:
         return _("You finished %(gap)d ahead") % points
@@ -85,12 +85,12 @@ def _parting(compared: SideBySide) -> str:
             "round": compared.parted_in.round
         }
     any_shared = any(each.is_alike for each in compared.turns)
-    return _("You made the same choices in every turn that you both played.") if any_shared else ""
+    return _("You made the same choices in every turn you both played.") if any_shared else ""
 
 
 def _deciding(compared: SideBySide) -> str:
     pair = compared.split and compared.split.decided_in
-    return _("Round %(round)d did most to decide it.") % {"round": pair.round} if pair else ""
+    return _("Round %(round)d made the biggest difference.") % {"round": pair.round} if pair else ""
 
 
 def _round(pair: TurnPair, compared: SideBySide, rival: str) -> Round:
@@ -101,7 +101,7 @@ def _round(pair: TurnPair, compared: SideBySide, rival: str) -> Round:
         Played(name, side, story.throws(side.turn.rolls) if side else []) for name, side in sides
     ]
     decides = compared.split is not None and pair is compared.split.decided_in
-    labels = {_("Parted here"): pair is compared.parted_in, _("Decided here"): decides}
+    labels = {_("First difference"): pair is compared.parted_in, _("Turning point"): decides}
     shown = [label for label, applies in labels.items() if applies]
     return Round(pair.round, lines, shown, decides)
 
@@ -109,9 +109,9 @@ def _round(pair: TurnPair, compared: SideBySide, rival: str) -> Round:
 def gap_to_best_play(score: int, targets: Targets) -> str:
     gap = {"gap": abs(score - targets.par)}
     if score == targets.perfect:
-        return _("The most that these dice allow")
+        return _("The best possible score on these dice")
     if score == targets.par:
-        return _("Level with best play")
+        return _("Tied with best play")
     if score > targets.par:
         return _("%(gap)d ahead of best play") % gap
     return _("%(gap)d behind best play") % gap

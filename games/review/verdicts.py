@@ -12,32 +12,32 @@ from games.solver.skill import shown, skill_of
 # By the least skill that earns them, and then from the worst dice to the best.
 _WORDS = {
     96: (
-        gettext_lazy("Superb play, on awful dice"),
-        gettext_lazy("Superb play, on poor dice"),
-        gettext_lazy("Superb play, on average dice"),
-        gettext_lazy("Superb play, on lucky dice"),
-        gettext_lazy("Superb play, on very lucky dice"),
+        gettext_lazy("Superb play, terrible luck"),
+        gettext_lazy("Superb play, bad luck"),
+        gettext_lazy("Superb play, average luck"),
+        gettext_lazy("Superb play, good luck"),
+        gettext_lazy("Superb play, amazing luck"),
     ),
     80: (
-        gettext_lazy("Well played, on awful dice"),
-        gettext_lazy("Well played, on poor dice"),
-        gettext_lazy("Well played, on average dice"),
-        gettext_lazy("Well played, on lucky dice"),
-        gettext_lazy("Well played, on very lucky dice"),
+        gettext_lazy("Good play, terrible luck"),
+        gettext_lazy("Good play, bad luck"),
+        gettext_lazy("Good play, average luck"),
+        gettext_lazy("Good play, good luck"),
+        gettext_lazy("Good play, amazing luck"),
     ),
     60: (
-        gettext_lazy("Solid play, on awful dice"),
-        gettext_lazy("Solid play, on poor dice"),
-        gettext_lazy("Solid play, on average dice"),
-        gettext_lazy("Solid play, on lucky dice"),
-        gettext_lazy("Solid play, on very lucky dice"),
+        gettext_lazy("Solid play, terrible luck"),
+        gettext_lazy("Solid play, bad luck"),
+        gettext_lazy("Solid play, average luck"),
+        gettext_lazy("Solid play, good luck"),
+        gettext_lazy("Solid play, amazing luck"),
     ),
     0: (
-        gettext_lazy("Room to grow, on awful dice"),
-        gettext_lazy("Room to grow, on poor dice"),
-        gettext_lazy("Room to grow, on average dice"),
-        gettext_lazy("Room to grow, on lucky dice"),
-        gettext_lazy("Room to grow, on very lucky dice"),
+        gettext_lazy("Room to grow, and terrible luck"),
+        gettext_lazy("Room to grow, and bad luck"),
+        gettext_lazy("Room to grow, and average luck"),
+        gettext_lazy("Room to grow, but good luck"),
+        gettext_lazy("Room to grow, but amazing luck"),
     ),
 }
 
@@ -61,10 +61,10 @@ def _luck_in_words(share: float) -> str:
     games = min(9, floor(10 * max(share, 1 - share)))
     if share >= 0.5:
         return ngettext(
-            "Luckier than %(games)d game in 10.", "Luckier than %(games)d games in 10.", games
+            "Luckier than %(games)d in 10 games.", "Luckier than %(games)d in 10 games.", games
         ) % {"games": games}
     return ngettext(
-        "Unluckier than %(games)d game in 10.", "Unluckier than %(games)d games in 10.", games
+        "Unluckier than %(games)d in 10 games.", "Unluckier than %(games)d in 10 games.", games
     ) % {"games": games}
 
 

@@ -51,7 +51,7 @@ def seat_asked_for(request: HttpRequest, game: Game) -> int:
     numbers = [str(seat + 1) for seat in range(game.mode_rules.seats)]
     asked = keyword(request.GET, "seat") or numbers[game.own_seat or 0]
     if asked not in numbers:
-        raise NotFound(_("This game has no such seat."))
+        raise NotFound(_("There’s no such player in this game."))
     return numbers.index(asked)
 
 
@@ -94,7 +94,7 @@ def retry(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpRes
     ended = _ended(game)
     decisions = review_seat(ended, seat).decisions if seat < ended.mode.seats else []
     if decision >= len(decisions):
-        raise NotFound(_("This game has no such decision."))
+        raise NotFound(_("That move isn’t in this game."))
     before, sentence = decisions[decision], ""
     state = as_it_stood(ended, seat, before)
     addresses = Addresses(game.get_absolute_url(), token_of(request), history_filters(request.GET))
@@ -108,7 +108,7 @@ def retry(request: HttpRequest, uuid: UUID, seat: int, decision: int) -> HttpRes
             sentence = str(refusal)
         else:
             links = [back, Link(_("Try again"), addresses.link(request.path, **filters))]
-            fate = _("A try from a review is not recorded.")
+            fate = _("This is just for practice, and isn’t saved.")
             answer = answer_page(state, tried, fate, links, before)
             return render(request, "review/answer.html", answer)
     names = as_shown(game.names)

@@ -194,7 +194,7 @@ CLASSIC = Card(
         _run(
             "small_straight",
             "Small straight",
-            "Four in a run: 30",
+            "Four in a row: 30",
             "Run of 4: 30",
             30,
             {1, 2, 3, 4},
@@ -204,7 +204,7 @@ CLASSIC = Card(
         _run(
             "large_straight",
             "Large straight",
-            "Five in a run: 40",
+            "Five in a row: 40",
             "Run of 5: 40",
             40,
             {1, 2, 3, 4, 5},

@@ -33,15 +33,15 @@ def _written(detail: object) -> object:
 
 
 class StaleStep(Refusal):
-    sentence = "The game had already moved on, so that was not played. This is the board now."
+    sentence = "The game had already moved on, so that didn’t count. Here it is now."
 
 
 class GameOver(Refusal):
-    sentence = "This game has ended. Start a new one to keep playing."
+    sentence = "This game is over. Start a new one to keep playing."
 
 
 class TimeUp(GameOver):
-    sentence = "Time is up. Only points banked before zero count."
+    sentence = "Time’s up. Only points you banked in time count."
 
 
 class Paused(Refusal):
@@ -49,16 +49,16 @@ class Paused(Refusal):
 
 
 class NotInThisMode(Refusal):
-    sentence = "You cannot {action} in {mode}."
+    sentence = "You can’t {action} in {mode}."
     wordings = {"action": ("pick a category", "bank", "take a hint", "pause", "resume a clock")}
 
 
 class UnknownMode(Refusal):
-    sentence = "There is no such mode. Choose one of: {modes}."
+    sentence = "There’s no such mode. Choose one of: {modes}."
 
 
 class UnknownCard(Refusal):
-    sentence = "There is no such card. Choose {cards}."
+    sentence = "There’s no such card. Choose {cards}."
     wordings = {"cards": ("traditional or classic",)}
 
 
@@ -67,7 +67,7 @@ class TooFewSeats(Refusal):
 
 
 class TooManySeats(Refusal):
-    sentence = "The table seats at most {most} players."
+    sentence = "Up to {most} can play on one device."
 
 
 class NotRolledYet(Refusal):
@@ -76,11 +76,11 @@ class NotRolledYet(Refusal):
 
 
 class NoRollsLeft(Refusal):
-    sentence = "You have used all three rolls of this turn."
+    sentence = "You’ve used all three rolls this turn."
 
 
 class HoldTooLate(Refusal):
-    sentence = "There is no roll left to hold dice for."
+    sentence = "There are no rolls left, so there’s nothing to hold."
 
 
 class AllHeld(Refusal):
@@ -88,11 +88,11 @@ class AllHeld(Refusal):
 
 
 class UnknownDie(Refusal):
-    sentence = "There is no such die. They are numbered 0 to 4."
+    sentence = "There’s no such die. They’re numbered 0 to 4."
 
 
 class UnknownCategory(Refusal):
-    sentence = "There is no such category on the {card} card."
+    sentence = "There’s no such category on the {card} card."
 
 
 class CategoryUsed(Refusal):
@@ -104,20 +104,20 @@ class NewDay(Refusal):
 
 
 class NoSuchDaily(Refusal):
-    sentence = "There is no Daily for that date. They run from {first} to today, in UTC."
+    sentence = "There’s no Daily for that date. They run from {first} to today (UTC)."
 
 
 class UnknownPeriod(Refusal):
-    sentence = "There is no such week or month. Write a week like 2026-W52, a month like 2026-12."
+    sentence = "There’s no such week or month. Enter a week like 2026-W52, or a month like 2026-12."
 
 
 class PeriodNotBegun(Refusal):
-    sentence = "That {span} has no table yet. It begins on {first}, in UTC."
+    sentence = "That {span} has no leaderboard yet. It starts on {first} (UTC)."
     wordings = {"span": ("week", "month")}
 
 
 class PeriodTooEarly(Refusal):
-    sentence = "That {span} has no table. It ended before the first Daily, on {first}."
+    sentence = "That {span} has no leaderboard. It ended before the first Daily, on {first}."
     wordings = PeriodNotBegun.wordings
 
 
@@ -128,4 +128,4 @@ class Unconfirmed(Refusal):
 
 
 class SameNames(Refusal):
-    sentence = "Two players are both called {name}. Give each a name of their own."
+    sentence = "Two players are called {name}. Give them different names."

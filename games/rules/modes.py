@@ -164,7 +164,7 @@ MODES = {
             confirms_every_commit=True,
             miss_preview="—",
             allows_hints=True,
-            tagline="13 categories, closest to Yahtzee",
+            tagline="13 categories, no bonus",
         ),
         Mode(
             "rush",

@@ -23,82 +23,83 @@ class Habit(NamedTuple):
 _STOPPING = Habit(
     "stopping_early",
     "Stopping too soon",
-    "Before you score with a roll left, see which dice you could reroll for a better hand.",
+    "Before you score with a roll left, see if rerolling some dice could get you more.",
 )
 _ROLLING_ON = Habit(
     "rolling_on",
     "Rolling past a good score",
-    "When the dice already fill an open category, another roll can lose more than it gains.",
+    "If your dice already fit an open category, another roll can cost more than it gains.",
 )
 _EARLY_CHANCE = Habit(
     "early_chance",
-    "Spending Chance or Choice too early",
-    "It takes any dice, so keep it for a high total that fits nowhere else.",
+    "Using Chance or Choice too early",
+    "It takes any dice, so save it for a high total that fits nowhere else.",
 )
 _LATE_CHANCE = Habit(
     "late_chance",
     "Saving Chance or Choice too long",
-    "When a fair total does no better elsewhere, put it there and keep the other category.",
+    "If a decent total does no better elsewhere, put it there and keep the other category open.",
 )
 _GRABBING = Habit(
     "grabbing_points",
     "Grabbing the bigger score",
-    "Take fewer points now when the bigger score uses up a category that is worth more later.",
+    "Take fewer points now if the bigger score uses up a category that’s worth more later.",
 )
 _SACRIFICE = Habit(
     "wrong_sacrifice",
     "Sacrificing the wrong category",
-    "When nothing fits well, give up what you will miss least: often a low face or a long shot.",
+    "When nothing fits, give up what you’ll miss least: often a low number or a long shot.",
 )
 _PASSING_UP = Habit(
     "passing_up",
-    "Passing up a ready score",
-    "Check the card for a pattern or a set that the dice already make, and fill that first.",
+    "Passing up a sure score",
+    "Check whether your dice already fit a category, and fill that one first.",
 )
 _CHASING_STRAIGHT = Habit(
     "chasing_straight",
     "Chasing a straight",
-    "Part of a run fills less often than it seems, so see what else the dice could start.",
+    "Straights come in less often than you’d think, so see what else your dice could make.",
 )
 _MISSING_STRAIGHT = Habit(
     "overlooking_straight",
     "Overlooking a straight",
-    "While a straight is open, look for part of a run before you hold anything else.",
+    "While a straight is open, look for the start of one before you hold anything else.",
 )
 _WRONG_RUN = Habit(
     "wrong_run",
-    "Holding the wrong part of a run",
-    "Hold the faces that leave the most ways to finish a straight that is still open.",
+    "Holding the wrong part of a straight",
+    "Hold the dice that give you the most ways to finish a straight you still need.",
 )
 _CHASING_HOUSE = Habit(
     "chasing_full_house",
     "Chasing a full house",
-    "Holding four dice leaves only one to roll, so see what fewer of them could become.",
+    "Holding four dice leaves only one to roll. See what you could make by holding fewer.",
 )
 _MISSING_HOUSE = Habit(
     "overlooking_full_house",
     "Overlooking a full house",
-    "While Full house is open, two pairs or three alike and one more are a single die from it.",
+    "While Full house is open, remember that two pairs, or three alike plus one, are just one die"
+    " away.",
 )
 _FILLED_FACES = Habit(
     "filled_faces",
-    "Holding faces you have already scored",
-    "Look at the card first: a face is worth much less once its own category is filled.",
+    "Holding numbers you’ve already scored",
+    "Check your card first: a number is worth much less once its category is filled.",
 )
 _LOW_FACES = Habit(
     "low_faces",
-    "Holding low faces",
-    "Most categories pay by the pips, so let the lower dice go, even when they match.",
+    "Holding low numbers",
+    "Most categories add up your dice, so let low ones go, even when they match.",
 )
 _HIGH_FACES = Habit(
     "high_faces",
-    "Reaching for high faces",
-    "Lower dice are the better start when you have more of them, or the card needs them more.",
+    "Chasing high numbers",
+    "Low dice are the better start when you have more of them, or your card needs them more.",
 )
 _SPARE_DICE = Habit(
     "spare_dice",
     "Holding too many dice",
-    "Each spare die that you hold is one chance fewer to roll what you need.",
+    "Every extra die you hold is one less chance to roll what you need.",
 )
 _TOO_FEW = Habit(
     "too_few_dice",

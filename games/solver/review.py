@@ -49,8 +49,8 @@ class SeatReview(NamedTuple):
 
 
 class NoReview(StrEnum):
-    MODE = "Rush has no review: there, time matters more than the odds."
-    UNFINISHED = "Only a finished game has a review."
+    MODE = "Rush has no review, because speed matters more than the odds."
+    UNFINISHED = "Only finished games have a review."
 
 
 def why_no_review(mode: Mode, logged_status: Status) -> NoReview | None:

@@ -142,14 +142,16 @@ _SEVEN, _THIRTY, _HUNDRED = (
 TROPHIES = (
     Trophy("first_game", "First game", "Finish a game.", Feat.FINISHED),
     Trophy("full_house", "Full house", "Score a full house.", Feat.FULL_HOUSE),
-    Trophy("both_straights", "Both straights", "Score both in one game.", Feat.BOTH_STRAIGHTS),
+    Trophy(
+        "both_straights", "Both straights", "Score both straights in one game.", Feat.BOTH_STRAIGHTS
+    ),
     Trophy("daily", "First Daily", "Finish a Daily on its day.", Feat.DAILY),
     Trophy("table_win", "Top of the table", "Win on a shared device.", Feat.SHARED_DEVICE_WIN),
     Trophy("yacht", "Yacht", "Score 50 in Yacht.", Feat.YACHT),
     Trophy(
         "first_roll_yacht", "In one roll", "Score a Yacht on a first roll.", Feat.FIRST_ROLL_YACHT
     ),
-    Trophy("lucky", "Fair winds", "Finish a card on very lucky dice.", Feat.LUCKY),
+    Trophy("lucky", "Fair winds", "Finish a game with amazing luck.", Feat.LUCKY),
     Trophy("no_zeros", "No zeros", "Fill a card without a zero.", Feat.NO_ZEROS),
     Trophy(
         "traditional_200", "Two hundred", "Score 200 on the Traditional card.", Feat.TRADITIONAL_200
@@ -157,9 +159,11 @@ TROPHIES = (
     Trophy("classic_300", "Three hundred", "Score 300 on the Classic card.", Feat.CLASSIC_300),
     Trophy("rush_300", "Quick hands", "Bank 300 in a Rush.", Feat.RUSH_300),
     Trophy("sharp", "Sharp eye", "Play a game with a skill of 90.", Feat.SHARP),
-    Trophy("storm", "Storm sailor", "Play with a skill of 90 on awful dice.", Feat.STORM),
-    Trophy("beat_best_play", "Giant beater", "Beat best play on a Daily.", Feat.BEAT_BEST_PLAY),
-    Trophy("flawless", "Flawless", "Fill a card with every choice the best.", Feat.FLAWLESS),
+    Trophy(
+        "storm", "Storm sailor", "Reach a skill of 90 in a game with terrible luck.", Feat.STORM
+    ),
+    Trophy("beat_best_play", "Giant killer", "Beat best play on a Daily.", Feat.BEAT_BEST_PLAY),
+    Trophy("flawless", "Flawless", "Make the best choice every time in one game.", Feat.FLAWLESS),
     Trophy("streak_7", "A week at sea", _SEVEN, Feat.DAILY, 7, in_a_row=True),
     Trophy("streak_30", "A month at sea", _THIRTY, Feat.DAILY, 30, in_a_row=True),
     Trophy("streak_100", "A long voyage", _HUNDRED, Feat.DAILY, 100, in_a_row=True),

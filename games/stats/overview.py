@@ -30,7 +30,7 @@ _BUSY = 3  # games in a day, for the strongest colour
 
 
 class NoSuchYear(Refusal):
-    sentence = "Your record has no such year. It runs from {first} to {last}."
+    sentence = "Your record doesn’t include that year. It runs from {first} to {last}."
 
 
 class CalendarMonth(NamedTuple):

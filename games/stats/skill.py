@@ -82,13 +82,13 @@ def _to_next(costs: Sequence[float], level: Level | None) -> str:
     if level is None:
         left = ENOUGH - len(costs)
         return ngettext(
-            "Fill %(cards)d more card to get a level.",
-            "Fill %(cards)d more cards to get a level.",
+            "Play %(cards)d more game to get a level.",
+            "Play %(cards)d more games to get a level.",
             left,
         ) % {"cards": left}
     above = level_after(level)
     if above is None:
-        return _("There is no higher level.")
+        return _("You’ve reached the top level.")
     if shown(_skill(costs)) is None:
         return _("Your next level is %(level)s.") % {"level": translated(above.name)}
     gap = above.least - _skill(costs)
@@ -109,9 +109,9 @@ def _trend(costs: Costs) -> str:
     if shown(min(start, now)) is None:
         return _("You’re getting better.") if start < now else ""
     if before < now:
-        return _("You have improved, from %(before)d.") % {"before": before}
+        return _("Up from %(before)d.") % {"before": before}
     if before > now:
         return _("Down from %(before)d.") % {"before": before}
     if at_first < now:
-        return _("You have improved, from %(before)d in your first games.") % {"before": at_first}
+        return _("Up from %(before)d in your first games.") % {"before": at_first}
     return ""

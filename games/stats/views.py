@@ -30,7 +30,7 @@ def page(request: HttpRequest) -> HttpResponse:
         return _mode_page(request)
     form = YearForm(request.GET)
     if not form.is_valid():
-        return problem(request, 400, _("Year: write one like 2026."))
+        return problem(request, 400, _("Year: enter one like 2026."))
     services.fill_own_feats(own_games(request))
     try:
         who, year = identify(request), form.cleaned_data["year"]

@@ -65,7 +65,7 @@ def small_card(position: Position, scores: Sequence[tuple[str, int | None]] = ()
             points = f" <b>{scores[index][1]}</b>" if scores else ""
             rows.append(f"<li><s>{name}</s>{points}</li>")
     # A review draws some forty of these, too many for a template's loop.
-    label = escape(_("The card as it stood"))
+    label = escape(_("The card at the time"))
     return SafeString(f'<ul class="small-card" aria-label="{label}">{"".join(rows)}</ul>')
 
 

@@ -18,16 +18,12 @@ from games.web.forms import keyword
 from games.web.limits import TooManyGames
 from games.web.visitors import View, identify
 
-NO_SUCH_GAME = translatable(
-    "There is no such game among yours. It may be in another player’s record."
-)
-NO_SUCH_CLUB = translatable("There is no such club among yours. Its members can send you its link.")
-NO_SUCH_CHALLENGE = translatable(
-    "There is no such challenge, or it’s for a club that you’re not in."
-)
+NO_SUCH_GAME = translatable("That isn’t one of your games. It may belong to another player.")
+NO_SUCH_CLUB = translatable("That isn’t one of your clubs. Ask a member for the invite link.")
+NO_SUCH_CHALLENGE = translatable("We can’t find that challenge, or it’s for a club you’re not in.")
 NEEDS_COOKIES = translatable(
-    "A challenge needs cookies, so that each person plays it once. "
-    "Allow them for this site, then go back and reload the page."
+    "Challenges need cookies, so everyone gets one try. Allow them for this site, then go back "
+    "and reload the page."
 )
 
 

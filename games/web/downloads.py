@@ -20,8 +20,7 @@ from games.web.errors import problem
 AT_ONCE = 2  # in each worker, of the three threads that config.lanes gives its pages
 RETRY_SECONDS = 30
 BUSY = translatable(
-    "The site is busy with other downloads and long jobs, and takes only a few at a time so that "
-    f"games stay quick. Try again in {RETRY_SECONDS} seconds."
+    f"The site is busy with other downloads and big jobs. Try again in {RETRY_SECONDS} seconds."
 )
 
 _busy_threads: set[int] = set()

@@ -29,7 +29,7 @@ _LONGEST_ONWARD = 1000
 
 WAYS_IN = ("account_login", "account_signup", "account_oidc", "admin:login")
 _TITLES = {
-    400: translatable("That request made no sense"),
+    400: translatable("We couldn’t read that request"),
     403: translatable("Not allowed"),
     404: translatable("Nothing here"),
     413: translatable("Too much at once"),
@@ -39,22 +39,16 @@ _TITLES = {
 }
 
 
-_TOO_MANY_SIGN_UPS = translatable(
-    "There have been too many sign-ups from your address. Try again in an hour."
-)
+_TOO_MANY_SIGN_UPS = translatable("Too many sign-ups from your network. Try again in an hour.")
 # By route. allauth's limits are by the minute, apart from the one on sign-ups.
 _TOO_MANY = {
     "account_signup": _TOO_MANY_SIGN_UPS,
     "account_newcomer": _TOO_MANY_SIGN_UPS,
-    "account_login": translatable(
-        "There have been too many sign-ins from your address. Try again in a minute."
-    ),
+    "account_login": translatable("Too many sign-ins from your network. Try again in a minute."),
     "account_link": translatable(
-        "Too many links were made from your address. Try again in ten minutes."
+        "Too many links made from your network. Try again in ten minutes."
     ),
-    "account_reset_password": translatable(
-        "Too many password resets were asked for. Try again in a minute."
-    ),
+    "account_reset_password": translatable("Too many password resets. Try again in a minute."),
 }
 
 
@@ -86,9 +80,7 @@ def problem(
     sentence = _(str(sentence))
     if is_htmx(request):
         return HttpResponse(sentence, "text/plain; charset=utf-8", status=status)
-    title = (
-        _("Let’s try that again") if is_stale else _TITLES.get(status, _("That could not be done"))
-    )
+    title = _("Let’s try that again") if is_stale else _TITLES.get(status, _("That didn’t work"))
     context = {"status": status, "title": _(title), "sentence": sentence, "again": again}
     context |= {"is_stale": is_stale, **link_tokens(request), **chosen_theme(request)}
     # Naming the visitor takes the database, which the other errors may be about.
@@ -104,12 +96,12 @@ def as_whole_page(response: HttpResponse) -> HttpResponse:
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, SessionInterrupted):
-        return problem(request, 400, _("You were signed out in another tab just then."))
-    return problem(request, 400, _("It had too many fields, or could not be read."))
+        return problem(request, 400, _("You’ve just signed out in another tab."))
+    return problem(request, 400, _("It had too many fields, or couldn’t be read."))
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(request, 403, _("Your account does not have permission for that."))
+    return problem(request, 403, _("Your account isn’t allowed to do that."))
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -120,7 +112,7 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
             request.headers.get("Origin"),
         )
         return problem(
-            request, 403, _("That form did not come from this site's address (YACHT_URL).")
+            request, 403, _("That form didn’t come from this site’s address (YACHT_URL).")
         )
     route = request.resolver_match.view_name if request.resolver_match else ""
     if route in WAYS_IN and request.user.is_authenticated:  # since the form was shown
@@ -131,21 +123,21 @@ def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
         return _out_of_date(request)
     if is_htmx(request):
         messages.info(
-            request, _("The page had expired. Please make that move again."), fail_silently=True
+            request, _("The page had expired. Please try that move again."), fail_silently=True
         )
     sentence = _(
-        "That page had expired, or this browser blocks the cookie that it needs. "
-        "Open it again: your games are safe."
+        "That page had expired, or your browser is blocking a cookie it needs. Open it again: "
+        "your games are safe."
     )
     return as_whole_page(problem(request, 403, sentence, page_it_came_from(request), is_stale=True))
 
 
 def _out_of_date(request: HttpRequest) -> HttpResponse:
     if name := request.user.get_username():
-        sentence = _("That page was out of date, so nothing was done. %(name)s is playing now.")
+        sentence = _("That page was out of date, so nothing happened. %(name)s is playing now.")
         sentence %= {"name": name}
     else:
-        sentence = _("That page was out of date, so nothing was done. You’re playing as a guest.")
+        sentence = _("That page was out of date, so nothing happened. You’re playing as a guest.")
     response = problem(request, 403, sentence, page_it_came_from(request), is_stale=True)
     if is_htmx(request):
         messages.info(request, sentence, fail_silently=True)
@@ -155,7 +147,7 @@ def _out_of_date(request: HttpRequest) -> HttpResponse:
 
 def _already_signed_in(request: HttpRequest) -> HttpResponse:
     name = request.user.get_username()
-    messages.info(request, _("You are already signed in as %(name)s.") % {"name": name})
+    messages.info(request, _("You’re already signed in as %(name)s.") % {"name": name})
     return HttpResponseRedirect(onward(request))
 
 
@@ -177,20 +169,20 @@ def _if_ours(request: HttpRequest, address: str) -> str:
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     known = isinstance(exception, NotFound)
-    sentence = str(exception) if known else _("There is no page at that address.")
+    sentence = str(exception) if known else _("We can’t find that page.")
     return as_whole_page(problem(request, 404, sentence))
 
 
 def too_many_requests(request: HttpRequest) -> HttpResponse:
     route = request.resolver_match.view_name if request.resolver_match else ""
-    sentence = _TOO_MANY.get(route, _("That has been tried too many times. Try again in a minute."))
-    return problem(request, 429, " ".join([_(sentence), _("You can still play meanwhile.")]))
+    sentence = _TOO_MANY.get(route, _("Too many tries. Try again in a minute."))
+    return problem(request, 429, " ".join([_(sentence), _("You can still play while you wait.")]))
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
     is_read_only = error and getattr(error.__cause__, "sqlstate", "") == _READ_ONLY
     if is_read_only or isinstance(error, OperationalError | InterfaceError):
-        sentence = _("The site cannot use its database just now. Try again soon.")
+        sentence = _("The site can’t reach its database right now. Try again soon.")
         return problem(request, 503, sentence)
-    return problem(request, 500, _("The fault is ours, and it is logged."))
+    return problem(request, 500, _("It’s our fault, and it’s been logged."))

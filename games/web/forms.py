@@ -38,7 +38,7 @@ _NAME = forms.CharField(
     max_length=NAME_LENGTH,
     error_messages={
         "max_length": translatable(f"A name can have at most {NAME_LENGTH} characters."),
-        "null_characters_not_allowed": translatable("A name cannot hold a NUL character."),
+        "null_characters_not_allowed": translatable("A name can’t contain a NUL character."),
     },
 )
 
@@ -93,7 +93,7 @@ def parse_id(data: QueryDict, name: str) -> UUID | None:
     try:
         return UUID(keyword(data, name)) if keyword(data, name) else None
     except ValueError:
-        sentence = _("The field “%(name)s” does not hold an id.")
+        sentence = _("The field “%(name)s” isn’t a valid ID.")
         raise Malformed(problem=sentence % {"name": name}) from None
 
 
@@ -123,7 +123,7 @@ def _date_field(label: StrOrPromise) -> forms.DateField:
         required=False,
         input_formats=["%Y-%m-%d"],
         widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
-        error_messages={"invalid": gettext_lazy("Write a date like 2026-12-25.")},
+        error_messages={"invalid": gettext_lazy("Enter a date like 2026-12-25.")},
     )
 
 
@@ -141,7 +141,7 @@ class DateRange(forms.Form):
     def clean_until(self) -> Any:
         since, until = self.cleaned_data.get("since"), self.cleaned_data["until"]
         if since and until and until < since:
-            raise forms.ValidationError(gettext_lazy("That is before the Since date."))
+            raise forms.ValidationError(gettext_lazy("That’s before the start date."))
         return until
 
     @property

@@ -28,8 +28,8 @@ def count_new_game(client: str, now: datetime) -> None:
     started = cache.get(key, 0)
     if started >= settings.GAMES_PER_HOUR:
         sentence = _(
-            "Your address has started %(games)s games this hour, which is this site's limit. "
-            "Open games still work, and new ones will again on the hour."
+            "Your network has reached this site’s limit of %(games)s new games an hour. You can "
+            "finish open games now, and start new ones on the hour."
         )
         raise TooManyGames(sentence % {"games": intcomma(settings.GAMES_PER_HOUR)})
     cache.set(key, started + 1, timeout=3600)

@@ -31,7 +31,7 @@ _GONE: dict[type[Exception], str] = {
     Challenge.DoesNotExist: NO_SUCH_CHALLENGE,
     Game.DoesNotExist: NO_SUCH_GAME,
 }
-_SOMETHING_WENT = gettext_lazy("Something that this needed has just been deleted.")
+_SOMETHING_WENT = gettext_lazy("Something this needed has just been deleted.")
 
 
 class AnswerLostRaces(MiddlewareMixin):
@@ -51,7 +51,7 @@ def _is_missing_reference(error: Exception) -> bool:
     return isinstance(error, IntegrityError) and "foreign key" in str(error).lower()
 
 
-NOT_SIGNED_IN = gettext_lazy("You were not signed in, so nothing was changed.")
+NOT_SIGNED_IN = gettext_lazy("You weren’t signed in, so nothing changed.")
 
 
 def avoid_dead_ends(get_response: Handler) -> Handler:
@@ -73,9 +73,9 @@ def avoid_dead_ends(get_response: Handler) -> Handler:
 
 def _with_a_sentence(request: HttpRequest, empty: HttpResponse) -> HttpResponse:
     if empty.status_code == 405:
-        sentence = _("That address cannot be opened that way, so nothing was done.")
+        sentence = _("That page can’t be opened like that, so nothing happened.")
     else:
-        sentence = _("That request was refused, so nothing was done.")
+        sentence = _("That wasn’t allowed, so nothing happened.")
     answer = problem(request, empty.status_code, sentence)
     if "Allow" in empty:
         answer["Allow"] = empty["Allow"]

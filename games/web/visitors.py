@@ -110,7 +110,7 @@ def _stored_guest(request: HttpRequest) -> Player | None:
             become_new_guest(request)
             if request.user != player.user:
                 request.META[_KEY_ENDED] = True
-                sentence = _("This browser’s games as a guest moved to %(name)s’s account.")
+                sentence = _("The guest games in this browser moved to %(name)s’s account.")
                 messages.info(request, sentence % {"name": player.user.username})
     return cast(Player | None, request.META.get(_GUEST))
 

@@ -29,7 +29,7 @@ def test_case_and_stray_spaces_in_a_username_do_not_matter(db, name, typed):
     assert sign_up(Client(), f" {name} ").status_code == 302
     assert User.objects.get().username == name
     assert sign_in(Client(), typed).status_code == 302
-    assert "already exists" in text(sign_up(Client(), typed))
+    assert "username is taken" in text(sign_up(Client(), typed))
 
 
 @pytest.mark.parametrize("join", [sign_up, sign_in])
@@ -74,7 +74,7 @@ def test_sign_ups_are_limited(db, settings):
     settings.ACCOUNT_RATE_LIMITS = {"signup": "1/h/ip"}
     first, second = sign_up(Client(), "one"), sign_up(Client(), "two")
     assert (first.status_code, second.status_code) == (302, 429)
-    assert "too many sign-ups" in text(second)
+    assert "Too many sign-ups" in text(second)
 
 
 def test_a_password_can_be_changed(as_ann):
@@ -86,7 +86,7 @@ def test_a_password_can_be_changed(as_ann):
 def test_with_no_mail_server_the_page_points_to_the_admin(db, client, mailoutbox):
     assert sign_up(client, "Cy", email="cy@example.org").status_code == 302
     reset = Client().post("/accounts/password/reset/", {"email": "cy@example.org"})
-    assert "admin can reset your password" in text(reset)
+    assert "Give the admin your username, and they can reset your password" in text(reset)
     assert mailoutbox == []
 
 
@@ -94,7 +94,7 @@ def test_a_reset_goes_to_the_current_address_only(db, client, settings, mailoutb
     settings.CAN_SEND_EMAIL = True
     sign_up(client, "Cy", email="old@example.org")
     refused = client.post("/accounts/email/", {"email": "x@example.org", "password": "wrong"})
-    assert "not your password" in text(refused)
+    assert "isn’t your password" in text(refused)
     client.post("/accounts/email/", {"email": " New@example.org ", "password": PASSWORD})
 
     forgetful = Client()
@@ -112,14 +112,14 @@ def test_a_broken_mail_server_is_a_sentence_and_a_log_line(db, client, settings,
     with patch("django.core.mail.EmailMessage.send", side_effect=ConnectionRefusedError):
         assert sign_up(Client(), "Cy", email="cy@example.org").status_code == 302
         reset = client.post("/accounts/password/reset/", {"email": "cy@example.org"}, follow=True)
-    assert "could not be sent" in text(reset)
+    assert "didn’t accept the email" in text(reset)
     assert "on its way" not in text(reset)
     assert "EMAIL_URL" in caplog.text
 
 
 def test_deleting_an_account_takes_the_password_and_then_everything(ann, as_ann):
     finished(ann, "daily")
-    assert "not your password" in text(as_ann.post("/accounts/delete/", {"password": "wrong"}))
+    assert "isn’t your password" in text(as_ann.post("/accounts/delete/", {"password": "wrong"}))
     assert Game.objects.exists()
     as_ann.post("/accounts/delete/", {"password": PASSWORD})
     assert [name for name, rows in everything_stored().items() if rows] == ["DailyBoard"]
@@ -132,20 +132,20 @@ def test_an_export_from_a_page_left_open_says_that_you_were_signed_out(ann, as_a
     assert "Ann" in as_ann.get(links[-1]).getvalue().decode()
     as_ann.post("/accounts/logout/")
     for link in links:
-        assert "nothing was exported" in text(as_ann.get(link, follow=True))
+        assert "nothing was downloaded" in text(as_ann.get(link, follow=True))
 
 
 def test_a_dead_session_gets_no_empty_export_but_a_guest_does(ann, as_ann, as_guest):
     finished(ann)
     ann.set_password(NEW_PASSWORD)
     ann.save()
-    assert "nothing was exported" in text(as_ann.get("/history/export.csv", follow=True))
+    assert "nothing was downloaded" in text(as_ann.get("/history/export.csv", follow=True))
     assert exported(as_guest)["games"] == []
 
 
 def test_an_account_with_no_games_is_not_offered_their_export(as_ann):
     page = text(as_ann.get("/accounts/delete/"))
-    assert "This removes your account. It cannot be undone." in page
+    assert "This deletes your account. You can’t undo this." in page
     assert "Download" not in page
 
 
@@ -155,7 +155,7 @@ def test_the_email_form_says_what_happened(as_ann):
         ("ann@example.org", "Your email address is saved."),
         ("ANN@example.org", "That’s already your email address."),
         ("other@example.org", "Your email address is saved."),
-        (" ", "Your email address is removed."),
+        (" ", "Your email address has been removed."),
     ):
         page = as_ann.post("/accounts/email/", {"email": typed, "password": PASSWORD}, follow=True)
         assert [str(each) for each in page.context["messages"]] == [said]

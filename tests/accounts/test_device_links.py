@@ -20,7 +20,7 @@ from tests.factories import everything_stored, finished, identity, play_on, star
 from tests.pages import text, url
 from tests.visitor import PASSWORD
 
-DEAD = "That link does not work. Each works once, for ten minutes"
+DEAD = "That link doesn’t work. Links work once, within ten minutes"
 
 
 def link_of(client):
@@ -42,7 +42,7 @@ def test_a_challenge_begun_in_a_chat_app_is_finished_in_another_browser(guest, a
     entry = challenges.enter(guest, challenge, roll=True)
     assert client.get(url(entry)).status_code == 404
     taken = client.post(url(challenge, "play/"), {"name": "Gran"})
-    assert "Is that you, in another browser? Continue on another device" in text(taken)
+    assert "Was that you, on another device? Continue on another device" in text(taken)
     assert "Continue on another device" in text(as_guest.get(url(challenge)))
 
     link, before = link_of(as_guest), everything_stored()
@@ -64,7 +64,7 @@ def test_a_link_leads_back_to_its_challenge_where_a_second_entry_is_a_replay(
     )
     assert offer in as_guest.get(url(challenge)).text
     assert as_ann.post(as_guest.post(offer).context["address"]).url == url(challenge)
-    assert "A replay, on known dice" in text(as_ann.get(url(second)))
+    assert "A replay of the same dice" in text(as_ann.get(url(second)))
 
 
 def test_two_guests_become_one_and_the_earlier_attempt_stands(clock, guest, as_guest):
@@ -74,7 +74,7 @@ def test_two_guests_become_one_and_the_earlier_attempt_stands(clock, guest, as_g
     clock.shift(timedelta(minutes=1))
     later = finished(guest, "daily")
     link = link_of(as_guest)
-    assert "This browser’s 1 game comes along." in text(browser.get(link))
+    assert "We’ll add this browser’s 1 game." in text(browser.get(link))
     assert "1 game was played in both browsers" in text(browser.post(link, follow=True))
     assert list(Game.objects.of(guest).order_by("is_replay")) == [earlier, later]
     made.refresh_from_db()
@@ -87,7 +87,7 @@ def test_an_accounts_link_signs_in_and_asks_about_the_browsers_games(ann, as_ann
     assert "Continue as Ann" in text(as_guest.get(link))
     assert "Did you play this?" in text(as_guest.post(link, follow=True))
     reply = as_guest.post("/accounts/guest-games/", {"mine": 1}, follow=True)
-    assert "Your 1 game as a guest came with you" in text(reply)
+    assert "We’ve added your 1 guest game" in text(reply)
     assert (name_of(as_guest), name_of(as_ann)) == ("Ann", "Ann")
     assert Game.objects.get(player__user=ann) == game
 
@@ -111,7 +111,7 @@ def test_one_account_replaces_another_only_when_asked(as_ann, bob, client_of):
 
 def test_a_link_opened_where_it_was_made_loses_nothing(guest, as_guest):
     game, link = start(guest), link_of(as_guest)
-    assert "This browser is that player already" in text(as_guest.get(link))
+    assert "You’re already that player here" in text(as_guest.get(link))
     as_guest.post(link)
     assert as_guest.get(url(game)).status_code == 200
 

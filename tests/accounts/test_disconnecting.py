@@ -17,5 +17,5 @@ def test_the_admin_disconnects_only_an_account_that_has_a_password(admin_client,
 
     reply = admin_client.post(page_of(ann, "disconnect"), follow=True)
     ann.refresh_from_db()
-    assert ("needs a password before" in reply.text) is not has_password
+    assert ("Choose a password before" in reply.text) is not has_password
     assert (SignOn.objects.count(), ann.sign_outs) == ((0, 1) if has_password else (1, 0))

@@ -32,7 +32,7 @@ def test_a_guests_finished_daily_stands_over_a_later_roll(clock, ann, guest, as_
     game = finished(guest, "daily")
     clock.shift(60)
     start(ann, "daily", roll=True)
-    assert "Daily of 25 December twice. Your game as a guest stands" in sign_in(as_guest)
+    assert "25 December Daily twice. Your guest game counts" in sign_in(as_guest)
     assert first_attempts() == [game]
     assert Standing.objects.values_list("first_score", "tries").get() == (game.score, 2)
 
@@ -47,11 +47,11 @@ def test_the_accounts_daily_stands(clock, ann, guest, as_guest, reviewer, becaus
         removals.remove_result(games[ann], reviewer, "Rehearsed")
     clock.shift(timedelta(days=because == "the day has closed"))
     before = Standing.objects.get(player__user=ann).first_score
-    assert "Daily of 25 December twice. Your account’s game stands" in sign_in(as_guest)
+    assert "25 December Daily twice. Your account’s game counts" in sign_in(as_guest)
     assert (first_attempts(), Standing.objects.get().first_score) == ([games[ann]], before)
 
 
-@pytest.mark.parametrize(("is_closed", "said"), [(False, "as a guest"), (True, "account’s entry")])
+@pytest.mark.parametrize(("is_closed", "said"), [(False, "guest game"), (True, "account’s game")])
 def test_a_challenge_has_the_same_rule(clock, ann, guest, as_guest, is_closed, said):
     challenge = challenges.on_fresh_dice(identity(ann), MODES["classic"])
     guests = play_on(challenges.enter(guest, challenge, name="Gran"))
@@ -59,7 +59,7 @@ def test_a_challenge_has_the_same_rule(clock, ann, guest, as_guest, is_closed, s
     accounts = play_on(challenges.enter(identity(ann), challenge))
     if is_closed:
         challenges.close(identity(ann), challenge)
-    assert said in sign_in(as_guest).partition("You entered a challenge twice.")[2][:50]
+    assert said in sign_in(as_guest).partition("You played a challenge twice.")[2][:50]
     assert first_attempts() == [accounts if is_closed else guests]
 
 

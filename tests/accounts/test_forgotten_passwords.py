@@ -11,7 +11,7 @@ from tests.factories import UserFactory
 from tests.pages import text
 
 NEW = {"password1": NEW_PASSWORD, "password2": NEW_PASSWORD}
-LOCKED = "Too many failed sign-ins. The lock lifts within 5 minutes."
+LOCKED = "Too many failed sign-ins. Try again in 5 minutes."
 
 
 @pytest.fixture(autouse=True)
@@ -95,9 +95,9 @@ def test_a_reset_link_says_whose_password_it_changes(db, client, settings, mailo
     client.post("/accounts/password/reset/", {"email": "family@example.org"})
     links = [re.search(r"http://\S+", mail.body)[0] for mail in mailoutbox]
     pages = [text(client.get(link, follow=True)) for link in links]
-    assert sorted(re.search(r"the password of (\w+)", page)[1] for page in pages) == ["Cy", "Dee"]
+    assert sorted(re.search(r"the password for (\w+)", page)[1] for page in pages) == ["Cy", "Dee"]
 
 
 def test_a_wrong_current_password_is_called_wrong(as_ann):
     fields = dict.fromkeys(("oldpassword", "password1", "password2"), "six dice in a cup")
-    assert "not your current password" in text(as_ann.post("/accounts/password/change/", fields))
+    assert "isn’t your current password" in text(as_ann.post("/accounts/password/change/", fields))

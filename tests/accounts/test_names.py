@@ -63,7 +63,7 @@ def test_a_name_is_taken_as_people_write_it(db, name):
 def test_case_spacing_and_the_kind_of_apostrophe_make_no_other_name(db, name, typed):
     sign_up(Client(), name)
     assert signed_in_as(typed) == name
-    assert "A user with that username already exists" in text(sign_up(Client(), typed))
+    assert "That username is taken" in text(sign_up(Client(), typed))
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_a_name_that_passes_for_another_is_taken_but_does_not_sign_in(db, name, 
     assert names.passes_for(lookalike, name)
     assert names.passes_for(name, lookalike)
     sign_up(Client(), name)
-    assert "looks too much like" in text(sign_up(Client(), lookalike))
+    assert "too close to someone else’s" in text(sign_up(Client(), lookalike))
     assert "not correct" in text(sign_in(Client(), lookalike))
 
 
@@ -96,11 +96,11 @@ def test_names_that_differ_to_the_eye_both_stand(db, pair):
 @pytest.mark.parametrize(
     ("name", "cause"),
     [
-        ("<b>", "cannot contain “<”"),
-        ("=1+1", "cannot contain “=”"),
-        ("ann\u202e", "cannot contain U+202E"),
-        ("\N{HANGUL FILLER}", "needs a letter or a digit"),
-        ("...", "needs a letter or a digit"),
+        ("<b>", "can’t contain “<”"),
+        ("=1+1", "can’t contain “=”"),
+        ("ann\u202e", "can’t contain U+202E"),
+        ("\N{HANGUL FILLER}", "needs a letter or a number"),
+        ("...", "needs a letter or a number"),
         ("a" * 31, "at most 30 characters"),
     ],
 )
@@ -121,8 +121,8 @@ def test_the_admin_takes_and_refuses_the_same_names(admin_client):
         return admin_client.post("/admin/games/user/add/", fields)
 
     assert [add(name).status_code for name in ("राम", " Mary  O’Neil ", "anna")] == [302] * 3
-    assert "looks too much like" in text(add(CYRILLIC_ANNA))
-    assert "already exists" in text(add("maryo'neil"))
+    assert "too close to someone else’s" in text(add(CYRILLIC_ANNA))
+    assert "username is taken" in text(add("maryo'neil"))
     assert "Mary O’Neil" in text(admin_client.get("/admin/games/player/", {"q": "o'neil"}))
     call_command(
         "createsuperuser", username="Jo  Ann", email="", interactive=False, stdout=StringIO()
@@ -132,8 +132,8 @@ def test_the_admin_takes_and_refuses_the_same_names(admin_client):
 
 def test_a_rename_takes_the_password_and_keeps_the_rest(clock, ann, bob, as_ann):
     finished(ann, "daily")
-    assert "not your password" in text(rename(as_ann, "Mary Ann", "wrong"))
-    assert "already exists" in text(rename(as_ann, "b o b"))
+    assert "isn’t your password" in text(rename(as_ann, "Mary Ann", "wrong"))
+    assert "username is taken" in text(rename(as_ann, "b o b"))
     for _ in range(2):
         assert rename(as_ann, " Mary  Ann ").url == "/accounts/"
     assert "Mary Ann" in text(as_ann.get("/accounts/"))
@@ -149,7 +149,9 @@ def test_stored_names_keep_their_sign_in_however_alike_or_odd(admin_client):
     import_module("games.migrations.0015_fill_looks").fill_looks(apps, None)
 
     assert [signed_in_as(name.upper()) for name in stored] == stored
-    assert "looks too much like" in text(sign_up(Client(), "ann\N{CYRILLIC SMALL LETTER A}"))
+    assert "too close to someone else’s" in text(
+        sign_up(Client(), "ann\N{CYRILLIC SMALL LETTER A}")
+    )
     for user in users:
         assert admin_client.post(page_of(user, "role"), {"role": "player"}).status_code == 302
     client = Client()
@@ -164,8 +166,8 @@ def test_demo_players_pass_over_real_names(db):
     assert User.objects.get(player__is_demo=True).username == "Demo 003"
 
 
-@pytest.mark.parametrize("other", ["anna", CYRILLIC_ANNA])
-def test_of_two_who_sign_up_at_once_under_one_name_one_is_told(transactional_db, other):
+@pytest.mark.parametrize(("other", "said"), [("anna", "is taken"), (CYRILLIC_ANNA, "too close")])
+def test_of_two_who_sign_up_at_once_under_one_name_one_is_told(transactional_db, other, said):
     both_checked, create = Barrier(2, timeout=20), accounts.create
 
     def together(user, **options):
@@ -181,7 +183,7 @@ def test_of_two_who_sign_up_at_once_under_one_name_one_is_told(transactional_db,
     with patch.object(accounts, "create", together), ThreadPoolExecutor() as pool:
         refused, made = sorted(pool.map(join, ["anna", other]), key=lambda r: r.status_code)
     assert (refused.status_code, made.status_code, User.objects.count()) == (200, 302, 1)
-    assert "already exists" in text(refused)
+    assert said in text(refused)
 
 
 @pytest.mark.parametrize("typed", ["ipek ışık", "İPEK IŞIK", "İpek Işık"])

@@ -122,7 +122,7 @@ def test_reactivation_revives_no_session_and_no_link(ann, as_ann, client, reset_
     assert "Ann" not in text(client.get("/accounts/switch/"))
     assert live_link(code) is None
     assert "That link has expired" in text(client.get(reset, follow=True))
-    assert "the password of" in text(client.get(reset_links(ann.email)[-1], follow=True))
+    assert "the password for" in text(client.get(reset_links(ann.email)[-1], follow=True))
 
 
 def test_two_reset_links_work_in_two_tabs(client, reset_links):

@@ -37,14 +37,14 @@ def test_pages_offer_only_the_sign_up_that_will_be_taken(
 
 def test_a_link_that_was_renewed_or_a_full_club_lets_nobody_in(settings, invite, monkeypatch):
     settings.SIGNUPS = "invite"
-    assert "current link" in text(sign_up(Client(), "Cy", next="/clubs/join/old/"))
+    assert "you need an invite link" in text(sign_up(Client(), "Cy", next="/clubs/join/old/"))
     monkeypatch.setattr("games.core.membership.MEMBERS_EACH", 1)
     assert sign_up(Client(), "Cy", next=invite).status_code == 403
 
 
 def test_the_admin_adds_accounts_to_a_closed_site(settings, admin_client):
     settings.SIGNUPS = "closed"
-    assert "Only its admin adds accounts" in text(Client().get("/accounts/signup/"))
+    assert "Only the admin can add accounts" in text(Client().get("/accounts/signup/"))
     fields = {"username": "Cy", "password1": PASSWORD, "password2": PASSWORD}
     admin_client.post("/admin/games/user/add/", fields)
     assert sign_in(Client(), "Cy").status_code == 302

@@ -68,7 +68,7 @@ def twice(request, transactional_db):
 def test_signing_up(twice, guest, as_guest):
     finished(guest)
     tab, page = twice(as_guest, "/accounts/signup/", username="Cy", password1=PASSWORD)
-    assert "Your 1 game as a guest came with you" in page
+    assert "We’ve added your 1 guest game" in page
     assert len(exported(tab)["games"]) == User.objects.count() == 1
 
 
@@ -81,7 +81,7 @@ def test_signing_in_and_out(twice, ann, client):
 def test_deleting_everything(twice, ann, as_ann):
     finished(ann)
     _, page = twice(as_ann, "/accounts/delete/", password=PASSWORD)
-    assert "Your account and all its games are deleted" in page
+    assert "Your account and all its games have been deleted" in page
     assert not User.objects.exists()
 
 
@@ -112,7 +112,7 @@ def test_the_admin_says_that_a_user_was_added_or_deleted_already(
         )
 
     pages = pages_after("/admin/games/user/add/", username="Cy", **NEW)
-    assert (pages.count("was added"), "already exists" in pages) == (1, True)
+    assert (pages.count("was added"), "username is taken" in pages) == (1, True)
     made = User.objects.get(username="Cy")
     pages = pages_after(f"/admin/games/user/{made.pk}/delete/", post="yes")
     assert (pages.count("was deleted successfully"), "Perhaps it was deleted" in pages) == (1, True)

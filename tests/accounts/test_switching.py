@@ -38,7 +38,7 @@ def test_what_ends_a_sign_in_forgets_a_kept_account(client, ann, bob, ending):
     ENDINGS[ending](ann)
     assert kept_on(client) == [bob]
     User.objects.update(is_active=True, is_staff=False)
-    assert "was signed out here" in text(switch(client, ann.pk, follow=True))
+    assert "has been signed out here" in text(switch(client, ann.pk, follow=True))
     assert name_of(client) == ""
 
 

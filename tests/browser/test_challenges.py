@@ -16,7 +16,7 @@ def test_three_people_meet_through_a_link_play_and_compare(open_table, ann):
     maker.enter("Ann").go(game.get_absolute_url())["#challenge"].click()
     maker["#invite"].click()
     words, link = maker.page.evaluate("shared").rsplit(" ", 1)
-    assert f"Beat my {game.score}" in words
+    assert f"Can you beat my {game.score}" in words
 
     for name, choose in (("Bo", in_order), ("Cy", best)):
         friend = open_table().go(link)

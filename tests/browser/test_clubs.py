@@ -11,7 +11,7 @@ def test_a_club_runs_across_the_end_of_a_month(open_table, ann, clock):
     clock.move_to(datetime(2026, 11, 30, 20, tzinfo=UTC))
     host = open_table(permissions=["clipboard-read", "clipboard-write"]).enter("Ann").go("/clubs/")
     host.page.get_by_label("Club name").fill("The Lees")
-    host.page.get_by_role("button", name="Make the club").click()
+    host.page.get_by_role("button", name="Create club").click()
     host.page.get_by_role("button", name="Invite people").click()
     expect(host["#invite"]).to_have_text("Copied")
     link = host.page.evaluate("navigator.clipboard.readText()").split()[-1]
@@ -31,7 +31,7 @@ def test_a_club_runs_across_the_end_of_a_month(open_table, ann, clock):
 
     clock.move_to(datetime(2026, 12, 1, 0, 30, tzinfo=UTC))
     host.page.reload()
-    expect(host["#podium"]).to_contain_text("So far.")
+    expect(host["#podium"]).to_contain_text("Not final.")
     expect(host["#champions a"]).to_have_count(0)
     clock.move_to(datetime(2026, 12, 1, 9, tzinfo=UTC))
     host.page.reload()
@@ -43,5 +43,5 @@ def test_a_club_runs_across_the_end_of_a_month(open_table, ann, clock):
     expect(host[".lead"].first).to_have_text("🏆 Ann")
     host.check_accessible()
     host.page.get_by_role("link", name="Next").click()
-    expect(host[".empty"]).to_contain_text("Nobody is on this board yet")
+    expect(host[".empty"]).to_contain_text("Nobody’s on the leaderboard yet")
     expect(host[".club-banner"]).to_contain_text("The Lees")

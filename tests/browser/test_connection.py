@@ -93,9 +93,9 @@ def test_a_commit_whose_reply_was_lost_shows_as_filled(phone):
     phone.page.route(phone.page.url, lambda route: route.abort())
     for control in ("#row-chance", "#confirm"):
         phone.tap(control)
-    expect(phone["#prompt"]).to_contain_text("Cannot reach the server")
+    expect(phone["#prompt"]).to_contain_text("Can’t reach the server")
     phone.tap("#cancel")
-    expect(phone["#prompt"]).to_contain_text("Cannot reach the server")
+    expect(phone["#prompt"]).to_contain_text("Can’t reach the server")
     phone.page.unroute_all()
     expect(phone["#row-chance .locked"]).to_be_visible()
     expect(phone[".refused"]).to_have_count(0)
@@ -205,7 +205,7 @@ def test_a_roll_that_stalled_and_was_given_up_on_is_never_sent_again(phone, live
         phone.go(f"{network.url}/?mode=classic").press("#roll")
         network.spoil_once("stalled")
         phone.tap("#roll")
-        expect(phone["#prompt"]).to_contain_text("did not get through")
+        expect(phone["#prompt"]).to_contain_text("didn’t go through")
         for key in "12":
             phone.page.keyboard.press(key)
         network.cut.set()
@@ -238,5 +238,5 @@ def test_in_an_outage_only_a_game_without_a_clock_is_called_safe(phone, outage, 
     assert said in sentence
     assert unsaid not in sentence
     phone.page.unroute_all()
-    expect(phone["#prompt"]).to_contain_text("did not get through")
+    expect(phone["#prompt"]).to_contain_text("didn’t go through")
     phone.errors.clear()

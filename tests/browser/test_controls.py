@@ -142,10 +142,10 @@ def test_the_page_says_when_the_network_is_away_and_then_goes_on(phone):
     phone["#die-2"].click()
     with phone.page.expect_event("requestfailed", lambda request: "/roll/" in request.url):
         phone.tap("#roll")
-    expect(phone["#prompt"]).to_contain_text("Cannot reach the server")
+    expect(phone["#prompt"]).to_contain_text("Can’t reach the server")
     assert (phone.faces(), phone.held()) == (faces, [2])
     phone.page.context.set_offline(False)
-    expect(phone["#prompt"]).to_contain_text("That move did not get through")
+    expect(phone["#prompt"]).to_contain_text("That move didn’t go through")
     phone.press("#roll")
     assert Move.objects.get(sequence=1).held == "2"
     phone.errors.clear()

@@ -69,7 +69,7 @@ def test_an_error_page_is_not_offered_as_the_file(app):
     link = link_on(app, "/history/", "CSV")
     app.page.route("**/export.csv*", lambda route: route.fulfill(status=503))
     link.click()
-    expect(app["main [role=status]"]).to_contain_text("did not get through")
+    expect(app["main [role=status]"]).to_contain_text("The download failed")
     assert app.page.evaluate("shared") == []
     assert "503" in app.errors.pop()
 
@@ -78,7 +78,7 @@ def test_someone_who_was_signed_out_is_asked_to_sign_in(app):
     link = link_on(app, "/history/", "CSV")
     app.page.context.clear_cookies(name=settings.SESSION_COOKIE_NAME)
     link.click()
-    expect(app[".toasts"]).to_contain_text("nothing was exported")
+    expect(app[".toasts"]).to_contain_text("nothing was downloaded")
 
 
 def test_a_browser_downloads_as_ever(phone, game):

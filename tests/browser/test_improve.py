@@ -14,7 +14,7 @@ def test_improve_leads_from_a_habit_to_its_drill(phone, ann):
     expect(phone[".costly h2"]).to_have_count(3)
     assert phone.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
     habit = phone[".costly h2 [id]"].first.get_attribute("id")
-    phone.page.get_by_role("button", name="Drill this habit").first.click()
+    phone.page.get_by_role("button", name="Practise this").first.click()
     expect(phone.page.get_by_text("1 of 10")).to_be_visible()
     assert PracticeSet.objects.get().habit == habit
 

@@ -97,7 +97,7 @@ def test_rush_counts_down_and_ends_by_itself(phone, short_rush):
     phone.page.keyboard.press("b")
     expect(phone["#banks li"]).to_contain_text(promised)
     expect(phone["#clock b"]).to_have_text(re.compile("^[123]$"))
-    expect(phone["#headline"]).to_have_text(f"Time! You scored {promised}")
+    expect(phone["#headline"]).to_have_text(f"Time’s up! You scored {promised}")
     expect(phone["#play-again"]).to_be_visible()
     phone.check_accessible()
     phone["#play-again"].click()
@@ -186,7 +186,7 @@ def test_a_whole_game_with_cookies_and_storage_blocked(
         context.add_init_script(THROW_AT_ANY_STORAGE)
         table = Table(context.new_page()).go("/?daily=1")
         table.press("#roll")
-        expect(table["#records"]).to_contain_text("will not be remembered")
+        expect(table["#records"]).to_contain_text("won’t be remembered")
         check_fits_a_phone(table)
         table.page.route("**/hold/*", lambda route: route.fulfill(status=204))  # never saved
         table["#die-4"].click()

@@ -93,7 +93,7 @@ def test_a_mistake_is_tried_again_on_the_tray_and_card(phone, ann):
         phone[f"#row-{best.category.key}" if best.category else "#roll"].tap()
         if best.category:
             phone.tap("#confirm")
-        expect(phone["h1"]).to_have_text("That is the best choice")
+        expect(phone["h1"]).to_have_text("That’s the best move!")
         phone.check_accessible()
         phone["#next"].click()
     expect(phone["main"]).to_contain_text("All solved")
@@ -139,7 +139,7 @@ def test_a_reviewer_removes_a_daily_result_and_the_public_board_changes(open_tab
     player["#share"].press("Enter")
     assert copied == player.page.evaluate("shared")
     assert "points, joint 1st of 2" in copied
-    player.page.get_by_role("link", name="See the board").click()
+    player.page.get_by_role("link", name="See the leaderboard").click()
     expect(player["#first-attempts tbody bdi"]).to_have_text(["Cy", "Di"])
 
     admin = open_table(DESKTOP).enter("Rae").go("/admin/games/dailyboard/")

@@ -124,7 +124,7 @@ def test_each_player_keeps_their_own_seat(phone, desktop, as_ann, settings):
     phone.page.reload()
     phone.play_turns(1)
     expect(phone["#whose-2"]).to_contain_text("In their record")
-    phone.page.get_by_role("button", name="Give a copy").click()
+    phone.page.get_by_role("button", name="Send a copy").click()
     link = phone["#whose-0 [data-share]"].get_attribute("data-share")
     phone.check_accessible()
 

@@ -67,7 +67,7 @@ def test_a_new_best_is_cheered_and_announced_but_not_after_a_reload(phone, ann):
     expect(phone["#announcer"]).to_contain_text("New best")
     expect(phone[".cheer"]).to_have_css("display", "block")
     phone.page.reload()
-    expect(phone[".afterwards"]).to_contain_text("A personal best at the time.")
+    expect(phone[".afterwards"]).to_contain_text("Your best at the time.")
     expect(phone[".cheer, #result .badge"]).to_have_count(0)
 
 

@@ -40,8 +40,8 @@ def test_an_invited_guest_signs_on_joins_and_later_deletes_the_account(
                 table["[name=username]"].fill(name)
                 with table.page.expect_navigation():
                     table["[name=username]"].press("Enter")
-            expect(table[".toasts"]).to_contain_text("Your 1 game as a guest came with you.")
-            expect(table[".toasts"]).to_contain_text("You are in Kin.")
+            expect(table[".toasts"]).to_contain_text("We’ve added your 1 guest game.")
+            expect(table[".toasts"]).to_contain_text("Welcome to Kin!")
 
             context.clear_cookies()
             table.go(f"{home}/").press("#roll")
@@ -49,7 +49,9 @@ def test_an_invited_guest_signs_on_joins_and_later_deletes_the_account(
             sign_on()
             table["[name=mine][value='0']"].press("Enter")
             table["main .danger"].press("Enter")
-            expect(table[".toasts"]).to_contain_text("Your account and all its games are deleted.")
+            expect(table[".toasts"]).to_contain_text(
+                "Your account and all its games have been deleted."
+            )
             assert [error for error in table.errors if "Content Security" in error] == []
 
 

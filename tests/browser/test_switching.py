@@ -19,7 +19,7 @@ def test_a_board_left_open_does_not_roll_for_the_next_player(phone, ann):
     switch_to(other, "A guest")
     phone.page.bring_to_front()
     phone.tap("#roll")
-    expect(phone[".toasts"]).to_contain_text("out of date, so nothing was done")
+    expect(phone[".toasts"]).to_contain_text("out of date, so nothing happened")
     assert not Game.objects.exists()
     assert "403" in phone.errors.pop()
 

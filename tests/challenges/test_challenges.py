@@ -70,7 +70,7 @@ def test_a_finished_game_becomes_its_makers_entry_and_their_figures_stay(ann, as
 def test_the_link_unfurls_and_opening_it_changes_nothing(challenge, client):
     stored = everything_stored()
     page = client.get(url(challenge)).text
-    assert 'og:title" content="Ann challenges you at Yacht Dice"' in page
+    assert 'og:title" content="Ann challenges you to Yacht Dice"' in page
     assert f'og:description" content="Ann leads with {Game.objects.get().score}.' in page
     assert client.get(url(challenge, "play/")).status_code == 405
     assert everything_stored() == stored
@@ -129,7 +129,7 @@ def test_an_entry_takes_no_hint_is_not_the_waiting_game_and_stands_apart(challen
 def test_giving_up_asks_and_uses_up_the_entry(challenge, bob, client_of):
     as_bob, entry = client_of(bob), enter(bob, challenge)
     fields = {"mode": "classic", "replace": entry.uuid}
-    assert "Give up your entry?" in text(as_bob.post("/games/", fields))
+    assert "Give up? You can’t play this challenge again." in text(as_bob.post("/games/", fields))
     assert as_bob.post("/games/", fields | {"confirm": 1}).url == url(entry)
     stored = everything_stored()
     assert "already played" in text(as_bob.post(url(challenge, "play/"), follow=True))
@@ -160,7 +160,7 @@ def test_after_the_close_an_open_entry_finishes_unranked(
 @pytest.mark.parametrize(
     ("name", "sentence"),
     [
-        ("  ", "Give a name"),
+        ("  ", "Enter a name"),
         ("x" * 21, "at most 20"),
         (" ANN", "already called ANN"),
         ("\0", "NUL"),
@@ -182,12 +182,12 @@ def test_a_challenge_from_the_wrong_game_gets_a_sentence_and_writes_nothing(ann,
         ({"game": play_on(coached).uuid}, 422, "without hints"),
         ({"game": start(ann, roll=True).uuid}, 422, "a finished game"),
         ({"game": finished(ann, "daily").uuid}, 422, "solo Traditional or Classic"),
-        ({"game": entry.uuid}, 422, "dice of its own"),
-        ({"game": theirs.uuid}, 404, "no such game"),
-        ({"game": "7"}, 422, "does not hold an id"),
+        ({"game": entry.uuid}, 422, "its own dice"),
+        ({"game": theirs.uuid}, 404, "isn’t one of your games"),
+        ({"game": "7"}, 422, "isn’t a valid ID"),
         ({"mode": "rush"}, 422, "Traditional or the Classic card"),
-        ({"mode": "classic", "club": theirs.uuid}, 404, "no such club"),
-        ({"rematch": theirs.uuid}, 404, "no such challenge"),
+        ({"mode": "classic", "club": theirs.uuid}, 404, "isn’t one of your clubs"),
+        ({"rematch": theirs.uuid}, 404, "can’t find that challenge"),
     ]
     stored = everything_stored()
     for fields, status, sentence in cases:
@@ -199,7 +199,7 @@ def test_a_challenge_from_the_wrong_game_gets_a_sentence_and_writes_nothing(ann,
 def test_limits_are_stated(challenge, as_ann, as_guest, monkeypatch):
     monkeypatch.setattr(challenges, "ENTRIES", 1)
     monkeypatch.setattr(challenges, "OPEN_CHALLENGES", 1)
-    assert "500 entries" in text(as_guest.post(url(challenge, "play/"), {"name": "Cy"}))
+    assert "full, with 500 players" in text(as_guest.post(url(challenge, "play/"), {"name": "Cy"}))
     assert "50 challenges open" in text(as_ann.post("/challenges/", {"mode": "classic"}))
     as_ann.post(url(challenge, "close/"))
     assert as_ann.post("/challenges/", {"mode": "classic"}).status_code == 302
@@ -210,7 +210,7 @@ def test_a_visitor_without_cookies_is_told_that_it_needs_them(challenge):
     for path in (url(challenge, "play/"), "/challenges/"):
         client = Client(enforce_csrf_checks=True)
         response = client.post(path, {"name": "Cy", "mode": "classic"}, headers=ours)
-        assert "A challenge needs cookies" in text(response)
+        assert "Challenges need cookies" in text(response)
     assert everything_stored() == stored
 
 
@@ -224,13 +224,13 @@ def test_entries_are_compared_only_once_ones_own_has_ended(challenge, bob, clien
     assert path in as_bob.get(url(challenge)).text
     page = text(as_bob.get(path))
     assert f"You finished {entry.score - original.score} ahead" in page
-    assert "did most to decide it" in page
+    assert "made the biggest difference" in page
 
 
 def test_everyone_who_asks_for_a_rematch_meets_in_one(challenge, as_ann, guest, as_guest, client):
     play_on(enter(guest, challenge, "Cy"))
     fields = {"rematch": challenge.uuid}
-    assert "Only someone who entered" in text(client.post("/challenges/", fields))
+    assert "You need to play a challenge before" in text(client.post("/challenges/", fields))
     address = as_guest.post("/challenges/", fields).url
     assert "Cy’s rematch Waiting for you" in text(as_ann.get("/friends/"))
     assert as_ann.post("/challenges/", fields).url == address
@@ -294,7 +294,7 @@ def test_of_two_entries_in_one_account_the_earlier_stands(
         ("Bob", entries[0].score)
     ]
     assert as_bob.post(url(challenge, "play/")).url == url(entries[0])
-    assert "this game is not listed" in text(as_bob.get(url(entries[1])))
+    assert "this game isn’t listed" in text(as_bob.get(url(entries[1])))
 
 
 def test_a_guests_challenge_follows_them_to_an_account(guest, bob, client_of):

@@ -42,9 +42,7 @@ def test_a_deleted_challenges_dice_stay_sealed_and_make_no_other(
     clock.shift(LIFETIME)
     assert client_of(bob).get(url(entry, "record.json")).json()["seed"] == game.seed
     assert "Turn by turn" in text(client.get(link))
-    assert "has not been a challenge before" in text(
-        as_ann.post("/challenges/", {"game": game.uuid})
-    )
+    assert "hasn’t been one before" in text(as_ann.post("/challenges/", {"game": game.uuid}))
     assert not Challenge.objects.exists()
 
 
@@ -67,7 +65,7 @@ def test_whoever_is_out_of_the_club_is_off_its_challenge(club, ann, bob, as_ann,
     assert "not in this challenge’s club" in text(as_bob.get(url(entry)))
     play_on(entry, best)
     assert [(rank, name) for rank, name, *_ in listed(as_ann, challenge)] == [(1, "Ann")]
-    assert "1 entry" in text(as_ann.get("/friends/"))
+    assert "1 player" in text(as_ann.get("/friends/"))
     assert f"You scored {entry.score}" in text(as_bob.get(url(entry)))
 
     clubs.join(identity(bob), club.invite)
@@ -135,9 +133,9 @@ def test_an_entrys_last_move_puts_out_the_dot(ann, bob, client_of, another_waits
 def test_a_link_is_not_said_to_show_a_card_that_is_sealed(clock, ann, as_ann):
     entry = play_on(enter(ann, made_by(ann)))
     pages = url(entry), url(history_services.share(entry))
-    assert ["Anyone with this link" in text(as_ann.get(page)) for page in pages] == [False] * 2
+    assert ["Anyone with the link" in text(as_ann.get(page)) for page in pages] == [False] * 2
     clock.shift(LIFETIME)
-    assert ["Anyone with this link" in text(as_ann.get(page)) for page in pages] == [True] * 2
+    assert ["Anyone with the link" in text(as_ann.get(page)) for page in pages] == [True] * 2
 
 
 def test_a_members_finished_game_can_become_the_clubs_challenge(club, ann, as_ann):

@@ -63,7 +63,7 @@ def test_an_entry_finished_outside_the_club_stays_out_after_the_close(
     clock.shift(LIFETIME)
     clubs.join(identity(bob), family.invite)
     assert (ranks(challenge), record_of(ann)) == ([(1, "Ann")], {})
-    assert "weren’t in the club at the close" in text(client_of(bob).get(url(entry)))
+    assert "weren’t in the club when this closed" in text(client_of(bob).get(url(entry)))
 
 
 @pytest.mark.parametrize("how", ["leaves", "is removed", "rejoins", "deletes", "all leave"])
@@ -167,7 +167,7 @@ def test_a_deleted_winner_loses_their_name_and_nobody_moves_up(clock, ann, bob, 
     for page in (text(as_ann.get(url(challenge))), text(as_ann.get("/friends/"))):
         assert "Someone won" in page
         assert "Bob" not in page
-    assert "2 entries" in text(as_ann.get("/friends/"))
+    assert "2 players" in text(as_ann.get("/friends/"))
 
 
 @pytest.mark.parametrize("closed_early", [False, True])

@@ -61,7 +61,7 @@ def test_to_anyone_but_a_member_a_club_is_a_404(club, visitor, client_of, as_gue
     replies += [client.post(url(club, route), data) for route, data in TOOLS.items()]
     replies += [client.post(url(club, "leave/"))]
     assert {reply.status_code for reply in replies} == {404}
-    assert all("no such club among yours" in reply.text for reply in replies)
+    assert all("isn’t one of your clubs" in reply.text for reply in replies)
     assert not any("Family" in reply.text or club.invite in reply.text for reply in replies)
     for route in ("leave/", "delete/"):
         assert client.post(url(club, route), {"asked": 1}).url == "/friends/"
@@ -84,7 +84,7 @@ def test_members_read_everything_and_only_the_host_has_tools(club, as_ann, clien
             assert as_cy.get(url(club, route)).status_code == 403
         assert as_cy.post(url(club, route), data).status_code == 403
     assert everything_stored() == before
-    assert ["Host’s tools" in each.get(url(club)).text for each in (as_ann, as_cy)] == [True, False]
+    assert ["Host tools" in each.get(url(club)).text for each in (as_ann, as_cy)] == [True, False]
 
 
 def test_a_club_is_made_once_however_its_name_is_typed_again(as_ann):
@@ -108,14 +108,14 @@ def test_a_club_is_made_once_however_its_name_is_typed_again(as_ann):
         ("rename/", {"name": " \u200b "}, "Give the club a name."),
         ("rename/", {"name": "x" * 41}, "at most 40 characters"),
         ("rename/", {"name": "OFFICE"}, "You already host a club called OFFICE."),
-        ("remove/", {"member": "ann"}, "You cannot remove yourself."),
+        ("remove/", {"member": "ann"}, "You can’t remove yourself."),
         ("hand-over/", {"member": "Cy"}, "Nobody called Cy is in this club."),
         ("hand-over/", {}, "Choose a member."),
         ("set-aside/", BOBS, "Give a reason."),
         ("set-aside/", BOBS | {"reason": "x" * 201}, "at most 200 characters"),
-        ("set-aside/", BOBS | {"reason": "x", "date": "soon"}, "Give a date like"),
-        ("set-aside/", BOBS | {"reason": "x", "date": "2026-12-24"}, "Bob has no result of"),
-        ("set-aside/", BOBS | {"reason": "x", "date": "9999-12-31"}, "Bob has no result of"),
+        ("set-aside/", BOBS | {"reason": "x", "date": "soon"}, "Enter a date like"),
+        ("set-aside/", BOBS | {"reason": "x", "date": "2026-12-24"}, "Bob has no result for"),
+        ("set-aside/", BOBS | {"reason": "x", "date": "9999-12-31"}, "Bob has no result for"),
     ],
 )
 def test_bad_input_gets_a_sentence_and_writes_nothing(club, ann, as_ann, route, data, sentence):
@@ -148,7 +148,7 @@ def test_the_hosts_tools_do_what_they_say(club, as_ann, bob, client_of):
     club.refresh_from_db()
     assert (club.name, roster(club)) == ("family", ["Ann*"])
     for dead in (as_bob.get(old), as_bob.post(old)):
-        assert (dead.status_code, "may have been renewed" in dead.text) == (404, True)
+        assert (dead.status_code, "may have changed" in dead.text) == (404, True)
     as_bob.post(club.invite_path)
     as_ann.post(url(club, "hand-over/"), {"member": "Bob"})
     assert roster(club) == ["Ann", "Bob*"]
@@ -199,11 +199,11 @@ def test_a_guest_lands_in_the_club_with_the_daily_they_played(club, guest, as_gu
     if way == "login":
         UserFactory(username="Cy")
     form = as_guest.post(club.invite_path).url.replace("signup", way)
-    assert "You will also join the club Family." in text(as_guest.get(form))
+    assert "You’ll also join Family." in text(as_guest.get(form))
     fields = {"username": "Cy", "login": "Cy", "password": PASSWORD, "password1": PASSWORD}
     landed = as_guest.post(form, fields, follow=True)
     if landed.request["PATH_INFO"] == (question := "/accounts/guest-games/"):
-        assert "You are in" in text(landed)
+        assert f"Welcome to {club.name}!" in text(landed)
         landed = as_guest.post(question, {"mine": 1, "next": landed.context["next"]}, follow=True)
     assert landed.request["PATH_INFO"] == url(club)
     assert f"2Cy (you){game.score}" in text(landed)
@@ -218,7 +218,7 @@ def test_a_sign_up_that_leads_elsewhere_joins_nothing(club, client, onward):
 
 
 def test_a_guest_is_asked_to_sign_up_before_making_a_club(as_guest):
-    assert "members need accounts" in text(as_guest.get("/clubs/"))
+    assert "members need an account" in text(as_guest.get("/clubs/"))
     assert as_guest.post("/clubs/", {"name": "Office"}).url == "/accounts/signup/?next=/clubs/"
     assert not Club.objects.exists()
 
@@ -229,10 +229,10 @@ def test_a_full_club_takes_nobody_more(club, client, client_of):
     assert last.post(club.invite_path).url == url(club)
     before = everything_stored()
     assert "This club is full" in text(late.get(club.invite_path))
-    assert "500 members, which is the limit" in text(late.post(club.invite_path))
+    assert "full, with 500 members" in text(late.post(club.invite_path))
     assert everything_stored() == before
     fields = {"username": "Cy", "password1": PASSWORD, "next": club.invite_path}
-    assert "500 members, which is" in text(client.post("/accounts/signup/", fields, follow=True))
+    assert "full, with 500 members" in text(client.post("/accounts/signup/", fields, follow=True))
     assert club.memberships.count() == 500
 
 

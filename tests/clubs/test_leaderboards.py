@@ -86,7 +86,7 @@ def test_a_closed_day_counts_those_who_had_joined(
     assert [row[1] for row in board(as_ann, club, THURSDAY)] == ["Cy"] * counts + ["Ann"]
     assert table(as_ann, club) == [(1, "Cy", 200, 1, counts), (2, "Ann", 100, 1, not counts)]
     page = text(client_of(cy).get(f"/daily/{THURSDAY}/?club={club.uuid}"))
-    assert ("You joined this club after the day had closed" in page) != counts
+    assert ("You joined this club after that day closed" in page) != counts
     clubs.set_aside(Identity(ann.pk), club, "Cy", THURSDAY, "Rehearsed")
     assert table(as_ann, club) == [(1, "Ann", 100, 1, 1)]
 
@@ -134,8 +134,8 @@ def test_a_result_is_set_aside_in_one_club_until_it_is_put_back(club, ann, bob, 
     assert table(as_ann, club) == []
     assert board(as_ann, other) == board(as_ann, None) == [(1, "Bob", game.score)]
     for path in (url(club), f"/daily/?club={club.uuid}"):
-        assert "Bob’s result of 25 Dec is set aside: Saw my dice" in text(as_bob.get(path))
-    assert "The host has set your result aside" in text(as_bob.get(path))
+        assert "Bob’s result for 25 Dec doesn’t count: Saw my dice" in text(as_bob.get(path))
+    assert "The host has excluded your result" in text(as_bob.get(path))
     assert re.findall(r"(Family|Office) 1st of 1", text(as_bob.get(url(game)))) == ["Office"]
     as_ann.post(url(club, "put-back/"), bobs)
     assert board(as_ann, club) == [(1, "Bob", game.score)]
@@ -147,7 +147,7 @@ def test_every_link_between_boards_keeps_the_club(club, ann, as_ann):
     paths = ["/daily/?", f"/daily/{THURSDAY}/?board=best&", "/daily/?page=1&", "/tables/2026-12/?"]
     for path in paths:
         main = as_ann.get(f"{path}club={club.uuid}").text.partition("<main>")[2]
-        onward = re.findall(r'href="((?:/daily/|/tables/|\?)[^"]*)"(?!>Everyone)', main)
+        onward = re.findall(r'href="((?:/daily/|/tables/|\?)[^"]*)"(?!>Public leaderboard)', main)
         assert len(onward) > 6
         assert [each for each in onward if f"club={club.uuid}" not in each] == []
     assert "club=" not in as_ann.get("/daily/").text + as_ann.get("/tables/2026-12/").text
@@ -168,7 +168,7 @@ def test_the_page_says_who_has_played_and_who_has_won(club, ann, bob, as_ann):
     start(bob, "daily")
     page = text(as_ann.get(url(club)))
     assert "1Ann (you)150" in page
-    assert "Started, but not on the board: Bob Yet to play: Cy" in page
+    assert "Started, but not ranked: Bob Still to play: Cy" in page
     assert "November 2026 Ann 90 Week 51, 2026 Bob 120" in page
 
 
@@ -184,7 +184,7 @@ def test_yesterdays_podium_is_copied_with_its_ties(club, ann, bob, as_ann, clock
     assert copied.splitlines() == [
         "Family: Yacht Dice Daily, 24 December 2026",
         *("🥇 Ann 200", "🥇 Bob 200", "🥉 Cy 150"),
-        *["So far: the day closes at 01:00 UTC."] * (hour == 0),
+        *["Not final: the day closes at 01:00 UTC."] * (hour == 0),
         f"http://testserver{url(club)}",
     ]
 
@@ -194,7 +194,7 @@ def test_a_podium_counts_the_ties_that_it_has_no_room_for(club, as_ann, clock):
     for _ in range(14):
         crowd(club, 1, [THURSDAY])
     clock.move_to(at(FRIDAY))
-    assert "And 2 more on that score." in as_ann.get(url(club)).text
+    assert "And 2 more with that score." in as_ann.get(url(club)).text
 
 
 def test_members_compare_once_their_own_first_attempt_has_ended(club, ann, bob, as_ann, clock):
@@ -204,7 +204,7 @@ def test_members_compare_once_their_own_first_attempt_has_ended(club, ann, bob, 
     theirs = finished(bob, "daily", best)
     for _ in ("before", "during"):
         refused = as_ann.get(path)
-        assert (refused.status_code, "only once your own first" in refused.text) == (404, True)
+        assert (refused.status_code, "after your own first" in refused.text) == (404, True)
         assert path not in as_ann.get(url(club)).text
         ours = start(ann, "daily", roll=True)
     abandon(ours)

@@ -43,9 +43,9 @@ def test_a_guests_habit_is_named_with_its_cost_advice_and_examples(guest, as_gue
     cost = fmean(game.review.cost for game in games)
     page = as_guest.get("/improve/")
     assert f"Last 3 games {cost:.1f}" in text(page)
-    assert f"Stopping too soon −{cost:.1f} points a game" in text(page)
+    assert f"Stopping too soon −{cost:.1f} points per game" in text(page)
     assert HABITS["stopping_early"].advice in text(page)
-    assert f"Skill, a first estimate {100 - cost:.0f}/100" in text(page)
+    assert f"Estimated skill {100 - cost:.0f}/100" in text(page)
 
     examples = page.context["leading"][0].examples
     assert len(examples) == 2
@@ -81,8 +81,8 @@ def test_the_drill_is_of_that_habit_on_the_card_where_it_cost_most(ann, as_ann):
 def test_best_play_has_no_habit(ann, as_ann):
     finished(ann, choose=best)
     page = text(as_ann.get("/improve/"))
-    assert "Every choice was the best there was." in page
-    assert "Drill" not in page
+    assert "You made the best choice every time." in page
+    assert "Practise this" not in page
 
 
 def test_only_own_finished_unaided_games_on_unknown_dice_count(ann, bob, as_ann, clock):
@@ -95,7 +95,7 @@ def test_only_own_finished_unaided_games_on_unknown_dice_count(ann, bob, as_ann,
         moves.act(coached, action)
     play_on(coached)
     play_on(start(ann, "traditional"), turns=3)
-    assert "Every choice was the best" in text(as_ann.get("/improve/"))
+    assert "You made the best choice every time" in text(as_ann.get("/improve/"))
 
 
 def test_the_latest_games_stand_against_those_before_and_older_ones_drop_out(ann, as_ann, clock):
@@ -164,7 +164,7 @@ def test_the_audit_checks_the_stored_costs_and_repairs_them(ann, as_ann):
 @pytest.mark.parametrize(
     ("earlier", "said"),
     [
-        ([25, 35] * 25, "You have improved, from 70."),
+        ([25, 35] * 25, "Up from 70."),
         ([5, 15] * 25, "Down from 90."),
         ([14, 24] * 25, ""),
         ([60] * 3, ""),
@@ -177,7 +177,8 @@ def test_a_change_is_called_a_trend_only_when_the_games_show_one(earlier, said):
 
 
 @pytest.mark.parametrize(
-    ("second", "said"), [([1, 2] * 5, "clearly loses the most"), ([9, 0] * 5, "too close to say")]
+    ("second", "said"),
+    [([1, 2] * 5, "clearly costs you the most"), ([9, 0] * 5, "too close to call")],
 )
 def test_it_says_whether_the_first_habit_is_clearly_the_largest(second, said):
     costs = [
@@ -193,7 +194,7 @@ def test_a_guest_without_cookies_keeps_their_token_and_is_offered_no_drill(clien
     game = finished(guest_with_token("a-token"))
     page = client.get("/improve/", {"token": "a-token"})
     assert page.context["games"] == 1
-    assert "A drill needs cookies" in text(page)
+    assert "Allow cookies to practise" in text(page)
     retry = links(page, "Try this again")[0]
     assert retry.startswith(game.get_absolute_url())
     assert client.get(retry).status_code == 200
@@ -203,8 +204,8 @@ def test_a_habit_that_costs_next_to_nothing_is_only_listed(ann, as_ann):
     finished(ann, choose=best)
     Review.objects.update(cost=0.04, habit_costs={"low_faces": {"0": 0.04}})
     page = text(as_ann.get("/improve/"))
-    assert "No habit costs you enough to worry about." in page
-    assert ("Drill this habit" in page, "Holding low faces" in page) == (False, True)
+    assert "None of your habits is costing you much." in page
+    assert ("Practise this" in page, "Holding low numbers" in page) == (False, True)
 
 
 def test_a_very_low_skill_is_put_in_words_on_every_page(clock, ann, as_ann):

@@ -63,15 +63,15 @@ def test_a_newcomer_looks_without_a_write_and_then_plays_a_set_to_its_summary(db
 
     missed = send(client, first, right=False)
     assert missed.redirect_chain
-    assert "returns on a later day" in text(missed)
-    assert "That is the best choice" not in text(send(client, first, right=True))
+    assert "come back another day" in text(missed)
+    assert "That’s the best move!" not in text(send(client, first, right=True))
     assert "3 of 10" in text(client.post(second.get_absolute_url(), {"skip": 1}, follow=True))
     for each in rest:
-        assert "That is the best choice" in text(send(client, each, right=True))
+        assert "That’s the best move!" in text(send(client, each, right=True))
     summary = text(client.get(first.practice_set.get_absolute_url()))
     assert "8 of 9 right" in summary
     assert re.findall("Missed|Skipped", summary) == ["Missed", "Skipped"]
-    assert "1 that you missed will return on a later day" in summary
+    assert "The 1 you missed will come back another day" in summary
     assert Client().get(first.get_absolute_url()).status_code == 404
 
 
@@ -85,10 +85,10 @@ def test_a_miss_returns_a_day_later_last_and_labelled_until_it_is_solved(as_ann,
     monkeypatch.setattr(time, "now", lambda: tomorrow)
     *fresh, repeat = new_set(as_ann)
     assert (len(fresh), repeat.scene) == (9, missed.scene)
-    assert "A repeat" in text(as_ann.get(repeat.get_absolute_url()))
-    assert "retires" in text(send(as_ann, repeat, right=True))
+    assert "You missed this one before" in text(as_ann.get(repeat.get_absolute_url()))
+    assert "Solved! This one won’t come back." in text(send(as_ann, repeat, right=True))
     assert not Repeat.objects.exists()
-    assert "later day" not in text(as_ann.get(missed.get_absolute_url()))
+    assert "another day" not in text(as_ann.get(missed.get_absolute_url()))
 
 
 def test_a_drill_holds_one_habit_and_solves_own_mistakes(ann, as_ann):
@@ -109,10 +109,10 @@ def test_our_form_redirects_and_counts_an_answer_once(ann, as_ann):
     form = dict(re.findall(r'name="(step|tries)" value="(\d+)"', as_ann.get(path).text))
     for _ in range(2):
         reply = as_ann.post(path, form | move(found.decision.chosen))
-    assert "returns on a later day" in text(as_ann.get(reply.url))
+    assert "come back another day" in text(as_ann.get(reply.url))
     assert Mistake.objects.get(pk=found.mistake.pk).tries == 1
     as_ann.post(path, {"step": form["step"], **move(found.decision.position.best)})
-    assert "on another try, so it is retired" in text(as_ann.get(reply.url))
+    assert "already solved this one, so it won’t come back" in text(as_ann.get(reply.url))
 
 
 @pytest.mark.parametrize(("dice", "is_slip"), [("11111", True), ("11112", False)])
@@ -165,7 +165,7 @@ def test_sets_follow_a_guest_to_their_account_and_go_with_it(ann):
 def test_a_visitor_without_cookies_is_told_what_they_can_do(db):
     refused = Client().post(SETS, headers={"Origin": "http://testserver"})
     assert refused.status_code == 403
-    assert "try a game’s choices again from its review" in text(refused)
+    assert "retry moves from a game’s review" in text(refused)
     assert not Player.objects.exists()
 
 
@@ -180,7 +180,7 @@ def test_any_decision_of_a_coached_game_or_another_seat_can_be_tried_again(ann, 
     path = f"{review}try/{seat}/4/"
     step = re.search(r'name="step" value="(\d+)"', as_ann.get(path).text)[1]
     answer = as_ann.get(path, {"step": step, **move(decision.position.best)})
-    assert "That is the best choice" in text(answer)
+    assert "That’s the best move!" in text(answer)
     assert answer.context["tried"]["decision"].position == decision.position
     assert f'href="{review}{"?seat=2" if seat else ""}#step-{seat}-4"' in answer.text
     assert Client().get(path).status_code == 404
@@ -192,10 +192,10 @@ def test_a_new_drill_keeps_a_half_done_set_and_says_so(as_ann):
     first, *_ = new_set(as_ann)
     send(as_ann, first, right=True)
     drill = as_ann.post(SETS, {"habit": "low_faces"}, follow=True)
-    assert "Your unfinished set is kept" in text(drill)
+    assert "Your unfinished set is saved" in text(drill)
     page = as_ann.get(SETS).text
-    assert f'href="{first.practice_set.get_absolute_url()}">Carry on: A mix · Classic' in page
-    assert "Carry on: Holding low faces" in page
+    assert f'href="{first.practice_set.get_absolute_url()}">Continue: A mix · Classic' in page
+    assert "Continue: Holding low numbers" in page
 
 
 def test_own_mistakes_in_a_set_that_was_left_come_again(ann, as_ann):
@@ -209,7 +209,7 @@ def test_own_mistakes_in_a_set_that_was_left_come_again(ann, as_ann):
 def test_an_answer_from_a_second_tab_is_told_that_the_first_stands(as_ann):
     first, *_ = new_set(as_ann)
     pages = [text(send(as_ann, first, right=right)) for right in (False, False, True)]
-    assert ["Your first answer stands" in page for page in pages] == [False, False, True]
+    assert ["Your first answer counts" in page for page in pages] == [False, False, True]
 
 
 def test_going_back_does_not_undo_a_miss(clock, ann, as_ann):
@@ -227,7 +227,7 @@ def test_going_back_does_not_undo_a_miss(clock, ann, as_ann):
     assert start_page.status_code == 200
     clock.shift(coach_services.REST)
     assert as_ann.get("/practice/").url == path
-    assert "retired" in send_form(found.decision.position.best)
+    assert "won’t come back" in send_form(found.decision.position.best)
 
 
 def test_without_javascript_a_category_is_asked_about_first(as_ann):

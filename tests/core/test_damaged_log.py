@@ -7,7 +7,7 @@ from games.models import Game, Move
 from tests.factories import everything_stored, finished, play_on, start
 from tests.pages import HTMX, exported, text, url
 
-SENTENCE = "stored log is missing or unreadable"
+SENTENCE = "game is missing or damaged"
 
 
 @pytest.fixture(

@@ -50,7 +50,7 @@ def test_an_abandoned_first_attempt_leaves_none(ann, as_ann):
     abandon(start(ann, "daily"))
     finished(ann, "daily", best)
     assert boards() == [[], [(1, "Ann", PAR, 2)]]
-    assert "You abandoned your first attempt" in text(as_ann.get("/daily/"))
+    assert "You quit your first attempt" in text(as_ann.get("/daily/"))
 
 
 @pytest.fixture(params=["UTC", "Pacific/Kiritimati", "America/Los_Angeles"])
@@ -80,7 +80,7 @@ def test_the_day_closes_at_one(clock, ann, bob, client_of):
     clock.move_to(utc(26, 1, 0, 1))
     assert "Unranked" in text(client_of(bob).get(url(too_late)))
     play_on(too_late)
-    assert "It is unranked" in text(client_of(bob).get("/daily/2026-12-25/"))
+    assert "so it isn’t ranked" in text(client_of(bob).get("/daily/2026-12-25/"))
     assert boards() == [[(1, "Ann", PLAIN)], [(1, "Ann", PLAIN, 1)]]
 
 
@@ -189,7 +189,7 @@ def test_the_perfect_game_and_the_field_show_once_the_day_has_closed(
     clock.move_to(utc(26, 1))
     turns = client.get("/daily/2026-12-25/").context["turns"]
     assert turns[-1]["total"] == 299
-    assert dict(turns[0]["keeps"]) == {"Hold 6, 6": 0.5, "Score at once": 0.5}
+    assert dict(turns[0]["keeps"]) == {"Hold 6, 6": 0.5, "Score right away": 0.5}
     assert sum(turn["average"] for turn in turns) == (PAR + PLAIN) / 2
     removals.remove_result(plain, reviewer, "A test")
     assert sum(turn["average"] for turn in client.get("/daily/2026-12-25/").context["turns"]) == PAR

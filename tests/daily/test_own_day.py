@@ -35,7 +35,7 @@ def test_the_result_leads_with_the_place_the_streak_and_the_next(clock, ann, as_
     clock.shift(timedelta(days=1))
     field([250, 200, *[100] * 13])
     page = text(as_ann.get(url(finished(ann, "daily", best))))
-    assert f"You scored {PAR}: Superb play, on poor dice" in page
+    assert f"You scored {PAR}: Superb play, bad luck" in page
     assert "Place 3rd of 16 Day streak 2 Share Play Classic" in page
     assert "Next Daily in 12h 00m, at 00:00 UTC" in page
 
@@ -43,7 +43,7 @@ def test_the_result_leads_with_the_place_the_streak_and_the_next(clock, ann, as_
 def test_a_guest_sees_where_it_would_stand(guest, as_guest):
     field([250, 10])
     page = text(as_guest.get(url(finished(guest, "daily"))))
-    assert "Place if ranked 2nd of 3 Only accounts hold places." in page
+    assert "Place if ranked 2nd of 3 Guests aren’t ranked." in page
 
 
 def test_the_shared_text_grades_each_turn_and_gives_away_no_dice(ann, bob, as_ann, client_of):
@@ -134,7 +134,7 @@ def left_at_ten_to_midnight(clock, ann):
 
 @pytest.mark.parametrize("path", ["/", "/?daily=1", "/?mode=rush", "/daily/"])
 def test_yesterdays_game_is_offered_until_it_closes(clock, left_at_ten_to_midnight, as_ann, path):
-    offer = "Finish the Daily of 25 Dec by 01:00 UTC, and it still counts. It keeps your day streak"
+    offer = "Finish the 25 Dec Daily by 01:00 UTC and it still counts. That keeps your 2-day streak"
     response = as_ann.get(path)
     assert offer in text(response)
     assert f'<a href="{url(left_at_ten_to_midnight)}">' in response.text
@@ -171,21 +171,21 @@ def test_a_move_after_the_day_closed_says_unranked(clock, left_at_ten_to_midnigh
 def test_late_and_archive_games_each_say_why(clock, left_at_ten_to_midnight, ann, as_ann):
     clock.move_to(utc(26, 2))
     reasons = {
-        play_on(left_at_ten_to_midnight): "it was finished after the day had closed",
-        finished(ann, "daily", day=date(2026, 3, 1)): "it was begun after its day",
+        play_on(left_at_ten_to_midnight): "You finished after the day closed",
+        finished(ann, "daily", day=date(2026, 3, 1)): "You played this one late",
     }
     for game, reason in reasons.items():
         for path in (url(game), f"/daily/{game.date}/"):
-            assert f"It is unranked: {reason}." in text(as_ann.get(path))
+            assert f"{reason}, so it isn’t ranked." in text(as_ann.get(path))
 
 
 def test_nobody_is_told_to_do_what_they_have_done(ann, as_ann, reviewer):
-    assert "Sign in and play, to set the score" in text(Client().get("/daily/"))
-    assert "Play, to set the score" in text(as_ann.get("/daily/"))
+    assert "Sign in and set the score" in text(Client().get("/daily/"))
+    assert "Set the score" in text(as_ann.get("/daily/"))
     game = finished(ann, "daily")
     account_services.set_listed(ann, False)
     page = text(as_ann.get("/daily/"))
-    assert ("stay off the" in page, "to set the score" in page) == (True, False)
+    assert ("stay off the" in page, "the score to beat" in page) == (True, False)
     field([40])
     assert '<rect class="own"' not in as_ann.get("/daily/").text
     account_services.set_listed(ann, True)
@@ -220,8 +220,11 @@ def test_a_tie_and_a_closed_day_are_said_so(clock, ann, as_ann, guest, as_guest)
 
 
 def test_no_rank_is_promised_after_an_abandoned_first_attempt(ann, as_ann):
+    invitation = "The same dice for everyone."
+    assert invitation in text(as_ann.get("/daily/"))
     abandon(start(ann, "daily"))
-    assert "to rank" not in text(as_ann.get("/daily/"))
+    page = text(as_ann.get("/daily/"))
+    assert (invitation in page, "to rank" in page) == (False, False)
 
 
 def square_of_the_day(client):

@@ -134,7 +134,7 @@ def test_a_guest_sees_where_they_would_stand(guest, as_guest, clock):
     enter("Cy", {FRIDAY: 200, FRIDAY - timedelta(days=7): 50})
     enter(guest, {FRIDAY: 210}, shown=False)
     assert "Place if ranked 1st of 2 Total 210 Days 1" in text(as_guest.get("/tables/2026-W52/"))
-    assert "Place if ranked 2nd of 2 Total 210 Days 1 Only accounts hold places. Sign up" in text(
+    assert "Place if ranked 2nd of 2 Total 210 Days 1 Guests aren’t ranked. Sign up" in text(
         as_guest.get("/tables/2026-12/")
     )
     clock.shift(timedelta(days=4))
@@ -150,7 +150,7 @@ def test_a_month_takes_results_in_the_hour_after_its_last_midnight(ann, bob, cli
     score = play_on(in_time).score
     due = [(1, "Ann", score, 1, 1, score)]
     page = text(client.get("/tables/2026-12/"))
-    assert "begun on its last day counts until 1 Jan, 01:00 UTC" in page
+    assert "started on the last day counts until 1 Jan, 01:00 UTC" in page
     assert "🏆" not in page
     assert "Past winners" not in text(client.get("/tables/2027-01/"))
     assert not client.get("/tables/2026-12/table.json").json()["closed"]
@@ -176,8 +176,8 @@ def test_past_winners_name_those_who_shared_first_place(client):
 
 def test_empty_periods_say_so_and_link_only_to_periods_that_exist(client):
     first, latest = client.get("/tables/2026-W01/"), client.get("/tables/2026-12/")
-    assert "Nobody ranked here." in text(first)
-    assert "Nobody is on this board yet." in text(latest)
+    assert "Nobody’s ranked here." in text(first)
+    assert "Nobody’s on the leaderboard yet." in text(latest)
     assert ["Play today" in page.text for page in (first, latest)] == [False, True]
     assert ['rel="prev"' in page.text for page in (first, latest)] == [False, True]
     assert ['rel="next"' in page.text for page in (first, latest)] == [True, False]
@@ -188,8 +188,8 @@ def test_empty_periods_say_so_and_link_only_to_periods_that_exist(client):
 @pytest.mark.parametrize("route", ["", "table.json", "table.csv"])
 def test_a_period_with_no_table_says_why(client, route):
     for key, sentence in [
-        ("2026-W54", "There is no such week or month."),
-        ("2026-W53", "It begins on 28 December 2026"),
+        ("2026-W54", "There’s no such week or month."),
+        ("2026-W53", "It starts on 28 December 2026"),
         ("2025-12", "It ended before the first Daily"),
     ]:
         response = client.get(f"/tables/{key}/{route}")

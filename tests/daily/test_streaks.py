@@ -67,4 +67,4 @@ def test_a_streak_that_can_be_bridged_is_not_said_to_hang_on_yesterdays_game(clo
     start(ann, "daily", roll=True)
     clock.move_to(utc(26, 0, 5))
     page = text(as_ann.get("/daily/"))
-    assert ("it still counts" in page, "It keeps your day streak" in page) == (True, False)
+    assert ("it still counts" in page, "That keeps your" in page) == (True, False)

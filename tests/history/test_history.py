@@ -58,7 +58,7 @@ def test_history_sorts_by_cost_and_luck_with_unreviewed_games_last(ann, as_ann):
     by_luck = sorted([clean, costly], key=lambda game: game.review.luck)
     for sort, expected in {
         "costliest": [costly, clean],
-        "Cleanest first": [clean, costly],
+        "Best played first": [clean, costly],
         "luckiest": by_luck[::-1],
         "unluckiest": by_luck,
     }.items():
@@ -175,7 +175,7 @@ def test_lowest_first_begins_with_the_lowest_finished_game(ann, as_ann):
 def test_a_reversed_range_of_dates_shows_no_figures(ann, as_ann):
     game = finished(ann)
     page = text(as_ann.get("/stats/?mode=classic&since=2026-12-25&until=2026-01-01"))
-    assert "before the Since date" in page
+    assert "before the start date" in page
     assert [each for each in ("Played", f"Best {game.score}", "Nothing here") if each in page] == []
 
 
@@ -190,7 +190,7 @@ def test_history_groups_small_scorecards_by_day_and_marks_them(clock, ann, as_an
     assert ("Yacht", 50, "yacht") in first.boxes
     assert [box.kind for box in open_card.boxes].count("open") == 11
     assert (first.trophies[0].key, second.trophies) == ("first_game", [])
-    assert second.verdict == "Room to grow, on average dice"
+    assert second.verdict == "Room to grow, and average luck"
     assert 'id="filter">' in page.text  # folded
 
 

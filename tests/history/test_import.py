@@ -223,12 +223,12 @@ def test_a_file_saved_again_by_an_editor_arrives(ann, as_ann, bob, as_bob, encod
 @pytest.mark.parametrize(
     ("data", "status", "words"),
     [
-        (b"\xef\xbb\xbfgame,mode\r\n", 422, "Send the yacht-history file"),
-        (b"\x89PNG\xff\xfe", 422, "Send the yacht-history file"),
-        (b"", 422, "Send the yacht-history file"),
-        (b"[" * 100_000, 422, "Send the yacht-history file"),
-        (b'{"format": 1, "turns": []}', 422, "Send the yacht-history file"),
-        (b'{"format": 1, "games": [\n{"id', 422, "cut short or damaged at line 2"),
+        (b"\xef\xbb\xbfgame,mode\r\n", 422, "Use the yacht-history file"),
+        (b"\x89PNG\xff\xfe", 422, "Use the yacht-history file"),
+        (b"", 422, "Use the yacht-history file"),
+        (b"[" * 100_000, 422, "Use the yacht-history file"),
+        (b'{"format": 1, "turns": []}', 422, "Use the yacht-history file"),
+        (b'{"format": 1, "games": [\n{"id', 422, "cut off or damaged at line 2"),
         (b'{"format": 2}', 422, "newer version"),
         (b'{"format": 1, "games": [' + b'{"turns": []},' * 20_001, 413, "20,000 games"),
         (b'{"format": 1, "games": [' + b"0," * 20_000 + b"0]}", 413, "20,000 games"),
@@ -245,7 +245,7 @@ def test_any_other_file_gets_a_sentence(as_bob, data, status, words):
 def test_a_file_over_50_mb_is_refused_unread(as_bob):
     reply = as_bob.post(PAGE, CONTENT_LENGTH=str(imports.MOST_BYTES + 100_000))
     assert reply.status_code == 413
-    assert "at most 50 MB" in reply.text
+    assert "up to 50 MB" in reply.text
 
 
 def test_an_account_may_send_only_so_many_files_in_an_hour(as_bob, as_ann, clock, monkeypatch):
@@ -349,7 +349,7 @@ def test_after_an_imported_first_attempt_the_dice_are_known(todays_daily, bob, a
 def test_the_page_asks_before_adding_another_players_file(one_game, bob, as_bob, answer, added):
     stale = send(as_bob, many(one_game, 2), ask=1).context["latest"].digest
     page = send(as_bob, one_game, ask=1)
-    assert "This file has the games of <bdi>Ann</bdi>" in page.text
+    assert "These are <bdi>Ann</bdi>’s games" in page.text
     as_bob.post(PAGE, {"add": stale})
     chores.clean_up_if_due()
     assert not Game.objects.of(identity(bob)).exists()

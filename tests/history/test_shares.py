@@ -20,7 +20,7 @@ def test_a_link_shows_the_card_and_review_until_it_is_withdrawn(ann, as_ann, cli
     stored, page = everything_stored(), client.get(link)
     assert all(part in text(page) for part in (f"Total {game.score}", "was better."))
     assert not any(
-        secret in page.text for secret in (game.seed, str(game.uuid), "<i>Al", "Withdraw")
+        secret in page.text for secret in (game.seed, str(game.uuid), "<i>Al", "Stop sharing")
     )
     assert not re.search("You (scored|held|rerolled)", text(page))
     assert (
@@ -30,7 +30,7 @@ def test_a_link_shows_the_card_and_review_until_it_is_withdrawn(ann, as_ann, cli
 
     assert {as_ann.post(url(game, "unshare/")).url for _ in "12"} == {url(game)}
     gone = client.get(link)
-    assert (gone.status_code, "withdrawn" in text(gone)) == (404, True)
+    assert (gone.status_code, "stopped sharing" in text(gone)) == (404, True)
     assert as_ann.post(url(game, "share/")).url != link
     deletion.delete_account(ann)
     assert not Share.objects.exists()
@@ -40,7 +40,7 @@ def test_only_a_finished_game_is_shared(clock, ann, as_ann, client):
     rush = start(ann, "rush", roll=True)
     for game in (abandon(start(ann, roll=True)), start(ann, roll=True), rush):
         response = as_ann.post(url(game, "share/"))
-        assert (response.status_code, "Only a finished game" in text(response)) == (422, True)
+        assert (response.status_code, "only share a finished game" in text(response)) == (422, True)
     clock.shift(60)
     assert "Ann scored 0" in text(client.get(as_ann.post(url(rush, "share/")).url))
 

@@ -39,4 +39,4 @@ def test_a_second_large_file_at_once_is_told_to_wait(tmp_path):
         second.get("/rules/")
         reply = second.request("POST", "/history/import/", None, headers)
         first.connection.close()
-    assert (reply.status, "still on its way" in reply.text) == (429, True)
+    assert (reply.status, "still uploading" in reply.text) == (429, True)

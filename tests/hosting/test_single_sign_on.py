@@ -17,10 +17,10 @@ from tests.provider import DETAILS, DISCOVERY, SECRET, TOKEN, as_json, running_p
 from tests.site import Site
 from tests.visitor import PASSWORD, Visitor
 
-DOWN = "The sign-in service is not working just now."
+DOWN = "The sign-in service isn’t working right now."
 METHODS = "token_endpoint_auth_methods_supported"
 NEW_PASSWORD = {"password1": PASSWORD, "password2": PASSWORD}
-CLOSED = "This site uses no passwords. Sign in with Family."
+CLOSED = "This site doesn’t use passwords. Sign in with Family."
 
 
 @pytest.fixture(scope="module")
@@ -84,10 +84,10 @@ def test_an_account_is_connected_by_its_password_and_never_by_its_email(site, pr
     requests.put(f"{provider.settings['YACHT_OIDC_URL']}users/ann", json=claims, timeout=30)
     assert sign_on(stranger, "ann").headers["Location"] == "/accounts/signup/name/"
     assert 'value="Ann"' in stranger.get("/accounts/signup/name/").text
-    assert "already exists" in stranger.post("/accounts/signup/name/", {"username": "Ann"}).text
+    assert "username is taken" in stranger.post("/accounts/signup/name/", {"username": "Ann"}).text
     assert name_of(stranger) == ""
 
-    assert "That is not your password" in begin(ann, password="a guess").text
+    assert "That isn’t your password" in begin(ann, password="a guess").text
     assert sign_on(ann, "ann", password=PASSWORD).status == 302
     assert sign_on(stranger, "ann", next="https://elsewhere.test/").headers["Location"] == "/"
     assert name_of(stranger) == "Ann"
@@ -122,7 +122,7 @@ def test_an_answer_works_once_and_only_in_the_browser_that_asked(site):
     ]
     assert (name_of(other), name_of(visitor)) == ("", "Di")
     refused = other.get(way_back(other, {"action": "deny"}))
-    assert "That sign-in was cancelled, refused or had expired." in refused.text
+    assert "That sign-in was cancelled, turned down or took too long." in refused.text
     site.run("shell", "-c", "User.objects.filter(username='Di').update(is_active=False)")
     assert sign_on(other, "Di").headers["Location"] == "/accounts/inactive/"
 
@@ -241,10 +241,10 @@ def test_disconnecting_takes_a_password_and_ends_the_other_sign_ins(site):
     lee, phone = newcomer(site, "Lee"), site.visitor()
     assert "choose a password first" in lee.get("/accounts/").text
     lee.post("/accounts/disconnect/", {})
-    assert "needs a password before" in lee.get("/accounts/").text
+    assert "Choose a password before" in lee.get("/accounts/").text
     set_password(lee)
     sign_on(phone, "Lee")
-    assert "not your password" in lee.post("/accounts/disconnect/", {"password": "a guess"}).text
+    assert "isn’t your password" in lee.post("/accounts/disconnect/", {"password": "a guess"}).text
     assert (name_of(phone), "Your ID at" in lee.get("/accounts/").text) == ("Lee", True)
     for _ in range(2):
         assert lee.post("/accounts/disconnect/", {"password": PASSWORD}).status == 302

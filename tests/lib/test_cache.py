@@ -38,7 +38,7 @@ def test_signing_in_on_a_full_disk_is_a_503(transactional_db, ann, full_disk):
     with full_disk():
         reply = sign_in(Client(raise_request_exception=False), "Ann")
     assert reply.status_code == 503
-    assert "cannot use its database" in text(reply)
+    assert "can’t reach its database" in text(reply)
     assert sign_in(Client(), "Ann").status_code == 302
 
 

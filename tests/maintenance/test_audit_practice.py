@@ -67,7 +67,7 @@ def test_a_wrong_mistake_is_repaired_and_right_ones_keep_their_progress(
 ):
     sound = positions()
     damage(game)
-    assert "What is best?" in text(as_ann.get("/practice/", follow=True))
+    assert "What’s best?" in text(as_ann.get("/practice/", follow=True))
     Mistake.objects.update(tries=2, solved_at=timezone.now())
     with pytest.raises(CommandError):
         call_command("audit")
@@ -103,7 +103,7 @@ def test_practice_passes_over_a_position_that_was_no_mistake(ann, as_ann, make):
     assert "Start a set of ten" in text(as_ann.get("/practice/"))
     for page in (as_ann.get(address), as_ann.post(address, {"step": 1})):
         assert page.status_code == 404
-        assert "does not match its game" in text(page)
+        assert "doesn’t match its game" in text(page)
     assert run_audit(repair=True).repaired == 1
     assert positions() == []
 

@@ -115,7 +115,7 @@ def test_the_download_takes_a_superuser_and_their_password(host, reviewer, clien
     assert as_ann.post(URL, {"password": PASSWORD}).status_code == 302
     assert not host.get(URL, {"password": PASSWORD}).streaming
     for _ in range(5):
-        assert "not your password" in text(host.post(URL, {"password": "wrong"}))
+        assert "isn’t your password" in text(host.post(URL, {"password": "wrong"}))
     assert "Too many failed" in text(host.post(URL, {"password": PASSWORD}))
 
 

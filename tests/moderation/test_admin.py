@@ -161,7 +161,7 @@ def test_the_log_is_read_only_yet_an_account_can_be_deleted(attempt, ann, admin_
 def test_the_admin_cannot_make_two_names_that_differ_only_in_case(bob, admin_client, name):
     UserFactory(username="Zoë")
     fields = {"username": name, "password1": "a long phrase", "password2": "a long phrase"}
-    assert "already exists" in text(admin_client.post("/admin/games/user/add/", fields))
+    assert "username is taken" in text(admin_client.post("/admin/games/user/add/", fields))
 
 
 def test_queries_do_not_grow_with_entrants(day, reviewer, as_reviewer):

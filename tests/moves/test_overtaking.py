@@ -97,7 +97,7 @@ def test_a_daily_replaces_only_one_of_its_own_date(clock, ann, as_ann, fields):
     old, stored = start(ann, "daily", day=date(2026, 3, 1), roll=True), everything_stored()
     response = as_ann.post("/games/", {"mode": "daily", "replace": old.uuid, **fields})
     assert response.status_code == 422
-    assert "The game to replace is of another mode or day." in text(response)
+    assert "The game you’re replacing is from another mode or day." in text(response)
     assert everything_stored() == stored
 
 
@@ -107,7 +107,7 @@ def test_a_full_log_takes_only_what_ends_the_game(clock, ann, monkeypatch):
     for action in (Action(Kind.BANK), PAUSE, RESUME, PAUSE, RESUME):
         moves.act(game, action)
     for action in (PAUSE, Action(Kind.ROLL)):
-        with pytest.raises(moves.LogFull, match="Your points stand"):
+        with pytest.raises(moves.LogFull, match="You keep your points"):
             moves.act(game, action)
     clock.shift(timedelta(seconds=60))
     assert (game.status(time.now()), game.score) == (Status.FINISHED, 18)

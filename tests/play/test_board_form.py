@@ -27,7 +27,7 @@ def held(response):
     [
         ("score/", {"category": "sixes"}, "Score 12 in Sixes?"),
         ("hint/ask/", {}, "marks this game as coached"),
-        (None, {"mode": "classic"}, "Abandon this game"),
+        (None, {"mode": "classic"}, "Quit this game"),
     ],
 )
 def test_a_question_has_its_own_address_and_holds_outlast_it(ann, as_ann, route, fields, question):

@@ -177,9 +177,9 @@ def test_picks_fill_every_blank_seat_but_a_chosen_one(client, ann, bob, mark, se
 
 
 def test_moving_the_own_seat_names_the_account_before_and_after(game, as_ann):
-    assert "Ann sat here" in text(as_ann.get(url(game))).partition("Wrong seat?")[2]
+    assert "This was Ann" in text(as_ann.get(url(game))).partition("Wrong player?")[2]
     page = as_ann.post(url(game) + "own-seat/", {"own_seat": 2}, follow=True)
-    assert "The score of Cy now counts for Ann." in text(page)
+    assert "Cy’s score now counts for Ann." in text(page)
 
 
 def test_a_link_opened_as_the_wrong_player_comes_back_after_a_switch(game, as_ann, bob):

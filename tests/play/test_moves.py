@@ -22,16 +22,16 @@ A_TURN = [ROLL, score("ones")]
         ("classic", [ROLL], "score", {"category": "choice"}, "no such category on the Classic"),
         ("classic", [ROLL], "score", {}, "no such category"),
         ("classic", [], "hold", {"hold": 0}, "Roll the dice before you hold"),
-        ("classic", [ROLL] * 3, "hold", {"hold": 0}, "no roll left"),
+        ("classic", [ROLL] * 3, "hold", {"hold": 0}, "no rolls left"),
         ("classic", [ROLL], "roll", {"hold": [0, 1, 2, 3, 4]}, "All five dice are held"),
         ("classic", [ROLL], "roll", {"hold": 9}, "no such die"),
         ("classic", [ROLL], "hold", {"hold": "two"}, "no such die"),
-        ("classic", [ROLL], "bank", {}, "You cannot bank in Classic"),
-        ("classic", [ROLL], "pause", {}, "You cannot pause in Classic"),
-        ("daily", [ROLL], "hint", {}, "You cannot take a hint in Daily"),
-        ("rush", [ROLL], "score", {"category": "chance"}, "You cannot pick a category"),
+        ("classic", [ROLL], "bank", {}, "You can’t bank in Classic"),
+        ("classic", [ROLL], "pause", {}, "You can’t pause in Classic"),
+        ("daily", [ROLL], "hint", {}, "You can’t take a hint in Daily"),
+        ("rush", [ROLL], "score", {"category": "chance"}, "You can’t pick a category"),
         ("rush", [ROLL, Action(Kind.PAUSE)], "bank", {}, "The game is paused"),
-        ("classic", [ROLL, Action(Kind.ABANDON)], "roll", {}, "This game has ended"),
+        ("classic", [ROLL, Action(Kind.ABANDON)], "roll", {}, "This game is over"),
         ("classic", [ROLL], "roll", {"step": ""}, "needs a step"),
         ("classic", [ROLL], "roll", {"step": "-1"}, "needs a step"),
     ],
@@ -82,9 +82,9 @@ def test_only_a_move_that_was_not_played_is_said_not_to_be(ann, as_ann, mode, ro
         return response.status_code, response.context["refusal"]
 
     assert [answer(fields), answer(fields)] == [(200, ""), (409, "")]
-    assert "not played" in answer(fields | other)[1]
+    assert "didn’t count" in answer(fields | other)[1]
     moves.act(Game.objects.get(), ROLL)
-    assert answer(fields) == (409, "That move was already made. This is the board now.")
+    assert answer(fields) == (409, "That move already went through. Here’s your game now.")
 
 
 def test_a_bank_after_zero_shows_the_result(clock, ann, as_ann):
@@ -93,7 +93,7 @@ def test_a_bank_after_zero_shows_the_result(clock, ann, as_ann):
     stored = everything_stored()
     response = as_ann.post(url(game, "bank/"), {"step": 1})
     assert response.status_code == 422
-    assert "Time is up" in text(response)
+    assert "Time’s up. Only points" in text(response)
     assert "You scored 0" in text(response)
     assert everything_stored() == stored
 

@@ -57,12 +57,12 @@ def test_a_blank_name_is_its_seats_number_and_is_offered_blank_again(as_ann):
 @pytest.mark.parametrize(
     ("fields", "sentence"),
     [
-        ({"names": [*SIX, "Gus"]}, "seats at most 6 players"),
-        ({"names": [*SIX, "Gus"], "mode": "two_player"}, "seats at most 6 players"),
+        ({"names": [*SIX, "Gus"]}, "Up to 6 can play"),
+        ({"names": [*SIX, "Gus"], "mode": "two_player"}, "Up to 6 can play"),
         ({"names": ["Ann"]}, "at least 2 players"),
         ({"names": []}, "at least 2 players"),
-        ({"names": ["Ann", "Bob", " ANN"]}, "both called ANN"),
-        ({"names": ["Player 3", "Bob", ""]}, "both called Player 3"),
+        ({"names": ["Ann", "Bob", " ANN"]}, "Two players are called ANN"),
+        ({"names": ["Player 3", "Bob", ""]}, "Two players are called Player 3"),
         ({"names": ["Ann", "Bob", "C" * 21]}, "at most 20 characters"),
         ({"card": "yahtzee"}, "no such card. Choose traditional or classic."),
         ({"card": ""}, "no such card"),
@@ -123,7 +123,7 @@ def test_an_unrolled_table_is_reseated_and_a_rolled_one_is_replaced_after_asking
     assert list(audit_games(Game.objects.all())) == [[]]
 
     asked = as_ann.post("/games/", {"mode": "party", "replace": game.uuid})
-    assert ("Abandon this game" in asked.text, offered(asked)) == (True, (SIX, "classic"))
+    assert ("Quit this game" in asked.text, offered(asked)) == (True, (SIX, "classic"))
     begin(as_ann, THREE[:2], "traditional", replace=game.uuid, confirm=1)
     stored = Game.objects.order_by("pk").values_list("mode", "card", "logged_status")
     assert list(stored) == [("party", "classic", "abandoned"), ("two_player", "", "playing")]
@@ -190,7 +190,7 @@ def test_figures_and_bests_keep_the_cards_apart(ann, as_ann):
     for game in games:
         page = as_ann.get(url(game)).context
         assert page["header"]["best"] == game.score
-        assert page["result"]["comparison"].remark.startswith("Your first score")
+        assert page["result"]["comparison"].remark.startswith("Now try to beat it")
         counts = figures(as_ann, f"party_{game.card}")
         assert (counts["played"], counts["best"]) == (1, game.score)
     assert games[0].score != games[1].score
@@ -237,7 +237,7 @@ def test_a_rematch_offers_that_games_names_and_card_whatever_was_played_since(an
     finished(ann, "two_player")
     abandon(party(ann))
     ending = as_ann.get(url(game)).context["result"]
-    assert ending["headline"].words == "Abandoned in round 1"
+    assert ending["headline"].words == "Quit in round 1"
     assert {seat.rank for seat in ending["seats"]} == {None}
     assert offered(as_ann.get(ending["steps"][0].url)) == (SIX, "classic")
 
@@ -276,7 +276,7 @@ def test_play_again_never_lands_in_another_open_game(ann, as_ann, open_names):
     rolled, resent = (begin(as_ann, card="traditional", board=1, roll=1) for _ in "12")
     if other.mode == ended.mode:  # which has room for one waiting game, so it asks
         assert (rolled.context["game"], offered(rolled)[0]) == (other, THREE)
-        assert "Abandon this game" in rolled.text
+        assert "Quit this game" in rolled.text
     else:
         assert rolled.url == resent.url != url(other)
 

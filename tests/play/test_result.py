@@ -43,8 +43,8 @@ def only_seat(seat):
 def test_a_first_game_is_no_new_best_even_once_a_worse_one_follows(ann, as_ann):
     game = start(ann)
     at_the_end = sheet(last_move(as_ann, game, best, headers=HTMX))
-    assert at_the_end.startswith("You scored 198: Superb play, on poor dice 5 new trophies Skill")
-    assert "Best turn Large straight 40 Your first score to beat here." in at_the_end
+    assert at_the_end.startswith("You scored 198: Superb play, bad luck 5 new trophies Skill")
+    assert "Best turn Large straight 40 Now try to beat it." in at_the_end
     finished(ann)
     assert sheet(as_ann.get(url(game))).endswith(at_the_end.replace(" 5 new trophies", ""))
 
@@ -54,10 +54,10 @@ def test_a_new_best_is_cheered_as_it_ends_and_only_noted_later(ann, as_ann):
     reply = last_move(as_ann, game, best, headers=HTMX)
     assert reply.context["cheer"] == "New best!"
     assert "New best" in sheet(reply)
-    assert f"Earlier best {earlier} beaten by {198 - earlier}" in sheet(reply)
+    assert f"Previous best {earlier} beaten by {198 - earlier}" in sheet(reply)
     visit = as_ann.get(url(game))
     assert "New best" not in visit.text
-    assert "A personal best at the time." in text(visit)
+    assert "Your best at the time." in text(visit)
 
 
 def test_a_plain_forms_redirect_is_cheered_once(ann, as_ann):
@@ -81,8 +81,8 @@ def test_equalling_the_best_is_not_beating_it(ann, as_ann):
     finished(ann, choose=best)
     shown = sheet(last_move(as_ann, start(ann), best, headers=HTMX))
     average = round((low + 198) / 2)
-    assert "Earlier best 198 equalled" in shown
-    assert f"Earlier average {average} beaten by {198 - average}" in shown
+    assert "Previous best 198 matched" in shown
+    assert f"Previous average {average} beaten by {198 - average}" in shown
 
 
 def test_games_are_earlier_by_their_end_and_only_the_modes_finished_ones_count(
@@ -97,23 +97,23 @@ def test_games_are_earlier_by_their_end_and_only_the_modes_finished_ones_count(
     gap = 198 - play_on(begun_first).score
     abandon(start(ann))
     shown = sheet(as_ann.get(url(begun_first)))
-    assert f"Earlier best 198 missed by {gap} Earlier average 198 missed by {gap}" in shown
-    assert "Your first score" in sheet(as_ann.get(url(high)))
+    assert f"Previous best 198 missed by {gap} Previous average 198 missed by {gap}" in shown
+    assert "Now try to beat it" in sheet(as_ann.get(url(high)))
 
 
 def test_a_coached_game_is_averaged_but_neither_is_a_best_nor_sets_one(ann, as_ann):
     game = start(ann, roll=True)
     moves.act(game, Action(Kind.HINT))
-    assert "with hints cannot be a best" in sheet(last_move(as_ann, game, best, headers=HTMX))
+    assert "with hints can’t be your best" in sheet(last_move(as_ann, game, best, headers=HTMX))
     shown = sheet(last_move(as_ann, start(ann), headers=HTMX))
-    assert "Earlier average 198" in shown
-    assert "Earlier best" not in shown
+    assert "Previous average 198" in shown
+    assert "Previous best" not in shown
 
 
 def test_an_abandoned_game_is_compared_with_nothing(ann, as_ann):
     finished(ann)
     game = abandon(play_on(start(ann), best, turns=12))
-    expected = f"Abandoned at {game.score} An abandoned game counts for no best or average. Play"
+    expected = f"Quit at {game.score} Games you quit don’t count towards your best or average. Play"
     assert expected in sheet(as_ann.get(url(game), headers=HTMX))
 
 
@@ -127,7 +127,7 @@ def test_a_rush_that_runs_out_is_cheered_whether_asked_about_or_moved_in(clock, 
         reply = as_ann.post(url(game, route), {"step": 4})
     else:
         reply = as_ann.get(url(game), headers=HTMX)
-    assert f"Time! You scored {game.score} New best" in sheet(reply)
+    assert f"Time’s up! You scored {game.score} New best" in sheet(reply)
     assert "New best" not in as_ann.get(url(game)).text
 
 
@@ -139,25 +139,25 @@ def test_a_best_among_seats_is_named_and_cheered_only_for_a_winner(ann, as_ann, 
     reply = last_move(as_ann, game, only_seat(0 if cheer else 1), headers=HTMX)
     assert ("Ann wins" if cheer else "Bob wins") in sheet(reply)
     assert "New best for Ann" in sheet(reply)
-    assert "Ann Earlier best 1 " in text(reply)
+    assert "Ann Previous best 1 " in text(reply)
     assert reply.context["cheer"] == cheer
 
 
 def test_the_verdict_skill_and_luck_are_the_reviews_own(ann, as_ann):
     game = finished(ann, choose=at_random(Random(5)))
     result, review = (as_ann.get(url(game, route)).text for route in ("", "review/"))
-    for figure in (r"\w[\w ]+, on [\w ]+ dice", r'id="skill"[^<]+', r'id="luck"[^>]+'):
+    for figure in (r"\w[\w ]+, [\w ]+ luck", r'id="skill"[^<]+', r'id="luck"[^>]+'):
         assert re.search(figure, result)[0] == re.search(figure, review)[0]
 
 
 @pytest.mark.parametrize(
     ("score", "cost", "words", "clovers"),
     [
-        (165, 0, "Superb play, on awful dice", 1),
-        (185, 15, "Well played, on poor dice", 2),
-        (200, 30, "Solid play, on average dice", 3),
-        (200, 54, "Room to grow, on lucky dice", 4),
-        (165, 140, "Room to grow, on very lucky dice", 5),
+        (165, 0, "Superb play, terrible luck", 1),
+        (185, 15, "Good play, bad luck", 2),
+        (200, 30, "Solid play, average luck", 3),
+        (200, 54, "Room to grow, but good luck", 4),
+        (165, 140, "Room to grow, but amazing luck", 5),
     ],
 )
 def test_a_verdict_follows_from_skill_and_luck(score, cost, words, clovers):
@@ -169,9 +169,9 @@ def test_a_verdict_follows_from_skill_and_luck(score, cost, words, clovers):
 def test_a_replay_is_set_against_the_first_attempt_and_leads_to_the_board(ann, as_ann):
     first = finished(ann, "daily").score
     reply = last_move(as_ann, start(ann, "daily"), best, headers=HTMX)
-    assert "You scored 198: Level with best play" in sheet(reply)
+    assert "You scored 198: Tied with best play" in sheet(reply)
     assert f"First attempt {first} beaten by {198 - first}" in text(reply)
-    assert "See the board" in text(reply)
+    assert "See the leaderboard" in text(reply)
     assert "New best" not in reply.text
 
 
@@ -195,6 +195,6 @@ def test_the_sheet_makes_no_more_queries_after_many_games(ann, as_ann):
 def test_a_game_without_cookies_is_not_called_a_first_and_its_links_keep_the_token(db, client):
     game = start(visitors.guest_with_token("a-token"), "daily")
     response = client.get(url(play_on(game), "?token=a-token"))
-    assert "Your first score" not in sheet(response)
+    assert "Now try to beat it" not in sheet(response)
     assert "Allow cookies" in text(response)
     assert all("token=a-token" in step.url for step in response.context["result"]["steps"])

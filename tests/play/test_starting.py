@@ -40,7 +40,7 @@ def test_new_game_asks_first_if_there_is_progress(ann, as_ann):
     game = start(ann, roll=True)
     fields = {"mode": "classic", "replace": game.uuid}
     stored = everything_stored()
-    assert "Abandon this game" in text(as_ann.post("/games/", fields))
+    assert "Quit this game" in text(as_ann.post("/games/", fields))
     assert everything_stored() == stored
 
     first, double_click = (as_ann.post("/games/", fields | {"confirm": 1}) for _ in "12")
@@ -51,7 +51,7 @@ def test_new_game_asks_first_if_there_is_progress(ann, as_ann):
 
 def test_new_game_warns_of_losing_a_first_attempt(ann, as_ann):
     fields = {"mode": "daily", "replace": start(ann, "daily").uuid}
-    assert "Abandon your first attempt?" in text(as_ann.post("/games/", fields))
+    assert "Quit your first attempt?" in text(as_ann.post("/games/", fields))
 
 
 @pytest.mark.parametrize(
@@ -61,14 +61,14 @@ def test_new_game_warns_of_losing_a_first_attempt(ann, as_ann):
         ({}, "no such mode"),
         ({"mode": "daily", "date": "2026-12-26"}, "no Daily for that date"),
         ({"mode": "daily", "date": "2025-12-31"}, "no Daily for that date"),
-        ({"mode": "daily", "date": "2026-02-30"}, "not a date"),
+        ({"mode": "daily", "date": "2026-02-30"}, "isn’t a date"),
         ({"mode": "classic", "date": "2026-02-03"}, "Only the Daily has a date"),
-        ({"mode": "classic", "replace": "7"}, "not a game id"),
+        ({"mode": "classic", "replace": "7"}, "isn’t a valid game ID"),
         ({"mode": "two_player", "name": ["A" * 21, "B"]}, "at most 20 characters"),
         ({"mode": "two_player", "name": ["A", "B", "C"]}, "takes 2 names"),
         ({"mode": "two_player", "name": ["A\0"]}, "NUL"),
-        ({"mode": "two_player", "name": ["Zoë", " ZOË "]}, "both called ZOË"),
-        ({"mode": "two_player", "name": ["player 2", ""]}, "both called Player 2"),
+        ({"mode": "two_player", "name": ["Zoë", " ZOË "]}, "Two players are called ZOË"),
+        ({"mode": "two_player", "name": ["player 2", ""]}, "Two players are called Player 2"),
     ],
 )
 def test_a_bad_start_is_refused_by_its_cause(clock, as_ann, fields, sentence):
@@ -121,7 +121,7 @@ def test_new_games_are_limited_for_each_client(clock, as_ann, settings):
 
     assert [status(mode) for mode in ("classic", "daily", "rush", "daily")] == [302, 302, 429, 302]
     assert status("rush", HTTP_X_FORWARDED_FOR="203.0.113.9") == 429
-    assert "2 games this hour" in text(as_ann.post("/games/", {"mode": "rush"}))
+    assert "2 new games an hour" in text(as_ann.post("/games/", {"mode": "rush"}))
     assert status("rush", REMOTE_ADDR="127.0.0.2") == 302
     clock.shift(3600)
     assert status("traditional") == 302

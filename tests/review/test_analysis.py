@@ -135,9 +135,10 @@ def test_a_position_on_your_own_table_is_refused_until_you_move(clock, ann, as_a
         page, data = as_ann.get(each), as_ann.get(as_json(each))
         assert page.status_code == data.status_code == 403
         assert list(data.json()) == ["error"]
-        assert "on your table in an open game" in text(page)
-        assert "Gives up" not in text(page)
+        assert "You have this roll in a game right now" in text(page)
+        assert "All options" not in text(page)
     assert client.get(address).status_code == 200
+    assert "All options" in text(client.get(address))
     assert as_ann.get(address.replace("rolls_left=2", "rolls_left=1")).status_code == 200
     assert as_ann.get(address.split("&open")[0]).status_code == 200
     moves.act(game, ROLL)

@@ -47,8 +47,8 @@ def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
     verdict, parts = explain(here, here.reroll((0, 1, 2)))
     assert " ".join([verdict, *(f"{name}, {gain:+.1f}: {text}" for name, gain, text in parts)]) == (
         "Better by 8.9: it scores more now. "
-        "This turn, +8.9: It averages 13.3, against 4.4. "
-        "It scores in Large straight 33% of the time, against 11%. "
+        "This turn, +8.9: It averages 13.3 instead of 4.4. "
+        "It scores in Large straight 33% of the time, instead of 11%. "
         "Left for later, +0.0: Nothing: this is the last turn."
     )
 
@@ -56,16 +56,16 @@ def test_the_reason_for_a_hold_gives_the_chance_of_the_pattern():
 def test_no_reason_speaks_of_the_chance_of_making_chance():
     here = position(CLASSIC, ["chance"], (6, 6, 5, 1, 1), 1)
     now, _ = explain(here, here.reroll(())).parts
-    assert now.detail == "It averages 24.0, against 17.5."
+    assert now.detail == "It averages 24.0 instead of 17.5."
 
 
 def test_fewer_points_now_are_owned_up_to():
     here = position(CLASSIC, ["ones", "chance"], (1, 1, 2, 3, 5), 0)
     verdict, (now, later) = explain(here, here.commit(CLASSIC.category("chance")))
-    assert verdict.endswith("it scores less now, but leaves a better card.")
+    assert verdict.endswith("it scores less now, but leaves better categories open.")
     # With one category left, Chance averages 23.33 and Ones 2.11.
     assert (now.points, later.points) == (2 - 12, 21.2)
-    assert later.detail == "Chance is more useful to keep than Ones."
+    assert later.detail == "Chance is worth more later than Ones."
 
 
 def test_between_two_holds_the_reason_names_what_each_uses_up():
@@ -73,9 +73,9 @@ def test_between_two_holds_the_reason_names_what_each_uses_up():
     _, later = explain(here, here.reroll((0, 1, 2, 3))).parts
     assert later.points < 0
     assert later.detail == (
-        "It fills Small straight 56% of the time, against 33%. "
-        "It fills Threes 44% of the time, against 67%. "
-        "Small straight is more useful to keep than Threes."
+        "It fills Small straight 56% of the time, instead of 33%. "
+        "It fills Threes 44% of the time, instead of 67%. "
+        "Small straight is worth more later than Threes."
     )
 
 
@@ -83,4 +83,4 @@ def test_a_hold_with_no_one_aim_is_not_backed_by_a_stray_category():
     here = position(CLASSIC, [each.key for each in CLASSIC.categories], (1, 1, 2, 4, 6), 2)
     now, _ = explain(here, here.commit(CLASSIC.category("fours"))).parts
     assert now.points > 0
-    assert now.detail.endswith(", against 4.")
+    assert now.detail.endswith(" instead of 4.")

@@ -71,14 +71,14 @@ def test_luck_is_what_the_rolls_added_to_the_reference_average(ann, as_ann, mode
     assert Review.objects.get().luck == pytest.approx(lucks[0])
     in_json = [each["luck"] for seat in seats for each in seat["decisions"]]
     assert in_json == pytest.approx(rolls, abs=1e-6)
-    on_page = map(float, re.findall(r"This roll’s luck: ([+-]?\d+\.\d)", page))
+    on_page = map(float, re.findall(r"Luck on this roll: ([+-]?\d+\.\d)", page))
     assert list(on_page) == pytest.approx(rolls, abs=0.051)
 
 
 def test_a_flawless_game_says_so(ann, as_ann):
     page = text(as_ann.get(url(finished(ann, choose=best), "review/")))
     assert "Skill 100/100" in page
-    assert "Every choice was the best there was." in page
+    assert "You made the best choice every time." in page
 
 
 def test_open_abandoned_and_rush_games_have_no_review(clock, ann, as_ann):
@@ -201,7 +201,7 @@ def test_practice_offers_the_costliest_first_and_retires_the_solved(clock, ann, 
         page = as_ann.get("/practice/").url
         assert page == f"/practice/{mistake.pk}/"
         right = fields_for(mistake, puzzle_for(mistake).decision.position.best)
-        assert "That is the best choice" in text(as_ann.post(page, right))
+        assert "That’s the best move!" in text(as_ann.post(page, right))
     assert "All solved" in text(as_ann.get("/practice/"))
 
 
@@ -228,12 +228,13 @@ def test_a_hint_warns_first_and_then_marks_the_game_for_good(ann, as_ann):
     assert not Game.objects.get().coached
 
     hinted = text(as_ann.post(url(game, "hint/"), {"step": 1}, headers=HTMX))
+    assert "Best moves" in hinted
     assert re.search(r"Hold 6, 6 22\d\.\d", hinted)
     assert game.moves.filter(kind="hint").count() == 1
     as_ann.post(url(game, "roll/"), {"step": 1})
     later = text(as_ann.get(url(game)))
     assert "Coached" in later
-    assert "Best options" not in later
+    assert "Best moves" not in later
     assert "Coached" in text(as_ann.get("/history/"))
 
 

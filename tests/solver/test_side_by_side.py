@@ -43,5 +43,5 @@ def test_the_parting_marks_the_first_round_that_differed(ours, theirs):
 
     shown = page(one_turn(ours), one_turn(theirs))
     assert shown["parting"] == "Your choices first differed in round 1."
-    assert shown["rounds"][0].labels == ["Parted here"]
+    assert shown["rounds"][0].labels == ["First difference"]
     assert shown["gap"] is None

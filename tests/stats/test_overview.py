@@ -181,7 +181,7 @@ def test_a_steady_player_is_seldom_told_that_they_have_improved():
         runs = [
             [random.gammavariate(4, mean / 4) for _ in range(50)] for mean in (now, earlier, first)
         ]
-        return "improved" in progress(Costs(*runs)).trend
+        return "Up from" in progress(Costs(*runs)).trend
 
     assert sum(told(30, 30, 30) for _ in range(400)) < 0.07 * 400
     assert sum(told(20, 22, 35) for _ in range(100)) > 90
@@ -222,7 +222,7 @@ def test_a_rush_earns_its_trophies_when_its_time_runs_out(ann, as_ann, clock):
         "trophies_pending": False,
         **{"skill": None, "level": None, "games": 0, "months": [], "trophies": []},
     }
-    assert "Fill a card without hints" in text(as_ann.get("/stats/"))
+    assert "Finish a game without hints" in text(as_ann.get("/stats/"))
 
 
 def test_days_in_a_row_need_every_day_and_may_be_joined_after_midnight(ann, as_ann, clock):
@@ -275,7 +275,7 @@ def test_older_games_earn_their_trophies_by_a_chore_or_a_visit(ann, as_ann, monk
     Game.objects.update(feats=None)
     monkeypatch.setattr("games.stats.services._BATCH", 2)
     assert "Trophy" not in sheet(last_move(as_ann, start(ann), headers=HTMX))
-    assert "still being checked" in text(as_ann.get("/stats/"))
+    assert "still checking your older games" in text(as_ann.get("/stats/"))
     assert shelf(as_ann) == earned
 
 
@@ -286,7 +286,7 @@ def test_no_trophy_shows_while_an_earlier_game_may_have_won_it(ann, as_ann, monk
     assert (shelf(as_ann), overview(as_ann)["trophies_pending"]) == ({}, True)
     page = as_ann.get("/stats/").text
     assert 'class="shelf"' not in page
-    assert "still being checked" in page
+    assert "still checking your older games" in page
     paths = ("/history/", later.get_absolute_url())
     assert [path for path in paths if TROPHIES[0].name in as_ann.get(path).text] == []
     monkeypatch.undo()
@@ -341,4 +341,4 @@ def test_a_habits_cost_is_charted_over_time(ann, as_ann, clock):
         (date(2026, 12, 26), 100),
         (date(2027, 1, 5), 0),
     ]
-    assert over_time.trend == "This habit is fading."
+    assert over_time.trend == "You’re kicking this habit."

@@ -20,20 +20,20 @@ def test_a_date_range_narrows_every_figure(clock, ann, as_ann):
         assert (figures["played"], figures["best"]) == (len(scores), max(scores))
         assert page.context["choices"]["games"] == len(scores)
     empty = as_ann.get("/stats/?mode=classic&since=2026-12-26&until=2026-12-26")
-    assert "No game here began between those dates" in text(empty)
+    assert "You didn’t start any of these games between those dates" in text(empty)
 
 
 def test_a_backward_range_is_named(as_ann):
     page = as_ann.get("/stats/?since=2026-02-02&until=2026-02-01")
     assert page.status_code == 400
-    assert "Until: That is before the Since date." in text(page)
+    assert "Until: That’s before the start date." in text(page)
 
 
 def test_each_category_stands_beside_best_plays(ann, as_ann):
     game = finished(ann, "traditional")
     page = text(as_ann.get("/stats/?mode=traditional"))
     assert f"Choice {game.points['choice']}.0 23.4 0%" in page
-    assert "A game with hints cannot be a best." in page
+    assert "Games with hints can’t be your best." in page
 
 
 def test_a_chart_waits_for_enough_games_and_then_each_point_opens_its_game(clock, ann, as_ann):

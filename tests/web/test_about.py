@@ -19,15 +19,17 @@ from tests.site import ROOT
 @pytest.mark.parametrize("page", ["/about/", "/accounts/password/reset/", "/accounts/signup/"])
 def test_the_admin_is_named_only_where_the_host_has_said_how(db, client, settings, page):
     settings.SIGNUPS = "closed"
-    assert "Reach the admin" not in text(client.get(page))
+    assert "Contact the admin" not in text(client.get(page))
     settings.CONTACT = "mailto:host@example.org"
-    link = 'Reach the admin at <a href="mailto:host@example.org">host@example.org</a>.'
+    link = 'Contact the admin at <a href="mailto:host@example.org">host@example.org</a>.'
     assert link in client.get(page).text
 
 
 def test_every_page_that_sends_a_player_to_the_admin_says_how():
     sources = [file.read_text() for file in (ROOT / "templates").rglob("*.html")]
-    asking = [source for source in sources if "site’s admin" in source]
+    asking = [
+        source for source in sources if re.search("site’s admin|(ask|Give) the admin", source)
+    ]
     assert asking
     assert [source for source in asking if "{% contact %}" not in source] == []
 

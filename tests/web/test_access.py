@@ -111,7 +111,7 @@ def test_without_cookies_a_token_plays_one_game_and_sets_no_cookie(db):
     moved = client.post(f"{path}roll/?{query}", {"step": 1}, headers=OURS | HTMX)
     page = client.get(started.url)
     assert (moved.status_code, Game.objects.get().log_length) == (200, 2)
-    assert "will not be remembered" in text(page)
+    assert "won’t be remembered" in text(page)
     assert not client.cookies
     assert query.removeprefix("token=") not in str(everything_stored())
 

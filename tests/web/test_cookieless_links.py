@@ -86,7 +86,7 @@ def test_the_analysis_board_shares_its_position_and_not_the_players_game(db, cli
     assert shared == f"http://testserver{position}"
     assert f'rel="canonical" href="{html.escape(shared)}"' in page.text
     assert "a-token" not in Client().get(shared).text
-    assert "send it to anyone" not in text(client.get(f"/analyse/?{TOKEN}"))
+    assert "data-share=" not in client.get(f"/analyse/?{TOKEN}").text
 
 
 def test_the_reply_to_a_last_move_keeps_the_token(db, client):

@@ -7,7 +7,7 @@ from games.rules import MODES
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import text, url
 
-MARK = "Daily Today’s is still to play"
+MARK = "Daily Not played today"
 
 
 def test_each_mode_has_a_line_of_its_own_in_the_menu_and_the_tabs(db, client):

@@ -58,7 +58,7 @@ def test_a_board_left_open_overnight_shows_the_new_daily_before_starting_it(cloc
 )
 def test_a_form_sent_while_signed_out_leads_back_to_its_page(reviewer, client, form, page):
     asked = client.post(form, {"listed": 0}, headers={"Referer": f"http://testserver{page}"})
-    assert "nothing was changed" in text(client.get(asked.url))
+    assert "nothing changed" in text(client.get(asked.url))
     back = client.post(asked.url, {"login": "Rae", "password": PASSWORD}, follow=True)
     assert (back.status_code, back.wsgi_request.get_full_path()) == (200, page)
     assert not Player.objects.filter(listed=False).exists()
@@ -87,7 +87,7 @@ def test_a_way_in_left_open_while_another_tab_signs_in_goes_on(ann, page):
     tab.post("/accounts/login/", fields | {"csrfmiddlewaretoken": fresh})
     reply = tab.post(page, fields | {"csrfmiddlewaretoken": stale, "next": "/stats/"}, follow=True)
     assert (reply.status_code, reply.wsgi_request.path) == (200, "/stats/")
-    assert "You are already signed in as Ann" in text(reply)
+    assert "You’re already signed in as Ann" in text(reply)
 
 
 def test_leaving_the_boards_again_from_the_first_tab_is_done_again(as_ann):
@@ -125,8 +125,8 @@ def choice_of(name, page):
 @pytest.mark.parametrize(
     ("tool", "said", "left"),
     [
-        ("remove", "Rob is out", ["Ann*", "Bob"]),
-        ("hand-over", "Rob is the host", ["Ann", "Rob*", "Bob"]),
+        ("remove", "Rob has been removed", ["Ann*", "Bob"]),
+        ("hand-over", "Rob is now the host", ["Ann", "Rob*", "Bob"]),
     ],
 )
 def test_a_hosts_form_means_the_member_it_showed(ann, as_ann, bob, tool, said, left):
@@ -142,10 +142,10 @@ def test_a_hosts_form_means_the_member_it_showed(ann, as_ann, bob, tool, said, l
 def test_a_host_is_not_told_that_something_was_done_when_it_was_not(clock, ann, as_ann, bob):
     club = club_of(ann, bob)
     for tool, fields, said, unsaid in [
-        ("remove", {"member": "Rob"}, "Nobody called Rob is in this club", "is out"),
-        ("remove", {"member": "999:Bob"}, "Nobody called Bob is in this club", "is out"),
-        ("renew", {"invite": "old"}, "renewed already", "has a new link"),
-        ("put-back", {"member": "Bob", "date": time.today()}, "was not set aside", "any more"),
+        ("remove", {"member": "Rob"}, "Nobody called Rob is in this club", "has been removed"),
+        ("remove", {"member": "999:Bob"}, "Nobody called Bob is in this club", "has been removed"),
+        ("renew", {"invite": "old"}, "already been changed", "has a new link"),
+        ("put-back", {"member": "Bob", "date": time.today()}, "wasn’t excluded", "counts again"),
     ]:
         page = text(as_ann.post(url(club, f"{tool}/"), fields, follow=True))
         assert (said in page, unsaid in page) == (True, False), tool
@@ -154,7 +154,7 @@ def test_a_host_is_not_told_that_something_was_done_when_it_was_not(clock, ann, 
 
 def test_leaving_a_club_while_signed_out_says_that_nothing_changed(ann, client):
     reply = client.post(url(club_of(ann), "leave/"), {"asked": 1}, follow=True)
-    assert "You were not signed in, so nothing was changed" in text(reply)
+    assert "You weren’t signed in, so nothing changed" in text(reply)
 
 
 @pytest.mark.parametrize("how", ["closed", "expired"])

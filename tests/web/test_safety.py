@@ -12,7 +12,7 @@ from tests.pages import HTMX, text, url
 def test_an_oversized_request_gets_a_413(db, client):
     response = client.post("/games/", {"mode": "x" * 70_000})
     assert response.status_code == 413
-    assert "65,536 byte limit" in text(response)
+    assert "limit is 65,536 bytes" in text(response)
 
 
 @pytest.mark.parametrize("page", ["/", "/history/", "/daily/", "/accounts/", "/admin/", "/nowhere"])
@@ -29,7 +29,7 @@ def test_error_pages_are_styled(as_ann):
         broken = as_ann.get("/rules/")
     pages = [as_ann.get("/admin/login/"), as_ann.get("/nowhere"), broken]
     assert [page.status_code for page in pages] == [403, 404, 500]
-    assert all("yacht.css" in page.text and "Back to the table" in page.text for page in pages)
+    assert all("yacht.css" in page.text and "Back to the game" in page.text for page in pages)
     dice = [re.findall(r'data-face="(.)"', page.text.partition("<main>")[2]) for page in pages]
     assert list(map("".join, dice)) == ["403", "404", "500"]
 
