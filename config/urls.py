@@ -1,7 +1,9 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import path
 
-urlpatterns = [path("", include("games.urls")), path("admin/", admin.site.urls)]
+from games import urls
+
+urlpatterns = [*urls.urlpatterns, path("admin/", admin.site.urls)]
 
 handler400 = "games.web.errors.bad_request"
 handler403 = "games.web.errors.forbidden"

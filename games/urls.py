@@ -1,8 +1,13 @@
 """Gathers each feature's routes."""
 
-from django.urls import include, path
+from importlib import import_module
 
 # Play comes first, so that a move is matched soonest.
 _FEATURES = "play history review stats coach daily clubs challenges web accounts"
 
-urlpatterns = [path("", include(f"games.{feature}.urls")) for feature in _FEATURES.split()]
+# In one list, since each `include` is a step more in matching every request.
+urlpatterns = [
+    route
+    for feature in _FEATURES.split()
+    for route in import_module(f"games.{feature}.urls").urlpatterns
+]
