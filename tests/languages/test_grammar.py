@@ -80,7 +80,7 @@ def test_only_the_card_shortens_a_category():
 @pytest.mark.parametrize(
     ("language", "path", "words"),
     [
-        ("de", "/daily/?board=best", "Dein Tagesbestwert"),
+        ("de", "/daily/?board=best", "Dein Tagesrekord"),
         ("es", "/daily/?board=best", "Tu mejor intento"),
         ("es", "/stats/?mode=daily", "Abandonadas 0"),
         ("ko", "/stats/?mode=daily", "포기한 게임 0"),
