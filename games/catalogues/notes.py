@@ -2,7 +2,7 @@
 
 _BUTTONS = (
     *("Analyse", "Apply", "Compare", "Confirm", "Connect %(provider)s", "Continue", "Give up"),
-    *("Hand over", "Count again", "Rematch", "Rename", "Resume", "Review", "Share", "Skip"),
+    *("Change host", "Count again", "Rematch", "Rename", "Resume", "Review", "Share", "Skip"),
 )
 _BEFORE_A_SCORE = ("You scored", "%(name)s scored", "Total", "Previous best", "Previous average")
 _OVER_A_COUNT = ("Days", "Draws", "Games", "Losses", "Times", "Tries", "Wins", "Yachts", "Zeros")
@@ -23,7 +23,7 @@ NOTES = {
     "Coached": "A game in which the player took a hint.",
     "Worst played first": "An order of games: the most points lost to choices first.",
     "Daily": "The day's game, on the same dice for everyone.",
-    "Ends in": "Over the categories that a turn can end in.",
+    "Goes in": "Over the categories that a turn can end in.",
     "matched": "Read aloud after an earlier score, which this game matched.",
     "Expected": "What best play scores on a card, on average.",
     "Number": "A die's side, from 1 to 6.",

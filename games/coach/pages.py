@@ -155,9 +155,9 @@ def _certainty(found: Findings) -> str:
     if len(habit_costs) == 1:
         return usual
     if clearly_leads(*habit_costs[:2]):
-        lead = _("Your top habit clearly costs you the most.")
+        lead = _("The first habit clearly costs you the most.")
     else:
-        lead = _("Your top two habits are too close to call.")
+        lead = _("The first two habits cost you about the same.")
     return f"{usual} {lead}".strip()
 
 

@@ -13,7 +13,7 @@ from games.solver.drills import Scene
 from games.solver.habits import HABITS, habit_of
 from games.web import words
 
-WILL_RETURN = translatable("It’ll come back another day, at the end of a set.")
+WILL_RETURN = translatable("You’ll get this puzzle again another day.")
 
 
 def fate_of_mistake(*, missed: bool, is_solved: bool, will_return: bool) -> str:

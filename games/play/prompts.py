@@ -64,7 +64,7 @@ def invitation(state: State) -> str:
     if state.mode.timed:
         return _("Bank all you can. Tap Play to start.")
     if state.mode.has_rivals:
-        return _("Name the players, pick a card, and roll.")
+        return _("Add names, choose a scorecard and roll.")
     if state.mode.dated:
         return _("Everyone gets the same dice. Roll to begin.")
     return _("Score all you can. Roll to begin.")

@@ -206,7 +206,7 @@ def _over_the_score(board: BoardState, game: Game) -> str:
         # Translators: above the score, which is set large on a line of its own.
         return _("%(name)s scored") % {"name": owner}
     # Translators: above the score, which is set large on a line of its own.
-    return _("Time’s up! You scored") if board.state.mode.timed else _("You scored")
+    return _("Time! You scored") if board.state.mode.timed else _("You scored")
 
 
 def _under_the_score(game: Game, verdict: Verdict | None) -> str:

@@ -18,15 +18,11 @@ _NEVER = TurnOutcome(0.0, 0.0, 0.0)
 _NOTABLE = 0.05  # the least difference between two chances that is worth a sentence
 _NOTABLE_POINTS = 0.05  # and the least that a trade of categories must be worth
 _BECAUSE = {  # by the sign of each part
-    (1, 1): gettext_lazy(
-        "Better by %(points)s: it scores more now, and leaves better categories open."
-    ),
+    (1, 1): gettext_lazy("Better by %(points)s: it scores more now, and later too."),
     (1, 0): gettext_lazy("Better by %(points)s: it scores more now."),
     (1, -1): gettext_lazy("Better by %(points)s: it gains more now than it costs later."),
-    (0, 1): gettext_lazy("Better by %(points)s: it leaves better categories open."),
-    (-1, 1): gettext_lazy(
-        "Better by %(points)s: it scores less now, but leaves better categories open."
-    ),
+    (0, 1): gettext_lazy("Better by %(points)s: it scores more later."),
+    (-1, 1): gettext_lazy("Better by %(points)s: it scores less now, but more later."),
 }
 
 
@@ -124,8 +120,8 @@ def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) ->
         return _between_holds(position, best, other, _sign(tenths))
     named = {"category": translated(taken.name)}
     if (tenths > 0) == (taken is theirs):
-        return _("%(category)s is worth more later than what a reroll usually fills.") % named
-    return _("%(category)s is worth less later than what a reroll usually fills.") % named
+        return _("A reroll usually uses up a category worth less than %(category)s.") % named
+    return _("A reroll usually uses up a category worth more than %(category)s.") % named
 
 
 def _more_useful(ours: Category, theirs: Category, sign: int) -> str:

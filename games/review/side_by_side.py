@@ -90,7 +90,7 @@ def _parting(compared: SideBySide) -> str:
 
 def _deciding(compared: SideBySide) -> str:
     pair = compared.split and compared.split.decided_in
-    return _("Round %(round)d made the biggest difference.") % {"round": pair.round} if pair else ""
+    return _("Round %(round)d was the turning point.") % {"round": pair.round} if pair else ""
 
 
 def _round(pair: TurnPair, compared: SideBySide, rival: str) -> Round:

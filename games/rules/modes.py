@@ -156,7 +156,7 @@ MODES = {
             allows_hints=True,
             tagline="12 categories, no bonus",
         ),
-        Mode("two_player", "Party of two", TRADITIONAL, seats=2, tagline="2 to 6, one device"),
+        Mode("two_player", "Party of two", TRADITIONAL, seats=2, tagline="Up to 6, one device"),
         Mode(
             "classic",
             "Classic",

@@ -27,7 +27,7 @@ _STOPPING = Habit(
 )
 _ROLLING_ON = Habit(
     "rolling_on",
-    "Rolling past a good score",
+    "Rerolling a good score",
     "If your dice already fit an open category, another roll can cost more than it gains.",
 )
 _EARLY_CHANCE = Habit(
@@ -53,7 +53,7 @@ _SACRIFICE = Habit(
 _PASSING_UP = Habit(
     "passing_up",
     "Passing up a sure score",
-    "Check whether your dice already fit a category, and fill that one first.",
+    "Look for a good score your dice already make, and take that first.",
 )
 _CHASING_STRAIGHT = Habit(
     "chasing_straight",
@@ -78,8 +78,7 @@ _CHASING_HOUSE = Habit(
 _MISSING_HOUSE = Habit(
     "overlooking_full_house",
     "Overlooking a full house",
-    "While Full house is open, remember that two pairs, or three alike plus one, are just one die"
-    " away.",
+    "With two pairs, or three alike plus one, you’re one die from a full house.",
 )
 _FILLED_FACES = Habit(
     "filled_faces",

@@ -151,7 +151,7 @@ TROPHIES = (
     Trophy(
         "first_roll_yacht", "In one roll", "Score a Yacht on a first roll.", Feat.FIRST_ROLL_YACHT
     ),
-    Trophy("lucky", "Fair winds", "Finish a game with amazing luck.", Feat.LUCKY),
+    Trophy("lucky", "Fair winds", "Finish a game with very lucky dice.", Feat.LUCKY),
     Trophy("no_zeros", "No zeros", "Fill a card without a zero.", Feat.NO_ZEROS),
     Trophy(
         "traditional_200", "Two hundred", "Score 200 on the Traditional card.", Feat.TRADITIONAL_200
@@ -159,14 +159,12 @@ TROPHIES = (
     Trophy("classic_300", "Three hundred", "Score 300 on the Classic card.", Feat.CLASSIC_300),
     Trophy("rush_300", "Quick hands", "Bank 300 in a Rush.", Feat.RUSH_300),
     Trophy("sharp", "Sharp eye", "Play a game with a skill of 90.", Feat.SHARP),
-    Trophy(
-        "storm", "Storm sailor", "Reach a skill of 90 in a game with terrible luck.", Feat.STORM
-    ),
+    Trophy("storm", "Storm sailor", "Reach a skill of 90 with awful dice.", Feat.STORM),
     Trophy("beat_best_play", "Giant killer", "Beat best play on a Daily.", Feat.BEAT_BEST_PLAY),
     Trophy("flawless", "Flawless", "Make the best choice every time in one game.", Feat.FLAWLESS),
     Trophy("streak_7", "A week at sea", _SEVEN, Feat.DAILY, 7, in_a_row=True),
     Trophy("streak_30", "A month at sea", _THIRTY, Feat.DAILY, 30, in_a_row=True),
     Trophy("streak_100", "A long voyage", _HUNDRED, Feat.DAILY, 100, in_a_row=True),
-    Trophy("yachts_25", "A fleet", "Score a Yacht in 25 games.", Feat.YACHT, 25),
+    Trophy("yachts_25", "A fleet", "Play 25 games with a Yacht.", Feat.YACHT, 25),
     Trophy("sharp_50", "Steady hand", "Play 50 games with a skill of 90.", Feat.SHARP, 50),
 )

@@ -68,7 +68,7 @@ def test_with_large_text_every_entry_of_a_menu_can_be_reached(phone):
 def test_the_dailys_mark_goes_with_its_last_move(phone, ann):
     play_on(start(ann, "daily"), turns=12)
     phone.enter("Ann").go("/?mode=classic")
-    expect(phone["#to-daily"]).to_have_accessible_name("Daily Not played today")
+    expect(phone["#to-daily"]).to_have_accessible_name("Daily Still to play today")
     phone[".mode-menu summary"].tap()
     phone.check_accessible()
     phone["#to-daily"].tap()

@@ -97,7 +97,7 @@ def test_rush_counts_down_and_ends_by_itself(phone, short_rush):
     phone.page.keyboard.press("b")
     expect(phone["#banks li"]).to_contain_text(promised)
     expect(phone["#clock b"]).to_have_text(re.compile("^[123]$"))
-    expect(phone["#headline"]).to_have_text(f"Time’s up! You scored {promised}")
+    expect(phone["#headline"]).to_have_text(f"Time! You scored {promised}")
     expect(phone["#play-again"]).to_be_visible()
     phone.check_accessible()
     phone["#play-again"].click()

@@ -117,7 +117,7 @@ def test_a_newcomer_starts_a_set_and_reaches_its_summary(phone):
 def test_a_hint_warns_and_then_shows_the_best_options(phone):
     phone.go("/?mode=classic").press("#roll")
     phone.tap("#hint")
-    expect(phone["#asked"]).to_contain_text("marks this game as coached")
+    expect(phone["#asked"]).to_contain_text("With a hint, this game counts")
     check_fits_a_phone(phone)
     assert not Game.objects.get().coached
     phone.tap("#agree")

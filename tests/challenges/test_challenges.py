@@ -224,7 +224,7 @@ def test_entries_are_compared_only_once_ones_own_has_ended(challenge, bob, clien
     assert path in as_bob.get(url(challenge)).text
     page = text(as_bob.get(path))
     assert f"You finished {entry.score - original.score} ahead" in page
-    assert "made the biggest difference" in page
+    assert "was the turning point" in page
 
 
 def test_everyone_who_asks_for_a_rematch_meets_in_one(challenge, as_ann, guest, as_guest, client):

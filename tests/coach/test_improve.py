@@ -178,7 +178,7 @@ def test_a_change_is_called_a_trend_only_when_the_games_show_one(earlier, said):
 
 @pytest.mark.parametrize(
     ("second", "said"),
-    [([1, 2] * 5, "clearly costs you the most"), ([9, 0] * 5, "too close to call")],
+    [([1, 2] * 5, "clearly costs you the most"), ([9, 0] * 5, "cost you about the same")],
 )
 def test_it_says_whether_the_first_habit_is_clearly_the_largest(second, said):
     costs = [

@@ -35,7 +35,7 @@ def test_the_result_leads_with_the_place_the_streak_and_the_next(clock, ann, as_
     clock.shift(timedelta(days=1))
     field([250, 200, *[100] * 13])
     page = text(as_ann.get(url(finished(ann, "daily", best))))
-    assert f"You scored {PAR}: Superb play, bad luck" in page
+    assert f"You scored {PAR}: Superb play, poor dice" in page
     assert "Place 3rd of 16 Day streak 2 Share Play Classic" in page
     assert "Next Daily in 12h 00m, at 00:00 UTC" in page
 

@@ -190,7 +190,7 @@ def test_history_groups_small_scorecards_by_day_and_marks_them(clock, ann, as_an
     assert ("Yacht", 50, "yacht") in first.boxes
     assert [box.kind for box in open_card.boxes].count("open") == 11
     assert (first.trophies[0].key, second.trophies) == ("first_game", [])
-    assert second.verdict == "Room to grow, and average luck"
+    assert second.verdict == "Still learning, average dice"
     assert 'id="filter">' in page.text  # folded
 
 

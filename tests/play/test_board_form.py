@@ -26,7 +26,7 @@ def held(response):
     ("route", "fields", "question"),
     [
         ("score/", {"category": "sixes"}, "Score 12 in Sixes?"),
-        ("hint/ask/", {}, "marks this game as coached"),
+        ("hint/ask/", {}, "With a hint, this game counts"),
         (None, {"mode": "classic"}, "Quit this game"),
     ],
 )

@@ -43,7 +43,7 @@ def only_seat(seat):
 def test_a_first_game_is_no_new_best_even_once_a_worse_one_follows(ann, as_ann):
     game = start(ann)
     at_the_end = sheet(last_move(as_ann, game, best, headers=HTMX))
-    assert at_the_end.startswith("You scored 198: Superb play, bad luck 5 new trophies Skill")
+    assert at_the_end.startswith("You scored 198: Superb play, poor dice 5 new trophies Skill")
     assert "Best turn Large straight 40 Now try to beat it." in at_the_end
     finished(ann)
     assert sheet(as_ann.get(url(game))).endswith(at_the_end.replace(" 5 new trophies", ""))
@@ -113,7 +113,7 @@ def test_a_coached_game_is_averaged_but_neither_is_a_best_nor_sets_one(ann, as_a
 def test_an_abandoned_game_is_compared_with_nothing(ann, as_ann):
     finished(ann)
     game = abandon(play_on(start(ann), best, turns=12))
-    expected = f"Quit at {game.score} Games you quit don’t count towards your best or average. Play"
+    expected = f"Quit at {game.score} This won’t count towards your best or average. Play"
     assert expected in sheet(as_ann.get(url(game), headers=HTMX))
 
 
@@ -127,7 +127,7 @@ def test_a_rush_that_runs_out_is_cheered_whether_asked_about_or_moved_in(clock, 
         reply = as_ann.post(url(game, route), {"step": 4})
     else:
         reply = as_ann.get(url(game), headers=HTMX)
-    assert f"Time’s up! You scored {game.score} New best" in sheet(reply)
+    assert f"Time! You scored {game.score} New best" in sheet(reply)
     assert "New best" not in as_ann.get(url(game)).text
 
 
@@ -146,18 +146,18 @@ def test_a_best_among_seats_is_named_and_cheered_only_for_a_winner(ann, as_ann, 
 def test_the_verdict_skill_and_luck_are_the_reviews_own(ann, as_ann):
     game = finished(ann, choose=at_random(Random(5)))
     result, review = (as_ann.get(url(game, route)).text for route in ("", "review/"))
-    for figure in (r"\w[\w ]+, [\w ]+ luck", r'id="skill"[^<]+', r'id="luck"[^>]+'):
+    for figure in (r"\w[\w ]+, [\w ]+ dice", r'id="skill"[^<]+', r'id="luck"[^>]+'):
         assert re.search(figure, result)[0] == re.search(figure, review)[0]
 
 
 @pytest.mark.parametrize(
     ("score", "cost", "words", "clovers"),
     [
-        (165, 0, "Superb play, terrible luck", 1),
-        (185, 15, "Good play, bad luck", 2),
-        (200, 30, "Solid play, average luck", 3),
-        (200, 54, "Room to grow, but good luck", 4),
-        (165, 140, "Room to grow, but amazing luck", 5),
+        (165, 0, "Superb play, awful dice", 1),
+        (185, 15, "Good play, poor dice", 2),
+        (200, 30, "Solid play, average dice", 3),
+        (200, 54, "Still learning, lucky dice", 4),
+        (165, 140, "Still learning, very lucky dice", 5),
     ],
 )
 def test_a_verdict_follows_from_skill_and_luck(score, cost, words, clovers):

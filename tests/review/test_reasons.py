@@ -62,7 +62,7 @@ def test_no_reason_speaks_of_the_chance_of_making_chance():
 def test_fewer_points_now_are_owned_up_to():
     here = position(CLASSIC, ["ones", "chance"], (1, 1, 2, 3, 5), 0)
     verdict, (now, later) = explain(here, here.commit(CLASSIC.category("chance")))
-    assert verdict.endswith("it scores less now, but leaves better categories open.")
+    assert verdict.endswith("it scores less now, but more later.")
     # With one category left, Chance averages 23.33 and Ones 2.11.
     assert (now.points, later.points) == (2 - 12, 21.2)
     assert later.detail == "Chance is worth more later than Ones."

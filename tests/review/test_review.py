@@ -71,7 +71,7 @@ def test_luck_is_what_the_rolls_added_to_the_reference_average(ann, as_ann, mode
     assert Review.objects.get().luck == pytest.approx(lucks[0])
     in_json = [each["luck"] for seat in seats for each in seat["decisions"]]
     assert in_json == pytest.approx(rolls, abs=1e-6)
-    on_page = map(float, re.findall(r"Luck on this roll: ([+-]?\d+\.\d)", page))
+    on_page = map(float, re.findall(r"Luck: ([+-]?\d+\.\d)", page))
     assert list(on_page) == pytest.approx(rolls, abs=0.051)
 
 
@@ -224,7 +224,7 @@ def test_replays_and_coached_games_add_no_practice(clock, ann):
 
 def test_a_hint_warns_first_and_then_marks_the_game_for_good(ann, as_ann):
     game = start(ann, roll=True)
-    assert "marks this game as coached" in text(as_ann.post(url(game, "hint/ask/")))
+    assert "With a hint, this game counts" in text(as_ann.post(url(game, "hint/ask/")))
     assert not Game.objects.get().coached
 
     hinted = text(as_ann.post(url(game, "hint/"), {"step": 1}, headers=HTMX))

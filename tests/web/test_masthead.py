@@ -7,7 +7,7 @@ from games.rules import MODES
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import text, url
 
-MARK = "Daily Not played today"
+MARK = "Daily Still to play today"
 
 
 def test_each_mode_has_a_line_of_its_own_in_the_menu_and_the_tabs(db, client):
@@ -34,5 +34,5 @@ def test_the_shield_leads_with_fairness_and_calls_no_daily_random(ann, as_ann, m
     ready = as_ann.get(f"/?mode={mode}")
     for page in map(text, (ready, as_ann.get(url(start(ann, mode))))):
         assert "The dice are fair" in page
-        assert ("drawn at random" in page) != ("from the date alone" in page)
-        assert ("from the date alone" in page) == MODES[mode].dated
+        assert ("drawn at random" in page) != ("come from the date" in page)
+        assert ("come from the date" in page) == MODES[mode].dated
