@@ -44,19 +44,6 @@ def lane_for(method: str, path: str) -> Lane:
     return Lane.FORMS
 
 
-def _with_room(handle: Callable[[Any], Any], connection: Any) -> Any:
-    """Answers a connection with all of its calls in one block of memory.
-
-    CPython keeps frames in blocks of 16 KB, and gives each back to the kernel once it is empty.
-    A loop at a block's edge pays for a new one at every call, which can be hundreds a move.
-    A frame of 128 KB gets a block of twice that, whose other half holds all that it calls.
-    """
-    return handle(connection)
-
-
-_with_room.__code__ = _with_room.__code__.replace(co_stacksize=2**14)  # of 8 bytes each
-
-
 class Lanes(Executor):
     """Takes the place of gunicorn's one pool of threads."""
 
@@ -69,7 +56,7 @@ class Lanes(Executor):
         """Queues a connection in the lane of the request that has arrived on it."""
         [connection] = args
         lane = lane_for(connection.arrival.method, connection.arrival.path)
-        return self._pools[lane].submit(_with_room, handle, connection)
+        return self._pools[lane].submit(handle, connection)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         for pool in self._pools.values():

@@ -1,9 +1,7 @@
 from django.contrib import admin
-from django.urls import path
+from django.urls import include, path
 
-from games import urls
-
-urlpatterns = [*urls.urlpatterns, path("admin/", admin.site.urls)]
+urlpatterns = [path("", include("games.urls")), path("admin/", admin.site.urls)]
 
 handler400 = "games.web.errors.bad_request"
 handler403 = "games.web.errors.forbidden"

@@ -1,7 +1,6 @@
 """Which threads a request waits for."""
 
 from importlib import import_module
-from resource import RUSAGE_SELF, getrusage
 from threading import Event
 from types import SimpleNamespace
 from uuid import uuid4
@@ -76,22 +75,3 @@ def test_a_full_lane_holds_up_no_other_and_refuses_nobody(stuck):
     released.set()
     assert {each.result(10) for each in waiting} == {stuck}
     lanes.shutdown()
-
-
-def test_calls_ask_the_kernel_for_no_memory_however_deep_they_are():
-    calls, lanes = 2_000, Lanes()
-
-    def descend(depth, calls):
-        for _ in range(calls):
-            descend(0, 0)
-        if depth:
-            descend(depth - 1, calls)
-
-    def page_faults(connection):
-        before = getrusage(RUSAGE_SELF).ru_minflt
-        descend(300, calls)
-        return getrusage(RUSAGE_SELF).ru_minflt - before
-
-    faults = lanes.submit(page_faults, SimpleNamespace(arrival=arrived("GET / HTTP/1.1"))).result()
-    lanes.shutdown()
-    assert faults < calls / 2
