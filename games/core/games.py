@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 from games.core import counting
 from games.core.log import packed_log_column, unpacked
 from games.lib import sql, time
-from games.models import DailyBoard, Game, GameQuerySet, Identity, Player
+from games.models import Challenge, DailyBoard, Game, GameQuerySet, Identity, Player, PracticeSet
 from games.rules import MODES, LogEntry, Mode, Status, mode_named
 from games.rules.translation import StandIn
 from games.solver.par import Targets, day_targets
@@ -54,6 +54,16 @@ def owned_game(who: Identity, uuid: UUID) -> Game | None:
 
 def games_of(who: Identity) -> GameQuerySet:
     return Game.objects.of(who)
+
+
+def has_record(who: Identity) -> bool:
+    """Says whether the site holds an account, a game, practice or a challenge for this player."""
+    return (
+        who.user_id is not None
+        or games_of(who).exists()
+        or PracticeSet.objects.filter(**who.lookup("player__")).exists()
+        or Challenge.objects.filter(**who.lookup("maker__")).exists()
+    )
 
 
 def waiting_game(games: GameQuerySet, mode: Mode, day: date | None, now: datetime) -> Game | None:

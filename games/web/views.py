@@ -14,9 +14,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST, require_safe
 
-from games.core.games import games_of
+from games.core.games import games_of, has_record
 from games.lib import time
-from games.models import Challenge, PracticeSet
 from games.rules import CLASSIC, RUSH_PATTERNS, TRADITIONAL, daily
 from games.rules.state import Roll
 from games.web.errors import onward, page_it_came_from, problem
@@ -48,16 +47,11 @@ def rules(request: HttpRequest) -> HttpResponse:
 @require_safe
 def about(request: HttpRequest) -> HttpResponse:
     who = identify(request)
-    has_games = games_of(who).exists()
     context = {
         "backs_up": connection.vendor == "sqlite",
         "days": settings.BACKUP_DAYS,
-        "has_games": has_games,
-        # Only the JSON holds an account, practice and challenges.
-        "has_data": has_games
-        or bool(who.user_id)
-        or PracticeSet.objects.filter(**who.lookup("player__")).exists()
-        or Challenge.objects.filter(**who.lookup("maker__")).exists(),
+        "has_games": games_of(who).exists(),
+        "has_data": has_record(who),
     }
     return render(request, "web/about.html", context)
 
