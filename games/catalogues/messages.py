@@ -125,5 +125,6 @@ def _in_tables() -> Iterator[_Found]:
     }
     for note, texts in tables.items():
         yield from (_Found(str(text), note=note) for text in texts if text)
+    yield from (_Found(card.name, context="a choice of scorecard") for card in cards)
     for each in categories:
         yield _Found(each.name, note="Some 14 letters fit.", context="in the card’s narrow column")

@@ -5,7 +5,7 @@ _BUTTONS = (
     *("Change host", "Count again", "Rematch", "Rename", "Resume", "Review", "Share", "Skip"),
 )
 _BEFORE_A_SCORE = ("You scored", "%(name)s scored", "Total", "Previous best", "Previous average")
-_OVER_A_COUNT = ("Days", "Draws", "Games", "Losses", "Times", "Tries", "Wins", "Yachts", "Zeros")
+_OVER_A_COUNT = ("Days", "Draws", "Games", "Losses", "Times", "Tries", "Wins", "Yachts")
 
 NOTES = {
     **dict.fromkeys(_BUTTONS, "A button."),
@@ -47,8 +47,10 @@ NOTES = {
     "Rolls": "How many times the dice were rolled.",
     "Score": "A game's points, as a noun.",
     "Site": "Read aloud, as the name of the main menu.",
+    "Warming up": "In place of a very low skill. Keep each word to 10 letters.",
     "Unranked": "A game that holds no place on a leaderboard.",
     "When": "Over the kinds of choice in a turn.",
+    "Zeros": "Over the share of games in which a category scored 0.",
     "You against": "Over a list of rivals.",
     "Your best": "A badge on the game that is a player's record.",
 }

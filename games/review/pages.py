@@ -144,12 +144,9 @@ def _chart(review: SeatReview, costliest: Sequence[Decision]) -> charts.Chart:
         [charts.Label(at(100 * (n + 0.5) / rounds), str(n + 1)) for n in range(rounds)],
         line=charts.path([(x, scale.y(value)) for x, value in points]),
         reference=charts.Label(at(scale.y(review.expected)), ""),
-        markers=[
-            charts.Marker(
-                at(x_of(each)), at(scale.y(each.expected_final(each.chosen))), str(number)
-            )
-            for number, each in enumerate(costliest, start=1)
-        ],
+        markers=charts.numbered(
+            [(x_of(each), scale.y(each.expected_final(each.chosen))) for each in costliest]
+        ),
     )
 
 

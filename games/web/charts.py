@@ -83,6 +83,18 @@ def percent(value: float) -> str:
     return f"{value:.2f}%"
 
 
+def numbered(points: Sequence[tuple[float, float]]) -> list[Marker]:
+    """Numbers the points from 1. A marker that would cover an earlier one steps aside."""
+    wide, tall = 8, 12  # a marker's share of a phone's chart, in percent
+    placed: list[tuple[float, float]] = []
+    for x, y in points:
+        step = tall if y < 50 else -tall
+        while any(abs(x - at) < wide and abs(y - height) < tall for at, height in placed):
+            y += step
+        placed.append((x, y))
+    return [Marker(percent(x), percent(y), str(n)) for n, (x, y) in enumerate(placed, start=1)]
+
+
 def round_step(span: float, parts: int) -> int:
     return next((step for step in _STEPS if span <= step * parts), _STEPS[-1])
 

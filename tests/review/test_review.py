@@ -13,7 +13,7 @@ from games.lib.formatting import tenths
 from games.models import Game, Mistake, Review
 from games.rules import Action, Kind
 from games.solver import Position
-from games.web import visitors
+from games.web import charts, visitors
 from games.web.words import describe
 from tests.factories import abandon, finished, play_on, start
 from tests.pages import HTMX, text, url
@@ -281,3 +281,12 @@ def test_a_hint_the_analysis_board_and_the_review_agree_on_what_an_option_loses(
     assert re.search(
         f"{name}( .played.)? ?{second} ?{lost}", text(as_ann.get(url(game, "review/")))
     )
+
+
+def test_a_charts_marker_steps_aside_from_an_earlier_one():
+    markers = charts.numbered([(50, 80), (53, 82), (90, 80)])
+    assert [(each.y, each.text) for each in markers] == [
+        ("80.00%", "1"),
+        ("58.00%", "2"),
+        ("80.00%", "3"),
+    ]

@@ -17,7 +17,7 @@ class Command(SiteCommand):
         parser.add_argument(
             "--repair",
             action="store_true",
-            help="Rebuild totals, reviews, practice and boards. The log is never changed.",
+            help="Rebuild totals, reviews, practice and leaderboards, but never the log.",
         )
 
     def handle(self, *args: Any, repair: bool, verbosity: int, **options: Any) -> None:

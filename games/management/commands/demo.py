@@ -102,5 +102,5 @@ class Command(SiteCommand):
             self.stdout.write(f"Kept {removed.kept_club}, which has real players' challenges.")
 
     def _agreed(self) -> bool:
-        self.stdout.write("This site has real players, who would see demo ones on the boards.")
+        self.stdout.write("This site has real players, who would see demo ones on leaderboards.")
         return agrees(self, "Add them anyway?")
