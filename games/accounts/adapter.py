@@ -29,6 +29,7 @@ logger = logging.getLogger(__name__)
 class AccountAdapter(DefaultAccountAdapter):
     error_messages = DefaultAccountAdapter.error_messages | {
         "enter_current_password": gettext_lazy("That isn’t your current password."),
+        "username_password_mismatch": gettext_lazy("Wrong username or password."),
         "too_many_login_attempts": format_lazy(
             gettext_lazy("Too many failed sign-ins. Try again in {minutes} minutes."),
             minutes=settings.LOCK_MINUTES,

@@ -70,7 +70,6 @@ FROM_LIBRARIES: tuple[str | tuple[str, str], ...] = (
     "Password successfully changed.",
     "Password successfully set.",
     "Password (again)",
-    "The username and/or password you specified are not correct.",
     "This field is required.",
     "This password is too common.",
     "You have signed out.",

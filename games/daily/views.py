@@ -57,7 +57,7 @@ def day_leaderboard(request: HttpRequest, day: str | None = None) -> HttpRespons
     if not form.is_valid():
         return problem(request, 400, _BAD_PAGE)
     if tab not in ("first", "best"):
-        return problem(request, 400, _("Board: choose first or best."))
+        return problem(request, 400, _("The field “board” must be first or best."))
     number = form.cleaned_data["page"] if keyword(request.GET, "page") else None
     context = day_page(identify(request), when, tab, number, time.now(), club_asked_for(request))
     if not may_see_names(request):

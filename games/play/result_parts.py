@@ -62,7 +62,7 @@ def comparison(game: Game, sums: Sums) -> Comparison:
     if counting.why_apart(game) is counting.Uncounted.NO_SEAT:
         return Comparison()
     if game.status(now) is Status.ABANDONED:
-        return Comparison(_("This won’t count towards your best or average."))
+        return Comparison(_("This won’t affect your best or average."))
     if counting.why_apart(game) is counting.Uncounted.CHALLENGE:
         return Comparison(_("Challenges don’t count towards your best or average."))
     if counting.why_apart(game):

@@ -146,7 +146,7 @@ def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> 
         return _("It usually leaves slightly worse categories.")
     trade = max(trades, key=trades.__getitem__)
     fills = [
-        _("It fills %(category)s %(ours)s of the time, instead of %(theirs)s.")
+        _("The chance of filling %(category)s is %(ours)s instead of %(theirs)s.")
         % _chances(each, best.ending(each).chance, other.ending(each).chance)
         for each in trade
     ]

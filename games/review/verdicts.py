@@ -3,7 +3,7 @@
 from math import floor
 from typing import NamedTuple, TypedDict
 
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext, gettext_lazy, ngettext
 
 from games.rules import Card
 from games.solver.averages import luck_band, luck_share
@@ -59,6 +59,8 @@ def verdict_on(card: Card, score: int, cost: float) -> Verdict:
 def _luck_in_words(share: float) -> str:
     """Says how the dice compare with other games'. It rounds down, so it never overstates."""
     games = min(9, floor(10 * max(share, 1 - share)))
+    if games <= 5:
+        return gettext("About average luck.")
     if share >= 0.5:
         return ngettext(
             "Luckier than %(games)d in 10 games.", "Luckier than %(games)d in 10 games.", games

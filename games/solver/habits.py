@@ -53,7 +53,7 @@ _SACRIFICE = Habit(
 _PASSING_UP = Habit(
     "passing_up",
     "Passing up a sure score",
-    "Look for a good score your dice already make, and take that first.",
+    "If your dice already give you a good score, take it.",
 )
 _CHASING_STRAIGHT = Habit(
     "chasing_straight",

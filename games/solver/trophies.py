@@ -145,7 +145,7 @@ TROPHIES = (
     Trophy(
         "both_straights", "Both straights", "Score both straights in one game.", Feat.BOTH_STRAIGHTS
     ),
-    Trophy("daily", "First Daily", "Finish a Daily on its day.", Feat.DAILY),
+    Trophy("daily", "First Daily", "Finish a Daily on the day.", Feat.DAILY),
     Trophy("table_win", "Top of the table", "Win on a shared device.", Feat.SHARED_DEVICE_WIN),
     Trophy("yacht", "Yacht", "Score 50 in Yacht.", Feat.YACHT),
     Trophy(
@@ -165,6 +165,6 @@ TROPHIES = (
     Trophy("streak_7", "A week at sea", _SEVEN, Feat.DAILY, 7, in_a_row=True),
     Trophy("streak_30", "A month at sea", _THIRTY, Feat.DAILY, 30, in_a_row=True),
     Trophy("streak_100", "A long voyage", _HUNDRED, Feat.DAILY, 100, in_a_row=True),
-    Trophy("yachts_25", "A fleet", "Play 25 games with a Yacht.", Feat.YACHT, 25),
+    Trophy("yachts_25", "A fleet", "Score a Yacht in 25 different games.", Feat.YACHT, 25),
     Trophy("sharp_50", "Steady hand", "Play 50 games with a skill of 90.", Feat.SHARP, 50),
 )

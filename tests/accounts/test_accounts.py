@@ -60,7 +60,7 @@ def test_guest_games_move_to_the_account(clock, guest, as_guest, join):
 
 def test_failed_sign_ins_are_limited_however_the_name_is_spelt(ann):
     for name in ("Ann", "ANN", " ann", "\uff41nn", "aNn"):
-        assert "not correct" in text(sign_in(Client(), name, "wrong"))
+        assert "Wrong username" in text(sign_in(Client(), name, "wrong"))
     assert "Too many failed" in text(sign_in(Client(), "Ann"))
 
 

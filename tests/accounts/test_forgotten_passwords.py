@@ -31,7 +31,7 @@ def link_in(mail):
 
 def lock_out(name="Ann"):
     for _ in range(5):
-        assert "not correct" in text(sign_in(Client(), name, "wrong"))
+        assert "Wrong username" in text(sign_in(Client(), name, "wrong"))
     assert LOCKED in text(sign_in(Client(), name))
 
 
@@ -41,7 +41,7 @@ def test_the_lock_lasts_as_long_as_it_says(clock, name):
     clock.shift(5 * 60 - 1)
     assert LOCKED in text(sign_in(Client(), " ".join(name)))
     clock.shift(1)
-    assert "not correct" in text(sign_in(Client(), name, "wrong"))
+    assert "Wrong username" in text(sign_in(Client(), name, "wrong"))
 
 
 def test_the_lock_is_the_same_on_every_host_and_port():

@@ -83,7 +83,7 @@ def test_a_name_that_passes_for_another_is_taken_but_does_not_sign_in(db, name, 
     assert names.passes_for(name, lookalike)
     sign_up(Client(), name)
     assert "too close to someone else’s" in text(sign_up(Client(), lookalike))
-    assert "not correct" in text(sign_in(Client(), lookalike))
+    assert "Wrong username" in text(sign_in(Client(), lookalike))
 
 
 @pytest.mark.parametrize(

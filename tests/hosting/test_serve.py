@@ -112,7 +112,7 @@ def test_failed_sign_ins_are_counted_across_workers(site):
 
     with ThreadPoolExecutor(3) as pool:
         replies = list(pool.map(wrong_guess, range(12)))
-    assert sum("not correct" in reply for reply in replies) == 5
+    assert sum("Wrong username" in reply for reply in replies) == 5
 
 
 def test_a_port_in_use_gets_one_sentence(site):

@@ -113,7 +113,7 @@ def test_a_coached_game_is_averaged_but_neither_is_a_best_nor_sets_one(ann, as_a
 def test_an_abandoned_game_is_compared_with_nothing(ann, as_ann):
     finished(ann)
     game = abandon(play_on(start(ann), best, turns=12))
-    expected = f"Quit at {game.score} This won’t count towards your best or average. Play"
+    expected = f"Quit at {game.score} This won’t affect your best or average. Play"
     assert expected in sheet(as_ann.get(url(game), headers=HTMX))
 
 
@@ -198,3 +198,11 @@ def test_a_game_without_cookies_is_not_called_a_first_and_its_links_keep_the_tok
     assert "Now try to beat it" not in sheet(response)
     assert "Allow cookies" in text(response)
     assert all("token=a-token" in step.url for step in response.context["result"]["steps"])
+
+
+def test_middling_luck_is_called_average():
+    assert [verdict_on(CLASSIC, score, 0).luck for score in (150, 228, 330)] == [
+        "Unluckier than 9 in 10 games.",
+        "About average luck.",
+        "Luckier than 9 in 10 games.",
+    ]

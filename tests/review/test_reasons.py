@@ -73,8 +73,8 @@ def test_between_two_holds_the_reason_names_what_each_uses_up():
     _, later = explain(here, here.reroll((0, 1, 2, 3))).parts
     assert later.points < 0
     assert later.detail == (
-        "It fills Small straight 56% of the time, instead of 33%. "
-        "It fills Threes 44% of the time, instead of 67%. "
+        "The chance of filling Small is straight 56% instead of 33%. "
+        "The chance of filling Threes is 44% instead of 67%. "
         "Small straight is worth more later than Threes."
     )
 
