@@ -108,7 +108,7 @@ def test_a_refusal_is_one_whole_message_with_its_date_in_that_language():
     ("language", "written"),
     [
         ("en", "25 December 2026|22nd|A, B and C|50%"),
-        ("de", "25. Dezember 2026|22.|A, B und C|50\xa0%"),
+        ("de", "25. Dezember 2026|22|A, B und C|50\xa0%"),
         ("es", "25 de diciembre de 2026|22.º|A, B y C|50\xa0%"),
         ("pt-br", "25 de dezembro de 2026|22º|A, B e C|50%"),
         ("ko", "2026년 12월 25일|22위|A, B, C|50%"),

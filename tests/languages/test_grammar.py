@@ -19,7 +19,7 @@ from tests.pages import text
     ("language", "tile", "line"),
     [
         ("en", "Joint 2nd of 9", "231 points, joint 2nd of 9"),
-        ("de", "2. von 9 (geteilt)", "231 Punkte, geteilter 2. Platz von 9"),
+        ("de", "2 von 9 (geteilt)", "231 Punkte, Platz 2 von 9 (geteilt)"),
         ("es", "2.º de 9 (empate)", "231 puntos, empate en el 2.º puesto de 9"),
         ("pt-br", "2º de 9 (empate)", "231 pontos, empate em 2º lugar entre 9"),
         ("ko", "9명 중 공동 2위", "231점, 9명 중 공동 2위"),
