@@ -73,12 +73,15 @@ def faults(language: str, messages: Catalog) -> Iterator[str]:
 
 
 def fault_in(message: Message) -> str:
-    wanted, given = set(_PLACEHOLDER.findall(_forms(message.id)[-1])), _forms(message.string)
+    given, english = _forms(message.string), _forms(message.id)
+    wanted = [set(_PLACEHOLDER.findall(each)) for each in english[-len(given) :]]
     if not all(given):
         return "is not translated"
     if message.fuzzy:
         return "is marked fuzzy"
-    if any(set(_PLACEHOLDER.findall(each)) != wanted for each in given):
+    # Where English leaves the number out of its singular, a translation's singular may too.
+    first, *others = (set(_PLACEHOLDER.findall(each)) for each in given)
+    if first not in wanted or any(each != wanted[-1] for each in others):
         return "has other placeholders"
     if unsafe := _UNSAFE.search(_PLACEHOLDER.sub("", " ".join(given))):
         return f"holds a {unsafe[0]}, which a translation may not"

@@ -60,7 +60,9 @@ def dated(when: date, form: str) -> str:
         return date_format(when, form)
     day = _pattern(_SKELETONS[day_form], locale()).apply(when, locale())
     day = capfirst(day) if form == "F Y" else day  # a month by itself is a heading
-    return f"{day}, {date_format(when, clock_form)}" if comma else day
+    if not comma:
+        return day
+    return str(locale().datetime_formats["short"]).format(date_format(when, clock_form), day)
 
 
 @cache

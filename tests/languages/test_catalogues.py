@@ -4,7 +4,7 @@ from gettext import GNUTranslations
 from io import BytesIO
 
 import pytest
-from babel.messages import Catalog, pofile
+from babel.messages import Catalog, Message, pofile
 
 from games.catalogues import files
 
@@ -59,3 +59,11 @@ def test_a_correction_must_be_compiled_and_a_new_message_added(messages):
     messages.add("New")
     assert list(files.faults("de", messages)) == ["de: 'New' is missing."]
     assert "made by a model" in files.path_of("de").read_text()
+
+
+@pytest.mark.parametrize(
+    ("forms", "is_sound"),
+    [(("Spiel", "%(n)s Spiele"), True), (("Spiel", "Spiele"), False), (("게임",), False)],
+)
+def test_only_a_singular_may_leave_its_number_out(forms, is_sound):
+    assert (files.fault_in(Message(("a game", "%(n)s games"), forms)) == "") is is_sound
