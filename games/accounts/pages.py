@@ -68,7 +68,7 @@ def _from_here(here: Identity) -> str:
     if not (games := games_of(here).count()):
         return _("Both browsers will have the same games.")
     return ngettext(
-        "We’ll add this browser’s %(games)d game.",
+        "We’ll add the game from this browser.",
         "We’ll add this browser’s %(games)d games.",
         games,
     ) % {"games": games}

@@ -23,7 +23,7 @@ NOTES = {
     "Coached": "A game in which the player took a hint.",
     "Worst played first": "An order of games: the most points lost to choices first.",
     "Daily": "The day's game, on the same dice for everyone.",
-    "Goes in": "Over the categories that a turn can end in.",
+    "Scored in": "Over the categories that a turn can end in.",
     "matched": "Read aloud after an earlier score, which this game matched.",
     "Expected": "What best play scores on a card, on average.",
     "Number": "A die's side, from 1 to 6.",

@@ -9,8 +9,8 @@ from games.solver import review
 
 
 class SeedHidden(StrEnum):
-    PLAYING = "Not shown until the game ends."
-    CHALLENGE = "Not shown until the challenge closes."
+    PLAYING = "The seed stays hidden until the game ends."
+    CHALLENGE = "The seed stays hidden until the challenge closes."
 
 
 class DiceHidden(StrEnum):

@@ -63,7 +63,7 @@ def _after_a_daily(board: BoardState, game: Game, day: date, review: list[Step])
     fresh = Step("fresh-game", _play(mode.card), addresses.play(MODES[mode.card.key]))
     others = [Step("daily-board", _("See the leaderboard"), addresses.day(day))]
     if counting.is_first_attempt(game) and not review:  # else the review has it
-        others.append(Step("compare", _("You and best play"), addresses.day(day, "compare/")))
+        others.append(Step("compare", _("You vs best play"), addresses.day(day, "compare/")))
     replay = Step(
         "replay",
         pgettext("a button: play these dice again", "Replay"),

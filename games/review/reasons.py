@@ -128,7 +128,7 @@ def _more_useful(ours: Category, theirs: Category, sign: int) -> str:
     """Compares the categories that the options fill. The `sign` is 1 if ours is missed less."""
     keep, fill = (theirs, ours) if sign > 0 else (ours, theirs)
     names = {"keep": translated(keep.name), "fill": translated(fill.name)}
-    return _("%(keep)s is worth more later than %(fill)s.") % names
+    return _("Later on, %(keep)s is worth more than %(fill)s.") % names
 
 
 def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> str:

@@ -4,7 +4,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.translation import gettext_noop, ngettext
 
 from games.lib.formatting import dated
 from games.rules import State, Status
@@ -50,7 +50,7 @@ def side_by_side_page(
             for name, state in ((_("You"), ours), (rival, theirs))
         ],
         "verdict": _verdict(gap),
-        "gap": gap,
+        "by_choices": _by_choices(gap.choices) if gap else "",
         "parting": _parting(compared),
         "deciding": _deciding(compared),
         "rounds": [_round(each, compared, rival) for each in compared.turns],
@@ -77,6 +77,23 @@ def _verdict(gap: Gap | None) -> str:
     if gap.total > 0:
         return _("You finished %(gap)d ahead") % points
     return _("You finished %(gap)d behind") % points
+
+
+def _by_choices(points: int) -> str:
+    if not points:
+        return _("Luck aside, you played equally well.")
+    size = abs(points)
+    better = ngettext(
+        "Luck aside, you played %(points)d point better.",
+        "Luck aside, you played %(points)d points better.",
+        size,
+    )
+    worse = ngettext(
+        "Luck aside, you played %(points)d point worse.",
+        "Luck aside, you played %(points)d points worse.",
+        size,
+    )
+    return (better if points > 0 else worse) % {"points": size}
 
 
 def _parting(compared: SideBySide) -> str:

@@ -23,7 +23,7 @@ class Habit(NamedTuple):
 _STOPPING = Habit(
     "stopping_early",
     "Stopping too soon",
-    "Before you score with a roll left, see if rerolling some dice could get you more.",
+    "If you have a roll left, see if rerolling some dice could score more.",
 )
 _ROLLING_ON = Habit(
     "rolling_on",
@@ -78,7 +78,7 @@ _CHASING_HOUSE = Habit(
 _MISSING_HOUSE = Habit(
     "overlooking_full_house",
     "Overlooking a full house",
-    "With two pairs, or three alike plus one, you’re one die from a full house.",
+    "Hold two pairs, or three of a kind and another die, and you’re one die from a full house.",
 )
 _FILLED_FACES = Habit(
     "filled_faces",

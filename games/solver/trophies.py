@@ -158,13 +158,15 @@ TROPHIES = (
     ),
     Trophy("classic_300", "Three hundred", "Score 300 on the Classic card.", Feat.CLASSIC_300),
     Trophy("rush_300", "Quick hands", "Bank 300 in a Rush.", Feat.RUSH_300),
-    Trophy("sharp", "Sharp eye", "Play a game with a skill of 90.", Feat.SHARP),
-    Trophy("storm", "Storm sailor", "Reach a skill of 90 with awful dice.", Feat.STORM),
-    Trophy("beat_best_play", "Giant killer", "Beat best play on a Daily.", Feat.BEAT_BEST_PLAY),
+    Trophy("sharp", "Sharp eye", "Reach 90 skill in a game.", Feat.SHARP),
+    Trophy("storm", "Storm sailor", "Reach 90 skill with awful dice.", Feat.STORM),
+    Trophy(
+        "beat_best_play", "Giant killer", "Beat a Daily’s best-play score.", Feat.BEAT_BEST_PLAY
+    ),
     Trophy("flawless", "Flawless", "Make the best choice every time in one game.", Feat.FLAWLESS),
     Trophy("streak_7", "A week at sea", _SEVEN, Feat.DAILY, 7, in_a_row=True),
     Trophy("streak_30", "A month at sea", _THIRTY, Feat.DAILY, 30, in_a_row=True),
     Trophy("streak_100", "A long voyage", _HUNDRED, Feat.DAILY, 100, in_a_row=True),
     Trophy("yachts_25", "A fleet", "Score a Yacht in 25 different games.", Feat.YACHT, 25),
-    Trophy("sharp_50", "Steady hand", "Play 50 games with a skill of 90.", Feat.SHARP, 50),
+    Trophy("sharp_50", "Steady hand", "Reach 90 skill in 50 games.", Feat.SHARP, 50),
 )

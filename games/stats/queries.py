@@ -47,7 +47,8 @@ def _entries(mode: Mode) -> Group:
 
 def _parties(card: Card) -> Group:
     mode = seated(card, 3)  # stands for every number of seats
-    return Group(mode.figures_key, f"{card.name} party", mode)
+    of = "" if seated(card, 2).is_party else " of 3+"  # two have a mode of their own
+    return Group(mode.figures_key, f"{card.name} party{of}", mode)
 
 
 GROUPS = {

@@ -135,8 +135,8 @@ class PageForm(forms.Form):
 
 
 class DateRange(forms.Form):
-    since = _date_field(pgettext_lazy("the first date to show", "Since"))
-    until = _date_field(pgettext_lazy("the last date to show", "Until"))
+    since = _date_field(pgettext_lazy("the first date to show", "From"))
+    until = _date_field(pgettext_lazy("the last date to show", "To"))
 
     def clean_until(self) -> Any:
         since, until = self.cleaned_data.get("since"), self.cleaned_data["until"]

@@ -74,7 +74,7 @@ def test_two_guests_become_one_and_the_earlier_attempt_stands(clock, guest, as_g
     clock.shift(timedelta(minutes=1))
     later = finished(guest, "daily")
     link = link_of(as_guest)
-    assert "We’ll add your 1 guest game." in text(browser.get(link))
+    assert "We’ll add the game from this browser." in text(browser.get(link))
     assert "1 game was played in both browsers" in text(browser.post(link, follow=True))
     assert list(Game.objects.of(guest).order_by("is_replay")) == [earlier, later]
     made.refresh_from_db()

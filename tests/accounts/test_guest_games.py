@@ -51,7 +51,7 @@ def test_the_admins_sign_in_asks_too(reviewer, guest, as_guest):
 @pytest.mark.parametrize("leaves", [False, True])
 def test_a_sign_up_brings_the_games_unless_it_leaves_them(guest, as_guest, leaves):
     game = start(guest)
-    assert "We’ll add your 1 guest game." in text(as_guest.get("/accounts/signup/"))
+    assert "We’ll add your guest game." in text(as_guest.get("/accounts/signup/"))
     fields = {"username": "Cy", "password1": PASSWORD} | ({"leave_games": 1} if leaves else {})
     assert as_guest.post("/accounts/signup/", fields).url == "/"
     assert games_in(as_guest) == (set() if leaves else {url(game)})

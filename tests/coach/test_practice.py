@@ -63,7 +63,7 @@ def test_a_newcomer_looks_without_a_write_and_then_plays_a_set_to_its_summary(db
 
     missed = send(client, first, right=False)
     assert missed.redirect_chain
-    assert "come back another day" in text(missed)
+    assert "this puzzle again another day" in text(missed)
     assert "That’s the best move!" not in text(send(client, first, right=True))
     assert "3 of 10" in text(client.post(second.get_absolute_url(), {"skip": 1}, follow=True))
     for each in rest:
@@ -109,7 +109,7 @@ def test_our_form_redirects_and_counts_an_answer_once(ann, as_ann):
     form = dict(re.findall(r'name="(step|tries)" value="(\d+)"', as_ann.get(path).text))
     for _ in range(2):
         reply = as_ann.post(path, form | move(found.decision.chosen))
-    assert "come back another day" in text(as_ann.get(reply.url))
+    assert "this puzzle again another day" in text(as_ann.get(reply.url))
     assert Mistake.objects.get(pk=found.mistake.pk).tries == 1
     as_ann.post(path, {"step": form["step"], **move(found.decision.position.best)})
     assert "already solved this one, so it won’t come back" in text(as_ann.get(reply.url))

@@ -77,8 +77,8 @@ def test_paging_keeps_the_filter(clock, ann, as_ann):
     [
         ("/history/?mode=poker", "Mode"),
         ("/history/?status=won", "Status"),
-        ("/history/?since=yesterday", "Since"),
-        ("/history/?since=2026-02-02&until=2026-02-01", "Until"),
+        ("/history/?since=yesterday", "From"),
+        ("/history/?since=2026-02-02&until=2026-02-01", "To"),
         ("/history/?sort=up", "Sort"),
         ("/history/?month=May", "Month"),
         ("/history/?only=wins", "Show"),

@@ -39,6 +39,7 @@ KNOWN_FAULTS = [
 # These take a POST, and store nothing or only what a route in `writes` does.
 NOT_RACED = re.compile(
     r"games/seats/|theme/|language/"
+    r"|.*/review/$|shared/<str:token>/$|daily/.*/compare/"  # these take a theme or a language
     r"|accounts/(.*(confirm|reauthenticate|inactive|done)|password/(set|reset)/$)"
     r"|admin/(?!.*(<int:pk>/(?!csv|export|password_link)|(user|group)/add/|group/.*change/))"
     r"(?!.*(user|group|club|challenge)/.*delete/)"

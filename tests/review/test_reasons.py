@@ -65,7 +65,7 @@ def test_fewer_points_now_are_owned_up_to():
     assert verdict.endswith("it scores less now, but more later.")
     # With one category left, Chance averages 23.33 and Ones 2.11.
     assert (now.points, later.points) == (2 - 12, 21.2)
-    assert later.detail == "Chance is worth more later than Ones."
+    assert later.detail == "Later on, Chance is worth more than Ones."
 
 
 def test_between_two_holds_the_reason_names_what_each_uses_up():
@@ -75,7 +75,7 @@ def test_between_two_holds_the_reason_names_what_each_uses_up():
     assert later.detail == (
         "The chance of filling Small is straight 56% instead of 33%. "
         "The chance of filling Threes is 44% instead of 67%. "
-        "Small straight is worth more later than Threes."
+        "Later on, Small straight is worth more than Threes."
     )
 
 

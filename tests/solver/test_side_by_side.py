@@ -29,7 +29,7 @@ def test_the_gap_is_exactly_luck_and_choices_and_the_turns_add_up_to_it(seed):
 def test_the_same_game_twice_never_parts():
     game = whole_game("classic", SEED, best)
     shown = page(game, game)
-    assert (shown["gap"], shown["deciding"]) == ((0, 0, 0), "")
+    assert (shown["verdict"], shown["deciding"]) == ("You tied", "")
     assert {line.name for each in shown["rounds"] for line in each.lines} == {"Both"}
 
 
@@ -44,4 +44,14 @@ def test_the_parting_marks_the_first_round_that_differed(ours, theirs):
     shown = page(one_turn(ours), one_turn(theirs))
     assert shown["parting"] == "Your choices first differed in round 1."
     assert shown["rounds"][0].labels == ["First difference"]
-    assert shown["gap"] is None
+    assert shown["by_choices"] == ""
+
+
+def test_the_page_says_who_played_better_and_by_how_much():
+    good, poor = (whole_game("classic", SEED, each) for each in (best, at_random(Random(1))))
+    points = round(review_seat(poor, 0).cost)
+    assert [page(*pair)["by_choices"] for pair in ((good, poor), (poor, good), (good, good))] == [
+        f"Luck aside, you played {points} points better.",
+        f"Luck aside, you played {points} points worse.",
+        "Luck aside, you played equally well.",
+    ]

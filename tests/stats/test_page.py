@@ -26,7 +26,7 @@ def test_a_date_range_narrows_every_figure(clock, ann, as_ann):
 def test_a_backward_range_is_named(as_ann):
     page = as_ann.get("/stats/?since=2026-02-02&until=2026-02-01")
     assert page.status_code == 400
-    assert "Until: That’s before the start date." in text(page)
+    assert "To: That’s before the start date." in text(page)
 
 
 def test_each_category_stands_beside_best_plays(ann, as_ann):
