@@ -62,7 +62,8 @@ def dated(when: date, form: str) -> str:
     day = capfirst(day) if form == "F Y" else day  # a month by itself is a heading
     if not comma:
         return day
-    return str(locale().datetime_formats["short"]).format(date_format(when, clock_form), day)
+    parts = {"day": day, "clock": date_format(when, clock_form)}
+    return pgettext("a date and a time of day", "%(day)s, %(clock)s") % parts
 
 
 @cache

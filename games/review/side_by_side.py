@@ -27,21 +27,11 @@ class Round(NamedTuple):
     decides: bool
 
 
-class Gap(NamedTuple):
-    """The visitor's lead in whole points, split into luck and choices. Luck gets the remainder."""
-
-    total: int
-    luck: int
-    choices: int
-
-
 def side_by_side_page(
     ours: State, theirs: State, rival: str, *, occasion: str, back: tuple[str, str]
 ) -> dict[str, Any]:
     compared = side_by_side(ours, theirs)
-    split, gap = compared.split, None
-    if split:
-        gap = Gap(split.gap, split.gap - round(split.choices), round(split.choices))
+    split = compared.split
     return {
         "occasion": occasion,
         "rival": rival,
@@ -49,8 +39,8 @@ def side_by_side_page(
             (name, state.totals[0], state.logged_status is Status.ABANDONED)
             for name, state in ((_("You"), ours), (rival, theirs))
         ],
-        "verdict": _verdict(gap),
-        "by_choices": _by_choices(gap.choices) if gap else "",
+        "verdict": _verdict(split.gap if split else None),
+        "by_choices": _by_choices(round(split.choices)) if split else "",
         "parting": _parting(compared),
         "deciding": _deciding(compared),
         "rounds": [_round(each, compared, rival) for each in compared.turns],
@@ -68,13 +58,13 @@ def daily_of(day: date) -> str:
     return _("Daily, %(day)s") % {"day": dated(day, "j M Y")}
 
 
-def _verdict(gap: Gap | None) -> str:
+def _verdict(gap: int | None) -> str:
     if gap is None:
         return _("A game that was quit has no final score")
-    if not gap.total:
+    if not gap:
         return _("You tied")
-    points = {"gap": abs(gap.total)}
-    if gap.total > 0:
+    points = {"gap": abs(gap)}
+    if gap > 0:
         return _("You finished %(gap)d ahead") % points
     return _("You finished %(gap)d behind") % points
 
