@@ -120,8 +120,10 @@ def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) ->
         return _between_holds(position, best, other, _sign(tenths))
     named = {"category": translated(taken.name)}
     if (tenths > 0) == (taken is theirs):
-        return _("A reroll usually uses up a category worth less than %(category)s.") % named
-    return _("A reroll usually uses up a category worth more than %(category)s.") % named
+        return (
+            _("After a reroll, you’d usually fill a category worth less than %(category)s.") % named
+        )
+    return _("After a reroll, you’d usually fill a category worth more than %(category)s.") % named
 
 
 def _more_useful(ours: Category, theirs: Category, sign: int) -> str:
@@ -146,7 +148,7 @@ def _between_holds(position: Position, best: _Side, other: _Side, sign: int) -> 
         return _("It usually leaves slightly worse categories.")
     trade = max(trades, key=trades.__getitem__)
     fills = [
-        _("The chance of filling %(category)s is %(ours)s instead of %(theirs)s.")
+        _("The chance of filling %(category)s this turn is %(ours)s instead of %(theirs)s.")
         % _chances(each, best.ending(each).chance, other.ending(each).chance)
         for each in trade
     ]

@@ -45,16 +45,21 @@ def _entries(mode: Mode) -> Group:
     return Group(key, name, mode, only=Q(for_challenge=True))
 
 
+def _of_mode(mode: Mode) -> Group:
+    name = f"{mode.card.name}, {mode.seats} players" if mode.has_rivals else mode.name
+    return Group(mode.key, name, mode)
+
+
 def _parties(card: Card) -> Group:
     mode = seated(card, 3)  # stands for every number of seats
-    of = "" if seated(card, 2).is_party else " of 3+"  # two have a mode of their own
-    return Group(mode.figures_key, f"{card.name} party{of}", mode)
+    fewest = 2 if seated(card, 2).is_party else 3  # or two have a mode of their own
+    return Group(mode.figures_key, f"{card.name}, {fewest}+ players", mode)
 
 
 GROUPS = {
     group.key: group
     for group in (
-        *(Group(mode.key, mode.name, mode) for mode in MODES.values()),
+        *(_of_mode(mode) for mode in MODES.values()),
         Group("daily_replays", "Daily replays", MODES["daily"], is_replay=True),
         *(_entries(mode) for mode in MODES.values() if mode.takes_challenges),
         *map(_parties, CARDS.values()),
