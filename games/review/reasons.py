@@ -120,10 +120,8 @@ def _what_is_left(position: Position, best: _Side, other: _Side, tenths: int) ->
         return _between_holds(position, best, other, _sign(tenths))
     named = {"category": translated(taken.name)}
     if (tenths > 0) == (taken is theirs):
-        return (
-            _("After a reroll, you’d usually fill a category worth less than %(category)s.") % named
-        )
-    return _("After a reroll, you’d usually fill a category worth more than %(category)s.") % named
+        return _("A reroll usually uses up a category you’d miss less than %(category)s.") % named
+    return _("A reroll usually uses up a category you’d miss more than %(category)s.") % named
 
 
 def _more_useful(ours: Category, theirs: Category, sign: int) -> str:

@@ -168,5 +168,5 @@ TROPHIES = (
     Trophy("streak_30", "A month at sea", _THIRTY, Feat.DAILY, 30, in_a_row=True),
     Trophy("streak_100", "A long voyage", _HUNDRED, Feat.DAILY, 100, in_a_row=True),
     Trophy("yachts_25", "A fleet", "Score a Yacht in 25 different games.", Feat.YACHT, 25),
-    Trophy("sharp_50", "Steady hand", "Reach 90 skill 50 times.", Feat.SHARP, 50),
+    Trophy("sharp_50", "Steady hand", "Play 50 games at 90 skill or more.", Feat.SHARP, 50),
 )

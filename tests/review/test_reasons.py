@@ -73,8 +73,8 @@ def test_between_two_holds_the_reason_names_what_each_uses_up():
     _, later = explain(here, here.reroll((0, 1, 2, 3))).parts
     assert later.points < 0
     assert later.detail == (
-        "The chance of filling Small straight this turn this turn is 56% instead of 33%. "
-        "The chance of filling Threes this turn this turn is 44% instead of 67%. "
+        "The chance of filling Small straight this turn is 56% instead of 33%. "
+        "The chance of filling Threes this turn is 44% instead of 67%. "
         "Later on, Small straight is worth more than Threes."
     )
 

@@ -34,5 +34,5 @@ def test_the_shield_leads_with_fairness_and_calls_no_daily_random(ann, as_ann, m
     ready = as_ann.get(f"/?mode={mode}")
     for page in map(text, (ready, as_ann.get(url(start(ann, mode))))):
         assert "The dice are fair" in page
-        assert ("drawn at random" in page) != ("come from the date" in page)
-        assert ("come from the date" in page) == MODES[mode].dated
+        assert ("drawn at random" in page) != ("date sets the rolls" in page)
+        assert ("date sets the rolls" in page) == MODES[mode].dated
